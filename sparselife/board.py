@@ -1,0 +1,55 @@
+"""A board: cells in a world, under a rule, at a generation."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from sparselife.cells import EMPTY, Cells
+from sparselife.engines.stepper import Stepper, Watcher
+from sparselife.pattern import Notes, Pattern
+from sparselife.rule import LIFE, Rule
+from sparselife.world import DEFAULT_WORLD, World
+
+
+class Board(NamedTuple):
+    cells: Cells = EMPTY
+    world: World = DEFAULT_WORLD
+    rule: Rule = LIFE
+    generation: int = 0
+    notes: Notes = Notes()
+
+    @property
+    def population(self) -> int:
+        return self.cells.population
+
+    def step(
+        self, generations: int = 1, stepper: Stepper | None = None, watch: Watcher | None = None
+    ) -> Board:
+        board, cut_short_by = self.try_step(generations, stepper or Stepper(), watch)
+        if cut_short_by:
+            raise cut_short_by
+        return board
+
+    def try_step(
+        self, generations: int, stepper: Stepper, watch: Watcher | None = None
+    ) -> tuple[Board, BaseException | None]:
+        """The board as far as it came, and what stopped it, if anything did."""
+        cells, made, reason = stepper.advance(self.cells, self.rule, self.world, generations, watch)
+        return self._replace(cells=cells, generation=self.generation + made), reason
+
+    def as_pattern(self) -> Pattern:
+        x, y = self.world.middle
+        cells = self.cells.shifted(-x, -y)
+        return Pattern(cells, self.rule, self.world, True, self.generation, self.notes)
+
+    def facts(self) -> dict[str, Any]:
+        """The keys of `info --json`."""
+        return {
+            "generation": self.generation,
+            "population": self.population,
+            "rule": str(self.rule),
+            "grid": self.world.grid,
+            "width": self.world.width,
+            "height": self.world.height,
+            "bounds": self.cells.bounds and list(self.cells.bounds),
+        }

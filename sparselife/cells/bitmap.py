@@ -1,0 +1,105 @@
+"""Cells as rows of bits, and back. In a row, bit 0 is the leftmost cell."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from sparselife.cells import block
+from sparselife.cells.cellset import Cells
+from sparselife.geometry import Box, Cell
+
+Stretch = tuple[int, int, int]  # x, y, and the bits of one row from there on
+
+_WORD = block.SIDE // 8  # bytes in one row of a block
+
+
+def row_bytes(width: int) -> int:
+    """The length of a packed row: a whole number of blocks."""
+    return -(-width // block.SIDE) * _WORD
+
+
+def pack(cells: Cells, box: Box, stride: int) -> bytes:
+    """The box's rows, `stride` bytes each."""
+    columns = stride // _WORD
+    strip = columns * block.SIDE
+    words = array("I", bytes(_WORD)) * (strip * -(-box.height // block.SIDE))
+    for column, row, bits in cells.aligned(box).blocks():
+        start = row * strip + column
+        words[start : (row + 1) * strip : columns] = _words(bits)
+    return memoryview(words)[: columns * box.height].tobytes()
+
+
+def unpack(rows: bytes, stride: int, box: Box) -> Cells:
+    """The reverse of `pack`. Bits beyond the box's right edge are ignored."""
+    columns = stride // _WORD
+    strip = columns * block.SIDE
+    words = array("I", rows)
+    blocks = {}
+    for column in range(row_bytes(box.width) // _WORD):
+        width = min(block.SIDE, box.width - column * block.SIDE)
+        inside = block.mask(Box.at(0, 0, width, block.SIDE))
+        for row, start in enumerate(range(column, len(words), strip)):
+            if bits := int.from_bytes(words[start : start + strip : columns], "little") & inside:
+                blocks[column, row] = bits
+    return Cells.from_blocks(blocks, box.left, box.top)
+
+
+def digit_rows(cells: Cells, box: Box) -> list[str]:
+    """The box's rows, each as a text of 0 and 1."""
+    stride = row_bytes(box.width)
+    packed = pack(cells, box, stride)
+    return [
+        digits(int.from_bytes(packed[start : start + stride], "little"), box.width)
+        for start in range(0, len(packed), stride)
+    ]
+
+
+def digits(bits: int, width: int = 0) -> str:
+    return f"{bits:0{width}b}"[::-1]
+
+
+def from_digits(text: str | bytes) -> int:
+    return int(text[::-1], 2) if text else 0
+
+
+def from_stretches(stretches: Iterable[Stretch]) -> Cells:
+    """Costs in line with the stretches, however far apart they lie."""
+    blocks: defaultdict[Cell, int] = defaultdict(int)
+    for x, y, bits in stretches:
+        (first, offset), (row, line) = divmod(x, block.SIDE), divmod(y, block.SIDE)
+        bits <<= offset
+        line *= block.SIDE
+        if bits <= block.ROW:
+            blocks[first, row] |= bits << line
+            continue
+        packed = bits.to_bytes(row_bytes(bits.bit_length()), "little")
+        for column, word in enumerate(array("I", packed), first):
+            if word:
+                blocks[column, row] |= word << line
+    return Cells.from_blocks(blocks)
+
+
+def stretches(cells: Cells) -> Iterator[Stretch]:
+    """The cells in reading order. Within a row, stretches never touch."""
+    strips: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for column, row, bits in cells.blocks():
+        strips[row][column] = bits
+    for row in sorted(strips):
+        groups: list[tuple[int, array[int]]] = []  # of blocks that stand side by side
+        for column, bits in sorted(strips[row].items()):
+            if column - 1 not in strips[row]:
+                groups.append((cells.left + column * block.SIDE, array("I")))
+            groups[-1][1].extend(_words(bits))
+        for line in range(block.SIDE):
+            for x, words in groups:
+                if bits := int.from_bytes(words[line :: block.SIDE], "little"):
+                    yield x, cells.top + row * block.SIDE + line, bits
+
+
+def in_reading_order(cells: Cells) -> Iterator[Cell]:
+    for left, y, bits in stretches(cells):
+        yield from ((x, y) for x, digit in enumerate(digits(bits), left) if digit == "1")
+
+
+def _words(bits: int) -> "array[int]":
+    return array("I", bits.to_bytes(block.BYTES, "little"))

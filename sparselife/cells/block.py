@@ -1,0 +1,88 @@
+"""A block is 32×32 cells in one integer: cell (x, y) is bit 32·y + x."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from sparselife.geometry import Box, Cell
+
+LEVEL = 5
+SIDE = 1 << LEVEL
+BITS = SIDE * SIDE
+BYTES = BITS // 8
+ROW = (1 << SIDE) - 1
+FULL = (1 << BITS) - 1
+FIRST_COLUMN = FULL // ROW
+
+_LEFT_COLUMNS = [FIRST_COLUMN * ((1 << width) - 1) for width in range(SIDE + 1)]
+
+
+def positions(bits: int) -> Iterator[int]:
+    """The indexes of an integer's set bits, from the highest down."""
+    while bits:
+        index = bits.bit_length() - 1
+        bits ^= 1 << index
+        yield index
+
+
+def cells(block: int, left: int, top: int) -> list[Cell]:
+    return [(left + index % SIDE, top + index // SIDE) for index in positions(block)]
+
+
+def mask(box: Box) -> int:
+    """The cells of a box that lies within the block."""
+    columns = _LEFT_COLUMNS[box.right + 1] ^ _LEFT_COLUMNS[box.left]
+    return columns >> SIDE * (SIDE - box.height) << SIDE * box.top
+
+
+def bounds(block: int) -> Box:
+    columns = block
+    for rows in (16, 8, 4, 2, 1):
+        columns |= columns >> SIDE * rows
+    columns &= ROW
+    top, bottom = _lowest(block) // SIDE, (block.bit_length() - 1) // SIDE
+    return Box(_lowest(columns), top, columns.bit_length() - 1, bottom)
+
+
+def window(nw: int, ne: int, sw: int, se: int, x: int, y: int) -> int:
+    """The block whose corner is at (x, y) in a square of four."""
+    west = (nw | sw << BITS) >> SIDE * y
+    east = (ne | se << BITS) >> SIDE * y
+    return (west >> x) & _LEFT_COLUMNS[SIDE - x] | (east & _LEFT_COLUMNS[x]) << SIDE - x
+
+
+def halved(block: int) -> int:
+    """At half the size, in the top-left quarter: a cell lives if any of the four it covers do."""
+    block |= block >> 1
+    block |= block >> SIDE
+    for distance, keep in _packing_steps():
+        block = (block | block >> distance) & keep
+    return block
+
+
+@cache
+def _packing_steps() -> list[tuple[int, int]]:
+    """Keep every other column and row, then close the gaps: in ones, twos, fours and eights."""
+
+    def stripes(width: int, step: int) -> int:
+        return sum(1 << i * step for i in range(SIDE) if i // width % 2 == 0)
+
+    steps = [(0, stripes(1, 1) * stripes(1, SIDE))]
+    for width in (1, 2, 4, 8):
+        steps.append((width, stripes(2 * width, 1) * stripes(width, SIDE)))
+        steps.append((width * SIDE, stripes(2 * width, 1) * stripes(2 * width, SIDE)))
+    return steps
+
+
+def transposed(block: int) -> int:
+    digits = f"{block:0{BITS}b}"
+    return int("".join(digits[x::SIDE] for x in range(SIDE)), 2)
+
+
+def mirrored(block: int) -> int:
+    """Left to right."""
+    digits = f"{block:0{BITS}b}"
+    return int("".join(digits[i : i + SIDE][::-1] for i in range(0, BITS, SIDE)), 2)
+
+
+def _lowest(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1

@@ -1,0 +1,196 @@
+"""Quadtrees of blocks.
+
+A square of level k is 2^k cells a side. It is a block at the lowest level, a `Node` of four
+smaller squares above that, and 0 at any level if it is empty. Equal parts are shared, so a tree
+may stand for far more cells than memory could list; the functions here visit each part once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from sparselife.cells import block
+from sparselife.geometry import Box, Cell
+
+
+class Node:
+    """Immutable, and compared by identity."""
+
+    __slots__ = ("block_count", "population", "quarters")
+
+    def __init__(self, quarters: Quarters) -> None:
+        population = block_count = 0
+        for quarter in quarters:
+            if isinstance(quarter, Node):
+                population += quarter.population
+                block_count += quarter.block_count
+            elif quarter:
+                population += quarter.bit_count()
+                block_count += 1
+        self.quarters = quarters
+        self.population: int = population
+        self.block_count: int = block_count
+
+
+Square = Node | int
+Quarters = tuple[Square, ...]  # north-west, north-east, south-west, south-east
+
+NOTHING: Quarters = (0, 0, 0, 0)
+CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
+
+
+class Nodes(dict[Quarters, Square]):
+    """Gives the node that has these quarters: the same one every time."""
+
+    def __missing__(self, quarters: Quarters) -> Square:
+        square = self[quarters] = Node(quarters) if quarters != NOTHING else 0
+        return square
+
+
+def split(square: Square) -> Quarters:
+    return square.quarters if isinstance(square, Node) else NOTHING
+
+
+def bits(square: Square) -> int:
+    """A square of the lowest level, as the block that it is."""
+    assert isinstance(square, int)
+    return square
+
+
+def build(squares: dict[Cell, int]) -> tuple[Square, int, Cell]:
+    """One tree from blocks by their column and row: its root, level, and corner in cells."""
+    layer: dict[Cell, Square] = dict(squares)
+    level, nodes = block.LEVEL, Nodes()
+    left, top, right, bottom = Box.around(layer) if layer else (0, 0, 0, 0)
+    while right - left > 1 or bottom - top > 1:
+        get = layer.get
+        layer = {
+            (x >> 1, y >> 1): nodes[
+                get((x, y), 0), get((x + 1, y), 0), get((x, y + 1), 0), get((x + 1, y + 1), 0)
+            ]
+            for x, y in {(x & -2, y & -2) for x, y in layer}
+        }
+        level, left, top, right, bottom = level + 1, left >> 1, top >> 1, right >> 1, bottom >> 1
+    root = nodes[tuple(layer.get((left + dx, top + dy), 0) for dx, dy in CORNERS)]
+    return root, level + 1, (left << level, top << level)
+
+
+def parts(
+    root: Square, root_level: int, level: int, within: Box | None = None
+) -> Iterator[tuple[int, int, Square]]:
+    """The squares of one level that are not empty, each after its column and row."""
+    stack = [(0, 0, root_level - level, root)] if root else []
+    while stack:
+        x, y, height, square = stack.pop()
+        if within and not (
+            within.left >> level + height <= x <= within.right >> level + height
+            and within.top >> level + height <= y <= within.bottom >> level + height
+        ):
+            continue
+        if height == 0:
+            yield x, y, square
+            continue
+        for (dx, dy), quarter in zip(CORNERS, split(square), strict=True):
+            if quarter:
+                stack.append((2 * x + dx, 2 * y + dy, height - 1, quarter))
+
+
+def bounds(root: Square, root_level: int) -> Box:
+    """The box of a tree that is not empty, found by following only its outermost squares."""
+    block_bounds = cache(block.bounds)
+
+    def edge(side: int, outer: tuple[int, int], inner: tuple[int, int]) -> int:
+        is_far_side = side >= 2
+        position, squares = 0, {root}
+        for level in range(root_level - 1, block.LEVEL - 1, -1):
+            outermost = {split(square)[i] for square in squares for i in outer} - {0}
+            squares = outermost or {split(square)[i] for square in squares for i in inner} - {0}
+            if bool(outermost) == is_far_side:
+                position += 1 << level
+        edges = [block_bounds(bits(square))[side] for square in squares]
+        return position + (max(edges) if is_far_side else min(edges))
+
+    west, north, east, south = (0, 2), (0, 1), (1, 3), (2, 3)
+    return Box(
+        edge(0, west, east), edge(1, north, south), edge(2, east, west), edge(3, south, north)
+    )
+
+
+def window(four: Quarters, level: int, x: int, y: int) -> Square:
+    """The square of this level whose corner is at (x, y) in a square of four such."""
+    nodes = Nodes()
+
+    @cache
+    def cut(nw: Square, ne: Square, sw: Square, se: Square, level: int) -> Square:
+        last = (1 << level) - 1
+        if not (x | y) & last or not (nw or ne or sw or se):
+            return nw
+        if level == block.LEVEL:
+            return block.window(bits(nw), bits(ne), bits(sw), bits(se), x & last, y & last)
+        level -= 1
+        grid = _sixteenths(nw, ne, sw, se)
+        first = 4 * (y >> level & 1) + (x >> level & 1)
+        quarters = []
+        for i in (first, first + 1, first + 4, first + 5):
+            quarters.append(cut(grid[i], grid[i + 1], grid[i + 4], grid[i + 5], level))
+        return nodes[tuple(quarters)]
+
+    return cut(*four, level)
+
+
+def _sixteenths(*four: Square) -> Quarters:
+    """The quarters of four squares, as four rows of four."""
+    nw, ne, sw, se = map(split, four)
+    return nw[:2] + ne[:2] + nw[2:] + ne[2:] + sw[:2] + se[:2] + sw[2:] + se[2:]
+
+
+def combine(operation: Callable[[int, int], int], first: Square, second: Square) -> Square:
+    """A bitwise operation, cell by cell, on two squares of one level."""
+    nodes = Nodes()
+
+    @cache
+    def merge(a: Square, b: Square) -> Square:
+        if isinstance(a, int) and isinstance(b, int):
+            return operation(a, b)
+        if not a or not b or a is b:
+            return (a or b) if operation(bool(a), bool(b)) else 0
+        return nodes[tuple(map(merge, split(a), split(b)))]
+
+    return merge(first, second)
+
+
+def crop(root: Square, root_level: int, box: Box) -> Square:
+    nodes = Nodes()
+
+    @cache
+    def keep(square: Square, level: int, part: Box) -> Square:
+        if part.area == 1 << 2 * level:
+            return square
+        if isinstance(square, int):
+            return square & block.mask(part)
+        half = 1 << level - 1
+        quarters = []
+        for (dx, dy), quarter in zip(CORNERS, square.quarters, strict=True):
+            inside = quarter and _overlap(part.shifted(-dx * half, -dy * half), half)
+            quarters.append(keep(quarter, level - 1, inside) if isinstance(inside, Box) else 0)
+        return nodes[tuple(quarters)]
+
+    part = _overlap(box, 1 << root_level)
+    return keep(root, root_level, part) if root and part else 0
+
+
+def _overlap(box: Box, side: int) -> Box | None:
+    return box.overlap(Box(0, 0, side - 1, side - 1))
+
+
+def rearrange(root: Square, order: tuple[int, ...], on_block: Callable[[int], int]) -> Square:
+    """A reflection: each node's quarters put in this order, and each block redrawn."""
+
+    @cache
+    def reflect(square: Square) -> Square:
+        if isinstance(square, int):
+            return square and on_block(square)
+        return Node(tuple(map(reflect, (square.quarters[i] for i in order))))
+
+    return reflect(root)

@@ -1,0 +1,1 @@
+"""Ways to advance cells. `tally` defines the right answer; the rest give it sooner."""

@@ -1,0 +1,52 @@
+"""What every engine can do."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from sparselife.cells import Cells
+from sparselife.rule import Rule
+from sparselife.world import World
+
+MEGABYTE = 1 << 20
+DEFAULT_MEMORY = 512 * MEGABYTE
+
+
+class Setting(NamedTuple):
+    rule: Rule
+    world: World
+    memory: int = DEFAULT_MEMORY  # bytes that one engine may hold
+
+
+class Mark(NamedTuple):
+    """Two marks with equal shapes stand for the same cells, apart from their positions."""
+
+    shape: object
+    x: int = 0
+    y: int = 0
+
+
+class Engine(ABC):
+    """Holds cells in a form of its own and advances them in slices of some milliseconds,
+    so that the caller can show progress, stop, or change engines in between."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+
+    @abstractmethod
+    def load(self, cells: Cells) -> None:
+        """Replace the cells."""
+
+    @abstractmethod
+    def advance(self, limit: int) -> int:
+        """Work for one slice, and return the generations made: from 0 to `limit`.
+
+        If this raises, the cells are as they were before the call.
+        """
+
+    @abstractmethod
+    def cells(self) -> Cells:
+        """The cells now."""
+
+    def mark(self) -> Mark | None:
+        """A way to notice that the cells repeat, if one is cheap at this moment."""
+        return None

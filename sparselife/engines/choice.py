@@ -1,0 +1,137 @@
+"""Which engine should have the cells next, and for how long.
+
+What a steady engine costs can be estimated. What HashLife costs cannot: it may be a million times
+quicker or a hundred times slower. So the work is cut into turns of growing length, and HashLife
+gets a share of them until it is measured to be ahead.
+"""
+
+from typing import NamedTuple
+
+from sparselife.cells import Cells, block
+from sparselife.engines import catalogue
+from sparselife.engines.base import Setting
+from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE, STEADY, Cost, Kind
+from sparselife.engines.framed import frame_for
+from sparselife.engines.native import loader
+from sparselife.errors import OutOfRoom
+
+_SHORTEST_TURN = 0.02  # seconds, like the rest
+_WORTH_A_TRIAL = 0.3  # work left, below which HashLife is not tried
+_HOPELESS = 5.0  # work left, above which HashLife goes first
+_BENEFIT_OF_DOUBT = 3.0  # and the time that it then gets to take the lead
+_TRIAL_SHARE = 0.1
+
+
+class Turn(NamedTuple):
+    kind: Kind
+    seconds: float
+
+
+class Chooser:
+    """Learns about one pattern for as long as it is stepped without an edit."""
+
+    def __init__(self, setting: Setting, forced: Kind | None, waits_for_compiler: bool) -> None:
+        self._setting, self._forced, self._waits = setting, forced, waits_for_compiler
+        self._failed: set[Kind] = set()
+        self._current: Kind | None = None
+        self._seconds = self._leaping_seconds = 0.0
+        self._generations = 0
+        self._streak = (0.0, 0)  # seconds and generations since the engine was last changed
+        self._steady_pace: float | None = None  # seconds a generation, as last measured
+        self._leaping_pace: float | None = None
+
+    def record(self, kind: Kind, seconds: float, generations: int) -> None:
+        self._seconds += seconds
+        self._generations += generations
+        if kind is not self._current:
+            self._current, self._streak = kind, (0.0, 0)
+        self._streak = self._streak[0] + seconds, self._streak[1] + generations
+        if kind in STEADY:
+            self._steady_pace = seconds / max(generations, 1)
+        else:  # one turn may end in the middle of a huge leap, so judge the whole streak
+            self._leaping_seconds += seconds
+            self._leaping_pace = self._streak[0] / max(self._streak[1], 1)
+
+    def rule_out(self, kind: Kind) -> None:
+        self._failed.add(kind)
+
+    def next_turn(self, cells: Cells, remaining: int) -> Turn:
+        usual = max(_SHORTEST_TURN, self._seconds)
+        if self._forced and self._cost(self._forced, cells):
+            return Turn(self._forced, usual)
+
+        # Many short steps in a row are likely to go on for as long again.
+        horizon = float(max(remaining, self._generations))
+        steady = self._best_steady(cells, horizon)
+        if steady is None:
+            return Turn(self._last_resort(cells), usual)
+        kind, cost = steady
+        pace = cost.per_generation
+        if kind is self._current and self._steady_pace is not None:
+            pace = self._steady_pace
+        work_left = cost.setup + pace * horizon
+
+        is_leaping = self._current is not None and self._current not in STEADY
+        leaper = self._leaper(cells) if is_leaping or work_left > _WORTH_A_TRIAL else None
+        if leaper and (leap_cost := self._cost(leaper, cells)):
+            trial = max(_SHORTEST_TURN / 2, 4 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
+            is_ahead = is_leaping and (self._leaping_pace or 0) < pace
+            # A whole bounded world is likely to start repeating, which ends any step at once.
+            may_repeat = frame_for(cells, self._setting.world).lasts is None
+            is_only_hope = work_left > _HOPELESS and not may_repeat
+            if is_ahead or (is_only_hope and self._leaping_seconds < self._doubt(cost)):
+                return Turn(leaper, max(trial, self._seconds / 2))
+            if self._leaping_seconds + trial <= 2 * _TRIAL_SHARE * self._seconds:
+                return Turn(leaper, trial)
+        return Turn(kind, max(usual, 10 * cost.setup))
+
+    def _doubt(self, steady: Cost) -> float:
+        return min(_BENEFIT_OF_DOUBT, 4 * self._seconds_steady + 0.3) + 10 * steady.setup
+
+    @property
+    def _seconds_steady(self) -> float:
+        return self._seconds - self._leaping_seconds
+
+    def _cost(self, kind: Kind, cells: Cells) -> Cost | None:
+        if kind in self._failed or not catalogue.is_installed(kind):
+            return None
+        return kind.cost(cells, self._setting)
+
+    def _wait(self, kind: Kind) -> float:
+        return loader.expected_wait(kind.kernel, self._setting.rule) if kind.kernel else 0
+
+    def _is_ready(self, kind: Kind) -> bool:
+        """False for a kernel that a caller who cannot wait has to do without, for now."""
+        if self._waits or not kind.kernel or not self._wait(kind):
+            return True
+        loader.compile_in_background(kind.kernel, self._setting.rule)
+        return False
+
+    def _best_steady(self, cells: Cells, horizon: float) -> tuple[Kind, Cost] | None:
+        def total(option: tuple[Kind, Cost]) -> float:
+            kind, cost = option
+            start = 0 if kind is self._current else cost.setup + self._wait(kind)
+            return start + cost.per_generation * horizon
+
+        options = [(kind, cost) for kind in STEADY if (cost := self._cost(kind, cells))]
+        options.sort(key=total)
+        return next((option for option in options if self._is_ready(option[0])), None)
+
+    def _leaper(self, cells: Cells) -> Kind:
+        """Python's HashLife, until it has used the time that the compiler would."""
+        if not catalogue.has_compiler():
+            return HASHLIFE
+        if NATIVE_HASHLIFE in self._failed:
+            return NATIVE_HASHLIFE if self._wait(NATIVE_HASHLIFE) == 0 else HASHLIFE
+        is_worth_it = self._leaping_seconds >= self._wait(NATIVE_HASHLIFE)
+        is_worth_it = is_worth_it or cells.block_count > 1000
+        return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE
+
+    def _last_resort(self, cells: Cells) -> Kind:
+        leaper = self._leaper(cells)
+        # On a crowded board where it has already lost, HashLife would grind on for hours.
+        has_lost = self._current in STEADY and (self._leaping_pace or 0) > (self._steady_pace or 0)
+        is_crowded = cells.bounds and 4 * cells.block_count * block.BITS > cells.bounds.area
+        if not self._cost(leaper, cells) or (has_lost and is_crowded):
+            raise OutOfRoom
+        return leaper

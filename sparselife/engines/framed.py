@@ -1,0 +1,80 @@
+"""Engines that step every cell of a rectangle, alive or not."""
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+from sparselife.cells import Cells
+from sparselife.engines.base import Engine, Mark
+from sparselife.errors import OutOfRoom
+from sparselife.geometry import Box
+from sparselife.world import World
+
+_LEAST_MARGIN = 32
+
+
+class Frame(NamedTuple):
+    """A rectangle that behaves as the world does, for a time."""
+
+    box: Box
+    wraps_x: bool
+    wraps_y: bool
+    lasts: int | None  # generations before a cell could leave it; None if it is the whole world
+
+
+def frame_for(cells: Cells, world: World) -> Frame:
+    """Along each axis: the whole side, or the live cells and a margin if that is much less."""
+    live = cells.bounds or Box(0, 0, 0, 0)
+    margin = max(_LEAST_MARGIN, min(live.width, live.height) // 8)
+    box = live.grown(margin)
+
+    def axis(low: int, high: int, side: int | None) -> tuple[int, int, bool]:
+        if side is None:
+            return low, high, False
+        if world.has_walls:
+            low, high = max(low, 0), min(high, side - 1)
+        is_whole = low < 0 or high >= side or side < 2 * (high - low)
+        return (0, side - 1, True) if is_whole else (low, high, False)
+
+    left, right, whole_x = axis(box.left, box.right, world.width)
+    top, bottom, whole_y = axis(box.top, box.bottom, world.height)
+    joined = not world.has_walls
+    lasts = None if whole_x and whole_y else margin
+    return Frame(Box(left, top, right, bottom), whole_x and joined, whole_y and joined, lasts)
+
+
+class Framed(Engine):
+    """Keeps a frame around the cells, and lays a new one before they can outgrow it."""
+
+    def load(self, cells: Cells) -> None:
+        frame = frame_for(cells, self.setting.world)
+        if not self.fits(frame.box, self.setting.memory):
+            raise OutOfRoom
+        self._lay(cells, frame)
+        self._frame, self._lasts = frame, frame.lasts
+
+    def advance(self, limit: int) -> int:
+        if self._lasts is None:
+            return self._run(limit)
+        if self._lasts == 0:
+            self.load(self.cells())
+            return 0
+        made = self._run(min(limit, self._lasts))
+        self._lasts -= made
+        return made
+
+    def mark(self) -> Mark | None:
+        return Mark(self._contents()) if self._lasts is None else None
+
+    @staticmethod
+    @abstractmethod
+    def fits(box: Box, memory: int) -> bool:
+        """Whether a frame this large stays within the memory, and a generation within a slice."""
+
+    @abstractmethod
+    def _lay(self, cells: Cells, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def _run(self, limit: int) -> int: ...
+
+    @abstractmethod
+    def _contents(self) -> object: ...

@@ -1,0 +1,128 @@
+"""HashLife's store in plain Python. Its squares are those of `Cells`, so reading them is free."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from sparselife.cells import block, tree
+from sparselife.cells.tree import Node, Nodes, Quarters, Square
+from sparselife.engines.base import Setting
+from sparselife.engines.circuit import step_rows
+from sparselife.engines.hashlife import Store, StoreFull
+from sparselife.rule import Rule
+
+_HALF = block.SIDE // 2
+_BYTES_PER_NODE = 450  # with its share of blocks, futures and dictionary slots
+_FUTURES_PER_SLICE = 300
+
+
+class _SliceOver(Exception):
+    pass
+
+
+class PythonStore(Store):
+    def __init__(self, setting: Setting) -> None:
+        self._rule = setting.rule
+        self._capacity = setting.memory // _BYTES_PER_NODE
+        self._nodes = Nodes()
+        self._futures: defaultdict[int, dict[Square, Square]] = defaultdict(dict)  # by leap
+
+    def put(self, square: Square, level: int) -> Square:
+        @cache
+        def shared(square: Square) -> Square:
+            if isinstance(square, int):
+                return square
+            self._check_room()
+            return self._nodes[tuple(map(shared, square.quarters))]
+
+        return shared(square)
+
+    def get(self, handle: Square, level: int) -> Square:
+        return handle
+
+    def join(self, nw: Square, ne: Square, sw: Square, se: Square) -> Square:
+        return self._nodes[nw, ne, sw, se]
+
+    def split(self, handle: Square) -> Quarters:
+        return tree.split(handle)
+
+    def future(self, handle: Square, level: int, leap: int) -> Square | None:
+        self._check_room()
+        self._allowance = _FUTURES_PER_SLICE
+        try:
+            return self._future(handle, level, leap)
+        except _SliceOver:
+            return None
+
+    def _check_room(self) -> None:
+        if len(self._nodes) > self._capacity:
+            raise StoreFull
+
+    def _future(self, square: Square, level: int, leap: int) -> Square:
+        if not isinstance(square, Node):
+            return 0
+        known = self._futures[leap]
+        future = known.get(square)
+        if future is not None:
+            return future
+        if self._allowance <= 0:
+            raise _SliceOver
+
+        if level == block.LEVEL + 1:
+            *_, last = generations_of_four(self._rule, square.quarters, 1 << leap)
+            future = middle_block(last)
+        else:
+            # Nine overlapping squares give a 3×3 grid of centres, and four squares of those give
+            # the answer. In the longest leap, each of the two stages takes half of the time.
+            is_longest = leap == level - 2
+            level, leap = level - 1, leap - is_longest
+            grid = []
+            for part in self._ninths(square):
+                grid.append(self._future(part, level, leap) if is_longest else self._centre(part))
+            quarters = []
+            for i in (0, 1, 3, 4):
+                part = self._nodes[grid[i], grid[i + 1], grid[i + 3], grid[i + 4]]
+                quarters.append(self._future(part, level, leap))
+            future = self._nodes[tuple(quarters)]
+        known[square] = future
+        self._allowance -= 1
+        return future
+
+    def _ninths(self, node: Node) -> Quarters:
+        nw, ne, sw, se = node.quarters
+        a, b, c, d = map(tree.split, node.quarters)
+        nodes = self._nodes
+        north, south = nodes[a[1], b[0], a[3], b[2]], nodes[c[1], d[0], c[3], d[2]]
+        west, east = nodes[a[2], a[3], c[0], c[1]], nodes[b[2], b[3], d[0], d[1]]
+        return nw, north, ne, west, nodes[a[3], b[2], c[1], d[0]], east, sw, south, se
+
+    def _centre(self, square: Square) -> Square:
+        nw, ne, sw, se = quarters = tree.split(square)
+        if any(isinstance(quarter, Node) for quarter in quarters):
+            split = tree.split
+            return self._nodes[split(nw)[3], split(ne)[2], split(sw)[1], split(se)[0]]
+        return block.window(tree.bits(nw), tree.bits(ne), tree.bits(sw), tree.bits(se), _HALF, _HALF)
+
+
+def generations_of_four(rule: Rule, blocks: Quarters, count: int) -> Iterator[int]:
+    """Up to 16 generations of a square of four blocks, each as 64 rows of 64 bits."""
+    nw, ne, sw, se = map(tree.bits, blocks)
+    rows = bytearray(4 * block.BYTES)
+    halves = memoryview(rows).cast("I")
+    for side, column in enumerate((nw | sw << block.BITS, ne | se << block.BITS)):
+        halves[side::2] = memoryview(column.to_bytes(2 * block.BYTES, "little")).cast("I")
+    bits = int.from_bytes(rows, "little")
+    for _ in range(count):
+        bits = step_rows(rule, bits, 2 * block.SIDE) & _FOUR_BLOCKS
+        yield bits
+
+
+def middle_block(bits: int) -> int:
+    """The middle 32×32 of 64 rows of 64 bits."""
+    rows = (bits >> _MIDDLE_CORNER).to_bytes(4 * block.BYTES, "little")
+    return int.from_bytes(memoryview(rows).cast("I")[: 2 * block.SIDE : 2].tobytes(), "little")
+
+
+_FOUR_BLOCKS = (1 << 4 * block.BITS) - 1
+_MIDDLE_CORNER = _HALF * 2 * block.SIDE + _HALF
+MIDDLE = sum(block.ROW << 2 * block.SIDE * row for row in range(block.SIDE)) << _MIDDLE_CORNER

@@ -1,0 +1,99 @@
+"""Kernels as callable machine code: compiled once for each rule, and kept in the cache folder."""
+
+import ctypes
+import hashlib
+import inspect
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from sparselife import files
+from sparselife.engines import circuit
+from sparselife.rule import Rule
+
+_DIGEST_BYTES = hashlib.sha256().digest_size
+
+
+def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
+    """The public functions of the module `kernels.NAME`, as attributes."""
+    kernel = import_module(f"{__package__}.kernels.{name}")
+    path = files.cache_folder() / f"{name}-{_fingerprint(rule)}.kernel"
+    code = _read_checked(path)
+    if code is None:
+        code = _machine_code(kernel, rule)
+        with suppress(OSError):  # without a cache, the next process compiles again
+            path.parent.mkdir(parents=True, exist_ok=True)
+            files.write_atomically(path, [_digest(path, code), code])
+
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
+    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+    linker.finalize_object()
+    functions = SimpleNamespace(linker=linker)  # which owns the code
+    for name, function in inspect.getmembers(kernel, inspect.isfunction):
+        if function.__module__ == kernel.__name__ and not name.startswith("_"):
+            *arguments, result = map(_ctype, function.__annotations__.values())
+            prototype = ctypes.CFUNCTYPE(result, *arguments)
+            setattr(functions, name, prototype(linker.get_function_address(name)))
+    return functions
+
+
+def _ctype(hint: Any) -> Any:
+    if hint is None or hint in (int, bool):
+        return hint and ctypes.c_int64
+    return ctypes.POINTER(hint) if issubclass(hint, ctypes.Structure) else ctypes.c_void_p
+
+
+def _machine_code(kernel: ModuleType, rule: Rule) -> bytes:
+    from sparselife.engines.native.translate import translate
+
+    machine = _target_machine()
+    module = llvm.parse_assembly(translate(kernel, {"next_state": circuit.circuit(rule)}))
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.loop_unrolling = False  # the kernels bring their own vectors
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def _target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(llvm.get_host_cpu_name(), _features(), jit=True)
+
+
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot tell on every platform; the processor's name then decides
+        return ""
+
+
+def _fingerprint(rule: Rule) -> str:
+    """Changes with everything that the machine code depends on."""
+    facts = rule, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
+    digest = hashlib.sha256(" ".join(map(str, (*facts, _features()))).encode())
+    for source in [Path(circuit.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]:
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:24]
+
+
+def _digest(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()
+
+
+def _read_checked(path: Path) -> bytes | None:
+    """Damaged machine code would crash the process, so each file starts with a checksum."""
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    digest, code = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]
+    return code if digest == _digest(path, code) else None

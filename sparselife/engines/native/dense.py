@@ -1,0 +1,57 @@
+"""The engine for busy boards: every cell, every generation, a vector at a time."""
+
+import ctypes
+
+from sparselife.cells import Cells, bitmap
+from sparselife.engines.base import Setting
+from sparselife.engines.framed import Frame, Framed
+from sparselife.engines.native.loader import compiled
+from sparselife.engines.native.kernels.dense import LANES, Grid, Words
+from sparselife.engines.native.memory import zeroed
+from sparselife.geometry import Box
+
+_WORD = 8
+_COPIES = 6  # two generations, two marks, and the cells on their way in or out
+_MOST_BYTES = 1 << 27
+_BYTES_PER_SLICE = 1 << 22
+
+
+class Dense(Framed):
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self._kernel = compiled("dense", setting.rule)
+
+    @staticmethod
+    def fits(box: Box, memory: int) -> bool:
+        return _stride(box) * _WORD * box.height <= min(_MOST_BYTES, memory // _COPIES)
+
+    def _lay(self, cells: Cells, frame: Frame) -> None:
+        box, stride = frame.box, _stride(frame.box)
+        margin = stride + LANES  # a ghost row, and the word before it
+        buffers = [zeroed(ctypes.c_uint64, stride * box.height + 2 * margin) for _ in range(2)]
+        now, following = (ctypes.cast(ctypes.addressof(b) + margin * _WORD, Words) for b in buffers)
+        rows = bitmap.pack(cells, box, stride * _WORD)
+        ctypes.memmove(now, rows, len(rows))
+        self._grid = Grid(now, following, box.width, box.height, stride, *frame[1:3])
+        self._buffers, self._size = buffers, len(rows)
+        # A power of two, so that a repeat is seen soon whatever its period; and at least 16
+        # generations, so that looking for one costs little.
+        self._slice = 1 << (_BYTES_PER_SLICE // self._size).bit_length()
+        if self._size <= 2 * _BYTES_PER_SLICE:
+            self._slice = max(self._slice, 32)
+
+    def _run(self, limit: int) -> int:
+        generations = min(limit, self._slice)
+        self._kernel.advance(self._grid, generations)
+        return generations
+
+    def cells(self) -> Cells:
+        return bitmap.unpack(self._contents(), self._grid.stride * _WORD, self._frame.box)
+
+    def _contents(self) -> bytes:
+        return ctypes.string_at(self._grid.now, self._size)
+
+
+def _stride(box: Box) -> int:
+    """Whole chunks, and a word each for the east ghost and the next row's west ghost."""
+    return -(-box.width // (64 * LANES)) * LANES + 2

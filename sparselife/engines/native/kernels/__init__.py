@@ -1,0 +1,1 @@
+"""The inner loops. They are compiled, never run as Python: `language` says what they may use."""

@@ -1,0 +1,73 @@
+"""Steps every cell of a rectangle.
+
+A row is a run of 64-bit words. Around the rectangle lie ghost cells, which hold the far side of
+a torus, or nothing at a dead edge, so that the inner loop has no special cases.
+"""
+
+from ctypes import POINTER, Structure, c_int64, c_uint64
+from typing import Any
+
+from sparselife.engines.circuit import add
+from sparselife.engines.native.language import load, next_state, store, vector
+
+LANES = 4
+BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache
+
+Chunk: Any = vector(c_uint64, LANES)
+Words: Any = POINTER(c_uint64)
+
+
+class Grid(Structure):
+    _fields_ = (
+        ("now", Words),  # at cell (0, 0); the ghosts lie at negative indexes too
+        ("next", Words),
+        ("width", c_int64),
+        ("height", c_int64),
+        ("stride", c_int64),  # words from one row to the next
+        ("wraps_x", c_int64),
+        ("wraps_y", c_int64),
+    )
+
+
+def advance(grid: Grid, generations: int) -> None:
+    height, words = grid.height, (grid.width + 63) >> 6
+    for _ in range(generations):
+        _fill_ghosts(grid)
+        for top in range(0, height, BAND):
+            rows = BAND if top + BAND < height else height - top
+            for word in range(0, words, LANES):
+                _step_strip(grid.now, grid.next, top * grid.stride + word, rows, grid.stride)
+        grid.now, grid.next = grid.next, grid.now
+    _fill_ghosts(grid)  # so that equal cells are equal memory
+
+
+def _step_strip(now: Words, following: Words, index: int, rows: int, stride: int) -> None:
+    """One chunk wide, downwards: each row's sum serves three rows of the result."""
+    above = _row_sum(now, index - stride)
+    level = _row_sum(now, index)
+    for _ in range(rows):
+        below = _row_sum(now, index + stride)
+        store(following, index, next_state(above, level, below, load(now, index, Chunk)))
+        above, level = level, below
+        index += stride
+
+
+def _row_sum(words: Words, index: int) -> tuple[Chunk, Chunk]:
+    here = load(words, index, Chunk)
+    west = here << 1 | load(words, index - 1, Chunk) >> 63
+    east = here >> 1 | load(words, index + 1, Chunk) << 63
+    return add(west, here, east)
+
+
+def _fill_ghosts(grid: Grid) -> None:
+    words, width, stride, wraps = grid.now, grid.width, grid.stride, grid.wraps_x
+    end = grid.height * stride
+    last, beyond = (width - 1) >> 6, width >> 6
+    inside = (1 << (width & 63)) - 1
+    for row in range(0, end, stride):
+        words[row - 1] = (words[row + last] >> ((width - 1) & 63) & wraps) << 63
+        words[row + beyond] = words[row + beyond] & inside | (words[row] & wraps) << (width & 63)
+    if grid.wraps_y:
+        for word in range(-1, beyond + 1):
+            words[word - stride] = words[word + end - stride]
+            words[word + end] = words[word]

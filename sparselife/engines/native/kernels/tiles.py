@@ -1,0 +1,216 @@
+"""Steps only the 32×32 tiles of the plane where something is happening.
+
+A tile keeps its last two generations. If it and its border are as they were two generations ago,
+its next state is the older of the two, which is already in place: so it sleeps, and still lifes
+and blinkers cost nothing. A tile that changes wakes the neighbours whose border it changed.
+"""
+
+from ctypes import POINTER, Structure, c_int64, c_uint32, c_uint64
+from typing import Any
+
+from sparselife.engines.circuit import add
+from sparselife.engines.native.language import (
+    bit_count,
+    filled,
+    lane_numbers,
+    lanes,
+    load,
+    lowest_bit,
+    merged,
+    next_state,
+    store,
+    vector,
+)
+
+# The eight neighbours and the tile itself, in reading order; so 8 − d is opposite to d.
+NW, N, NE, W, HERE, E, SW, S, SE = range(9)
+NOWHERE = 0  # tile 0 stays empty, and stands for every tile that has not been made
+FIRST, LAST, ALL = 1, 1 << 31, (1 << 32) - 1  # cells of a row
+SCRAMBLE = 0x2545F4914F6CDD1D
+
+Rows: Any = vector(c_uint32, 32)
+Indexes: Any = POINTER(c_uint32)
+Counts: Any = POINTER(c_uint64)
+
+
+class Tile(Structure):
+    _fields_ = (
+        ("rows", c_uint32 * 64),  # 32 for even generations, 32 for odd ones
+        ("links", c_uint32 * 9),
+        ("is_at_wall", c_uint32),
+        ("due", c_int64),  # the generation that it was last woken for
+        ("column", c_int64),
+        ("row", c_int64),
+    )
+
+
+class Plane(Structure):
+    _fields_ = (
+        ("tiles", POINTER(Tile)),
+        ("count", c_int64),
+        ("capacity", c_int64),
+        ("table", Indexes),  # finds a tile by its position; open addressing
+        ("table_mask", c_int64),
+        ("awake", Indexes),  # the tiles due in this generation
+        ("awake_count", c_int64),
+        ("waking", Indexes),  # and in the next
+        ("changes", Indexes),  # for each awake tile, a bit for every direction to wake
+        ("generation", c_int64),
+        ("populations", c_int64 * 2),  # of the even and the odd generation, while recording
+        ("left", c_int64),  # the cells within the walls; right and bottom are just beyond them
+        ("top", c_int64),
+        ("right", c_int64),
+        ("bottom", c_int64),
+    )
+
+
+def put(plane: Plane, column: int, row: int, cells: Indexes) -> None:
+    """Set one tile before the first generation. There must be room for nine more."""
+    index = _find(plane, column, row)
+    index = index if index else _make(plane, column, row)
+    rows = load(cells, 0, Rows)
+    store(plane.tiles[index].rows, 0, rows)
+    plane.populations[0] += bit_count(rows)
+    plane.awake_count = _wake(plane, index, _reach(rows), plane.awake, plane.awake_count, 1)
+
+
+def advance(plane: Plane, generations: int, visits: int, record: Counts, is_recording: bool) -> int:
+    """Go on until the generations are made, the visits used up, or the tiles too few."""
+    for made in range(generations):
+        awake = plane.awake_count
+        if visits <= 0 or plane.count + 8 * awake > plane.capacity:
+            return made
+        visits -= awake + 1
+        # Two passes: the first has no branch that depends on the cells, so its tiles overlap.
+        for i in range(awake):
+            plane.changes[i] = _visit(plane, plane.tiles[plane.awake[i]], is_recording)
+        plane.generation += 1
+        # The first generation was compared with an empty past, which proves no tile settled.
+        always = 1 << HERE if plane.generation == 1 else 0
+        waking, due = 0, plane.generation + 1
+        for i in range(awake):
+            directions = plane.changes[i] | always
+            waking = _wake(plane, plane.awake[i], directions, plane.waking, waking, due)
+        plane.awake, plane.waking, plane.awake_count = plane.waking, plane.awake, waking
+        if is_recording:
+            record[made] = plane.populations[plane.generation & 1]
+    return generations
+
+
+def list_live(plane: Plane, positions: Counts, cells: Indexes) -> int:
+    """Write out the column, row and cells of each tile that has any; return their number."""
+    count = 0
+    for index in range(plane.count):
+        tile = plane.tiles[index]
+        rows = load(tile.rows, (plane.generation & 1) * 32, Rows)
+        if merged(rows):
+            positions[2 * count], positions[2 * count + 1] = tile.column, tile.row
+            store(cells, 32 * count, rows)
+            count += 1
+    return count
+
+
+def _visit(plane: Plane, tile: Tile, is_recording: bool) -> int:
+    """Step one tile, and return the directions in which that changed something."""
+    tiles, links, now = plane.tiles, tile.links, (plane.generation & 1) * 32
+    rows = load(tile.rows, now, Rows)
+    west, east = load(tiles[links[W]].rows, now, Rows), load(tiles[links[E]].rows, now, Rows)
+    ones, twos = _row_sum(west, rows, east)
+    top_ones, top_twos = _edge_sum(tiles[links[NW]], tiles[links[N]], tiles[links[NE]], now + 31)
+    low_ones, low_twos = _edge_sum(tiles[links[SW]], tiles[links[S]], tiles[links[SE]], now)
+    above = lanes(top_ones, ones, 31, 32), lanes(top_twos, twos, 31, 32)
+    below = lanes(ones, low_ones, 1, 32), lanes(twos, low_twos, 1, 32)
+    after = next_state(above, (ones, twos), below, rows)
+    if tile.is_at_wall:
+        after &= _within_walls(plane, tile)
+    before = load(tile.rows, 32 - now, Rows)
+    store(tile.rows, 32 - now, after)
+    if is_recording:
+        plane.populations[1 - (plane.generation & 1)] += bit_count(after) - bit_count(before)
+    return _reach(after ^ before)
+
+
+def _row_sum(west: Rows, rows: Rows, east: Rows) -> tuple[Rows, Rows]:
+    return add(rows << 1 | west >> 31, rows, rows >> 1 | east << 31)
+
+
+def _edge_sum(west: Tile, middle: Tile, east: Tile, row: int) -> tuple[Rows, Rows]:
+    cells = middle.rows[row]
+    ones, twos = add(cells << 1 | west.rows[row] >> 31, cells, cells >> 1 | east.rows[row] << 31)
+    return filled(ones, Rows), filled(twos, Rows)
+
+
+def _reach(rows: Rows) -> int:
+    """A bit for each of the nine tiles that has one of these cells in it or on its border."""
+    return _row_reach(rows[0]) | _row_reach(merged(rows)) << W | _row_reach(rows[31]) << SW
+
+
+def _row_reach(row: int) -> int:
+    return row & FIRST | (row != 0) << 1 | (row & LAST) >> 29
+
+
+def _wake(plane: Plane, index: int, directions: int, queue: Indexes, length: int, due: int) -> int:
+    """Queue the tiles in these directions from one, each once; return the queue's new length."""
+    tiles = plane.tiles
+    tile = tiles[index]
+    while directions:
+        direction = lowest_bit(directions)
+        directions &= directions - 1
+        other = tile.links[direction]
+        if other == NOWHERE:
+            other = _make(plane, tile.column + _across(direction), tile.row + _down(direction))
+        queue[length] = other
+        length += tiles[other].due != due
+        tiles[other].due = due
+    return length
+
+
+def _down(direction: int) -> int:
+    return (direction >= SW) - (direction < W)
+
+
+def _across(direction: int) -> int:
+    return direction - HERE - 3 * _down(direction)
+
+
+def _make(plane: Plane, column: int, row: int) -> int:
+    index = plane.count
+    plane.count += 1
+    plane.table[_slot(plane, column, row)] = index
+    tile = plane.tiles[index]
+    tile.column, tile.row = column, row
+    x, y = 32 * column, 32 * row
+    tile.is_at_wall = (
+        x < plane.left or x + 32 > plane.right or y < plane.top or y + 32 > plane.bottom
+    )
+    for direction in range(9):
+        other = _find(plane, column + _across(direction), row + _down(direction))
+        tile.links[direction] = other
+        plane.tiles[other].links[8 - direction] = index
+    return index
+
+
+def _find(plane: Plane, column: int, row: int) -> int:
+    return plane.table[_slot(plane, column, row)]
+
+
+def _slot(plane: Plane, column: int, row: int) -> int:
+    """Where in the table this position's tile is, or else would go."""
+    slot = ((column * SCRAMBLE + row) * SCRAMBLE) >> 32 & plane.table_mask
+    tile = plane.tiles[plane.table[slot]]
+    while plane.table[slot] != NOWHERE and (tile.column != column or tile.row != row):
+        slot = (slot + 1) & plane.table_mask
+        tile = plane.tiles[plane.table[slot]]
+    return slot
+
+
+def _within_walls(plane: Plane, tile: Tile) -> Rows:
+    x, y = 32 * tile.column, 32 * tile.row
+    columns = _first_bits(plane.right - x) ^ _first_bits(plane.left - x)
+    rows = _first_bits(plane.bottom - y) ^ _first_bits(plane.top - y)
+    spread = filled(rows, Rows)
+    return -(spread >> lane_numbers(spread) & 1) & columns
+
+
+def _first_bits(count: int) -> int:
+    return 0 if count < 0 else ALL if count > 32 else (1 << count) - 1

@@ -1,0 +1,38 @@
+"""Starts the compiler only when a kernel is wanted, and keeps what it made."""
+
+import threading
+from contextlib import suppress
+from typing import Any
+
+from sparselife.rule import Rule
+
+_COMPILER_START = 0.15  # seconds: between a warm cache and a cold one
+_NEXT_KERNEL = 0.04
+
+_lock = threading.Lock()  # LLVM's global context serves one thread at a time
+_loaded: dict[tuple[str, Rule], Any] = {}
+
+
+def compiled(name: str, rule: Rule) -> Any:
+    with _lock:
+        if (name, rule) not in _loaded:
+            from sparselife.engines.native.compiler import compile_kernel
+
+            _loaded[name, rule] = compile_kernel(name, rule)
+        return _loaded[name, rule]
+
+
+def expected_wait(name: str, rule: Rule) -> float:
+    """Seconds that `compiled` may take."""
+    if (name, rule) in _loaded:
+        return 0
+    return _NEXT_KERNEL if _loaded else _COMPILER_START
+
+
+def compile_in_background(name: str, rule: Rule) -> None:
+    def work() -> None:
+        with suppress(ImportError, OSError):  # the caller is doing without it already
+            compiled(name, rule)
+
+    if not _lock.locked():
+        threading.Thread(target=work).start()

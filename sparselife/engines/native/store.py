@@ -1,0 +1,82 @@
+"""HashLife's store in native memory."""
+
+import ctypes
+from functools import cache
+
+from sparselife.cells import block
+from sparselife.cells.tree import Node, Square
+from sparselife.engines.base import Setting
+from sparselife.engines.hashlife import Store, StoreFull
+from sparselife.engines.native.loader import compiled
+from sparselife.engines.native.kernels import hashlife as kernel
+from sparselife.engines.native.memory import zeroed
+
+_BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries
+_MOST_SQUARES = 1 << 29  # the table's index comes from a 30-bit tag
+_FUTURES_PER_SLICE = 1 << 14
+_SQUARES_PER_FUTURE = 20  # the most that working one out can add
+_SPARE = 256  # for the joins between two checks of the room
+
+
+class NativeStore(Store):
+    def __init__(self, setting: Setting) -> None:
+        self._kernel = compiled("hashlife", setting.rule)
+        self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
+        self._nodes = zeroed(kernel.Node, self._capacity)
+        self._words = memoryview(self._nodes).cast("B").cast("I")
+        self._table = zeroed(ctypes.c_uint64, 1)
+        self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
+
+    def _make_room(self, more: int) -> None:
+        """The kernel never checks for room: that is done here, before each call."""
+        needed, old = self._squares.count + more + _SPARE, self._table
+        if needed > self._capacity:
+            raise StoreFull
+        # A slice seldom adds a tenth of what it might; only the usual load need stay under half.
+        size = max(needed + 1, 2 * self._squares.count)
+        if size > len(old):
+            self._table = zeroed(ctypes.c_uint64, 1 << size.bit_length())
+            self._squares.table, self._squares.table_mask = self._table, len(self._table) - 1
+            self._kernel.refill(self._squares, old, len(old))
+
+    def put(self, square: Square, level: int) -> int:
+        @cache
+        def handle(square: Square) -> int:
+            if isinstance(square, Node):
+                return self.join(*map(handle, square.quarters))
+            self._make_room(5)
+            cells = square.to_bytes(block.BYTES, "little")
+            return int(self._kernel.put_block(self._squares, cells))
+
+        return handle(square)
+
+    def get(self, handle: int, level: int) -> Square:
+        cells = ctypes.create_string_buffer(block.BYTES)
+        known: dict[int, Square] = {0: 0}
+
+        def square(handle: int, level: int) -> Square:
+            if handle not in known:
+                if level == block.LEVEL:
+                    self._kernel.get_block(self._squares, handle, cells)
+                    known[handle] = int.from_bytes(cells.raw, "little")
+                else:
+                    known[handle] = Node(tuple(map(square, self.split(handle), [level - 1] * 4)))
+            return known[handle]
+
+        return square(handle, level)
+
+    def join(self, nw: int, ne: int, sw: int, se: int) -> int:
+        self._make_room(1)
+        return int(self._kernel.join(self._squares, nw, ne, sw, se))
+
+    def split(self, handle: int) -> tuple[int, ...]:
+        return tuple(self._words[8 * handle : 8 * handle + 4])
+
+    def future(self, handle: int, level: int, leap: int) -> int | None:
+        # Futures under way, one a level, add squares too; each must also be let finish.
+        count = self._squares.count
+        allowance = max(level, min(_FUTURES_PER_SLICE, self._capacity >> 7, 256 + count // 16))
+        self._make_room((allowance + level) * _SQUARES_PER_FUTURE)
+        self._squares.allowance = allowance
+        future: int = self._kernel.future(self._squares, handle, level, leap)
+        return None if future == kernel.UNFINISHED else future

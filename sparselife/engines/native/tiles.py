@@ -1,0 +1,108 @@
+"""The engine for chaos with room to spread: only the tiles that are awake."""
+
+import ctypes
+from array import array
+
+from sparselife.cells import EMPTY, Cells, block
+from sparselife.engines.base import Engine, Setting
+from sparselife.engines.native.loader import compiled
+from sparselife.engines.native.kernels.tiles import Plane, Tile
+from sparselife.engines.native.memory import zeroed
+from sparselife.errors import OutOfRoom
+from sparselife.geometry import Box, Cell
+
+_BYTES_PER_TILE = 1000  # in the kernel, and on the way out as a block of `Cells`
+_LEAST_CAPACITY = 1 << 12
+_VISITS_PER_SLICE = 1 << 17
+_FAR = 1 << 61  # beyond any cell here: a wall that is not there
+_MOST_LEVEL = 56  # positions are relative to the tree's corner and must fit in a word
+
+
+class Tiles(Engine):
+    """For the plane, or a world with walls."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self._kernel = compiled("tiles", setting.rule)
+        self._capacity = 0
+        self._plane = Plane()
+
+    @staticmethod
+    def fits(cells: Cells, memory: int) -> bool:
+        box = cells.bounds or Box(0, 0, 0, 0)
+        is_near = max(box.width, box.height) <= 1 << _MOST_LEVEL
+        return is_near and cells.block_count <= memory // _BYTES_PER_TILE
+
+    def load(self, cells: Cells) -> None:
+        most = self.setting.memory // _BYTES_PER_TILE
+        if cells.level > _MOST_LEVEL or cells.block_count > most:
+            if not self.fits(cells, self.setting.memory):
+                raise OutOfRoom
+            cells = cells.aligned(cells.bounds) if cells.bounds else EMPTY
+        # A tile may wake eight others, and each of those make eight; that room is seldom touched.
+        self._clear(max(_LEAST_CAPACITY, 1 << (96 * cells.block_count).bit_length()))
+        self._corner = left, top = cells.left, cells.top
+        self._limit = min(most, max(_LEAST_CAPACITY, 8 * cells.block_count))
+        plane, world = self._plane, self.setting.world
+        plane.left, plane.right = _walls(world.width, left)
+        plane.top, plane.bottom = _walls(world.height, top)
+        for column, row, bits in cells.blocks():
+            self._kernel.put(plane, column, row, bits.to_bytes(block.BYTES, "little"))
+        self._is_full = plane.count > 0.9 * most  # or it would be loaded again and again
+
+    def _clear(self, capacity: int) -> None:
+        if capacity == self._capacity == _LEAST_CAPACITY:  # fresh pages would cost more
+            ctypes.memset(self._tiles, 0, self._plane.count * ctypes.sizeof(Tile))
+            ctypes.memset(self._table, 0, ctypes.sizeof(self._table))
+        else:
+            self._tiles, self._table = zeroed(Tile, capacity), zeroed(ctypes.c_uint32, capacity)
+            self._queues = [zeroed(ctypes.c_uint32, capacity + 1) for _ in range(3)]
+        self._capacity = capacity
+        plane = self._plane = Plane(self._tiles, 1, capacity - 1, self._table, capacity - 1)
+        plane.awake, plane.waking, plane.changes = self._queues
+
+    def advance(self, limit: int) -> int:
+        plane = self._plane
+        if plane.awake_count == 0 and plane.generation > 1:
+            plane.generation += limit % 2
+            return limit
+        return self._run(limit, None)
+
+    def record(self, generations: int) -> "array[int]":
+        """Advance, and give the population after each generation. Not to mix with `advance`."""
+        populations = array("Q", bytes(8 * generations))
+        made, (address, _) = 0, populations.buffer_info()
+        while made < generations:
+            made += self._run(generations - made, address + 8 * made)
+        return populations
+
+    def _run(self, limit: int, record: int | None) -> int:
+        if self._is_full:
+            raise OutOfRoom
+        generations = min(limit, _VISITS_PER_SLICE)
+        if self._plane.count <= self._limit or self._plane.generation == 0:
+            visits = _VISITS_PER_SLICE
+            if made := self._kernel.advance(self._plane, generations, visits, record, bool(record)):
+                return int(made)
+        self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
+        return 0
+
+    def blocks(self) -> dict[Cell, int]:
+        """The tiles with live cells, by column and row from the corner of the loaded cells."""
+        count = self._plane.count
+        positions, rows = array("q", bytes(16 * count)), array("B", bytes(block.BYTES * count))
+        count = self._kernel.list_live(self._plane, positions.buffer_info()[0], rows.buffer_info()[0])
+        data, size = rows.tobytes(), block.BYTES
+        return {
+            (positions[2 * i], positions[2 * i + 1]): int.from_bytes(
+                data[i * size : (i + 1) * size], "little"
+            )
+            for i in range(count)
+        }
+
+    def cells(self) -> Cells:
+        return Cells.from_blocks(self.blocks(), *self._corner)
+
+
+def _walls(side: int | None, corner: int) -> tuple[int, int]:
+    return (-corner, side - corner) if side else (-_FAR, _FAR)

@@ -1,0 +1,148 @@
+"""Advances cells by any number of generations, with whichever engines suit them."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import NamedTuple
+
+from sparselife import interrupts
+from sparselife.cells import EMPTY, Cells
+from sparselife.engines.base import DEFAULT_MEMORY, MEGABYTE, Engine, Setting
+from sparselife.engines.catalogue import STEADY, Kind
+from sparselife.engines.choice import Chooser
+from sparselife.engines.cycles import LapFinder
+from sparselife.errors import LifeError, OutOfRoom
+from sparselife.rule import Rule
+from sparselife.world import World
+
+# Called between slices with the generations made so far. It may raise KeyboardInterrupt to stop.
+Watcher = Callable[[int], None]
+
+
+class Outcome(NamedTuple):
+    cells: Cells
+    made: int
+    cut_short_by: BaseException | None = None
+
+
+class Stepper:
+    """Keeps its engines warm from one call to the next. Not for two threads at once."""
+
+    def __init__(
+        self,
+        forced: Kind | None = None,
+        memory: int = DEFAULT_MEMORY,
+        waits_for_compiler: bool = True,
+    ) -> None:
+        self.forced, self.memory, self._waits = forced, memory, waits_for_compiler
+        self.last_used: Kind | None = None
+        self._setting: Setting | None = None
+        self._engines: dict[Kind, Engine] = {}
+        self._engine: Engine | None = None  # the one that holds the cells
+        self._cells: Cells | None = EMPTY  # None while only the engine knows them
+
+    def advance(
+        self, cells: Cells, rule: Rule, world: World, generations: int, watch: Watcher | None = None
+    ) -> Outcome:
+        """Ctrl-C or a lack of memory cuts it short, on a whole generation."""
+        setting = Setting(rule, world, self.memory)
+        if setting != self._setting or cells is not self._cells:
+            self._start(cells, setting)
+        self._made, self._goal = 0, generations
+        with interrupts.deferred() as ctrl_c:
+
+            def check() -> None:
+                if watch:
+                    watch(self._made)
+                if ctrl_c.pressed:
+                    raise KeyboardInterrupt
+
+            try:
+                while self._made < generations:
+                    self._take_turn(setting, check)
+            except KeyboardInterrupt as interrupt:
+                return self._give_up(interrupt)
+            except (OutOfRoom, MemoryError):
+                return self._give_up(_too_large(self.memory))
+        interrupted = KeyboardInterrupt() if ctrl_c.pressed else None
+        return Outcome(self._now(), generations, interrupted)
+
+    def _start(self, cells: Cells, setting: Setting) -> None:
+        if setting != self._setting:
+            self._engines.clear()
+        self._setting, self._cells, self._engine = setting, cells, None
+        self._chooser = Chooser(setting, self.forced, self._waits)
+
+    def _now(self) -> Cells:
+        if self._cells is None:
+            assert self._engine
+            self._cells = self._engine.cells()
+        return self._cells
+
+    def _give_up(self, reason: BaseException) -> Outcome:
+        outcome = Outcome(self._now(), self._made, reason)
+        self._setting, self._engine = None, None  # an engine may have been stopped half-way
+        self._engines.clear()
+        return outcome
+
+    def _take_turn(self, setting: Setting, check: Callable[[], None]) -> None:
+        if not self._now():  # with no B0, nothing comes of nothing
+            self._made = self._goal
+            return
+        kind, seconds = self._chooser.next_turn(self._now(), self._goal - self._made)
+        try:
+            engine = self._engine_of(kind, setting)
+            start, made_before = perf_counter(), self._made
+            if engine is not self._engine:
+                self._hand_over(engine, self._now())
+            self.last_used = kind
+            while True:
+                self._slice(engine)
+                check()
+                if self._made == self._goal or perf_counter() - start > seconds:
+                    break
+        except OutOfRoom:
+            self._now()
+            self._chooser.rule_out(kind)
+            self._engines.pop(kind, None)
+            self._engine = None
+            return
+        self._now()
+        self._chooser.record(kind, perf_counter() - start, self._made - made_before)
+
+    def _engine_of(self, kind: Kind, setting: Setting) -> Engine:
+        if kind not in self._engines:
+            # What HashLife remembers is worth keeping between its turns; the others have nothing.
+            rivals = [other for other in self._engines if (other in STEADY) == (kind in STEADY)]
+            for other in rivals:
+                del self._engines[other]
+            try:
+                self._engines[kind] = kind.build(setting)
+            except (ImportError, OSError) as error:  # a broken extra costs only speed
+                raise OutOfRoom from error
+        return self._engines[kind]
+
+    def _hand_over(self, engine: Engine, cells: Cells) -> None:
+        self._cells, self._engine = cells, None
+        with interrupts.allowed():
+            engine.load(cells)
+        self._engine, self._laps = engine, LapFinder()
+
+    def _slice(self, engine: Engine) -> None:
+        made = engine.advance(self._goal - self._made)
+        if made:
+            self._made, self._cells = self._made + made, None
+        if self._made == self._goal:
+            self._laps.see(made, None)
+        elif lap := self._laps.see(made, engine.mark()):
+            laps = (self._goal - self._made) // lap.generations
+            self._made += laps * lap.generations
+            if laps and (lap.dx or lap.dy):
+                moved = self._now().shifted(laps * lap.dx, laps * lap.dy)
+                self._hand_over(engine, engine.setting.world.wrapped(moved))
+
+
+def _too_large(memory: int) -> LifeError:
+    return LifeError(
+        f"the pattern has outgrown the memory cap of {memory // MEGABYTE:,} MB; "
+        "raise it with `engine --memory MB`"
+    )

@@ -1,0 +1,46 @@
+"""Life itself: a set of live cells, and a tally of their neighbours.
+
+This page defines the right answer. Every other engine is tested against it, cell for cell.
+"""
+
+from collections import Counter
+from collections.abc import Set
+
+from sparselife import interrupts
+from sparselife.cells import Cells
+from sparselife.engines.base import Engine, Mark
+from sparselife.geometry import Cell
+from sparselife.rule import Rule
+from sparselife.world import World
+
+
+def neighbour_tally(live: Set[Cell], world: World) -> Counter[Cell]:
+    """How many live neighbours each cell has: every live cell adds one to those around it."""
+    return Counter(neighbour for cell in live for neighbour in world.neighbours(cell))
+
+
+def next_generation(live: Set[Cell], rule: Rule, world: World) -> frozenset[Cell]:
+    """The cells that are born and the cells that survive."""
+    tally = neighbour_tally(live, world)
+    born = {cell for cell, count in tally.items() if count in rule.birth and cell not in live}
+    survivors = {cell for cell in live if tally[cell] in rule.survival}
+    return frozenset(born | survivors)
+
+
+class Tally(Engine):
+    """Any rule in any world, at a cost that follows the population."""
+
+    def load(self, cells: Cells) -> None:
+        self._live = frozenset(cells)
+
+    def advance(self, limit: int) -> int:
+        with interrupts.allowed():  # one generation of a crowded board can take seconds
+            live = next_generation(self._live, self.setting.rule, self.setting.world)
+        self._live = live
+        return 1
+
+    def cells(self) -> Cells:
+        return Cells.of(self._live)
+
+    def mark(self) -> Mark:
+        return Mark(self._live)

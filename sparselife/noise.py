@@ -1,0 +1,37 @@
+"""Random cells that are the same on every machine and in every version.
+
+They come from SHAKE-256 and SHA-256, which are standards; Python's `random` promises no such thing.
+"""
+
+import hashlib
+
+from sparselife.cells import Cells, bitmap
+from sparselife.geometry import Box
+
+_PRECISION = 16  # bits of the density
+SOUP_SIDE = 16
+
+
+def noise(box: Box, density: float, seed: int) -> Cells:
+    """Each cell of the box alive with this chance."""
+    stride = bitmap.row_bytes(box.width)
+    size = stride * box.height
+    threshold = round(density * (1 << _PRECISION))
+    # From the density's last binary digit to its first: `|` with fair bits moves a chance half-way
+    # to 1, and `&` half-way to 0.
+    bits = (1 << 8 * size) - 1 if threshold >> _PRECISION else 0
+    for digit in range(_PRECISION):
+        is_one = threshold >> digit & 1
+        if is_one or 0 < threshold & (1 << digit) - 1:
+            stream = hashlib.shake_256(f"sparselife {seed} {digit}".encode()).digest(size)
+            fair = int.from_bytes(stream, "little")
+            bits = bits | fair if is_one else bits & fair
+    return bitmap.unpack(bits.to_bytes(size, "little"), stride, box)
+
+
+def soup(text: str) -> Cells:
+    """Catagolue's 16×16 soup for a seed: its SHA-256, two bytes a row, high bit leftmost."""
+    digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
+    digits = f"{int.from_bytes(digest, 'big'):0256b}"
+    rows = (digits[start : start + SOUP_SIDE] for start in range(0, 256, SOUP_SIDE))
+    return Cells.from_blocks({(0, 0): bitmap.from_digits(("0" * SOUP_SIDE).join(rows))})

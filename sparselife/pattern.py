@@ -1,0 +1,25 @@
+"""A pattern: cells as a file gives them, before they are put in a world."""
+
+from typing import NamedTuple
+
+from sparselife.cells import EMPTY, Cells
+from sparselife.rule import Rule
+from sparselife.world import World
+
+
+class Notes(NamedTuple):
+    """What a file says about itself. Each text is one harmless line."""
+
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+
+class Pattern(NamedTuple):
+    cells: Cells = EMPTY  # counted from the world's middle cell, as Golly does
+    rule: Rule | None = None
+    world: World | None = None  # the grid that the file names, or the plane that it was saved from
+    is_positioned: bool = False  # whether the file says where the cells go
+    generation: int = 0
+    notes: Notes = Notes()
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,35 @@
+"""Small helpers for the words that reach a user."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters, line separators, direction overrides, and the halves of broken characters.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(line: str) -> str:
+    """The line with nothing in it that a terminal would obey."""
+    return _UNSAFE.sub("?", line.replace("\t", " "))
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """A user's text, fit to stand inside a message."""
+    shown = text if len(text) <= longest else text[: longest - 3] + "..."
+    return f'"{harmless(shown)}"'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def brief(number: int) -> str:
+    """A number for a place with little room: exact below a quadrillion."""
+    return f"{number:,}" if abs(number) < 10**15 else f"{number:.3e}".replace("e+", "e")
+
+
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """The end of a message about a word that is not among the known ones."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word.lower()[:60], list(known), n=1, cutoff=0.65)
+    return f"; did you mean {close[0]}?" if close else otherwise
