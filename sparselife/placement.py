@@ -1,20 +1,18 @@
 """Where a pattern's cells go, and in which world."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
+from sparselife import seams
 from sparselife.board import Board
-from sparselife.cells import Cells, bitmap
+from sparselife.cells import Cells
 from sparselife.errors import LifeError
 from sparselife.geometry import Box, Cell
 from sparselife.pattern import Pattern
 from sparselife.rule import LIFE, Rule
 from sparselife.text import brief
-from sparselife.world import DEFAULT_WORLD, MAX_SIDE, PLANE, Edges, Seam, World
+from sparselife.world import DEFAULT_WORLD, MAX_SIDE, PLANE, World
 
 _ELBOW_ROOM = 8  # free cells that the default torus must leave on each side of a pattern
-_SEAM_GAP = 3  # empty lines across a seam that one object may have inside it
-_MOST_BLOCKS = 1 << 20  # of a pattern that is searched for empty bands
 
 
 class Choices(NamedTuple):
@@ -89,44 +87,13 @@ def laid(cells: Cells, world: World, corner: Cell | None) -> Cells:
 
 def resized(board: Board, world: World) -> Board:
     """The board in another world. No cell is lost: a pattern is moved, whole, if it must be."""
-    if world == board.world:
-        return board
-    cells = gathered(board.cells, board.world)
-    if cells.bounds and (cells is not board.cells or not world.covers(cells.bounds)):
-        _check_room(cells.bounds, world)
+    cells, box = board.cells, board.cells.bounds
+    if box is None or world == board.world:
+        return board._replace(world=world)
+    is_split = seams.lies_across(cells, board.world)
+    if is_split or not world.has_room_for(box):
+        cells = seams.gathered(cells, board.world)
+    if is_split or not world.covers(box):
+        _check_room(cells.bounds or box, world)
         cells = cells.centred_on(world.middle)
     return board._replace(cells=cells, world=world)
-
-
-def gathered(cells: Cells, world: World) -> Cells:
-    """A pattern that lies across joined edges, in one piece; the same object if it does not.
-
-    It is cut along the widest empty band instead, and the part before the cut is carried across.
-    """
-    if world.has_walls or world.edges is Edges.SPHERE:
-        return cells
-    if world.height:
-        cells = _gathered_downwards(cells, world.height, world.top_seam, world.width)
-    if world.width and _touches_seam(cells.bounds and cells.bounds[::2], world.width):
-        turned = cells.transposed()
-        whole = _gathered_downwards(turned, world.width, world.side_seam, world.height)
-        cells = cells if whole is turned else whole.transposed()
-    return cells
-
-
-def _touches_seam(span: tuple[int, ...] | None, side: int) -> bool:
-    """Whether cells on the two sides of a seam are close enough to be one object."""
-    return span is not None and span[0] + side - 1 - span[1] <= _SEAM_GAP
-
-
-def _gathered_downwards(cells: Cells, height: int, seam: Seam, width: int | None) -> Cells:
-    box = cells.bounds
-    if box is None or not _touches_seam(box[1::2], height) or cells.block_count > _MOST_BLOCKS:
-        return cells
-    rows = sorted({y for _, y, _ in bitmap.stretches(cells)})
-    gap, last = max(((b - a, a) for a, b in pairwise(rows)), default=(0, 0))
-    if gap <= box.top + height - box.bottom:
-        return cells
-    before = cells.cropped(box._replace(bottom=last))
-    carried = before.mirrored() if seam.twisted else before
-    return (cells - before) | carried.shifted(seam.carry(0, -1, width or 0), height)

@@ -30,6 +30,7 @@ NAMED = {
 _SPELLINGS = (
     r"b(?P<birth>[0-8]*)[/_]?s(?P<survival>[0-8]*)",
     r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
+    r"b(?P<birth>[0-8]+)(?P<survival>)",
     r"b(?P<birth>[0-8]*)/(?P<survival>[0-8]*)",
     r"s?(?P<survival>[0-8]*)/b?(?P<birth>[0-8]*)",
 )
@@ -39,7 +40,7 @@ _UNSUPPORTED = (
     (r"[bs]?[0-9]*/[bs]?[0-9]*/[cg]?[0-9]+[hv]?|g[0-9]+/?b[0-9]*/?s[0-9]*", "a Generations rule"),
     (r"[bs0-9/]*[0-9/s]h", "a hexagonal rule"),
     (r"[bs0-9/]*[0-9/s]v", "a von Neumann rule"),
-    (r"map.{20,}|[bs]?([0-8][-aceijknqrtwyz]*)+/?[bs/]([0-8][-aceijknqrtwyz]*)*",
+    (r"map.{20,}|[bs]?([0-8][-aceijknqrtwyz]*)+[/_]?[bs/]([0-8][-aceijknqrtwyz]*)*",
      "a non-totalistic rule"),
 )  # fmt: skip
 

@@ -1,0 +1,66 @@
+"""Catagolue's names for objects, such as `xq4_153`: a kind, a number, and the cells in strips."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from sparselife.cells import Cells
+from sparselife.errors import LifeError
+from sparselife.geometry import Box, Cell
+from sparselife.pattern import Pattern
+from sparselife.text import counted, quoted
+
+CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+)", re.I)
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_STRIP = 5  # rows; a column of one is a digit from 0 to v, with the top cell worth 1
+_GAPS = {"w": 2, "x": 3}
+_LONGEST_GAP = 39  # `y` and a digit stand for 4 to 39 empty columns
+
+
+def read(code: re.Match[str]) -> Pattern:
+    cells: list[Cell] = []
+    x = top = 0
+    for item in re.findall("y.?|.", code[3].lower()):
+        if item == "z":
+            x, top = 0, top + _STRIP
+        elif item == "y":
+            raise LifeError(f"the apgcode {quoted(code[0])} ends in a y, which needs a digit")
+        elif item[0] == "y" or item in _GAPS:
+            x += _GAPS.get(item) or 4 + _DIGITS.index(item[1])
+        else:
+            cells += [(x, top + y) for y in range(_STRIP) if _DIGITS.index(item) >> y & 1]
+            x += 1
+    if code[1].lower() == "s" and int(code[2]) != len(cells):
+        has = counted(len(cells), "cell")
+        raise LifeError(f"the apgcode {quoted(code[0])} spells {has}, not {int(code[2])}")
+    return Pattern(Cells.of(cells))
+
+
+def code_of(phases: Collection[Collection[Cell]], moves: bool) -> str:
+    """Of all phases in all orientations: the shortest, and then the first in ASCII order."""
+    bodies = (_body(cells) for phase in phases for cells in _orientations(phase))
+    body = min(bodies, key=lambda body: (len(body), body))
+    if moves or len(phases) > 1:
+        return f"x{'q' if moves else 'p'}{len(phases)}_{body}"
+    return f"xs{len(next(iter(phases)))}_{body}"
+
+
+def _orientations(cells: Collection[Cell]) -> Iterable[list[Cell]]:
+    for across, down in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        yield [(across * x, down * y) for x, y in cells]
+        yield [(down * y, across * x) for x, y in cells]
+
+
+def _body(cells: list[Cell]) -> str:
+    box = Box.around(cells)
+    strips = [[0] * box.width for _ in range(0, box.height, _STRIP)]
+    for x, y in cells:
+        strip, row = divmod(y - box.top, _STRIP)
+        strips[strip][x - box.left] |= 1 << row
+    text = "z".join("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips)
+    return re.sub(f"0{{2,{_LONGEST_GAP}}}", _gap, text)
+
+
+def _gap(zeros: re.Match[str]) -> str:
+    length = len(zeros[0])
+    return "wx"[length - 2] if length < 4 else "y" + _DIGITS[length - 4]

@@ -1,0 +1,87 @@
+"""Grids of 0 and 1 (`.txt`), as spreadsheets, NumPy and other people's programs write them."""
+
+import re
+from collections.abc import Iterator
+
+from sparselife import numerals
+from sparselife.cells import bitmap
+from sparselife.formats import limits
+from sparselife.formats.lines import Facts, Line, rule_text
+from sparselife.geometry import Box
+from sparselife.pattern import Pattern
+from sparselife.text import counted, quoted
+from sparselife.world import PLANE, Edges, World
+
+HEADER = re.compile(
+    r"\s*#\s*rule\s*=\s*(\S+)\s+pos\s*=\s*([^\s,]+),(\S+)\s+gen\s*=\s*([^\s,;]+)[\s,;]*", re.I
+)
+DOLLAR_ROW = re.compile(r"\s*[012]\s*\$[012$\s]*")
+SYMBOLS = "01 \t,;|[]\"'"
+
+_DECIMALS = re.compile(r"(?<=[01])\.0*(e\+?0+)?", re.I)
+_EMPTY_FIELD = re.compile(r"(?:^|(?<=[,;\t])) *(?=[,;\t])")
+_STRAY = re.compile(f"[^{re.escape(SYMBOLS)}]")
+_NO_SEPARATORS = str.maketrans("", "", SYMBOLS[2:])
+
+
+def without_decimals(row: str) -> str:
+    """`1.0` and `0.000e+00` as digits, with spaces so that the columns stay."""
+    return _DECIMALS.sub(lambda decimals: " " * len(decimals[0]), row) if "." in row else row
+
+
+def read_header(header: re.Match[str], facts: Facts) -> None:
+    facts.world = PLANE
+    facts.set_rule(header[1])
+    facts.corner = numerals.integer(header[2]), numerals.integer(header[3])
+    facts.set_generation(header[4])
+
+
+def read(lines: list[Line], facts: Facts) -> Pattern:
+    # A spreadsheet with no zeros in it leaves its dead cells empty.
+    has_zeros = any("0" in line.text for line in lines)
+    rows = [(line, row) for line in lines if (row := _digits(line, has_zeros))]
+    if has_zeros:
+        _check_even(rows)
+    cells = bitmap.from_stretches((0, y, bitmap.from_digits(r)) for y, (_, r) in enumerate(rows))
+    return facts.pattern(cells.shifted(*facts.corner or (0, 0)), facts.corner is not None)
+
+
+def _digits(line: Line, has_zeros: bool) -> str:
+    row = without_decimals(line.text)
+    if stray := _STRAY.search(row):
+        raise line.error(f"{quoted(stray[0])} is neither 0 nor 1", stray.start())
+    return (row if has_zeros else _EMPTY_FIELD.sub("0", row)).translate(_NO_SEPARATORS)
+
+
+def read_dollars(lines: list[Line], facts: Facts) -> Pattern:
+    """Each digit is followed by `$`, 2 is a cell that died, and the grid is a world with walls."""
+    rows = []
+    for line in lines:
+        if stray := re.search(r"[^012$\s]|(?<=[012])[012]", line.text):
+            raise line.error(f"expected 0, 1 or 2 and a `$`, not {quoted(stray[0])}", stray.start())
+        if row := re.sub(r"[$\s]", "", line.text).replace("2", "0"):
+            rows.append((line, row))
+    _check_even(rows)
+    facts.world = World.sized(len(rows[0][1]), len(rows), Edges.WALLS)
+    x, y = facts.world.middle
+    stretches = ((-x, i - y, bitmap.from_digits(row)) for i, (_, row) in enumerate(rows))
+    return facts.pattern(bitmap.from_stretches(stretches), is_positioned=True)
+
+
+def _check_even(rows: list[tuple[Line, str]]) -> None:
+    for line, row in rows:
+        if len(row) != len(rows[0][1]):
+            cause = f"this row has {counted(len(row), 'cell')}, but the first has {len(rows[0][1])}"
+            raise line.error(cause, len(line.text))
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    """All of a bounded world, under one comment line; `numpy.loadtxt` reads it."""
+    world = pattern.world or PLANE
+    x, y = world.middle
+    live = pattern.cells.bounds or Box(0, 0, 0, 0)
+    box = world.spanning(live.shifted(x, y)).shifted(-x, -y)
+    limits.check_area(pattern.cells, box, "a .txt grid")
+    yield f"# rule={rule_text(pattern)} pos={box.left},{box.top} gen={pattern.generation}\n"
+    for row in bitmap.digit_rows(pattern.cells, box):
+        yield " ".join(row) + "\n"

@@ -1,0 +1,49 @@
+"""Life 1.06: the x and y of one live cell to a line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from sparselife import numerals
+from sparselife.cells import Cells, bitmap
+from sparselife.formats import limits
+from sparselife.formats.life105 import read_comment
+from sparselife.formats.lines import Facts, Line, split_tag
+from sparselife.geometry import Cell
+from sparselife.pattern import Pattern
+from sparselife.text import quoted
+
+ROW = re.compile(r'[\s("]*([-+]?[0-9]+)[\s,;"]+([-+]?[0-9]+)[\s)",;]*')
+_MOST_CELLS = 10_000_000  # what fits in the limit on a file's size
+
+
+def read(lines: Iterable[Line], facts: Facts) -> Pattern:
+    return facts.pattern(Cells.of(_cells(lines, facts)), is_positioned=True)
+
+
+def _cells(lines: Iterable[Line], facts: Facts) -> Iterator[Cell]:
+    for line in lines:
+        match = ROW.fullmatch(line.text)
+        if match and len(line.text) < numerals.MAX_DIGITS:
+            yield int(match[1]), int(match[2])
+            continue
+        with line.blamed():
+            if match:
+                yield numerals.integer(match[1]), numerals.integer(match[2])
+            elif line.text.lstrip().startswith("#"):
+                read_comment(*split_tag(line.text), facts)
+            elif line.text.strip(" \t,;"):
+                raise line.error(f"expected x and y, not {quoted(line.text.strip())}")
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    limits.check_listable(pattern.cells, "Life 1.06", _MOST_CELLS)
+    yield "#Life 1.06\n"
+    yield from coordinate_lines(pattern.cells)
+
+
+def coordinate_lines(cells: Cells) -> Iterator[str]:
+    """`x y` lines, row by row, many to a chunk."""
+    remaining = bitmap.in_reading_order(cells)
+    while chunk := "".join(f"{x} {y}\n" for x, y in islice(remaining, 10_000)):
+        yield chunk

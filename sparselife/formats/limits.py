@@ -1,0 +1,28 @@
+"""How large a pattern file may be. We write nothing that we would refuse to read."""
+
+from sparselife.cells import Cells
+from sparselife.errors import LifeError
+from sparselife.geometry import Box
+from sparselife.text import brief
+
+MAX_BYTES = 128 << 20  # of text, after unpacking
+MAX_CELLS = 50_000_000  # live ones, in a format that lists them
+MAX_AREA = 50_000_000  # of a format that spells out dead cells too
+MAX_LEVEL = 300  # of a macrocell tree
+
+
+def check_listable(cells: Cells, what: str, most: int = MAX_CELLS) -> None:
+    if cells.population > most:
+        raise LifeError(
+            f"{brief(cells.population)} cells are too many for {what}, which takes {most:,}; "
+            "`save NAME.mc` holds any number"
+        )
+
+
+def check_area(cells: Cells, box: Box, what: str, most: int = MAX_AREA) -> None:
+    if box.area > most:
+        formats = "NAME.rle` or `save NAME.mc" if cells.population <= MAX_CELLS else "NAME.mc"
+        raise LifeError(
+            f"{brief(box.width)}x{brief(box.height)} is too large for {what}, which takes "
+            f"{most:,} cells, live or dead; `save {formats}` would work"
+        )

@@ -1,0 +1,128 @@
+"""Numbered lines, and the facts that several formats keep in their comment lines."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sparselife import numerals
+from sparselife.cells import Cells
+from sparselife.errors import LifeError, PatternError
+from sparselife.geometry import Cell
+from sparselife.pattern import Notes, Pattern
+from sparselife.rule import LIFE, Rule
+from sparselife.text import counted, harmless
+from sparselife.world import PLANE, World
+
+_MARKED_RULE = re.compile(r"(.*?)-?(history|super)", re.I)
+_PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")
+_KILLER_STATE = 6
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+    def error(self, cause: str, index: int | None = None) -> PatternError:
+        """An error at an index, or else where the line's text begins."""
+        if index is None:
+            index = len(self.text) - len(self.text.lstrip())
+        return PatternError(cause, self.number, index + 1)
+
+    @contextmanager
+    def blamed(self, index: int | None = None) -> Iterator[None]:
+        """Give this line as the place of any error raised inside."""
+        try:
+            yield
+        except PatternError:
+            raise
+        except LifeError as error:
+            raise self.error(str(error), index) from None
+
+
+def numbered(text: str) -> Iterator[Line]:
+    for number, line in enumerate(io.StringIO(text), 1):
+        yield Line(number, line.rstrip())
+
+
+def pair(text: str) -> Cell | None:
+    match = _PAIR.fullmatch(text.strip())
+    return (numerals.integer(match[1]), numerals.integer(match[2])) if match else None
+
+
+@dataclass
+class Facts:
+    """Gathered while a file is read."""
+
+    rule: Rule | None = None
+    world: World | None = None
+    has_marked_states: bool = False  # LifeHistory and its kin: the odd states are alive
+    corner: Cell | None = None
+    generation: int = 0
+    name: str = ""
+    author: str = ""
+    comments: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def set_rule(self, text: str) -> None:
+        """A rule, perhaps with a grid after a colon."""
+        rule, _, grid = (part.strip() for part in text.partition(":"))
+        if marked := _MARKED_RULE.fullmatch(rule):
+            rule, self.has_marked_states = marked[1], True
+        self.rule = Rule.parse(rule) if rule else LIFE
+        if grid:
+            self.world = World.from_grid(grid)
+
+    def set_generation(self, digits: str) -> None:
+        self.generation = numerals.integer(digits.replace(",", ""))
+        if self.generation < 0:
+            raise LifeError("a generation cannot be negative")
+
+    def note(self, tag: str, text: str) -> None:
+        """A line `#N name`, `#O author` or any other."""
+        text = harmless(text).strip()
+        if tag in "Nn" and tag and not self.name:
+            self.name = text
+        elif tag in "Oo" and tag and not self.author:
+            self.author = text
+        else:
+            self.comments.append(text)
+
+    def see_state(self, state: int) -> None:
+        warning = "state 6 (F) kills its neighbours in Golly but not here, so results will differ"
+        if state == _KILLER_STATE and warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def pattern(self, cells: Cells, is_positioned: bool) -> Pattern:
+        """As Golly does, drop what lies outside a grid that the file names."""
+        if self.world and self.world != PLANE:
+            x, y = self.world.middle
+            inside = self.world.clipped(cells.shifted(x, y)).shifted(-x, -y)
+            if lost := cells.population - inside.population:
+                self.warnings.append(f"dropped {counted(lost, 'cell')} outside the {self.world}")
+            cells, is_positioned = inside, True
+        notes = Notes(self.name, self.author, tuple(self.comments))
+        return Pattern(
+            cells, self.rule, self.world, is_positioned, self.generation, notes, (*self.warnings,)
+        )
+
+
+def split_tag(comment: str) -> tuple[str, str]:
+    """`#C text` as its letter and its text. A `#` before a whole word has no letter."""
+    match = re.match(r"\s*#([A-Za-z](?![A-Za-z])|[CDNO](?=[A-Z][a-z]))?(.*)", comment)
+    assert match
+    return match[1] or "", match[2].strip()
+
+
+def rule_text(pattern: Pattern) -> str:
+    grid = pattern.world and pattern.world.grid
+    return f"{pattern.rule or LIFE}:{grid}" if grid else str(pattern.rule or LIFE)
+
+
+def note_lines(notes: Notes, name: str, author: str, comment: str) -> Iterable[str]:
+    """The notes, each after its prefix."""
+    labelled = [(name, notes.name), (author, notes.author)]
+    lines = [prefix + text for prefix, text in labelled if text]
+    return [line.rstrip() + "\n" for line in lines + [comment + text for text in notes.comments]]

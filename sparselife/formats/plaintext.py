@@ -1,0 +1,43 @@
+"""Plaintext (`.cells`): a row of dots and O's to a line, under comments that start with `!`."""
+
+import re
+from collections.abc import Iterator
+
+from sparselife.cells import bitmap
+from sparselife.formats import limits
+from sparselife.formats.lines import Facts, Line, note_lines
+from sparselife.geometry import Box
+from sparselife.pattern import Pattern
+from sparselife.text import quoted
+
+LIVE, DEAD = "Oo*#Xx", ". "
+_AS_DIGITS = str.maketrans(LIVE + DEAD, "1" * len(LIVE) + "0" * len(DEAD))
+_STRAY = re.compile(f"[^{re.escape(LIVE + DEAD)}]")
+
+
+def row_bits(line: Line) -> int:
+    row = line.text.expandtabs().replace("…", "...")  # as a word processor rewrites three dots
+    if stray := _STRAY.search(row):
+        raise line.error(f"{quoted(stray[0])} is neither a live cell nor a dead one", stray.start())
+    return bitmap.from_digits(row.translate(_AS_DIGITS))
+
+
+def read(rows: list[Line], facts: Facts) -> Pattern:
+    """An empty line is an empty row."""
+    stretches = ((0, y, bits) for y, row in enumerate(rows) if (bits := row_bits(row)))
+    return facts.pattern(bitmap.from_stretches(stretches), is_positioned=False)
+
+
+def read_comment(comment: str, facts: Facts) -> None:
+    text = comment.lstrip()[1:]
+    label, _, rest = text.partition(":")
+    tag = {"name": "N", "author": "O"}.get(label.strip().lower(), "")
+    facts.note(tag, rest if tag else text)
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    box = pattern.cells.bounds or Box(0, 0, 0, 0)
+    limits.check_area(pattern.cells, box, "plaintext")
+    yield from note_lines(pattern.notes, "!Name: ", "!Author: ", "!") or ["!\n"]
+    for row in bitmap.digit_rows(pattern.cells, box):
+        yield row.replace("0", ".").replace("1", "O") + "\n"

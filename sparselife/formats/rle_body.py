@@ -1,0 +1,166 @@
+"""The runs of an RLE file: `3o` is three live cells, `2b` two dead ones, `$` a row's end."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from sparselife import numerals
+from sparselife.cells import Cells, bitmap
+from sparselife.cells.bitmap import Stretch
+from sparselife.errors import LifeError, PatternError
+from sparselife.formats.decoding import position
+from sparselife.formats.limits import MAX_CELLS
+from sparselife.formats.lines import Facts
+from sparselife.text import quoted
+
+_DIGITS, _SPACES = b"0123456789", b" \t\n\f\v"
+_STATES = b"ABCDEFGHIJKLMNOPQRSTUVWX"
+_COMMENT = re.compile(r"^[ \t]*#.*", re.M)
+_LONG_RUN = re.compile(rb"([0-9][0-9]+)([bo])")
+_BAD_COUNT = re.compile(rb"(?<![0-9])(0+[bo\n]|[0-9]{%d})" % (numerals.MAX_DIGITS + 1))
+_SHORT_RUNS = [
+    (b"%d%c" % (count, letter), bytes([letter]) * count)
+    for count in range(1, 10)
+    for letter in b"bo"
+]
+_AS_DIGITS = bytes.maketrans(b"bo", b"01")
+# At most 70 characters, unless one item is longer: a line never breaks inside an item.
+_LINE = re.compile(r".{0,69}[bo$!]|[0-9]+.")
+
+
+class _Fault(Exception):
+    """A cause, and its index among the body's characters other than spaces."""
+
+
+def read(text: str, start: int, facts: Facts) -> Cells:
+    """The cells from `start` to the `!`, with the body's corner at (0, 0)."""
+    end = _end(text, start)
+    body = text[start:end]
+    if "#" in body:
+        body = _COMMENT.sub(lambda comment: " " * len(comment[0]), body)
+    try:
+        cells = bitmap.from_stretches(_stretches(_plain_runs(body, facts)))
+    except _Fault as fault:
+        cause, index = fault.args
+        culprit = next(islice(re.finditer(r"[^ \t\n\f\v]", body), index, None))
+        cause = cause.replace("SYMBOL", quoted(culprit[0]))
+        raise PatternError(cause, *position(text, start + culprit.start())) from None
+    if end == len(text):
+        if not body.strip():
+            raise PatternError("the file ends before its cells begin", *position(text, start))
+        facts.warnings.append("the RLE has no closing `!`, so it may be cut short")
+    return cells
+
+
+def _end(text: str, start: int) -> int:
+    """The first `!` that is not in a comment."""
+    while (bang := text.find("!", start)) >= 0:
+        comment = _COMMENT.match(text, text.rfind("\n", 0, bang) + 1)
+        if not comment:
+            return bang
+        start = comment.end()
+    return len(text)
+
+
+def _plain_runs(body: str, facts: Facts) -> bytes:
+    """Every dialect as digits, `b` and `o`, with a line end for `$`."""
+    data = body.encode("ascii", "replace").translate(None, _SPACES)
+    if facts.has_marked_states:
+        live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", b"pqrstuvwxy"
+        if b"F" in data:
+            facts.see_state(6)
+    elif b"A" in data or b"." in data:
+        live, dead, allowed = b"oAxyz", b".b", b""
+    else:
+        live, dead, allowed = b"oOxyzXYZ", b"bB", b""
+    if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):
+        cause = "SYMBOL is not a cell, a count, `$` or `!`"
+        if stray[0] in _STATES:
+            cause = "SYMBOL is a third state, but the rule has only two"
+        raise _Fault(cause, data.index(stray[0]))
+    plain = bytes.maketrans(live + dead + b"$", b"o" * len(live) + b"b" * len(dead) + b"\n")
+    # A state's prefix (the p of pA) adds 24, which leaves it odd or even.
+    return data.translate(plain, allowed)
+
+
+def _stretches(runs: bytes) -> Iterator[Stretch]:
+    """Short runs are spelled out many at a time; only a long one is taken singly."""
+    y = index = population = 0
+    known: dict[bytes, tuple[int, int]] = {}  # sparse files repeat a few short pieces
+    try:
+        for line in io.BytesIO(runs):
+            row = line.rstrip(b"\n").rstrip(_DIGITS)
+            parts, x = _LONG_RUN.split(row), 0
+            for i in range(0, len(parts), 3):
+                piece = parts[i]
+                bits, width = known.get(piece) or _spelled_out(piece)
+                if len(piece) < 16 and len(known) < 100_000:
+                    known[piece] = bits, width
+                if bits:
+                    population = _counted(population + bits.bit_count())
+                    yield x, y, bits
+                x += width
+                if i + 1 < len(parts):
+                    count = _count(parts[i + 1])
+                    if parts[i + 2] == b"o":
+                        population = _counted(population + count)
+                        yield x, y, (1 << count) - 1
+                    x += count
+            if line.endswith(b"\n"):
+                y += _count(line[len(row) : -1] or b"1")
+            index += len(line)
+    except LifeError as error:
+        bad_count = _BAD_COUNT.search(runs, index, index + len(line))
+        raise _Fault(str(error), bad_count.start() if bad_count else index) from None
+
+
+def _spelled_out(piece: bytes) -> tuple[int, int]:
+    """The bits and the width of runs whose counts are single digits."""
+    if b"0" in piece:
+        _count(b"0")
+    for run, cells in _SHORT_RUNS:
+        if run[0] in piece:
+            piece = piece.replace(run, cells)
+    return bitmap.from_digits(piece.translate(_AS_DIGITS)), len(piece)
+
+
+def _count(digits: bytes) -> int:
+    count = int(digits) if len(digits) < 20 else numerals.integer(digits.decode())
+    if count == 0:
+        raise LifeError("a count cannot be zero")
+    return count
+
+
+def _counted(population: int) -> int:
+    if population > MAX_CELLS:
+        raise LifeError(f"there are more than {MAX_CELLS:,} live cells, which is the limit for RLE")
+    return population
+
+
+def write(cells: Cells) -> Iterator[str]:
+    """The lines of a body whose corner is (0, 0)."""
+    pending: list[str] = []
+    x = y = 0
+    for left, row, bits in bitmap.stretches(cells):
+        if row > y:
+            pending.append(_run(row - y, "$"))
+            x, y = 0, row
+        blank = (bits & -bits).bit_length() - 1
+        letters = bitmap.digits(bits >> blank).replace("0", "b").replace("1", "o")
+        pending.append(_run(left + blank - x, "b"))
+        pending.append(re.sub("oo+|bb+", lambda run: f"{len(run[0])}{run[0][0]}", letters))
+        x = left + bits.bit_length()
+        if len(pending) > 1000:
+            *lines, unfinished = _wrapped(pending)
+            yield "".join(line + "\n" for line in lines)
+            pending = [unfinished]
+    yield "".join(line + "\n" for line in _wrapped([*pending, "!"]))
+
+
+def _run(count: int, letter: str) -> str:
+    return letter * count if count < 2 else f"{count}{letter}"
+
+
+def _wrapped(items: list[str]) -> list[str]:
+    return _LINE.findall("".join(items))

@@ -1,0 +1,40 @@
+"""What forums, chats, mail and spreadsheets put around a pattern.
+
+Wrappers are blanked rather than cut out, so that lines and columns in errors stay true.
+"""
+
+import re
+
+_COMMENT_OR_CODE_MARK = re.compile(
+    r"(?P<comment>^[ \t>]*(#[^.#\n]|!).*)"  # what a comment holds is its own
+    r"|\[/?(code|quote)(=[^\]\n]{0,80})?\]|^[ \t>]*(```|~~~)[a-z]*$|`",
+    re.I | re.M,
+)
+_QUOTED = re.compile(r"^[ \t]*>[> \t]*", re.M)
+_HTML = re.compile(r"\s*<(!doctype|html|head|body|\?xml|pre|code|div|textarea|p>)", re.I)
+_HTML_BREAK = re.compile(r"<br\s*/?>\n?", re.I)
+_HTML_TAG = re.compile(r"<[^<>]*>")
+_SPREADSHEET_LINE = re.compile(r'^[ \t]*"([^"\n]*)"[,;\t ]*$', re.M)
+
+
+def is_web_page(text: str) -> bool:
+    return bool(_HTML.match(text))
+
+
+def unwrap(text: str) -> str:
+    if is_web_page(text):
+        import html
+
+        text = _HTML_TAG.sub(_blank, _HTML_BREAK.sub("\n", text))
+        text = html.unescape(text).replace("\xa0", " ")
+    if "[" in text or "`" in text or "~~~" in text:
+        text = _COMMENT_OR_CODE_MARK.sub(lambda match: match["comment"] or _blank(match), text)
+    if ">" in text:
+        text = _QUOTED.sub(_blank, text)
+    if '"' in text:
+        text = _SPREADSHEET_LINE.sub(r"\1", text)
+    return text
+
+
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", match[0])

@@ -1,0 +1,51 @@
+"""Patterns that lie across the joined edges of a world."""
+
+from itertools import islice, pairwise, product
+
+from sparselife.cells import Cells, bitmap
+from sparselife.geometry import Box
+from sparselife.world import Edges, Seam, World
+
+_REACH = 3  # cells this close are taken for parts of one object
+_MOST_CELLS = 50_000  # to look at along the edges
+_MOST_BLOCKS = 1 << 20  # of a pattern that is searched for empty bands
+
+
+def lies_across(cells: Cells, world: World) -> bool:
+    """Whether cells on the two sides of a joined edge are close enough to belong together."""
+    if world.has_walls or not world.sides or not cells.bounds:
+        return False
+    inland = world.spanning(cells.bounds.grown(_REACH)).grown(-_REACH)
+    coast = set(islice(cells - cells.cropped(inland), _MOST_CELLS))
+    offsets = list(product(range(-_REACH, _REACH + 1), repeat=2))
+    return any(
+        not Box(x, y, x, y).grown(_REACH).holds(other)
+        for x, y in coast
+        for dx, dy in offsets
+        if (other := world.wrap((x + dx, y + dy))) and other in coast
+    )
+
+
+def gathered(cells: Cells, world: World) -> Cells:
+    """In one piece: cut along the widest empty band, and what came before it carried across."""
+    if world.has_walls or world.edges is Edges.SPHERE or cells.block_count > _MOST_BLOCKS:
+        return cells
+    if world.height:
+        cells = _gathered_downwards(cells, world.height, world.top_seam, world.width or 0)
+    if world.width:
+        turned = cells.transposed()
+        cells = _gathered_downwards(turned, world.width, world.side_seam, world.height or 0)
+        cells = cells.transposed()
+    return cells
+
+
+def _gathered_downwards(cells: Cells, height: int, seam: Seam, width: int) -> Cells:
+    box = cells.bounds
+    rows = sorted({y for _, y, _ in bitmap.stretches(cells)})
+    gap, last = max(((b - a, a) for a, b in pairwise(rows)), default=(0, 0))
+    if box is None or box.height > height or gap <= box.top + height - box.bottom:
+        return cells
+    before = cells.cropped(box._replace(bottom=last))
+    carried = before.mirrored() if seam.twisted else before
+    whole = (cells - before) | carried.shifted(seam.carry(0, -1, width), height)
+    return whole if whole.population == cells.population else cells

@@ -1,0 +1,102 @@
+"""What a user may name as a pattern: a file, a library name, RLE text, an apgcode, a soup."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from sparselife import files, library, noise
+from sparselife.errors import LifeError, PatternError
+from sparselife.formats import apgcode, rle
+from sparselife.formats.decoding import read_text
+from sparselife.formats.reading import read_pattern
+from sparselife.pattern import Notes, Pattern
+from sparselife.text import harmless, quoted, suggestion
+
+_RLE_TEXT = re.compile(r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!", re.I)
+
+
+class Found(NamedTuple):
+    pattern: Pattern
+    label: str  # what to call it in a message
+    path: Path | None = None
+
+
+def last_drawing_path() -> Path:
+    return files.state_folder() / "last.mc"
+
+
+def find(source: str, beside: Path | None = None) -> Found:
+    """A file that is not in the working folder is looked for in `beside`."""
+    if source == "-":
+        if sys.stdin is None:
+            raise LifeError("there is no standard input to read")
+        with blaming("standard input"):
+            return Found(read_pattern(read_text(sys.stdin.buffer)), "standard input")
+    if "\n" not in source and (path := find_file(source, beside, ".rle")):
+        return Found(read_file(path), harmless(path.name), path)
+    if entry := library.find(source):
+        return Found(entry.pattern, entry.name)
+    if source.lower() == "last":
+        if not os.path.isfile(last_drawing_path()):
+            raise LifeError("no unsaved drawing has been kept yet")
+        return Found(read_file(last_drawing_path()), "the last unsaved drawing")
+    if source[:5].lower() == "soup:":
+        label = harmless(source)
+        return Found(Pattern(noise.soup(source[5:]), notes=Notes(label)), label)
+    if code := apgcode.CODE.fullmatch(source):
+        return Found(apgcode.read(code), source[:40])
+    if "\n" in source or _RLE_TEXT.fullmatch(source[-500:]) or rle.HEADER.match(source):
+        return Found(read_pattern(source), "the pattern")
+    raise _not_found(source)
+
+
+def find_file(name: str, beside: Path | None, extension: str) -> Path | None:
+    """NAME or else NAME with the extension, whose letter case is ignored. Folders do not count."""
+    path = files.user_path(name)
+    for base in [path, beside / path] if beside else [path]:
+        stem, own = os.path.splitext(base)
+        spellings = [own, own + extension, own + extension.upper(), own.lower(), own.upper()]
+        for candidate in (stem + ending for ending in spellings):
+            if os.path.exists(candidate) and not os.path.isdir(candidate):
+                return Path(candidate)
+    return None
+
+
+def read_file(path: Path) -> Pattern:
+    with blaming(str(path)):
+        return read_pattern(file_text(path))
+
+
+def file_text(path: Path) -> str:
+    with open(path, "rb") as stream:
+        return read_text(stream)
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Put the file's name before any error."""
+    try:
+        yield
+    except OSError as error:
+        raise LifeError(f"cannot read {harmless(name)}: {error.strerror or error}") from None
+    except LifeError as error:
+        separator = "," if isinstance(error, PatternError) else ":"
+        raise LifeError(f"{harmless(name)}{separator} {error}") from None
+
+
+def _not_found(source: str) -> LifeError:
+    path = files.user_path(source)
+    if source and os.path.isdir(path):
+        return LifeError(f"{quoted(source, 80)} is a folder, not a pattern file")
+    if re.search(r"[/\\]|\.[a-z]+$", source, re.I):
+        nearby: list[str] = []
+        with suppress(OSError):
+            nearby = [harmless(name) for name in os.listdir(path.parent)]
+        return LifeError(f"no file {quoted(source, 80)}{suggestion(path.name, nearby)}")
+    known = [*library.names(), *library.ALIASES]
+    remedy = suggestion(source, known, "; `patterns` lists the library")
+    return LifeError(f"no pattern {quoted(source)}{remedy}")
