@@ -47,6 +47,9 @@ class Engine(ABC):
     def cells(self) -> Cells:
         """The cells now."""
 
+    def population(self) -> int:
+        return self.cells().population
+
     def mark(self) -> Mark | None:
         """A way to notice that the cells repeat, if one is cheap at this moment."""
         return None

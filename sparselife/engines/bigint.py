@@ -57,6 +57,9 @@ class BigInt(Framed):
         rows = (self._bits >> self._corner).to_bytes(stride * box.height, "little")
         return bitmap.unpack(rows, stride, box)
 
+    def population(self) -> int:
+        return self._bits.bit_count()
+
     def _contents(self) -> object:
         return self._bits
 

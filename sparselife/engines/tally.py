@@ -42,5 +42,8 @@ class Tally(Engine):
     def cells(self) -> Cells:
         return Cells.of(self._live)
 
+    def population(self) -> int:
+        return len(self._live)
+
     def mark(self) -> Mark:
         return Mark(self._live)

@@ -9,7 +9,7 @@ from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.kernels.tiles import Plane, Tile
 from sparselife.engines.native.memory import zeroed
 from sparselife.errors import OutOfRoom
-from sparselife.geometry import Box, Cell
+from sparselife.geometry import Box
 
 _BYTES_PER_TILE = 1000  # in the kernel, and on the way out as a block of `Cells`
 _LEAST_CAPACITY = 1 << 12
@@ -70,11 +70,36 @@ class Tiles(Engine):
 
     def record(self, generations: int) -> "array[int]":
         """Advance, and give the population after each generation. Not to mix with `advance`."""
-        populations = array("Q", bytes(8 * generations))
-        made, (address, _) = 0, populations.buffer_info()
+        populations, made = _words(generations), 0
         while made < generations:
-            made += self._run(generations - made, address + 8 * made)
+            made += self._run(generations - made, _address(populations) + 8 * made)
         return populations
+
+    def clusters(self, span: int) -> "tuple[array[int], list[tuple[int, int, bytes]] | None]":
+        """Record `span` generations, and sort the cells from before them into groups that never
+        came within two cells of each other: each a position, and its cells from there.
+
+        There are no groups if the tiles had to be laid anew on the way.
+        """
+        plane, kernel = self._plane, self._kernel
+        live, area = _words(16 * plane.count), _words(16 * plane.count)
+        population = kernel.overlay(plane, _address(live))
+        populations, size = _words(0), kernel.overlay(plane, _address(area))
+        for _ in range(span):
+            populations += self.record(1)
+            if plane is not self._plane:
+                return populations, None
+            for layer in (live, area):
+                layer.extend(_words(16 * plane.count - len(layer)))
+            size = kernel.overlay(plane, _address(area))
+        stack, out = _words(3 * size + 3), _words(3 * size + 2 * population)
+        end = kernel.list_clusters(plane, *map(_address, (live, area, stack, out)))
+        found, start, (left, top) = [], 0, self._corner
+        while start < end:
+            x, y, count = out[start : start + 3]
+            start += 3 + 2 * count
+            found.append((left + x, top + y, out[start - 2 * count : start].tobytes()))
+        return populations, found
 
     def _run(self, limit: int, record: int | None) -> int:
         if self._is_full:
@@ -87,21 +112,25 @@ class Tiles(Engine):
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
 
-    def blocks(self) -> dict[Cell, int]:
-        """The tiles with live cells, by column and row from the corner of the loaded cells."""
-        count = self._plane.count
-        positions, rows = array("q", bytes(16 * count)), array("B", bytes(block.BYTES * count))
-        count = self._kernel.list_live(self._plane, positions.buffer_info()[0], rows.buffer_info()[0])
+    def cells(self) -> Cells:
+        positions, rows = _words(2 * self._plane.count), _words(16 * self._plane.count)
+        count = self._kernel.list_live(self._plane, _address(positions), _address(rows))
         data, size = rows.tobytes(), block.BYTES
-        return {
+        blocks = {
             (positions[2 * i], positions[2 * i + 1]): int.from_bytes(
                 data[i * size : (i + 1) * size], "little"
             )
             for i in range(count)
         }
+        return Cells.from_blocks(blocks, *self._corner)
 
-    def cells(self) -> Cells:
-        return Cells.from_blocks(self.blocks(), *self._corner)
+
+def _words(count: int) -> "array[int]":
+    return array("q", bytes(8 * count))
+
+
+def _address(words: "array[int]") -> int:
+    return words.buffer_info()[0]
 
 
 def _walls(side: int | None, corner: int) -> tuple[int, int]:

@@ -110,6 +110,58 @@ def list_live(plane: Plane, positions: Counts, cells: Indexes) -> int:
     return count
 
 
+def overlay(plane: Plane, layer: Indexes) -> int:
+    """Add the live cells to a layer, which has 32 rows a tile; return how many it now has."""
+    total = 0
+    for index in range(plane.count):
+        rows = load(plane.tiles[index].rows, (plane.generation & 1) * 32, Rows)
+        rows |= load(layer, 32 * index, Rows)
+        store(layer, 32 * index, rows)
+        total += bit_count(rows)
+    return total
+
+
+def list_clusters(plane: Plane, live: Indexes, area: Indexes, stack: Counts, out: Counts) -> int:
+    """Cut the layer `area` into clusters of cells up to two apart, and use it up.
+
+    For each, write a position, a count, and that many cells of the layer `live` as x and y from
+    the position. Return the number of words written.
+    """
+    end = 0
+    for row in range(32 * plane.count):
+        while area[row]:
+            tile, x = plane.tiles[row >> 5], lowest_bit(area[row])
+            area[row] &= area[row] - 1
+            stack[0], stack[1], stack[2] = 32 * row + x, 0, 0
+            after = _flood(plane, live, area, stack, out, end + 3)
+            out[end], out[end + 1] = 32 * tile.column + x, 32 * tile.row + (row & 31)
+            out[end + 2] = (after - end - 3) >> 1
+            end = after
+    return end
+
+
+def _flood(plane: Plane, live: Indexes, area: Indexes, stack: Counts, out: Counts, end: int) -> int:
+    """A cell on the stack is three words: its bit in a layer, and its x and y in the cluster."""
+    top = 3
+    while top:
+        top -= 3
+        bit, x, y = stack[top], stack[top + 1], stack[top + 2]
+        if live[bit >> 5] >> (bit & 31) & 1:
+            out[end], out[end + 1] = x, y
+            end += 2
+        links = plane.tiles[bit >> 10].links
+        for dy in range(-2, 3):
+            for dx in range(-2, 3):
+                across, down = (bit & 31) + dx, (bit >> 5 & 31) + dy
+                row = 32 * links[HERE + (across >> 5) + 3 * (down >> 5)] + (down & 31)
+                if area[row] >> (across & 31) & 1:
+                    area[row] ^= 1 << (across & 31)
+                    stack[top], stack[top + 1] = 32 * row + (across & 31), x + dx
+                    stack[top + 2] = y + dy
+                    top += 3
+    return end
+
+
 def _visit(plane: Plane, tile: Tile, is_recording: bool) -> int:
     """Step one tile, and return the directions in which that changed something."""
     tiles, links, now = plane.tiles, tile.links, (plane.generation & 1) * 32

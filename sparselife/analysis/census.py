@@ -1,0 +1,111 @@
+"""`census`: run random soups until they settle, and count what they leave."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sparselife import noise
+from sparselife.analysis import rhythm, settling
+from sparselife.analysis.ash import by_frequency
+from sparselife.analysis.tracks import Track, new_track
+from sparselife.board import Board
+from sparselife.engines.base import Setting
+from sparselife.engines.stepper import Stepper
+from sparselife.rule import Rule
+from sparselife.world import PLANE
+
+LIMIT = 60_000  # generations for one soup
+RUNAWAY = 10_000  # cells
+_LONGEST = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    """The keys of `census --json`. A soup is written as the source that loads it."""
+
+    soups: int
+    seed: str
+    objects: dict[str, int]
+    samples: dict[str, str]
+    longest: list[dict[str, Any]]
+    undecided: list[str]
+
+
+class _Lifespan(NamedTuple):
+    """Bounds only: the exact age costs more than the soup, so it waits for the final few."""
+
+    at_least: int
+    at_most: int
+    soup: int
+
+
+@dataclass
+class Findings:
+    """Adding these gives the same sum in any order and any grouping."""
+
+    soups: int = 0
+    objects: Counter[str] = field(default_factory=Counter)
+    samples: dict[str, int] = field(default_factory=dict)  # the lowest soup that makes each
+    lifespans: list[_Lifespan] = field(default_factory=list)  # that may be among the longest
+    undecided: list[int] = field(default_factory=list)
+
+    def add(self, other: Findings) -> None:
+        self.soups += other.soups
+        self.objects += other.objects
+        for code, soup in other.samples.items():
+            self.samples[code] = min(soup, self.samples.get(code, soup))
+        self.undecided += other.undecided
+        lifespans = sorted(self.lifespans + other.lifespans, reverse=True)
+        bar = lifespans[_LONGEST - 1].at_least if len(lifespans) > _LONGEST else 0
+        self.lifespans = [lifespan for lifespan in lifespans if lifespan.at_most >= bar]
+
+
+def run_batch(rule: Rule, seed: str, soups: range) -> Findings:
+    findings, track = Findings(len(soups)), new_track(Setting(rule, PLANE))
+    for soup in soups:
+        settled = _settle(track, f"{seed}{soup}")
+        if settled is None or settled.ash is None:
+            findings.undecided.append(soup)
+            continue
+        codes = settled.ash.apgcodes()
+        findings.objects.update(codes)
+        for code in set(codes) - findings.samples.keys():
+            findings.samples[code] = soup
+        at_least = rhythm.onset(track.populations, settled.span)
+        findings.lifespans.append(_Lifespan(at_least, settled.age, soup))
+    return findings
+
+
+def _settle(track: Track, text: str) -> settling.Settled | None:
+    track.start(noise.soup(text))
+    prover = settling.Prover(track, LIMIT)
+    for _ in settling.looks(track, LIMIT):
+        if (span := prover.span()) and (settled := prover.attempt(span)):
+            return settled
+        if track.populations[-1] > RUNAWAY:
+            break
+    return None
+
+
+def conclude(findings: Findings, rule: Rule, seed: str) -> Census:
+    track, stepper = new_track(Setting(rule, PLANE)), Stepper()
+    ages: list[tuple[int, int]] = []  # negated, so that they sort longest first
+    for at_least, at_most, soup in findings.lifespans:
+        if len(ages) == _LONGEST and at_most < -ages[-1][0]:
+            continue
+        settled = _settle(track, f"{seed}{soup}")
+        assert settled
+        start = Board(noise.soup(f"{seed}{soup}"), PLANE, rule)
+        ages = sorted([*ages, (-settling.settling_age(start, settled, at_least, stepper), soup)])
+        del ages[_LONGEST:]
+    objects = by_frequency(findings.objects)
+    return Census(
+        soups=findings.soups,
+        seed=seed,
+        objects=objects,
+        samples={code: f"soup:{seed}{findings.samples[code]}" for code in objects},
+        longest=[{"soup": f"soup:{seed}{soup}", "settles_at": -age} for age, soup in ages],
+        undecided=[f"soup:{seed}{soup}" for soup in sorted(findings.undecided)],
+    )

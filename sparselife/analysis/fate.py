@@ -1,0 +1,122 @@
+"""`analyze`: what a pattern is, or what becomes of it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sparselife import library, seams
+from sparselife.analysis import growth, orbits, rhythm, settling
+from sparselife.analysis.ash import Ash, can_travel
+from sparselife.analysis.clusters import shape_of
+from sparselife.analysis.motion import Motion, find_motion
+from sparselife.analysis.tracks import Track, new_track
+from sparselife.board import Board
+from sparselife.engines.base import DEFAULT_MEMORY, Setting
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import OutOfRoom
+
+DEFAULT_LIMIT = 100_000
+RUNAWAY = 20_000  # cells; with no limit given, a pattern is not followed far past this
+_MOST_TO_NAME = 200_000  # cells over all phases
+_WIDEST_TO_NAME = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """The keys of `analyze --json`. One that does not apply is None."""
+
+    kind: str
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    settles_at: int | None = None
+    population: int | None = None
+    peak: int | None = None
+    peak_at: int | None = None
+    objects: dict[str, int] | None = None
+    growth: int | None = None
+    examined: int | None = None
+
+
+def analyze(
+    board: Board,
+    limit: int | None = None,
+    memory: int = DEFAULT_MEMORY,
+    watch: Callable[[int], None] = lambda age: None,
+) -> Analysis:
+    if not board.cells:
+        return Analysis(kind="empty", examined=0)
+    track = new_track(Setting(board.rule, board.world, memory))
+    with suppress(OutOfRoom):
+        track.start(board.cells)
+        if found := _follow(board, track, limit, watch):
+            return found
+    return Analysis(kind="undecided", examined=min(track.age, limit or DEFAULT_LIMIT))
+
+
+def _follow(
+    board: Board, track: Track, limit: int | None, watch: Callable[[int], None]
+) -> Analysis | None:
+    stepper, box = Stepper(memory=track.setting.memory), board.cells.bounds
+    prover = settling.Prover(track, limit or DEFAULT_LIMIT)
+    populations = track.populations
+    assert box
+    for _ in settling.looks(track, limit or DEFAULT_LIMIT):
+        watch(track.age)
+        if populations[-1] == 0:
+            return Analysis(kind="dies", settles_at=board.generation + populations.index(0))
+        if span := prover.span():
+            motion = find_motion(board, span, stepper) if rhythm.onset(populations, span) == 0 else None
+            if motion and can_travel(motion.dx, motion.dy, board.world):
+                return _periodic(board, motion, track)
+            if settled := prover.attempt(span):
+                return _settled(board, settled, track, stepper)
+        elif not board.world.box and (steady := growth.steady_growth(populations, box)):
+            steady = growth.with_true_period(steady, board._replace(cells=track.cells()), box, stepper)
+            return Analysis(kind="grows", period=steady.period, growth=steady.cells, examined=track.age)
+        if limit is None and not board.world.box and populations[-1] > RUNAWAY + 4 * populations[0]:
+            break
+    return None
+
+
+def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Stepper) -> Analysis:
+    populations = track.populations
+    age = settling.settling_age(board, settled, rhythm.onset(populations, settled.span), stepper)
+    if age == 0:
+        # Ships that merely circle a torus in different directions are not one oscillator.
+        multiple = settled.span if settled.ash or not settled.lap else settled.lap
+        if motion := find_motion(board, multiple, stepper):
+            return _periodic(board, motion, track)
+    peak = max(populations)
+    return Analysis(
+        kind="settles",
+        settles_at=board.generation + age,
+        population=populations[age],
+        peak=peak,
+        peak_at=board.generation + populations.index(peak),
+        objects=settled.ash.objects() if settled.ash else None,
+    )
+
+
+def _periodic(board: Board, motion: Motion, track: Track) -> Analysis:
+    apgcode = objects = None
+    if board.population * motion.period <= _MOST_TO_NAME:
+        whole = seams.gathered(board.cells, board.world).moved_to(0, 0)
+        if whole.bounds and max(whole.bounds) < _WIDEST_TO_NAME:
+            orbit = orbits.find(shape_of(whole), board.rule, motion.period)
+            apgcode = orbit.apgcode if orbit and orbit.period == motion.period else None
+        ash = Ash.of(track, motion.period)
+        objects = ash.objects() if ash and len(ash.apgcodes()) > 1 else None
+    return Analysis(
+        kind=motion.kind,
+        period=motion.period,
+        dx=motion.dx,
+        dy=motion.dy,
+        speed=motion.speed,
+        apgcode=apgcode,
+        name=library.name_of(apgcode, board.rule) if apgcode else None,
+        objects=objects,
+    )

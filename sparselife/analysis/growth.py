@@ -1,0 +1,42 @@
+"""Linear growth: a population that gains the same number of cells in every period."""
+
+from array import array
+from itertools import pairwise
+from typing import NamedTuple
+
+from sparselife.analysis import rhythm
+from sparselife.board import Board
+from sparselife.engines.stepper import Stepper
+from sparselife.geometry import Box
+
+# A gun may be aimed at something far off. Before growth is believed, it must have been steady
+# for long enough that a slow ship could have crossed the whole pattern.
+_SLOWEST_SHIP = 12
+_LEAST_PERIODS = 8
+_HIDDEN_BARRELS = 8
+
+
+class Growth(NamedTuple):
+    period: int
+    cells: int
+
+
+def steady_growth(populations: "array[int]", start: Box) -> Growth | None:
+    gains = array("q", (after - before for before, after in pairwise(populations)))
+    period = rhythm.period(gains, window=max(32, len(gains) // 4))
+    if period is None:
+        return None
+    since, gained = rhythm.onset(gains, period), sum(gains[-period:])
+    diameter = max(start.width, start.height) + since + period
+    needed = max(_SLOWEST_SHIP * diameter, _LEAST_PERIODS * period)
+    return Growth(period, gained) if gained > 0 and len(gains) - since >= needed else None
+
+
+def with_true_period(growth: Growth, now: Board, start: Box, stepper: Stepper) -> Growth:
+    """A gun that fires two ways in turn has a longer period than its population shows."""
+    board = now
+    for multiple in range(1, _HIDDEN_BARRELS + 1):
+        board = board.step(growth.period, stepper)
+        if board.cells.cropped(start) == now.cells.cropped(start):
+            return Growth(multiple * growth.period, multiple * growth.cells)
+    return growth

@@ -1,0 +1,71 @@
+"""Telling the objects in a cluster apart: a bi-block is two blocks, but a pulsar is one object.
+
+Cells that touch, in space or from one generation to the next, form an island. Islands are joined
+only where one would go wrong without the other.
+"""
+
+from collections.abc import Iterator, Set
+from functools import cache
+from itertools import product
+
+from sparselife.engines.tally import next_generation
+from sparselife.geometry import Cell
+from sparselife.rule import Rule
+from sparselife.world import PLANE
+
+Event = tuple[int, Cell]  # a live cell in one phase
+Group = frozenset[Event]
+
+_FEW_GROUPS = 10  # for which every way of joining them can be tried
+
+
+def parts(phases: list[frozenset[Cell]], rule: Rule) -> list[frozenset[Cell]]:
+    """The first phase, in as many parts as can do without each other. The last phase is the
+    first one again, moved if this is a ship."""
+
+    @cache
+    def faults(group: Group) -> list[Event]:
+        """Where the group, on its own, would give another next state."""
+        own: list[set[Cell]] = [set() for _ in phases]
+        for time, cell in group:
+            own[time].add(cell)
+        return [
+            (time, cell)
+            for time in range(len(phases) - 1)
+            for cell in sorted(next_generation(own[time], rule, PLANE) ^ own[time + 1])
+        ]
+
+    def helpers(faults: list[Event], groups: Set[Group]) -> list[Group]:
+        near = {(time, other) for time, cell in faults for other in PLANE.neighbours(cell)}
+        return sorted((group for group in groups if not near.isdisjoint(group)), key=min)
+
+    @cache
+    def finest(groups: frozenset[Group]) -> frozenset[Group]:
+        while needy := min(filter(faults, groups), key=min, default=None):
+            others = groups - {needy}
+            if len(groups) <= _FEW_GROUPS:
+                choices = helpers(faults(needy)[:1], others)
+                return max((finest(others - {one} | {needy | one}) for one in choices), key=len)
+            joined = helpers(faults(needy), others)
+            groups = others.difference(joined) | {needy.union(*joined)}
+        return groups
+
+    groups = sorted(finest(frozenset(_islands(phases))), key=min)
+    return [frozenset(cell for time, cell in group if time == 0) for group in groups]
+
+
+def _islands(phases: list[frozenset[Cell]]) -> Iterator[Group]:
+    period = len(phases) - 1
+    (x0, y0), (x1, y1) = min(phases[0]), min(phases[period])
+    remaining = {(time, cell) for time, phase in enumerate(phases) for cell in phase}
+    steps = list(product((-1, 0, 1), repeat=3))
+    while remaining:
+        island = [remaining.pop()]
+        for time, (x, y) in island:
+            touching = [(time + dt, (x + dx, y + dy)) for dt, dx, dy in steps]
+            # The last phase and the first are the same cells.
+            touching.append((time - period, (x - x1 + x0, y - y1 + y0)))
+            touching.append((time + period, (x + x1 - x0, y + y1 - y0)))
+            island += remaining.intersection(touching)
+            remaining.difference_update(touching)
+        yield frozenset(island)

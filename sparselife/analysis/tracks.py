@@ -1,0 +1,149 @@
+"""Stepping that sees every generation's population, which the fastest engines skip over."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Iterable
+from functools import lru_cache
+
+from sparselife.analysis.clusters import Cluster, clusters
+from sparselife.cells import Cells, block
+from sparselife.cells.tree import CORNERS, Quarters
+from sparselife.engines import catalogue, futures
+from sparselife.engines.base import Setting
+from sparselife.engines.native.tiles import Tiles
+from sparselife.errors import OutOfRoom
+from sparselife.rule import Rule
+from sparselife.world import PLANE
+
+_ROUND = block.SIDE // 2  # generations for which four blocks decide the one in their middle
+_FIELD = 64  # bits for one generation's population, when several share an integer
+
+
+class Track(ABC):
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+
+    def start(self, cells: Cells) -> None:
+        self.populations = array("q", [cells.population])  # from the start until now
+        self._load(cells)
+
+    @property
+    def age(self) -> int:
+        return len(self.populations) - 1
+
+    def run(self, generations: int) -> None:
+        self.populations.extend(self._record(generations))
+
+    def clusters(self, span: int) -> list[Cluster] | None:
+        """Run on, and give the cells from before that in groups that kept apart all the while."""
+        before = area = self.cells()
+        for _ in range(span):
+            self.run(1)
+            area |= self.cells()
+        return list(clusters(set(before), set(area), self.setting.world))
+
+    @abstractmethod
+    def cells(self) -> Cells: ...
+
+    @abstractmethod
+    def _load(self, cells: Cells) -> None: ...
+
+    @abstractmethod
+    def _record(self, generations: int) -> Iterable[int]: ...
+
+
+def new_track(setting: Setting) -> Track:
+    if setting.world != PLANE:
+        return _EdgedTrack(setting)
+    try:
+        return _TileTrack(setting)
+    except (ImportError, OSError):  # no compiler
+        return _BlockTrack(setting)
+
+
+class _TileTrack(Track):
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self._tiles = Tiles(setting)
+
+    def _load(self, cells: Cells) -> None:
+        self._tiles.load(cells)
+
+    def _record(self, generations: int) -> Iterable[int]:
+        return self._tiles.record(generations)
+
+    def clusters(self, span: int) -> list[Cluster] | None:
+        end = self.age + span
+        populations, found = self._tiles.clusters(span)
+        self.populations += populations
+        self.run(end - self.age)
+        return found
+
+    def cells(self) -> Cells:
+        return self._tiles.cells()
+
+
+class _BlockTrack(Track):
+    """HashLife's lowest level alone: each four blocks give the one in their middle."""
+
+    def _load(self, cells: Cells) -> None:
+        if not Tiles.fits(cells, self.setting.memory):
+            raise OutOfRoom
+        self._blocks = {(column, row): bits for column, row, bits in cells.blocks()}
+        self._corner = cells.left, cells.top
+
+    def _record(self, generations: int) -> Iterable[int]:
+        for done in range(0, generations, _ROUND):
+            count = min(_ROUND, generations - done)
+            get, following, totals = self._blocks.get, {}, 0
+            for x, y in {(x - dx, y - dy) for x, y in self._blocks for dx, dy in CORNERS}:
+                four = get((x, y), 0), get((x + 1, y), 0), get((x, y + 1), 0), get((x + 1, y + 1), 0)
+                middle, populations = _middle(self.setting.rule, four, count)
+                totals += populations
+                if middle:
+                    following[x, y] = middle
+            self._blocks = following
+            self._corner = self._corner[0] + _ROUND, self._corner[1] + _ROUND
+            yield from (totals >> _FIELD * i & (1 << _FIELD) - 1 for i in range(count))
+
+    def cells(self) -> Cells:
+        return Cells.from_blocks(self._blocks, *self._corner)
+
+
+@lru_cache(1 << 15)
+def _middle(rule: Rule, four: Quarters, count: int) -> tuple[int, int]:
+    populations = 0
+    for i, bits in enumerate(futures.generations_of_four(rule, four, count)):
+        populations |= (bits & futures.MIDDLE).bit_count() << _FIELD * i
+    return futures.middle_block(bits), populations
+
+
+class _EdgedTrack(Track):
+    """As on the plane while the edges are out of reach; otherwise one generation at a time."""
+
+    def _load(self, cells: Cells) -> None:
+        self._cells = cells
+
+    def _record(self, generations: int) -> Iterable[int]:
+        cells, setting = self._cells, self.setting
+        clearance = setting.world.clearance(cells.bounds) if cells.bounds else 0
+        if (clearance or 0) >= generations > 100:
+            plane = new_track(setting._replace(world=PLANE))
+            plane.start(cells)
+            plane.run(generations)
+            self._cells = plane.cells()
+            return plane.populations[1:]
+        kinds = (catalogue.TALLY, catalogue.BIGINT)
+        costs = {kind: cost.per_generation for kind in kinds if (cost := kind.cost(cells, setting))}
+        if not costs:
+            raise OutOfRoom
+        engine, populations = min(costs, key=costs.__getitem__).build(setting), array("q")
+        engine.load(cells)
+        while len(populations) < generations:
+            if engine.advance(1):
+                populations.append(engine.population())
+        self._cells = engine.cells()
+        return populations
+
+    def cells(self) -> Cells:
+        return self._cells

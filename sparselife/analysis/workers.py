@@ -1,0 +1,139 @@
+"""A census's batches, run in this process, on every core, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
+
+from sparselife import interrupts
+from sparselife.analysis.census import Findings, run_batch
+from sparselife.engines.catalogue import has_compiler
+from sparselife.errors import LifeError
+from sparselife.rule import Rule
+from sparselife.text import harmless, quoted
+
+MOST_JOBS = 1024
+_CONNECT_SECONDS = 10
+_QUEUED_PER_WORKER = 3
+
+
+class _Pool(NamedTuple):
+    executor: Executor
+    workers: Callable[[], int]  # a cluster's can change
+
+
+def new_seed() -> str:
+    return os.urandom(4).hex() + "-"
+
+
+def run(
+    findings: Findings,
+    rule: Rule,
+    seed: str,
+    count: int,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    watch: Callable[[int], None] = lambda soups: None,
+) -> None:
+    """Add to the findings batch by batch, so that they hold what was finished if this raises."""
+    size = 250 if has_compiler() else 4  # about a tenth of a second
+    batches = (range(start, min(start + size, count)) for start in range(0, count, size))
+    # Starting a process takes as long as a few batches do.
+    jobs = min(jobs, -(-count // size)) if jobs else min(_cores(), count // (4 * size))
+
+    def add(batch: Findings) -> None:
+        with interrupts.deferred() as ctrl_c:
+            findings.add(batch)
+        if ctrl_c.pressed:
+            raise KeyboardInterrupt
+
+    if scheduler is None and jobs <= 1:
+        for batch in batches:
+            add(run_batch(rule, seed, batch))
+            watch(findings.soups)
+        return
+    with _cluster(scheduler) if scheduler is not None else _processes(jobs) as pool:
+        pending: set[Future[Findings]] = set()
+        while findings.soups < count:
+            # Only a few batches wait at a time, so memory does not grow with the count.
+            room = max(0, _QUEUED_PER_WORKER * pool.workers() - len(pending))
+            with _sigint_blocked():
+                pending |= {
+                    pool.executor.submit(run_batch, rule, seed, batch)
+                    for batch in islice(batches, room)
+                }
+            done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+            for future in done:
+                add(future.result())
+            watch(findings.soups)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _sigint_blocked() -> Iterator[None]:
+    """A process started inside inherits the block, so Ctrl-C reaches only its parent."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[_Pool]:
+    others = set(multiprocessing.active_children())
+    # Not forked: the shell and the viewport have threads.
+    executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+    try:
+        yield _Pool(executor, lambda: jobs)
+    except BrokenProcessPool:
+        raise LifeError("a worker process was killed; try fewer --jobs") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        executor.shutdown()
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[_Pool]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise LifeError("--scheduler needs Dask; install the extra sparselife[cluster]") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise LifeError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
+    with client:
+        try:
+            # Dask gives a dead worker's batches to another.
+            yield _Pool(client.get_executor(pure=False), lambda: sum(client.nthreads().values()) or 1)
+        except BrokenPipeError:
+            raise
+        except Exception as error:  # whatever a worker raised, or the loss of the scheduler
+            cause = harmless(f"{type(error).__name__}: {error}")[:200]
+            raise LifeError(
+                f"the cluster failed ({cause}); its workers need this version of sparselife"
+            ) from error
