@@ -1,10 +1,34 @@
-"""Ctrl-C at moments of our choosing, so that a step always ends on a whole generation."""
+"""Signals on our own terms: a step ends on a whole generation, and an exit tidies up first."""
 
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
+
+
+class Terminated(BaseException):
+    """A hang-up, or a request to end."""
+
+    def __init__(self, number: int) -> None:
+        self.signal = number
+
+
+@contextmanager
+def raise_on_termination() -> Iterator[None]:
+    """Inside, such a signal unwinds the stack, so that every `finally` gets its turn."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
+
+    def unwind(number: int, _: object) -> None:
+        for each in numbers:  # a closing terminal may send a second one, in mid-save
+            signal.signal(each, signal.SIG_IGN)
+        raise Terminated(number)
+
+    with ExitStack() as stack:
+        for number in numbers:
+            stack.enter_context(handled_by(unwind, number))
+        yield
 
 
 class Latch:
@@ -21,14 +45,14 @@ def deferred() -> Iterator[Latch]:
     """Inside, Ctrl-C sets the latch in place of raising KeyboardInterrupt."""
     latch = Latch()
     ours = _handler() is signal.default_int_handler
-    with _handled_by(latch) if ours else nullcontext():
+    with handled_by(latch) if ours else nullcontext():
         yield latch
 
 
 def allowed() -> AbstractContextManager[None]:
     """Inside, Ctrl-C raises even under `deferred`: for long work that is safe to drop."""
     is_deferred = isinstance(_handler(), Latch)
-    return _handled_by(signal.default_int_handler) if is_deferred else nullcontext()
+    return handled_by(signal.default_int_handler) if is_deferred else nullcontext()
 
 
 def _handler() -> object:
@@ -38,9 +62,9 @@ def _handler() -> object:
 
 
 @contextmanager
-def _handled_by(handler: Any) -> Iterator[None]:
-    previous = signal.signal(signal.SIGINT, handler)
+def handled_by(handler: Any, number: int = signal.SIGINT) -> Iterator[None]:
+    previous = signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        signal.signal(number, previous)

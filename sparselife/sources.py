@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import files, library, noise
+from sparselife import drawing, files, library, noise
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats import apgcode, rle
 from sparselife.formats.decoding import read_text
@@ -23,10 +23,7 @@ class Found(NamedTuple):
     pattern: Pattern
     label: str  # what to call it in a message
     path: Path | None = None
-
-
-def last_drawing_path() -> Path:
-    return files.state_folder() / "last.mc"
+    as_drawn: Pattern | None = None  # if it is a kept drawing that had been run on
 
 
 def find(source: str, beside: Path | None = None) -> Found:
@@ -41,9 +38,9 @@ def find(source: str, beside: Path | None = None) -> Found:
     if entry := library.find(source):
         return Found(entry.pattern, entry.name)
     if source.lower() == "last":
-        if not os.path.isfile(last_drawing_path()):
-            raise LifeError("no unsaved drawing has been kept yet")
-        return Found(read_file(last_drawing_path()), "the last unsaved drawing")
+        with blaming("last"):
+            pattern, as_drawn = drawing.recall()
+        return Found(pattern, "the last unsaved drawing", None, as_drawn)
     if source[:5].lower() == "soup:":
         label = harmless(source)
         return Found(Pattern(noise.soup(source[5:]), notes=Notes(label)), label)

@@ -27,6 +27,13 @@ def brief(number: int) -> str:
     return f"{number:,}" if abs(number) < 10**15 else f"{number:.3e}".replace("e+", "e")
 
 
+def progress_bar(noun: str, done: int, total: int) -> str:
+    """With no noun, the numbers are left out."""
+    total = max(total, 1)
+    amount = f"  {brief(done)} of {brief(total)} {noun}" if noun else ""
+    return f"[{'#' * (20 * done // total):-<20}] {100 * done // total}%{amount}"
+
+
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """The end of a message about a word that is not among the known ones."""
     from difflib import get_close_matches

@@ -18,7 +18,6 @@ from sparselife.errors import LifeError
 from sparselife.rule import Rule
 from sparselife.text import harmless, quoted
 
-MOST_JOBS = 1024
 _CONNECT_SECONDS = 10
 _QUEUED_PER_WORKER = 3
 

@@ -14,8 +14,8 @@ from sparselife.errors import LifeError, OutOfRoom
 from sparselife.rule import Rule
 from sparselife.world import World
 
-# Called between slices with the generations made so far. It may raise KeyboardInterrupt to stop.
-Watcher = Callable[[int], None]
+# Called between slices with the generations made so far. If it returns True, the step ends there.
+Watcher = Callable[[int], bool | None]
 
 
 class Outcome(NamedTuple):
@@ -51,20 +51,20 @@ class Stepper:
         with interrupts.deferred() as ctrl_c:
 
             def check() -> None:
-                if watch:
-                    watch(self._made)
+                if watch and watch(self._made):
+                    self._goal = self._made
                 if ctrl_c.pressed:
                     raise KeyboardInterrupt
 
             try:
-                while self._made < generations:
+                while self._made < self._goal:
                     self._take_turn(setting, check)
             except KeyboardInterrupt as interrupt:
                 return self._give_up(interrupt)
             except (OutOfRoom, MemoryError):
                 return self._give_up(_too_large(self.memory))
         interrupted = KeyboardInterrupt() if ctrl_c.pressed else None
-        return Outcome(self._now(), generations, interrupted)
+        return Outcome(self._now(), self._made, interrupted)
 
     def _start(self, cells: Cells, setting: Setting) -> None:
         if setting != self._setting:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from sparselife.errors import LifeError, PatternError
@@ -47,6 +48,17 @@ def read_text(stream: BinaryIO) -> str:
         cause = f"this is a binary file, not text (byte 0x{ord(binary[0]):02x})"
         raise PatternError(cause, *position(text, binary.start()))
     return text
+
+
+def text_lines(stream: BinaryIO) -> Iterator[str]:
+    """As `read_text`, but each line as soon as it arrives, if the encoding allows that."""
+    line = stream.readline(MAX_BYTES)
+    if b"\0" in line or line.startswith((_GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield from io.StringIO(read_text(io.BytesIO(line + _read_within_limit(stream))))
+        return
+    while line:
+        yield from io.StringIO(tidy(_decoded(line)))
+        line = stream.readline(MAX_BYTES)
 
 
 def tidy(text: str) -> str:

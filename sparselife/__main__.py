@@ -1,0 +1,5 @@
+import sys
+
+from sparselife.cli import main
+
+sys.exit(main())

@@ -1,0 +1,151 @@
+"""The public Python API. Everything here is a promise, so there is little of it."""
+
+from __future__ import annotations
+
+import operator
+import os
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+
+from sparselife import files, numerals, placement, saving, sources
+from sparselife.analysis import fate, workers
+from sparselife.analysis.census import Census, Findings, conclude
+from sparselife.analysis.fate import Analysis
+from sparselife.board import Board
+from sparselife.cells import Cells
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.formats import limits
+from sparselife.render.picture import Film
+from sparselife.rule import Rule
+from sparselife.world import World
+
+__all__ = ["Analysis", "Census", "Life", "analyze", "census"]
+
+
+class Life:
+    """An immutable board. `size` and `rule` are written as for the commands of those names."""
+
+    def __init__(
+        self, cells: Iterable[tuple[int, int]] = (), *, size: str = "80x40", rule: str = "B3/S23"
+    ) -> None:
+        """Cells wrap on joined sides; one past a dead edge is an error."""
+        world = World.parse(size)
+        given = Cells.of((operator.index(x), operator.index(y)) for x, y in cells)
+        if not world.covers(given.bounds) and None in map(world.wrap, given):
+            raise LifeError(f"a cell is past the edge of the world, which is {world}")
+        self._board = Board(world.wrapped(given), world, Rule.parse(rule))
+        self._warm: list[Stepper] = []  # at most one, which `step` hands on to its result
+
+    @classmethod
+    def _of(cls, board: Board, *warm: Stepper) -> Life:
+        life = cls.__new__(cls)
+        life._board, life._warm = board, list(warm)
+        return life
+
+    @classmethod
+    def load(
+        cls, source: str | os.PathLike[str], *, size: str | None = None, rule: str | None = None
+    ) -> Life:
+        """As the command `load`, after `size` and `rule`. Warnings go through `warnings`."""
+        choices = placement.Choices(
+            None if size is None else World.parse(size), None if rule is None else Rule.parse(rule)
+        )
+        if isinstance(source, str):
+            pattern = sources.find(source).pattern
+        else:
+            pattern = sources.read_file(files.user_path(os.fspath(source)))
+        board, notes = placement.board_for(pattern, choices)
+        _warn(notes)
+        return cls._of(board)
+
+    def step(self, generations: int = 1) -> Life:
+        """The board this many generations later."""
+        generations = operator.index(generations)
+        if not 0 <= generations <= numerals.MAX_COUNT:
+            raise LifeError("a step is from 0 to 2^256 generations")
+        try:
+            stepper = self._warm.pop()  # in one move, so two threads never share it
+        except IndexError:
+            stepper = Stepper()
+        return self._of(self._board.step(generations, stepper), stepper)
+
+    def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+        """As the command `save`."""
+        target = saving.target(os.fspath(path), format)
+        saving.save(self._board, target, Film())
+        _warn(saving.losses(self._board, target.format))
+
+    @cached_property
+    def cells(self) -> frozenset[tuple[int, int]]:
+        limits.check_listable(self._board.cells, "a set")
+        return frozenset(self._board.cells)
+
+    @property
+    def population(self) -> int:
+        return self._board.population
+
+    @property
+    def generation(self) -> int:
+        return self._board.generation
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int] | None:
+        """Left, top, right and bottom of the live cells, inclusive."""
+        box = self._board.cells.bounds
+        return (box.left, box.top, box.right, box.bottom) if box else None
+
+    @property
+    def rule(self) -> str:
+        return str(self._board.rule)
+
+    @property
+    def grid(self) -> str | None:
+        """The world in Golly's notation, such as `T80,40`; None for the plane."""
+        return self._board.world.grid
+
+    def _identity(self) -> tuple[object, ...]:
+        return self._board.cells, self.grid, self.rule, self.generation
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if isinstance(other, Life) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._of, (self._board,)  # a warm engine cannot be copied or pickled
+
+    def __repr__(self) -> str:
+        board = self._board
+        return f"<Life gen {board.generation} pop {board.population} {board.rule} {board.world}>"
+
+
+def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None) -> Analysis:
+    """As the command `analyze`: a board in its own world, or a source on the plane."""
+    if limit is not None and limit < 1:
+        raise LifeError("a limit is at least 1")
+    life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
+    return fate.analyze(life._board, limit)
+
+
+def census(
+    soups: int,
+    *,
+    seed: str | None = None,
+    rule: str = "B3/S23",
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Census:
+    """As the command `census`. More jobs than one need `if __name__ == "__main__":` around it."""
+    if soups < 1 or jobs < 1:
+        raise LifeError("a census needs at least one soup and one job")
+    seed, findings = workers.new_seed() if seed is None else seed, Findings()
+    workers.run(findings, Rule.parse(rule), seed, soups, jobs, scheduler)
+    return conclude(findings, Rule.parse(rule), seed)
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)

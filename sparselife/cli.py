@@ -1,0 +1,183 @@
+"""The command line: wiring and exit codes."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from sparselife import sources
+from sparselife.commands import edits
+from sparselife.commands.context import Context, Quit, Viewing
+from sparselife.commands.files import load_found
+from sparselife.commands.parser import Located, Unfinished, parse
+from sparselife.commands.runner import execute, read_script, run_script
+from sparselife.console import Console
+from sparselife.errors import LifeError
+from sparselife.formats import decoding
+from sparselife.interrupts import Terminated, raise_on_termination
+from sparselife.rule import Rule
+from sparselife.session import Session
+from sparselife.text import quoted
+from sparselife.version import VERSION
+
+FAILED, INTERRUPTED = 1, 130
+
+_EXAMPLES = """examples:
+  sparselife                         the shell; `help` there lists the commands
+  sparselife gun                     watch a pattern from the library, or a file
+  sparselife -c "load glider; run"   run commands and exit
+  sparselife demo.life               run a script"""
+
+
+def main(argv: list[str] | None = None) -> int:
+    _make_streams_forgiving()
+    options = _parser().parse_args(argv)
+    console = Console(_view, options.quiet)
+    try:
+        with raise_on_termination():
+            return _run(options, console)
+    except Quit:
+        return 0
+    except KeyboardInterrupt as interrupt:
+        console.report_interrupt(interrupt)
+        return INTERRUPTED
+    except Terminated as ended:  # everything is tidy now; die as was asked
+        signal.raise_signal(ended.signal)
+        return 128 + ended.signal
+    except OSError as error:
+        is_closed_pipe = isinstance(error, BrokenPipeError)
+        with suppress(OSError):
+            if not is_closed_pipe:
+                console.complain("error", f"cannot go on: {error.strerror or error}")
+        for stream in (sys.stdout, sys.stderr):  # or Python would complain of them as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return 0 if is_closed_pipe else FAILED
+
+
+def _make_streams_forgiving() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _parser() -> argparse.ArgumentParser:
+    def checked(parse: Callable[[str], object]) -> Callable[[str], object]:
+        def check(text: str) -> object:
+            try:
+                return parse(text)
+            except LifeError as error:
+                raise argparse.ArgumentTypeError(str(error)) from None
+
+        return check
+
+    parser = argparse.ArgumentParser(
+        prog="sparselife",
+        description="Conway's Game of Life for the terminal.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # a later flag could make today's abbreviation ambiguous
+    )
+    add = parser.add_argument
+    add("file", nargs="?", metavar="PATTERN|SCRIPT", help="a pattern to watch, or a .life script")
+    add("-c", dest="commands", action="append", default=[], help="run these; may be repeated")
+    add("-i", dest="stays", action="store_true", help="stay in the shell afterwards")
+    add("-q", dest="quiet", action="store_true", help="no status lines or progress")
+    add("--size", type=checked(edits.checked_size), help="the world: 200x100, inf, fit, ...")
+    add("--rule", type=checked(Rule.parse), help="the rule: B36/S23, highlife, ...")
+    add("--version", action="version", version=f"sparselife {VERSION}")
+    return parser
+
+
+def _run(options: argparse.Namespace, console: Console) -> int:
+    has_prompt = options.stays or not (options.commands or options.file is not None)
+    is_interactive = has_prompt and sys.stdin is not None and sys.stdin.isatty()
+    context = Context(Session(), console, owns_stdin=has_prompt)
+    try:
+        _start(options, context)
+        if has_prompt and not is_interactive:
+            _run_piped(context)
+    except LifeError as error:
+        console.complain("error", str(error))
+        if not is_interactive:
+            return FAILED
+    except KeyboardInterrupt as interrupt:
+        if not is_interactive:
+            raise
+        console.report_interrupt(interrupt)
+    if is_interactive:
+        from sparselife.shell import Shell
+
+        Shell(context.session, console).run()
+    return 0
+
+
+def _start(options: argparse.Namespace, context: Context) -> None:
+    calls = [call for text in options.commands for call in parse(decoding.tidy(text))]
+    if options.size:
+        context.session.set_world(edits.world_named(options.size, False, context))
+    if options.rule:
+        context.session.set_rule(options.rule)
+    if options.file is not None and not _ran_as_script(options.file, context):
+        if options.file.lower() == "random":
+            execute(parse("random"), context)
+        else:
+            found = context.find(options.file)
+            pattern = found.pattern._replace(rule=options.rule or found.pattern.rule)
+            for message in load_found(context, found._replace(pattern=pattern)):
+                context.host.emit(message)
+        calls = calls if options.commands else parse("run")
+    execute(calls, context)
+
+
+def _ran_as_script(name: str, context: Context) -> bool:
+    """`.life` is also an old extension for patterns."""
+    if not name.lower().endswith(".life"):
+        return False
+    path = sources.find_file(name, None, "")
+    if path is None:
+        raise LifeError(f"no script {quoted(name, 80)}")
+    try:
+        calls = read_script(path)
+    except Located as error:
+        try:
+            pattern = sources.read_file(path)
+        except LifeError:
+            raise error from None
+        if any(warning.startswith("skipped") for warning in pattern.warnings):
+            raise  # words around a few cells are more likely a script with a slip in it
+        return False
+    run_script(calls, path, context)
+    return True
+
+
+def _run_piped(context: Context) -> None:
+    """Each command as soon as it is complete, so that another program can converse with us."""
+    pending, first_line = "", 1
+    for number, line in enumerate(_piped_lines(), 1):
+        pending += line
+        if pending != line and "}" not in line:
+            continue
+        with suppress(Unfinished):
+            calls = parse(pending, "stdin", first_line)
+            pending, first_line = "", number + 1
+            execute(calls, context)
+    parse(pending, "stdin", first_line)
+
+
+def _piped_lines() -> Iterator[str]:
+    if sys.stdin is None:
+        return
+    with sources.blaming("standard input"):
+        yield from decoding.text_lines(sys.stdin.buffer)
+
+
+def _view(session: Session, viewing: Viewing) -> bool:
+    from sparselife.viewport import view
+
+    return view(session, viewing)

@@ -1,0 +1,101 @@
+"""What a command can reach, and what it can say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from sparselife import sources
+from sparselife.board import Board
+from sparselife.errors import LifeError
+from sparselife.session import Session
+
+
+class Tone(Enum):
+    OUTPUT = auto()  # what was asked for
+    STATUS = auto()
+    WARNING = auto()
+
+
+class Message(NamedTuple):
+    tone: Tone
+    text: str  # one or more lines, with no line end after the last
+
+
+Messages = Iterator[Message]
+
+
+def output(*lines: str) -> Message:
+    return Message(Tone.OUTPUT, "\n".join(lines))
+
+
+def status(text: str) -> Message:
+    return Message(Tone.STATUS, text)
+
+
+def warnings(texts: list[str]) -> Messages:
+    return (Message(Tone.WARNING, text) for text in texts)
+
+
+def standing(board: Board) -> Message:
+    return status(f"gen {board.generation:,}  pop {board.population:,}")
+
+
+class Viewing(NamedTuple):
+    """How the viewport is to start."""
+
+    generations: int | None = None
+    delay: int | None = None
+    edits: bool = False
+
+
+class Quit(Exception):
+    """The user has asked to leave."""
+
+
+class Host(ABC):
+    """Where commands are typed and their messages go: the console, or the viewport's line."""
+
+    unicode = True
+    has_mentioned_fast = False
+
+    @abstractmethod
+    def emit(self, message: Message) -> None: ...
+
+    @abstractmethod
+    def progress(self, noun: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+        """Gives a function to call with the amount done. It may raise KeyboardInterrupt."""
+
+    @abstractmethod
+    def confirm(self, question: str) -> bool:
+        """True if there is nobody to ask."""
+
+    @abstractmethod
+    def view(self, session: Session, viewing: Viewing) -> bool:
+        """Hand over to the viewport until it is left. False if there is no terminal for it."""
+
+    @abstractmethod
+    def screen_size(self) -> tuple[int, int]:
+        """Columns and rows."""
+
+
+class Context(NamedTuple):
+    session: Session
+    host: Host
+    scripts: tuple[Path, ...] = ()  # that are running, outermost first
+    owns_stdin: bool = False  # whether the commands themselves come from there
+
+    @property
+    def board(self) -> Board:
+        return self.session.board
+
+    @property
+    def script_folder(self) -> Path | None:
+        return self.scripts[-1].parent if self.scripts else None
+
+    def find(self, source: str) -> sources.Found:
+        if source == "-" and self.owns_stdin:
+            raise LifeError("`-` is standard input, which the commands themselves come from")
+        return sources.find(source, self.script_folder)

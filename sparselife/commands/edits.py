@@ -1,0 +1,153 @@
+"""Commands that change cells, the world or the rule."""
+
+import os
+import re
+
+from sparselife import noise, numerals, placement
+from sparselife.cells import EMPTY, Cells
+from sparselife.commands import hints
+from sparselife.commands.context import Context, Messages, output, standing, status
+from sparselife.commands.table import REST, Argument, Option, command, position
+from sparselife.errors import LifeError
+from sparselife.geometry import Box, Cell
+from sparselife.rule import Rule
+from sparselife.text import counted, quoted
+from sparselife.world import World
+
+_VIEWPORT_BARS = 2  # rows that are not board
+_DEFAULT_SIDE = 64  # of random noise, along a side that is too long to fill
+_LONGEST_FILLED = 8192
+_MOST_NOISE = 16384 * 16384
+
+
+def checked_size(text: str) -> str:
+    if text.lower() != "fit":
+        World.parse(text)
+    return text
+
+
+@command(
+    "size",
+    Argument("size", "SIZE", checked_size, optional=True, words=REST, hints=hints.sizes),
+    Option("walls", "dead edges in place of joined ones"),
+    examples=("size 200 100", "size inf", "size fit", "size 60x30 --walls", "size K30*,20"),
+)
+def size(context: Context, size: str | None = None, walls: bool = False) -> Messages:
+    """Print or set the world.
+
+    W H is a torus, inf for one side a tube, and inf alone the unbounded plane. `fit` fills the
+    terminal. Golly's notation gives its other grids. No cell is ever lost.
+    """
+    if size is None:
+        if walls:
+            raise LifeError("--walls needs a size, as in `size 80 40 --walls`")
+        yield output(str(context.board.world))
+        return
+    context.session.set_world(world_named(size, walls, context))
+    yield status(f"the world is now: {context.board.world}")
+
+
+def world_named(size: str, walls: bool, context: Context) -> World:
+    if size.lower() == "fit":
+        columns, rows = context.host.screen_size()
+        size = f"{columns}x{2 * max(1, rows - _VIEWPORT_BARS)}"
+    return World.parse(size, walls)
+
+
+@command(
+    "rule",
+    Argument("rule", "RULE", Rule.parse, optional=True, words=REST, hints=hints.rules),
+    examples=("rule B36/S23", "rule seeds", "rule life"),
+)
+def rule(context: Context, rule: Rule | None = None) -> Messages:
+    """Print or set the rule.
+
+    B36/S23 means: born with 3 or 6 neighbours, survives with 2 or 3.
+    """
+    if rule is None:
+        yield output(str(context.board.rule))
+    else:
+        context.session.set_rule(rule)
+        yield status(f"the rule is now: {rule}")
+
+
+def _density(word: str) -> float:
+    match = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(%?)", word[:100])
+    density = float(match[1]) / (100 if match[2] else 1) if match else -1
+    if not 0 <= density <= 1:
+        raise LifeError(f"{quoted(word)} is not a density; write one like 0.35 or 35%")
+    return density
+
+
+def _area(word: str) -> tuple[int, int]:
+    width, times, height = word.lower().replace("×", "x").partition("x")
+    if not times:
+        raise LifeError(f"{quoted(word)} is not an area; write one like 64x64")
+    return numerals.positive(width), numerals.positive(height)
+
+
+@command(
+    "random",
+    Argument("density", "DENSITY", _density, optional=True),
+    Option("seed", "the same seed gives the same board", "N", numerals.coordinate),
+    Option("area", "fill only this much, in the middle", "WxH", _area),
+    examples=("random", "random 50% --seed 7", "random --area 16x16"),
+)
+def random(
+    context: Context,
+    density: float = 0.35,
+    seed: int | None = None,
+    area: tuple[int, int] | None = None,
+) -> Messages:
+    """Replace the board with noise (35% alive)."""
+    world = context.board.world
+    sides = world.width, world.height
+    width, height = area or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
+    x, y = world.middle
+    box = Box.at(x - width // 2, y - height // 2, width, height)
+    if not world.covers(box):
+        raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
+    if max(width, 32) * max(height, 32) > _MOST_NOISE:
+        raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
+    seed = int.from_bytes(os.urandom(3), "big") if seed is None else seed
+    context.session.start_afresh(noise.noise(box, density, seed))
+    yield status(f"random board, seed {seed}: {counted(context.board.population, 'cell')}, {world}")
+
+
+def _one_cell(context: Context, cell: Cell) -> Cells:
+    return placement.laid(Cells.of([cell]), context.board.world, cell)
+
+
+@command("set", position(), examples=("set 10 5",))
+def set_cell(context: Context, cell: Cell) -> Messages:
+    """Bring one cell to life."""
+    context.session.draw(context.board.cells | _one_cell(context, cell))
+    yield standing(context.board)
+
+
+@command("unset", position(), examples=("unset 10 5",))
+def unset_cell(context: Context, cell: Cell) -> Messages:
+    """Kill one cell."""
+    context.session.draw(context.board.cells - _one_cell(context, cell))
+    yield standing(context.board)
+
+
+@command("clear", examples=("clear",))
+def clear(context: Context) -> Messages:
+    """Kill every cell, and go to generation 0."""
+    context.session.start_afresh(EMPTY)
+    yield standing(context.board)
+
+
+@command("undo", examples=("set 1 1; undo",))
+def undo(context: Context) -> Messages:
+    """Take back the last change to the board."""
+    context.session.undo()
+    yield standing(context.board)
+
+
+@command("redo", examples=("set 1 1; undo; redo",))
+def redo(context: Context) -> Messages:
+    """Make again the change that was undone."""
+    context.session.redo()
+    yield standing(context.board)

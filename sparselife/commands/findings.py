@@ -1,0 +1,168 @@
+"""Commands that ask about a pattern. `analysis` is imported only when one of them runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from sparselife import numerals, placement
+from sparselife.board import Board
+from sparselife.commands import wording
+from sparselife.commands.context import Context, Messages, output, warnings
+from sparselife.commands.files import SOURCE
+from sparselife.commands.reports import as_json
+from sparselife.commands.table import JSON, Argument, Option, between, command, position
+from sparselife.engines.base import Setting
+from sparselife.errors import LifeError, OutOfRoom
+from sparselife.geometry import Cell
+from sparselife.render.chart import chart
+from sparselife.world import PLANE
+
+_MOST_EXAMINED = 100_000_000  # every population is kept
+_MOST_PLOTTED = 100_000  # generations that a chart looks at one by one
+_SAMPLES = 512  # and how many it takes of a longer stretch
+_RUN = 256
+
+
+@command(
+    "analyze analyse",
+    SOURCE._replace(optional=True),
+    Option("limit", "generations to examine (100,000)", "N", between(1, _MOST_EXAMINED)),
+    JSON,
+    examples=("analyze", "analyze loafer", "analyze r-pentomino --json"),
+)
+def analyze(
+    context: Context, source: str | None = None, limit: int | None = None, json: bool = False
+) -> Messages:
+    """Say what a pattern is, or what it becomes.
+
+    With no SOURCE: the board, in its own world. With one: that pattern, in its file's grid or
+    else on the plane. The board stays as it is.
+    """
+    from sparselife.analysis import fate
+
+    session, board = context.session, context.board
+    if source is not None:
+        choices = session.state.choices._replace(world=PLANE)
+        board, notes = placement.board_for(context.find(source).pattern, choices)
+        yield from warnings(notes)
+    with context.host.progress("generations", limit or fate.DEFAULT_LIMIT) as watch:
+        found = fate.analyze(board, limit, session.stepper.memory, watch)
+    if source is None and found.kind not in ("spaceship", "empty"):
+        reached = found.settles_at - board.generation if found.settles_at else 0
+        yield from warnings(session.edge_warnings(found.examined or found.period or reached + 100))
+    yield as_json(vars(found)) if json else output(*wording.analysis(found, board))
+
+
+@command(
+    "census",
+    Argument("count", "N", numerals.positive),
+    Option("seed", "soup i is this text followed by i", "TEXT"),
+    Option("jobs", "processes (one a core)", "J", between(1, 1024)),
+    Option("scheduler", "run on the Dask cluster at this address", "ADDRESS"),
+    JSON,
+    examples=("census 20", "census 5 --seed demo --json"),
+)
+def census(
+    context: Context,
+    count: int,
+    seed: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    json: bool = False,
+) -> Messages:
+    """Run N random soups, and count what they leave.
+
+    Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
+    """
+    from sparselife.analysis import workers
+    from sparselife.analysis.census import Findings, conclude
+
+    seed = workers.new_seed() if seed is None else seed
+    rule, findings = context.board.rule, Findings()
+    cut_short_by: BaseException | None = None
+    try:
+        with context.host.progress("soups", count) as watch:
+            workers.run(findings, rule, seed, count, jobs, scheduler, watch)
+    except KeyboardInterrupt:
+        cut_short_by = KeyboardInterrupt(f"stopped after {findings.soups:,} of {count:,} soups")
+    except LifeError as error:
+        if not findings.soups:
+            raise
+        cut_short_by = error
+    found = conclude(findings, rule, seed)
+    yield as_json(vars(found)) if json else output(*wording.census(found, rule))
+    if cut_short_by:
+        raise cut_short_by
+
+
+@command("why", position(), examples=("why 40 20",))
+def why(context: Context, cell: Cell) -> Messages:
+    """Show a cell's neighbours, and which rule decides its fate."""
+    from sparselife.analysis import explain
+
+    board = context.board
+    inside = board.world.wrap(cell)
+    if inside is None:
+        raise LifeError(f"that cell is past the edge of the world, which is {board.world}")
+    yield output(*wording.why(inside, explain.verdict(board, inside), explain.object_at(board, inside)))
+
+
+@command(
+    "plot",
+    Argument("count", "N", numerals.positive),
+    Option("csv", "print the numbers"),
+    examples=("plot 200", "plot 10 --csv"),
+)
+def plot(context: Context, count: int, csv: bool = False) -> Messages:
+    """Chart the population over the next N generations.
+
+    The board stays as it is.
+    """
+    board = context.board
+    yield from warnings(context.session.edge_warnings(count))
+    with context.host.progress("generations", count) as watch:
+        if csv:
+            yield output("generation,population")
+            for start, run in _runs(context, count, watch):
+                yield output(*(f"{start + i},{population}" for i, population in enumerate(run)))
+            return
+        ages: Sequence[int] = range(count + 1)
+        if count <= _MOST_PLOTTED and board.cells.block_count <= _MOST_PLOTTED:
+            populations = [each for _, run in _runs(context, count, watch) for each in run]
+        else:
+            ages = sorted({count * i // _SAMPLES for i in range(_SAMPLES + 1)})
+            populations = list(_sampled(context, board, ages, watch))
+    generations = [board.generation + age for age in ages]
+    yield output(*chart(generations, populations, context.host.unicode))
+    yield output(wording.extremes(generations, populations, is_sampled=len(ages) <= count))
+
+
+def _runs(
+    context: Context, count: int, watch: Callable[[int], None]
+) -> Iterator[tuple[int, Sequence[int]]]:
+    """Every population from now on, some at a time, each run after its first generation."""
+    from sparselife.analysis.tracks import new_track
+
+    board = context.board
+    track = new_track(Setting(board.rule, board.world, context.session.stepper.memory))
+    try:
+        track.start(board.cells)
+        yield board.generation, [board.population]
+        for done in range(0, count, _RUN):
+            del track.populations[:]
+            track.run(min(_RUN, count - done))
+            yield board.generation + done + 1, track.populations
+            watch(done)
+    except (OutOfRoom, OverflowError):
+        raise LifeError(
+            "the pattern is too large to follow one generation at a time; "
+            "`engine --memory MB` raises the cap"
+        ) from None
+
+
+def _sampled(
+    context: Context, board: Board, ages: Sequence[int], watch: Callable[[int], None]
+) -> Iterator[int]:
+    first = board.generation
+    for age in ages:
+        board = board.step(first + age - board.generation, context.session.stepper)
+        watch(age)
+        yield board.population

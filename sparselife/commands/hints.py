@@ -1,0 +1,46 @@
+"""Words that could come next, for completion."""
+
+import os
+from collections.abc import Iterator
+
+from sparselife import library
+from sparselife.commands.table import COMMANDS, Hint
+from sparselife.rule import NAMED
+from sparselife.text import harmless
+
+_MOST_PATHS = 300
+
+
+def commands(start: str) -> Iterator[Hint]:
+    return ((name, command.summary) for name, command in sorted(COMMANDS.items()))
+
+
+def paths(start: str) -> Iterator[Hint]:
+    folder, stem = os.path.split(start)
+    try:
+        names = sorted(os.listdir(os.path.expanduser(folder) or "."))
+    except (OSError, ValueError):
+        return
+    names = [name for name in names if name.lower().startswith(stem.lower())]
+    for name in names[:_MOST_PATHS]:
+        if name == harmless(name) and (stem or not name.startswith(".")):
+            path = os.path.join(folder, name)
+            yield (path + "/", "folder") if os.path.isdir(os.path.expanduser(path)) else (path, "file")
+
+
+def patterns(start: str) -> Iterator[Hint]:
+    yield from ((entry.name, entry.description) for entry in library.entries())
+    if start:
+        yield from ((alias, f"another name for {name}") for alias, name in library.ALIASES.items())
+    yield "last", "the last unsaved drawing"
+    yield from paths(start)
+
+
+def rules(start: str) -> Iterator[Hint]:
+    return iter(NAMED.items())
+
+
+def sizes(start: str) -> Iterator[Hint]:
+    yield "inf", "no edges at all"
+    yield "fit", "a torus that fills the terminal"
+    yield "80x40", "the default torus"

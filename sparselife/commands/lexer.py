@@ -1,0 +1,67 @@
+"""Command text as tokens. It never fails, so that half-typed text can be coloured and completed."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sparselife.commands.table import COMMANDS
+
+# Word processors curl the quotes.
+_CLOSING = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
+_SPACE = re.compile(r"[^\S\n]*")
+
+
+class Role(Enum):
+    NAME = auto()  # the first word of a command
+    WORD = auto()
+    QUOTED = auto()
+    UNCLOSED = auto()  # a quoted word that runs to the line's end
+    OPTION = auto()
+    COMMENT = auto()
+    END = auto()  # of a command
+    OPEN = auto()
+    CLOSE = auto()
+
+
+class Token(NamedTuple):
+    role: Role
+    text: str  # without its quotes
+    start: int
+    end: int
+    line: int
+
+
+def tokens(text: str) -> Iterator[Token]:
+    index, line, depth, name = 0, 1, 0, None
+    while (space := _SPACE.match(text, index)) and (start := space.end()) < len(text):
+        # Braces are ordinary characters wherever they could not belong to a `repeat`.
+        stops = ";" + "{" * (name == "repeat") + "}" * (depth > 0)
+        first = text[start]
+        if first == "\n" or first in stops:
+            role = {"{": Role.OPEN, "}": Role.CLOSE}.get(first, Role.END)
+            token = Token(role, first, start, start + 1, line)
+            line, depth, name = line + (first == "\n"), depth + (first == "{") - (first == "}"), None
+        else:
+            token = _word(text, start, line, stops, name)
+            if name is None and token.role in (Role.WORD, Role.OPTION, Role.QUOTED):
+                token, name = token._replace(role=Role.NAME), token.text.lower()
+        yield token
+        index = token.end
+
+
+def _word(text: str, start: int, line: int, stops: str, name: str | None) -> Token:
+    def matched(pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(text, start)
+
+    if comment := matched("#.*"):
+        return Token(Role.COMMENT, comment[0], start, comment.end(), line)
+    if closing := _CLOSING.get(text[start]):
+        # Only a quote at the end of a word closes, so 'Kok's galaxy' is one word.
+        quote = matched(rf".(.*?)({closing}(?![^\s{stops}])|$|(?=\n))")
+        assert quote
+        return Token(Role.QUOTED if quote[2] else Role.UNCLOSED, quote[1], start, quote.end(), line)
+    word = matched(rf"[^\s{stops}]+")
+    assert word
+    is_option = word[0].startswith("--") and name in COMMANDS and name != "echo"
+    return Token(Role.OPTION if is_option else Role.WORD, word[0], start, word.end(), line)

@@ -1,0 +1,96 @@
+"""Commands about the program itself."""
+
+import textwrap
+from collections.abc import Iterator
+
+from sparselife.commands import hints
+from sparselife.commands.context import Context, Messages, Quit, output, status
+from sparselife.commands.table import COMMANDS, Argument, Command, Option, between, command, one_of
+from sparselife.engines.base import MEGABYTE
+from sparselife.engines.catalogue import KINDS, is_installed
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.text import quoted, suggestion
+
+# By the module that declares them.
+_GROUPS = {
+    "files": "Patterns",
+    "stepping": "Time",
+    "edits": "Changes",
+    "reports": "The board",
+    "findings": "Questions",
+    "scripting": "Scripts",
+    "meta": "Other",
+}
+_ENGINES = {"auto": "choose as it goes"} | {name: kind.summary for name, kind in KINDS.items()}
+
+
+@command(
+    "engine",
+    Argument("name", "NAME|auto", one_of(*_ENGINES), optional=True, hints=lambda _: _ENGINES.items()),
+    Option("memory", "the cap on one engine's memory", "MB", between(1, 1 << 24)),
+    examples=("engine", "engine tally", "engine auto --memory 2000"),
+)
+def engine(context: Context, name: str | None = None, memory: int | None = None) -> Messages:
+    """Print or force the engine; set its memory cap.
+
+    Every engine gives the same cells. One that cannot take a board steps aside.
+    """
+    session, stepper = context.session, context.session.stepper
+    forced = stepper.forced if name is None else KINDS.get(name)
+    if forced and not is_installed(forced):
+        raise LifeError(f"the engine {forced.name} needs the extra sparselife[fast]")
+    if name or memory:
+        stepper = session.stepper = Stepper(forced, memory * MEGABYTE if memory else stepper.memory)
+    used = f" (last used: {stepper.last_used.name})" if stepper.last_used else ""
+    cap = f"memory cap {stepper.memory // MEGABYTE:,} MB"
+    setting = f"engine {forced.name if forced else 'auto'}{used}, {cap}"
+    if name or memory:
+        yield status(setting)
+        return
+    yield output(setting)
+    for kind in KINDS.values():
+        missing = "" if is_installed(kind) else " (needs sparselife[fast])"
+        yield output(f"  {kind.name:17}{kind.summary}{missing}")
+
+
+@command(
+    "help ?",
+    Argument("name", "COMMAND", optional=True, hints=hints.commands),
+    examples=("help", "help place"),
+)
+def show_help(context: Context, name: str | None = None) -> Messages:
+    """List the commands, or explain one."""
+    if name is None:
+        yield output(*_overview())
+    elif name.lower() in COMMANDS:
+        yield output(*_page(COMMANDS[name.lower()]))
+    else:
+        raise LifeError(f"no command {quoted(name)}{suggestion(name, COMMANDS)}")
+
+
+def _overview() -> Iterator[str]:
+    for module, title in _GROUPS.items():
+        yield title
+        for name, each in COMMANDS.items():
+            if name == each.name and each.handler.__module__.endswith("." + module):
+                yield f"  {each.synopsis:20}{each.summary}"
+    yield "\nSeparate commands with `;`. `help COMMAND` has options and examples."
+
+
+def _page(each: Command) -> Iterator[str]:
+    yield from textwrap.wrap(each.usage, 78, subsequent_indent="    ", break_on_hyphens=False)
+    yield ""
+    yield from textwrap.wrap(f"{each.summary}. {each.details}", 78)
+    if each.options:
+        yield "\nOptions"
+    for name, option in each.options.items():
+        yield f"  {name + ' ' + option.label:22} {option.help}"
+    yield "\nExamples"
+    yield from (f"  {example}" for example in each.examples)
+
+
+@command("quit exit", examples=("quit",))
+def leave(context: Context) -> Messages:
+    """Leave (also `exit`, or Ctrl-D)."""
+    raise Quit

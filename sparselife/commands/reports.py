@@ -1,0 +1,57 @@
+"""Commands that print the board."""
+
+from typing import Any
+
+from sparselife.commands.context import Context, Message, Messages, output, status
+from sparselife.commands.table import JSON, command
+from sparselife.formats import life106, limits
+from sparselife.render import sketch
+
+
+def as_json(facts: dict[str, Any]) -> Message:
+    import json
+
+    return output(json.dumps(facts))
+
+
+def labelled(*rows: tuple[str, object]) -> Message:
+    """Rows with no value are left out."""
+    return output(*(f"{label:12}{value}" for label, value in rows if value))
+
+
+@command("show", examples=("show",))
+def show(context: Context) -> Messages:
+    """Print the board as text.
+
+    A big world is cropped to its live cells.
+    """
+    lines = sketch.exact(context.board)
+    yield output(*lines) if lines else status("the board is empty")
+
+
+@command("cells", examples=("cells",))
+def cells(context: Context) -> Messages:
+    """Print the live cells as `x y` lines."""
+    limits.check_listable(context.board.cells, "`cells`")
+    for chunk in life106.coordinate_lines(context.board.cells):
+        yield output(chunk.removesuffix("\n"))
+
+
+@command("info", JSON, examples=("info", "info --json"))
+def info(context: Context, json: bool = False) -> Messages:
+    """Print generation, population, rule, world and bounds."""
+    board, box = context.board, context.board.cells.bounds
+    if json:
+        yield as_json(board.facts())
+        return
+    extent = box and f"{box.width}x{box.height}, from {box.left} {box.top} to {box.right} {box.bottom}"
+    yield labelled(
+        ("name", board.notes.name),
+        ("credit", board.notes.author),
+        ("generation", f"{board.generation:,}"),
+        ("population", f"{board.population:,}"),
+        ("rule", str(board.rule)),
+        ("world", str(board.world)),
+        ("bounds", extent),
+        *(("" if i else "comments", text) for i, text in enumerate(board.notes.comments)),
+    )

@@ -1,0 +1,83 @@
+"""Commands for scripts."""
+
+import operator
+import re
+from typing import NamedTuple
+
+from sparselife import numerals, sources
+from sparselife.commands import hints
+from sparselife.commands.context import Context, Messages, output
+from sparselife.commands.parser import Call
+from sparselife.commands.runner import execute, read_script, run_script
+from sparselife.commands.table import REST, Argument, command
+from sparselife.errors import LifeError
+from sparselife.text import harmless, quoted
+
+_RELATIONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_QUANTITIES = ("population", "generation")
+
+
+class Claim(NamedTuple):
+    quantity: str
+    relation: str
+    value: int
+
+
+@command("source", Argument("file", "FILE", hints=hints.paths), examples=("source demo.life",))
+def source(context: Context, file: str) -> Messages:
+    """Run the commands in a file."""
+    path = sources.find_file(file, context.script_folder, ".life")
+    if path is None:
+        raise LifeError(f"no script {quoted(file, 80)}")
+    run_script(read_script(path), path, context)
+    return iter(())
+
+
+@command(
+    "repeat",
+    Argument("count", "N { ... }", numerals.count),
+    examples=("repeat 4 { step; info --json }",),
+)
+def repeat(context: Context, count: int, body: list[Call]) -> Messages:
+    """Run some commands N times."""
+    for _ in range(count if body else 0):
+        execute(body, context)
+    return iter(())
+
+
+@command("echo", Argument("text", "TEXT", optional=True, words=REST), examples=("echo hello",))
+def echo(context: Context, text: str = "") -> Messages:
+    """Print some text."""
+    yield output(harmless(text))
+
+
+def _claim(text: str) -> Claim:
+    match = re.fullmatch(r"([a-z]+) *([=!<>]+) *(\S+)", text.lower())
+    if not match or match[1] not in _QUANTITIES or match[2] not in _RELATIONS:
+        raise LifeError(
+            f"{quoted(text)} is not a claim; write {' or '.join(_QUANTITIES)}, "
+            f"one of {' '.join(_RELATIONS)}, and a number"
+        )
+    is_digits = match[3].isdecimal()  # a population may be far larger than any count
+    return Claim(match[1], match[2], (numerals.integer if is_digits else numerals.coordinate)(match[3]))
+
+
+@command(
+    "assert",
+    Argument("claim", "CLAIM", _claim, words=REST, hints=lambda _: ((q, "") for q in _QUANTITIES)),
+    examples=("assert population == 5", "assert generation < 1e6"),
+)
+def check(context: Context, claim: Claim) -> Messages:
+    """Fail unless the population or the generation is as claimed."""
+    actual = getattr(context.board, claim.quantity)
+    if not _RELATIONS[claim.relation](actual, claim.value):
+        claimed = " ".join(map(str, claim))
+        raise LifeError(f"assertion failed: {claimed}, but the {claim.quantity} is {actual}")
+    return iter(())

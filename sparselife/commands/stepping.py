@@ -1,0 +1,89 @@
+"""Commands that move through time."""
+
+from time import monotonic
+
+from sparselife import numerals
+from sparselife.board import Board
+from sparselife.commands import reports
+from sparselife.commands.context import Context, Messages, Viewing, standing, status, warnings
+from sparselife.commands.table import DELAY, Argument, command
+from sparselife.engines.catalogue import has_compiler
+from sparselife.errors import LifeError
+
+COUNT = Argument("count", "N", numerals.count, optional=True)
+
+_LONG_STEP = 2.0  # seconds
+_BLIND_RUN = 100  # generations that `run` makes where nobody can watch
+
+
+def _advanced(context: Context, board: Board, count: int) -> tuple[Board, BaseException | None]:
+    host, start = context.host, monotonic()
+    with host.progress("generations", count) as show:
+
+        def watch(made: int) -> None:
+            show(made)
+            if not host.has_mentioned_fast and monotonic() - start > _LONG_STEP:
+                host.has_mentioned_fast = True
+                if not has_compiler():
+                    host.emit(status("long steps are many times quicker with sparselife[fast]"))
+
+        return board.try_step(count, context.session.stepper, watch)
+
+
+@command("step", COUNT, examples=("step", "step 1000", "step 1e9", "step 2^64"))
+def step(context: Context, count: int = 1) -> Messages:
+    """Advance N generations (1).
+
+    Ctrl-C stops on a whole generation, and keeps it.
+    """
+    board, cut_short_by = _advanced(context, context.board, count)
+    yield from warnings(context.session.move_to(board))
+    if cut_short_by:
+        stopped = f"stopped at generation {board.generation:,}"
+        if isinstance(cut_short_by, KeyboardInterrupt):
+            raise KeyboardInterrupt(stopped)
+        raise LifeError(f"{stopped}: {cut_short_by}")
+    yield standing(board)
+
+
+@command("run", COUNT, DELAY, examples=("run", "run 500 --delay 20"))
+def run(context: Context, count: int | None = None, delay: int | None = None) -> Messages:
+    """Play on the full screen, until q or for N generations.
+
+    There, ? lists the keys. With no terminal, it steps N generations (100) and shows the board.
+    """
+    if context.host.view(context.session, Viewing(count, delay)):
+        yield standing(context.board)
+        return
+    yield from step(context, _BLIND_RUN if count is None else count)
+    try:
+        yield from reports.show(context)
+    except LifeError as too_large:
+        yield from warnings([str(too_large)])
+
+
+@command("edit", examples=("edit",))
+def edit(context: Context) -> Messages:
+    """Draw on the full screen, with keys or the mouse."""
+    if not context.host.view(context.session, Viewing(edits=True)):
+        raise LifeError("edit needs a terminal; scripts can use set, unset and place")
+    yield standing(context.board)
+
+
+@command("back", COUNT, examples=("back", "back 100"))
+def back(context: Context, count: int = 1) -> Messages:
+    """Go back N generations (1), as far as the last load or edit."""
+    generation = context.board.generation - count
+    earlier = context.session.checkpoint_for(generation)
+    board, cut_short_by = _advanced(context, earlier, generation - earlier.generation)
+    if cut_short_by:
+        raise cut_short_by
+    context.session.move_to(board)
+    yield standing(board)
+
+
+@command("reset", examples=("reset",))
+def reset(context: Context) -> Messages:
+    """Go back to the last load or edit."""
+    context.session.move_to(context.session.state.origin)
+    yield standing(context.board)

@@ -1,0 +1,117 @@
+"""The table of commands: the one source for parsing, completion, highlighting and help."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from sparselife import numerals
+from sparselife.commands.context import Messages
+from sparselife.errors import LifeError
+from sparselife.text import quoted
+
+Handler = Callable[..., Messages]
+Hint = tuple[str, str]  # a word that could be typed, and what it means
+Hinter = Callable[[str], Iterable[Hint]]  # given the start of the word
+
+H = TypeVar("H", bound=Handler)
+
+REST = 1_000_000  # as `words`: all that are left
+
+
+class Argument(NamedTuple):
+    """`key` is the handler's parameter; it keeps its default if nothing is given."""
+
+    key: str
+    label: str
+    parse: Callable[[str], Any] = str
+    optional: bool = False
+    words: int = 1  # several reach `parse` joined by spaces
+    hints: Hinter | None = None
+
+
+class Option(NamedTuple):
+    """`--key`, with a value if it has a label."""
+
+    key: str
+    help: str
+    label: str = ""
+    parse: Callable[[str], Any] = str
+    hints: Hinter | None = None
+
+
+class Command(NamedTuple):
+    name: str
+    handler: Handler
+    arguments: list[Argument]
+    options: dict[str, Option]
+    examples: tuple[str, ...]
+
+    @property
+    def summary(self) -> str:
+        return (self.handler.__doc__ or "").partition("\n")[0].rstrip(".")
+
+    @property
+    def details(self) -> str:
+        return " ".join((self.handler.__doc__ or "").partition("\n")[2].split())
+
+    @property
+    def synopsis(self) -> str:
+        labels = (f"[{each.label}]" if each.optional else each.label for each in self.arguments)
+        return " ".join([self.name, *labels])
+
+    @property
+    def usage(self) -> str:
+        options = (f"[{name} {each.label}".rstrip() + "]" for name, each in self.options.items())
+        return " ".join([self.synopsis, *options])
+
+
+COMMANDS: dict[str, Command] = {}  # aliases too
+
+
+def command(
+    names: str, *parameters: Argument | Option, examples: tuple[str, ...]
+) -> Callable[[H], H]:
+    """Declare a handler under a name and its aliases. Its docstring is its help."""
+
+    def declare(handler: H) -> H:
+        arguments = [each for each in parameters if isinstance(each, Argument)]
+        options = {f"--{each.key}": each for each in parameters if isinstance(each, Option)}
+        entry = Command(names.split()[0], handler, arguments, options, examples)
+        COMMANDS.update(dict.fromkeys(names.split(), entry))
+        return handler
+
+    return declare
+
+
+def one_of(*words: str) -> Callable[[str], str]:
+    def parse(word: str) -> str:
+        if word.lower() not in words:
+            raise LifeError(f"{quoted(word)} is not one of {', '.join(words)}")
+        return word.lower()
+
+    return parse
+
+
+def choice(key: str, help: str, *words: str) -> Option:
+    return Option(key, help, "|".join(words), one_of(*words), lambda _: ((w, "") for w in words))
+
+
+def between(least: int, most: int) -> Callable[[str], int]:
+    def parse(word: str) -> int:
+        number = numerals.count(word)
+        if not least <= number <= most:
+            raise LifeError(f"{quoted(word)} is not from {least:,} to {most:,}")
+        return number
+
+    return parse
+
+
+def position(optional: bool = False) -> Argument:
+    def parse(words: str) -> tuple[int, int]:
+        x, _, y = words.partition(" ")
+        return numerals.coordinate(x), numerals.coordinate(y)
+
+    return Argument("cell", "X Y", parse, optional, words=2)
+
+
+JSON = Option("json", "print one JSON object")
+DELAY = Option("delay", "milliseconds a frame", "MS", between(0, 600_000))

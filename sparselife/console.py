@@ -1,0 +1,115 @@
+"""Commands on standard streams: results to standard output, all else to standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+from typing import TextIO
+
+from sparselife.commands.context import Host, Message, Tone, Viewing, status
+from sparselife.session import Session
+from sparselife.text import progress_bar
+
+Viewer = Callable[[Session, Viewing], bool]
+
+_PATIENCE, _REFRESH = 0.5, 0.1  # seconds before a progress bar shows, and between its updates
+_COLOURS = {"error": 31, "warning": 33}
+
+
+def is_capable(stream: TextIO | None) -> bool:
+    """Whether this is a terminal that can move its cursor."""
+    return bool(stream and stream.isatty()) and os.environ.get("TERM") not in ("dumb", "")
+
+
+def wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR")
+
+
+def speaks_utf8() -> bool:
+    """Python uses UTF-8 even under LANG=C, which is how a terminal says that it does not."""
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG"))
+    locale = next(filter(None, names), "UTF-8")
+    return locale not in ("C", "POSIX") and "utf" in (sys.stdout.encoding or "").lower()
+
+
+class Console(Host):
+    def __init__(self, viewer: Viewer, quiet: bool) -> None:
+        self.viewer, self.quiet, self.unicode = viewer, quiet, speaks_utf8()
+        self.ask: Callable[[str], bool] = lambda question: True  # until a shell takes over
+        self._has_bar = False
+
+    def emit(self, message: Message) -> None:
+        if message.tone is Tone.OUTPUT:
+            self._write(sys.stdout, message.text)
+        elif message.tone is Tone.WARNING:
+            self.complain("warning", message.text)
+        elif not self.quiet:
+            self._write(sys.stderr, message.text)
+
+    def complain(self, label: str, text: str) -> None:
+        if is_capable(sys.stderr) and wants_colour():
+            label = f"\x1b[{_COLOURS[label]}m{label}\x1b[m"
+        self._write(sys.stderr, f"{label}: {text}")
+
+    def report_interrupt(self, interrupt: KeyboardInterrupt) -> None:
+        self._has_bar = is_capable(sys.stderr)  # the terminal has echoed ^C on this line
+        self._write(sys.stderr, str(interrupt) or "interrupted")
+
+    def keep_drawing(self, session: Session) -> None:
+        with suppress(OSError):  # after a hang-up, there is no terminal to tell
+            try:
+                is_kept = session.keep_drawing()
+            except OSError as error:
+                self.complain("warning", f"the unsaved drawing was not kept: {error.strerror}")
+            else:
+                if is_kept:
+                    self.emit(status("kept the unsaved drawing; `load last` brings it back"))
+
+    def _write(self, stream: TextIO, text: str) -> None:
+        self._wipe_bar()
+        stream.write(text + "\n")
+        stream.flush()
+
+    def _wipe_bar(self) -> None:
+        if self._has_bar:
+            self._has_bar = False
+            print(end="\r\x1b[K", file=sys.stderr, flush=True)
+
+    @contextmanager
+    def progress(self, noun: str, total: int) -> Iterator[Callable[[int], None]]:
+        due = monotonic() + _PATIENCE
+
+        def show(done: int) -> None:
+            nonlocal due
+            if monotonic() >= due and not self.quiet and is_capable(sys.stderr):
+                due, self._has_bar = monotonic() + _REFRESH, True
+                line = progress_bar(noun, done, total) + "  (Ctrl-C stops)"
+                width = self.screen_size()[0] - 1
+                print(end=f"\r{line[:width]}\x1b[K", file=sys.stderr, flush=True)
+
+        try:
+            yield show
+        finally:
+            self._wipe_bar()
+
+    def confirm(self, question: str) -> bool:
+        return self.ask(question)
+
+    def view(self, session: Session, viewing: Viewing) -> bool:
+        if not is_capable(sys.stdout):
+            return False
+        before = session.state.origin
+        try:
+            return self.viewer(session, viewing)
+        finally:
+            if session.state.origin is not before:
+                self.keep_drawing(session)
+
+    def screen_size(self) -> tuple[int, int]:
+        for stream in (sys.stdout, sys.stderr, sys.stdin):
+            with suppress(AttributeError, OSError, ValueError):
+                columns, rows = os.get_terminal_size(stream.fileno())
+                if columns and rows:
+                    return columns, rows
+        return 80, 24

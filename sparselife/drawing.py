@@ -1,0 +1,37 @@
+"""The last unsaved drawing, kept between runs for `load last`.
+
+The file is macrocell: the board as it was left and then, if it had been run on, a second
+macrocell text with the board as it was drawn.
+"""
+
+from itertools import chain
+from pathlib import Path
+
+from sparselife import files
+from sparselife.errors import LifeError
+from sparselife.formats import macrocell
+from sparselife.formats.decoding import read_text
+from sparselife.formats.reading import read_pattern
+from sparselife.pattern import Pattern
+
+_START = "\n[M2]"
+
+
+def _path() -> Path:
+    return files.state_folder() / "last.mc"
+
+
+def keep(*patterns: Pattern) -> None:
+    _path().parent.mkdir(parents=True, exist_ok=True)
+    lines = chain.from_iterable(map(macrocell.write, patterns))
+    files.write_atomically(_path(), map(str.encode, lines))
+
+
+def recall() -> tuple[Pattern, Pattern | None]:
+    """As it was left, and as it was drawn if that differs."""
+    try:
+        with open(_path(), "rb") as stream:
+            left, start, drawn = read_text(stream).partition(_START)
+    except FileNotFoundError:
+        raise LifeError("no unsaved drawing has been kept yet") from None
+    return read_pattern(left), read_pattern(start + drawn) if start else None

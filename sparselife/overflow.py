@@ -1,0 +1,25 @@
+"""Whether a pattern reaches over the edge of a small torus, where its story leaves the plane's."""
+
+from sparselife.cells import Cells, bitmap
+from sparselife.engines.circuit import step_rows
+from sparselife.geometry import Box
+from sparselife.rule import Rule
+
+_LONGEST_WATCH = 20_000  # generations, for what neither leaves nor repeats
+
+
+def leaves(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
+    """Whether, on the plane, a cell would be born outside the box within these generations."""
+    if cells.bounds is None or box.covers(cells.bounds.grown(generations)):
+        return False
+    frame = box.grown(2)
+    stride = bitmap.row_bytes(frame.width)
+    bits = int.from_bytes(bitmap.pack(cells, frame, stride), "little")
+    inside = sum(((1 << box.width) - 1) << 8 * stride * (y + 2) + 2 for y in range(box.height))
+    seen = set()
+    while len(seen) < min(generations, _LONGEST_WATCH) and bits not in seen:
+        seen.add(bits)
+        bits = step_rows(rule, bits, 8 * stride)
+        if bits | inside != inside:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Boards as rows of text and as images. Nothing here touches a terminal."""

@@ -1,0 +1,99 @@
+"""Which part of the world a screen shows, and how closely."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from sparselife.cells import Cells, zoom
+from sparselife.geometry import Box, Cell
+from sparselife.render import glyphs
+from sparselife.render.glyphs import BRAILLE, HALF, WIDE, Pitch
+
+CLOSEST = -2  # two characters a cell; −1 is half-blocks; k from 0 up is braille at 1:2^k
+FARTHEST = 340
+
+Spot = tuple[int, int]  # a column and a row of the screen
+
+
+class Camera(NamedTuple):
+    columns: int
+    rows: int
+    zoom: int = CLOSEST
+    x: int = 0  # the cell at the middle of the screen
+    y: int = 0
+
+    @property
+    def pitch(self) -> Pitch:
+        return {CLOSEST: WIDE, -1: HALF}.get(self.zoom, BRAILLE)
+
+    @property
+    def scale(self) -> int:
+        """A dot is 2^scale cells a side."""
+        return max(self.zoom, 0)
+
+    @property
+    def view(self) -> Box:
+        """In dots."""
+        pitch = self.pitch
+        width = max(1, self.columns // pitch.characters) * pitch.across
+        height = max(1, self.rows) * pitch.down
+        left, top = (self.x >> self.scale) - width // 2, (self.y >> self.scale) - height // 2
+        return Box.at(left, top, width, height)
+
+    @property
+    def label(self) -> str:
+        if self.zoom < 0:
+            return f"{1 << -self.zoom}:1"
+        return f"1:{1 << self.zoom}" if self.zoom <= 10 else f"1:2^{self.zoom}"
+
+    def shows(self, box: Box) -> bool:
+        return self.view.covers(Box(*(edge >> self.scale for edge in box)))
+
+    def cell_at(self, spot: Spot) -> Cell:
+        """The cell in the middle of what a character shows."""
+        view, pitch, scale = self.view, self.pitch, self.scale
+        x = view.left + spot[0] // pitch.characters * pitch.across
+        y = view.top + spot[1] * pitch.down
+        return (2 * x + pitch.across << scale) - 1 >> 1, (2 * y + pitch.down << scale) - 1 >> 1
+
+    def spot_of(self, cell: Cell) -> Spot:
+        view, pitch = self.view, self.pitch
+        slot = ((cell[0] >> self.scale) - view.left) // pitch.across
+        return slot * pitch.characters, ((cell[1] >> self.scale) - view.top) // pitch.down
+
+    def centred(self, cell: Cell) -> Camera:
+        return self._replace(x=cell[0], y=cell[1])
+
+    def panned(self, columns: int, rows: int) -> Camera:
+        pitch = self.pitch
+        dx, dy = columns // pitch.characters * pitch.across, rows * pitch.down
+        return self.centred((self.x + (dx << self.scale), self.y + (dy << self.scale)))
+
+    def holding(self, cell: Cell, spot: Spot) -> Camera:
+        """Moved so that the cell is at this spot."""
+        camera = self.centred(cell)
+        column, row = camera.spot_of(cell)
+        return camera.panned(column - spot[0] + spot[0] % self.pitch.characters, row - spot[1])
+
+    def zoomed(self, zoom: int, about: Cell) -> Camera:
+        camera = self._replace(zoom=min(max(zoom, CLOSEST), FARTHEST))
+        is_middle = about == (self.x, self.y)
+        return camera if is_middle else camera.holding(about, self.spot_of(about))
+
+    def fitted(self, box: Box) -> Camera:
+        """The closest zoom that shows all of the box."""
+        cameras = (self._replace(zoom=z).centred(box.middle) for z in range(CLOSEST, FARTHEST))
+        return next((camera for camera in cameras if camera.shows(box)), self._replace(zoom=FARTHEST))
+
+    def including(self, cell: Cell) -> Camera:
+        """Moved no further than it takes to show the cell."""
+        view, (x, y) = self.view, (cell[0] >> self.scale, cell[1] >> self.scale)
+        dx, dy = x - min(max(x, view.left), view.right), y - min(max(y, view.top), view.bottom)
+        return self.centred((self.x + (dx << self.scale), self.y + (dy << self.scale)))
+
+    def dots(self, cells: Cells) -> Cells:
+        return zoom.dots(cells, self.scale, self.view)
+
+    def lines(self, cells: Cells, unicode: bool) -> list[str]:
+        codes = glyphs.slot_codes(self.dots(cells), self.view, self.pitch)
+        return [self.pitch.text(line, unicode) for line in codes]

@@ -1,0 +1,112 @@
+"""Boards as PNG and animated GIF, cropped to where the cells are."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from sparselife.board import Board
+from sparselife.cells import EMPTY, Cells, bitmap
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.formats import limits
+from sparselife.geometry import Box
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_FRAMES = 10_000
+_MOST_PIXELS = 8192 * 8192  # of one picture
+_MOST_FILM_PIXELS = 400_000_000  # Pillow holds every frame until the end
+_LONGEST_SIDE = 65_535  # GIF's own limit
+_USUAL_SIDE, _LARGEST_USUAL_CELL = 720, 20
+_MARGIN = 2
+
+_PAPER, _GRID, _INK, _NEWBORN = range(4)
+_PALETTE = bytes.fromhex("fcfcfa e3e5e8 1d2b3a 14919b")
+
+
+class Film(NamedTuple):
+    frames: int = 60
+    step: int = 1
+    scale: int | None = None  # pixels a cell; by default, what gives a picture of a handy size
+    delay: int = 80  # milliseconds
+    watch: Callable[[int], object] = lambda half_frames: None  # stepped and drawn count one each
+
+
+def png(board: Board, scale: int | None) -> bytes:
+    box = _cropped(board, board.cells.bounds)
+    stream = io.BytesIO()
+    _drawn(board.cells, EMPTY, box, _checked_scale(board, box, scale, 1)).save(stream, "PNG")
+    return stream.getvalue()
+
+
+def gif(board: Board, film: Film) -> bytes:
+    """Cells that were not there in the frame before have a colour of their own."""
+    boards, action, stepper = [board], board.cells.bounds, Stepper()
+    while True:
+        box = _cropped(board, action)
+        scale = _checked_scale(board, box, film.scale, film.frames)
+        if len(boards) == film.frames:
+            break
+        boards.append(boards[-1].step(film.step, stepper))
+        bounds = boards[-1].cells.bounds
+        action = action.joined(bounds) if action and bounds else action
+        film.watch(len(boards))
+
+    def frames() -> Iterator[Image]:
+        for i, each in enumerate(boards):
+            newborn = each.cells - boards[i - 1].cells if i else EMPTY
+            yield _drawn(each.cells, newborn, box, scale)
+            film.watch(len(boards) + i)
+
+    stream, images = io.BytesIO(), frames()
+    next(images).save(stream, "GIF", save_all=True, append_images=images, duration=film.delay, loop=0)
+    return stream.getvalue()
+
+
+def _cropped(board: Board, action: Box | None) -> Box:
+    box = (action or Box(*board.world.middle, *board.world.middle)).grown(_MARGIN)
+    return box.overlap(board.world.spanning(box)) or box
+
+
+def _checked_scale(board: Board, box: Box, wanted: int | None, frames: int) -> int:
+    limits.check_area(board.cells, box, "a picture", _MOST_PIXELS)
+    side = max(box.width, box.height)
+
+    def fits(scale: int) -> bool:
+        most = min(_MOST_PIXELS, _MOST_FILM_PIXELS // frames)
+        return box.area * scale * scale <= most and side * scale < _LONGEST_SIDE
+
+    usual = max(1, min(_LARGEST_USUAL_CELL, _USUAL_SIDE // side))
+    largest = next(filter(fits, range(min(wanted or usual, _LONGEST_SIDE), 0, -1)), None)
+    if largest and wanted in (None, largest):
+        return largest
+    if largest:
+        remedy = f"--scale {largest}"
+    else:
+        remedy = "`save NAME.rle`" if side >= _LONGEST_SIDE else "fewer --frames"
+    size = f"{box.width:,}x{box.height:,} cells"
+    raise LifeError(f"the picture of {size} would be too large; {remedy} would work")
+
+
+def _drawn(cells: Cells, newborn: Cells, box: Box, scale: int) -> Image:
+    from PIL import Image, ImageDraw
+
+    image = Image.new("P", (box.width, box.height), _PAPER)
+    image.putpalette(_PALETTE)
+    stride = bitmap.row_bytes(box.width)
+    for layer, colour in ((cells, _INK), (newborn, _NEWBORN)):
+        rows = bitmap.pack(layer, box, stride)
+        image.paste(colour, mask=Image.frombytes("1", image.size, rows, "raw", "1;R", stride))
+    image = image.resize((box.width * scale, box.height * scale), Image.Resampling.NEAREST)
+    if scale < 4:
+        return image
+    image = image.crop((0, 0, image.width + 1, image.height + 1))  # room for the last lines
+    pen = ImageDraw.Draw(image)
+    for x in range(0, image.width, scale):
+        pen.line((x, 0, x, image.height), _GRID)
+    for y in range(0, image.height, scale):
+        pen.line((0, y, image.width, y), _GRID)
+    return image

@@ -1,0 +1,94 @@
+"""A board to a file, in the format that its name asks for."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sparselife import files
+from sparselife.board import Board
+from sparselife.errors import LifeError
+from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
+from sparselife.pattern import Pattern
+from sparselife.render.picture import Film, gif, png
+from sparselife.rule import LIFE
+from sparselife.text import harmless, quoted
+from sparselife.world import DEFAULT_WORLD, PLANE
+
+WRITERS: dict[str, Callable[[Pattern], Iterator[str]]] = {
+    "rle": rle.write,
+    "cells": plaintext.write,
+    "lif": life106.write,
+    "mc": macrocell.write,
+    "txt": grid.write,
+}
+FORMATS = (*WRITERS, "png", "gif")
+_ONLY_CELLS = ("cells", "lif")
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS  # zlib's way of asking for gzip's framing
+
+
+class Target(NamedTuple):
+    path: Path
+    format: str
+    is_gzipped: bool
+
+
+def target(name: str, format: str | None = None) -> Target:
+    path = files.user_path(name)
+    if not path.name or name.endswith(("/", os.sep)) or path.name == "..":
+        raise LifeError(f"{quoted(name, 80)} is not the name of a file")
+    if format is not None and format not in FORMATS:
+        raise LifeError(f"{quoted(format)} is not a format; choose from {', '.join(FORMATS)}")
+    is_gzipped = path.suffix.lower() == ".gz"
+    extension = Path(path.stem if is_gzipped else path.name).suffix[1:].lower()
+    if format is None and extension and extension not in FORMATS:
+        known = "|".join(FORMATS)
+        raise LifeError(f"the extension {quoted(extension)} names no format; add --format {known}")
+    format = format or extension or "rle"
+    is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    if not path.suffix and not is_device:
+        path = path.with_name(f"{path.name}.{format}")
+    if is_gzipped and format not in WRITERS:
+        raise LifeError(f"a {format.upper()} is compressed already; leave out the .gz")
+    return Target(path, format, is_gzipped)
+
+
+def losses(board: Board, format: str) -> list[str]:
+    """Warnings about what matters and cannot be held by the format."""
+    lost = [f"the rule {board.rule}"] if board.rule != LIFE else []
+    lost += [f"the world ({board.world})"] if board.world not in (PLANE, DEFAULT_WORLD) else []
+    if format not in _ONLY_CELLS or not lost:
+        return []
+    return [f"a .{format} file cannot hold {' or '.join(lost)}; .rle can"]
+
+
+def save(board: Board, to: Target, film: Film) -> None:
+    chunks: Iterable[bytes]
+    if to.format in WRITERS:
+        chunks = _within_limit(map(str.encode, WRITERS[to.format](board.as_pattern())))
+    else:
+        chunks = [png(board, film.scale) if to.format == "png" else gif(board, film)]
+    try:
+        files.write_atomically(to.path, _gzipped(chunks) if to.is_gzipped else chunks)
+    except OSError as error:
+        cause = "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+        raise LifeError(f"cannot write {harmless(str(to.path))}: {cause or error}") from None
+
+
+def _within_limit(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks:
+        size += len(chunk)
+        if size > limits.MAX_BYTES:
+            raise LifeError(
+                f"the file would pass {limits.MAX_BYTES >> 20} MB, and could not be loaded again; "
+                "macrocell (.mc) is smallest for a pattern that repeats itself, RLE for others"
+            )
+        yield chunk
+
+
+def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=_GZIP_WINDOW)
+    yield from map(packer.compress, chunks)
+    yield packer.flush()

@@ -1,0 +1,172 @@
+"""The board that the user is working on, with its history. Every change goes through here."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from sparselife import drawing, overflow, placement
+from sparselife.board import Board
+from sparselife.cells import Cells
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.geometry import Cell
+from sparselife.history import Checkpoints, UndoStack
+from sparselife.placement import Choices
+from sparselife.rule import Rule
+from sparselife.sources import Found
+from sparselife.text import counted
+from sparselife.world import DEFAULT_WORLD, World
+
+EDGE_WARNING = (
+    f"the pattern has crossed the edge of the default {DEFAULT_WORLD}; `size inf` has no edges"
+)
+
+_NEW_BOARD = Board()
+
+
+class State(NamedTuple):
+    """Everything that `undo` brings back."""
+
+    board: Board = _NEW_BOARD
+    origin: Board = _NEW_BOARD  # at the last load or edit
+    choices: Choices = Choices()
+    minds_edge: bool = False  # a pattern is on the default torus, and has not yet gone over it
+    has_unsaved_edits: bool = False
+    own_files: frozenset[Path] = frozenset()  # that this board came from or was saved to
+
+
+class Session:
+    """Methods that return a list return warnings."""
+
+    def __init__(self) -> None:
+        self.state = State()
+        self.stepper = Stepper()
+        self._undo: UndoStack[State] = UndoStack()
+        self._redo: UndoStack[State] = UndoStack()
+        self._gesture: object = None
+        self._checkpoints = Checkpoints(self.board)
+
+    @property
+    def board(self) -> Board:
+        return self.state.board
+
+    @property
+    def is_new(self) -> bool:
+        """Whether there has been nothing on the board yet."""
+        return not self.state.origin.cells and self.board.generation == 0
+
+    def _commit(self, state: State, gesture: object = None) -> None:
+        """Changes in a row with the same gesture, such as one drag, are undone together."""
+        if state.board != self.board and (gesture is None or gesture is not self._gesture):
+            self._undo.push(self.state, self.board)
+            self._redo, self._gesture = UndoStack(), gesture
+        self.state = state
+
+    def _edit(self, board: Board, gesture: object = None) -> None:
+        self._commit(self.state._replace(board=board, origin=board), gesture)
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo, "undo")
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo, "redo")
+
+    def _travel(self, source: UndoStack[State], target: UndoStack[State], verb: str) -> None:
+        if not source:
+            raise LifeError(f"there is nothing to {verb}")
+        target.push(self.state, self.board)
+        self.state, self._gesture = source.pop(), None
+
+    # Replacing the board
+
+    def load(self, found: Found) -> list[str]:
+        choices = self.state.choices
+        board, warnings = placement.board_for(found.pattern, choices)
+        origin = board
+        if found.as_drawn and not warnings and board.world == found.pattern.world:
+            origin, _ = placement.board_for(found.as_drawn, choices)
+        is_default = board.world == DEFAULT_WORLD and not (choices.world or found.pattern.world)
+        own_files = frozenset([found.path.resolve()] if found.path else [])
+        self._commit(State(board, origin, choices, is_default, own_files=own_files))
+        return warnings
+
+    def start_afresh(self, cells: Cells, chosen_world: World | None = None) -> None:
+        """Other cells, at generation 0."""
+        board = Board(cells, chosen_world or self.board.world, self.board.rule)
+        choices = self.state.choices
+        self._commit(State(board, board, choices._replace(world=chosen_world or choices.world)))
+
+    # Edits
+
+    def draw(self, cells: Cells, gesture: object = None) -> None:
+        """Make these the live cells, as the user's own work."""
+        self._edit(self.board._replace(cells=cells), gesture)
+        self.state = self.state._replace(has_unsaved_edits=True)
+
+    def place(self, cells: Cells, corner: Cell | None, gesture: object = None) -> list[str]:
+        state, world = self.state, self.board.world
+        self.draw(state.board.cells | placement.laid(cells, world, corner), gesture)
+        is_default = world == DEFAULT_WORLD and not state.choices.world
+        minds_edge = state.minds_edge or (is_default and not state.board.cells)
+        placed = cells.moved_to(*corner) if corner else cells.centred_on(world.middle)
+        has_crossed = minds_edge and not world.covers(placed.bounds)
+        self.state = self.state._replace(minds_edge=minds_edge and not has_crossed)
+        return [EDGE_WARNING] if has_crossed else []
+
+    def set_world(self, world: World) -> None:
+        self._edit(placement.resized(self.board, world))
+        choices = self.state.choices._replace(world=world)
+        self.state = self.state._replace(choices=choices, minds_edge=False)
+
+    def set_rule(self, rule: Rule) -> None:
+        self._edit(self.board._replace(rule=rule))
+        self.state = self.state._replace(choices=self.state.choices._replace(rule=rule))
+
+    # Time
+
+    def move_to(self, board: Board, gesture: object = None) -> list[str]:
+        """Take the board at another generation."""
+        warnings = self.edge_warnings(board.generation - self.board.generation)
+        self._commit(self.state._replace(board=board), gesture)
+        self._current_checkpoints().add(board)
+        return warnings
+
+    def edge_warnings(self, generations: int) -> list[str]:
+        """The one warning, if the next generations carry the pattern over the default edge."""
+        board, box = self.board, self.board.world.box
+        is_watched = self.state.minds_edge and generations > 0
+        if not (is_watched and box and overflow.leaves(board.cells, board.rule, box, generations)):
+            return []
+        self.state = self.state._replace(minds_edge=False)
+        return [EDGE_WARNING]
+
+    def checkpoint_for(self, generation: int) -> Board:
+        """A board from which stepping leads to this generation."""
+        first = self.state.origin.generation
+        if generation < first:
+            reach = counted(self.board.generation - first, "generation")
+            raise LifeError(f"the last load or edit was {reach} ago; `undo` goes further back")
+        if generation >= self.board.generation:
+            return self.board
+        return self._current_checkpoints().latest_by(generation)
+
+    def _current_checkpoints(self) -> Checkpoints:
+        if self._checkpoints.origin is not self.state.origin:
+            self._checkpoints = Checkpoints(self.state.origin)
+        return self._checkpoints
+
+    # Files
+
+    def note_saved(self, path: Path, holds_cells: bool) -> None:
+        self.state = self.state._replace(
+            own_files=self.state.own_files | {path.resolve()},
+            has_unsaved_edits=self.state.has_unsaved_edits and not holds_cells,
+        )
+
+    def keep_drawing(self) -> bool:
+        """Keep unsaved edits for `load last`; say whether there were any."""
+        board, origin = self.board, self.state.origin
+        if not (self.state.has_unsaved_edits and origin.cells):
+            return False
+        has_run_on = board.cells and board.generation != origin.generation
+        drawing.keep(*(each.as_pattern() for each in ([board, origin] if has_run_on else [origin])))
+        return True
