@@ -17,5 +17,6 @@ ensure_venv() {
         return 1
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
         --editable "$root[$2]" >&2 </dev/null || return 1
+    "$venv/bin/python" -m compileall -q "$root/sparselife" >&2 || true  # for a quick first start
     cp "$root/pyproject.toml" "$stamp"
 }

@@ -120,7 +120,9 @@ def _run(options: argparse.Namespace, console: Console) -> int:
 def _start(options: argparse.Namespace, context: Context) -> None:
     calls = [call for text in options.commands for call in parse(decoding.tidy(text))]
     if options.size:
-        context.session.set_world(edits.world_named(options.size, False, context))
+        context.session.set_world(
+            edits.world_named(options.size, False, context.host.screen_size())
+        )
     if options.rule:
         context.session.set_rule(options.rule)
     if options.file is not None and not _ran_as_script(options.file, context):
@@ -177,7 +179,7 @@ def _piped_lines() -> Iterator[str]:
         yield from decoding.text_lines(sys.stdin.buffer)
 
 
-def _view(session: Session, viewing: Viewing) -> bool:
+def _view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
     from sparselife.viewport import view
 
-    return view(session, viewing)
+    return view(session, viewing, typeahead)

@@ -11,7 +11,7 @@ from sparselife.commands.context import Host, Message, Tone, Viewing, status
 from sparselife.session import Session
 from sparselife.text import progress_bar
 
-Viewer = Callable[[Session, Viewing], bool]
+Viewer = Callable[[Session, Viewing, list[str]], bool]
 
 _PATIENCE, _REFRESH = 0.5, 0.1  # seconds before a progress bar shows, and between its updates
 _COLOURS = {"error": 31, "warning": 33}
@@ -37,6 +37,7 @@ class Console(Host):
     def __init__(self, viewer: Viewer, quiet: bool) -> None:
         self.viewer, self.quiet, self.unicode = viewer, quiet, speaks_utf8()
         self.ask: Callable[[str], bool] = lambda question: True  # until a shell takes over
+        self.typeahead: list[str] = []  # keys on their way between the prompt and the viewport
         self._has_bar = False
 
     def emit(self, message: Message) -> None:
@@ -101,7 +102,7 @@ class Console(Host):
             return False
         before = session.state.origin
         try:
-            return self.viewer(session, viewing)
+            return self.viewer(session, viewing, self.typeahead)
         finally:
             if session.state.origin is not before:
                 self.keep_drawing(session)

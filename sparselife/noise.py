@@ -22,7 +22,7 @@ def noise(box: Box, density: float, seed: int) -> Cells:
     bits = (1 << 8 * size) - 1 if threshold >> _PRECISION else 0
     for digit in range(_PRECISION):
         is_one = threshold >> digit & 1
-        if is_one or 0 < threshold & (1 << digit) - 1:
+        if is_one or threshold & (1 << digit) - 1 > 0:
             stream = hashlib.shake_256(f"sparselife {seed} {digit}".encode()).digest(size)
             fair = int.from_bytes(stream, "little")
             bits = bits | fair if is_one else bits & fair

@@ -16,7 +16,7 @@ def leaves(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
     stride = bitmap.row_bytes(frame.width)
     bits = int.from_bytes(bitmap.pack(cells, frame, stride), "little")
     inside = sum(((1 << box.width) - 1) << 8 * stride * (y + 2) + 2 for y in range(box.height))
-    seen = set()
+    seen: set[int] = set()
     while len(seen) < min(generations, _LONGEST_WATCH) and bits not in seen:
         seen.add(bits)
         bits = step_rows(rule, bits, 8 * stride)

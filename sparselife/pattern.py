@@ -23,3 +23,9 @@ class Pattern(NamedTuple):
     generation: int = 0
     notes: Notes = Notes()
     warnings: tuple[str, ...] = ()
+
+    def mismatch(self, rule: Rule) -> list[str]:
+        """A warning, if the pattern was made for another rule."""
+        if self.rule in (None, rule):
+            return []
+        return [f"the pattern is for {self.rule}, but the board's rule is {rule}"]

@@ -72,7 +72,9 @@ def save(board: Board, to: Target, film: Film) -> None:
     try:
         files.write_atomically(to.path, _gzipped(chunks) if to.is_gzipped else chunks)
     except OSError as error:
-        cause = "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+        cause = (
+            "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+        )
         raise LifeError(f"cannot write {harmless(str(to.path))}: {cause or error}") from None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparselife import drawing, overflow, placement
 from sparselife.board import Board
-from sparselife.cells import Cells
+from sparselife.cells import EMPTY, Cells
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.geometry import Cell
@@ -102,9 +102,10 @@ class Session:
         self._edit(self.board._replace(cells=cells), gesture)
         self.state = self.state._replace(has_unsaved_edits=True)
 
-    def place(self, cells: Cells, corner: Cell | None, gesture: object = None) -> list[str]:
+    def place(self, cells: Cells, corner: Cell | None, without: Cells = EMPTY) -> list[str]:
+        """Add cells, after taking away any that they are moved from."""
         state, world = self.state, self.board.world
-        self.draw(state.board.cells | placement.laid(cells, world, corner), gesture)
+        self.draw((state.board.cells - without) | placement.laid(cells, world, corner))
         is_default = world == DEFAULT_WORLD and not state.choices.world
         minds_edge = state.minds_edge or (is_default and not state.board.cells)
         placed = cells.moved_to(*corner) if corner else cells.centred_on(world.middle)

@@ -26,7 +26,9 @@ class Verdict(NamedTuple):
     def __str__(self) -> str:
         outcome = (("stays dead", "is born"), ("dies", "lives on"))[self.is_alive][self.lives_next]
         state = "alive" if self.is_alive else "dead"
-        return f"{state} with {counted(self.neighbours, 'neighbour')}, so it {outcome}: {self.cause}"
+        return (
+            f"{state} with {counted(self.neighbours, 'neighbour')}, so it {outcome}: {self.cause}"
+        )
 
 
 def verdict(board: Board, cell: Cell) -> Verdict:

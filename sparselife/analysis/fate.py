@@ -69,14 +69,20 @@ def _follow(
         if populations[-1] == 0:
             return Analysis(kind="dies", settles_at=board.generation + populations.index(0))
         if span := prover.span():
-            motion = find_motion(board, span, stepper) if rhythm.onset(populations, span) == 0 else None
+            motion = (
+                find_motion(board, span, stepper) if rhythm.onset(populations, span) == 0 else None
+            )
             if motion and can_travel(motion.dx, motion.dy, board.world):
                 return _periodic(board, motion, track)
             if settled := prover.attempt(span):
                 return _settled(board, settled, track, stepper)
         elif not board.world.box and (steady := growth.steady_growth(populations, box)):
-            steady = growth.with_true_period(steady, board._replace(cells=track.cells()), box, stepper)
-            return Analysis(kind="grows", period=steady.period, growth=steady.cells, examined=track.age)
+            steady = growth.with_true_period(
+                steady, board._replace(cells=track.cells()), box, stepper
+            )
+            return Analysis(
+                kind="grows", period=steady.period, growth=steady.cells, examined=track.age
+            )
         if limit is None and not board.world.box and populations[-1] > RUNAWAY + 4 * populations[0]:
             break
     return None

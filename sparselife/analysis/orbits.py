@@ -50,7 +50,8 @@ def find(shape: Shape, rule: Rule, longest: int) -> Orbit | None:
 
 def _followed(shape: Shape, rule: Rule, longest: int) -> Orbit | None:
     first = cells = cells_of(shape)
-    phases, total = [], 0
+    phases: list[frozenset[Cell]] = []
+    total = 0
     while cells and len(phases) < longest and total < _MOST_CELLS:
         phases.append(cells)
         total += len(cells)

@@ -97,7 +97,12 @@ class _BlockTrack(Track):
             count = min(_ROUND, generations - done)
             get, following, totals = self._blocks.get, {}, 0
             for x, y in {(x - dx, y - dy) for x, y in self._blocks for dx, dy in CORNERS}:
-                four = get((x, y), 0), get((x + 1, y), 0), get((x, y + 1), 0), get((x + 1, y + 1), 0)
+                four = (
+                    get((x, y), 0),
+                    get((x + 1, y), 0),
+                    get((x, y + 1), 0),
+                    get((x + 1, y + 1), 0),
+                )
                 middle, populations = _middle(self.setting.rule, four, count)
                 totals += populations
                 if middle:

@@ -128,7 +128,9 @@ def _cluster(address: str) -> Iterator[_Pool]:
     with client:
         try:
             # Dask gives a dead worker's batches to another.
-            yield _Pool(client.get_executor(pure=False), lambda: sum(client.nthreads().values()) or 1)
+            yield _Pool(
+                client.get_executor(pure=False), lambda: sum(client.nthreads().values()) or 1
+            )
         except BrokenPipeError:
             raise
         except Exception as error:  # whatever a worker raised, or the loss of the scheduler

@@ -43,13 +43,13 @@ def size(context: Context, size: str | None = None, walls: bool = False) -> Mess
             raise LifeError("--walls needs a size, as in `size 80 40 --walls`")
         yield output(str(context.board.world))
         return
-    context.session.set_world(world_named(size, walls, context))
+    context.session.set_world(world_named(size, walls, context.host.screen_size()))
     yield status(f"the world is now: {context.board.world}")
 
 
-def world_named(size: str, walls: bool, context: Context) -> World:
+def world_named(size: str, walls: bool, screen: tuple[int, int]) -> World:
     if size.lower() == "fit":
-        columns, rows = context.host.screen_size()
+        columns, rows = screen
         size = f"{columns}x{2 * max(1, rows - _VIEWPORT_BARS)}"
     return World.parse(size, walls)
 

@@ -26,9 +26,7 @@ from sparselife.world import PLANE
 SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
 
 
-@command(
-    "load", SOURCE, examples=("load glider", "load ~/Downloads/gun.rle", "load 'bo$2bo$3o!'")
-)
+@command("load", SOURCE, examples=("load glider", "load ~/Downloads/gun.rle", "load 'bo$2bo$3o!'"))
 def load(context: Context, source: str) -> Messages:
     """Replace the board with a pattern.
 
@@ -70,9 +68,7 @@ def place(
     pattern, rule = context.find(source).pattern, context.board.rule
     cells = Board(pattern.cells, PLANE, rule).step(phase, context.session.stepper).cells
     notes = context.session.place(placement.oriented(cells, flip, int(rotate)), cell)
-    if pattern.rule not in (None, rule):
-        notes.append(f"the pattern is for {pattern.rule}, but the board's rule is {rule}")
-    yield from warnings([*pattern.warnings, *notes])
+    yield from warnings([*pattern.warnings, *pattern.mismatch(rule), *notes])
     yield standing(context.board)
 
 
@@ -106,7 +102,9 @@ def save(context: Context, path: str, format: str | None = None, **film: int) ->
         return
 
     name = harmless(str(target.path))
-    is_foreign = os.path.isfile(target.path) and target.path.resolve() not in session.state.own_files
+    is_foreign = (
+        os.path.isfile(target.path) and target.path.resolve() not in session.state.own_files
+    )
     if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
         yield status("not saved")
         return

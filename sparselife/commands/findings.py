@@ -102,7 +102,9 @@ def why(context: Context, cell: Cell) -> Messages:
     inside = board.world.wrap(cell)
     if inside is None:
         raise LifeError(f"that cell is past the edge of the world, which is {board.world}")
-    yield output(*wording.why(inside, explain.verdict(board, inside), explain.object_at(board, inside)))
+    yield output(
+        *wording.why(inside, explain.verdict(board, inside), explain.object_at(board, inside))
+    )
 
 
 @command(

@@ -25,7 +25,11 @@ def paths(start: str) -> Iterator[Hint]:
     for name in names[:_MOST_PATHS]:
         if name == harmless(name) and (stem or not name.startswith(".")):
             path = os.path.join(folder, name)
-            yield (path + "/", "folder") if os.path.isdir(os.path.expanduser(path)) else (path, "file")
+            yield (
+                (path + "/", "folder")
+                if os.path.isdir(os.path.expanduser(path))
+                else (path, "file")
+            )
 
 
 def patterns(start: str) -> Iterator[Hint]:

@@ -41,7 +41,11 @@ def tokens(text: str) -> Iterator[Token]:
         if first == "\n" or first in stops:
             role = {"{": Role.OPEN, "}": Role.CLOSE}.get(first, Role.END)
             token = Token(role, first, start, start + 1, line)
-            line, depth, name = line + (first == "\n"), depth + (first == "{") - (first == "}"), None
+            line, depth, name = (
+                line + (first == "\n"),
+                depth + (first == "{") - (first == "}"),
+                None,
+            )
         else:
             token = _word(text, start, line, stops, name)
             if name is None and token.role in (Role.WORD, Role.OPTION, Role.QUOTED):

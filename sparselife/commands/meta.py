@@ -27,7 +27,9 @@ _ENGINES = {"auto": "choose as it goes"} | {name: kind.summary for name, kind in
 
 @command(
     "engine",
-    Argument("name", "NAME|auto", one_of(*_ENGINES), optional=True, hints=lambda _: _ENGINES.items()),
+    Argument(
+        "name", "NAME|auto", one_of(*_ENGINES), optional=True, hints=lambda _: _ENGINES.items()
+    ),
     Option("memory", "the cap on one engine's memory", "MB", between(1, 1 << 24)),
     examples=("engine", "engine tally", "engine auto --memory 2000"),
 )

@@ -44,7 +44,9 @@ def info(context: Context, json: bool = False) -> Messages:
     if json:
         yield as_json(board.facts())
         return
-    extent = box and f"{box.width}x{box.height}, from {box.left} {box.top} to {box.right} {box.bottom}"
+    extent = (
+        box and f"{box.width}x{box.height}, from {box.left} {box.top} to {box.right} {box.bottom}"
+    )
     yield labelled(
         ("name", board.notes.name),
         ("credit", board.notes.author),

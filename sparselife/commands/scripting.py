@@ -66,7 +66,9 @@ def _claim(text: str) -> Claim:
             f"one of {' '.join(_RELATIONS)}, and a number"
         )
     is_digits = match[3].isdecimal()  # a population may be far larger than any count
-    return Claim(match[1], match[2], (numerals.integer if is_digits else numerals.coordinate)(match[3]))
+    return Claim(
+        match[1], match[2], (numerals.integer if is_digits else numerals.coordinate)(match[3])
+    )
 
 
 @command(

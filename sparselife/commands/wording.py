@@ -55,7 +55,9 @@ def _headline(found: Analysis) -> str:
             cells = counted(found.population or 0, "cell")
             return f"settles at generation {found.settles_at:,}, with {cells}"
         case "grows":
-            return f"grows by {counted(found.growth or 0, 'cell')} every {_generations(found.period)}"
+            return (
+                f"grows by {counted(found.growth or 0, 'cell')} every {_generations(found.period)}"
+            )
         case "undecided":
             return f"undecided after {_generations(found.examined)}"
     return "empty: there are no live cells"

@@ -101,7 +101,9 @@ class PythonStore(Store):
         if any(isinstance(quarter, Node) for quarter in quarters):
             split = tree.split
             return self._nodes[split(nw)[3], split(ne)[2], split(sw)[1], split(se)[0]]
-        return block.window(tree.bits(nw), tree.bits(ne), tree.bits(sw), tree.bits(se), _HALF, _HALF)
+        return block.window(
+            tree.bits(nw), tree.bits(ne), tree.bits(sw), tree.bits(se), _HALF, _HALF
+        )
 
 
 def generations_of_four(rule: Rule, blocks: Quarters, count: int) -> Iterator[int]:

@@ -85,9 +85,14 @@ def _read_bare(text: str) -> Pattern | None:
 
     if _is_rle(sample):
         start = sum(len(line) + 1 for line in text.split("\n", len(above))[:-1])
-        return _warning_of([w for w in words if w.number < first.number], rle.read(text, None, start))
+        return _warning_of(
+            [w for w in words if w.number < first.number], rle.read(text, None, start)
+        )
     if _BLOCK_CORNER.search(text):
-        return _warning_of(words, life105.read(line for line in lines if not _is_prose(line) or first <= line <= last))
+        return _warning_of(
+            words,
+            life105.read(line for line in lines if not _is_prose(line) or first <= line <= last),
+        )
     facts = Facts()
     for line in lines:
         if line.text and not _is_content(line) and not is_row(line):

@@ -46,8 +46,11 @@ class Camera(NamedTuple):
             return f"{1 << -self.zoom}:1"
         return f"1:{1 << self.zoom}" if self.zoom <= 10 else f"1:2^{self.zoom}"
 
+    def in_dots(self, box: Box) -> Box:
+        return Box(*(edge >> self.scale for edge in box))
+
     def shows(self, box: Box) -> bool:
-        return self.view.covers(Box(*(edge >> self.scale for edge in box)))
+        return self.view.covers(self.in_dots(box))
 
     def cell_at(self, spot: Spot) -> Cell:
         """The cell in the middle of what a character shows."""
@@ -83,7 +86,9 @@ class Camera(NamedTuple):
     def fitted(self, box: Box) -> Camera:
         """The closest zoom that shows all of the box."""
         cameras = (self._replace(zoom=z).centred(box.middle) for z in range(CLOSEST, FARTHEST))
-        return next((camera for camera in cameras if camera.shows(box)), self._replace(zoom=FARTHEST))
+        return next(
+            (camera for camera in cameras if camera.shows(box)), self._replace(zoom=FARTHEST)
+        )
 
     def including(self, cell: Cell) -> Camera:
         """Moved no further than it takes to show the cell."""

@@ -62,7 +62,9 @@ def gif(board: Board, film: Film) -> bytes:
             film.watch(len(boards) + i)
 
     stream, images = io.BytesIO(), frames()
-    next(images).save(stream, "GIF", save_all=True, append_images=images, duration=film.delay, loop=0)
+    next(images).save(
+        stream, "GIF", save_all=True, append_images=images, duration=film.delay, loop=0
+    )
     return stream.getvalue()
 
 

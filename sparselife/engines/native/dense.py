@@ -5,8 +5,8 @@ import ctypes
 from sparselife.cells import Cells, bitmap
 from sparselife.engines.base import Setting
 from sparselife.engines.framed import Frame, Framed
-from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.kernels.dense import LANES, Grid, Words
+from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.memory import zeroed
 from sparselife.geometry import Box
 

@@ -7,8 +7,8 @@ from sparselife.cells import block
 from sparselife.cells.tree import Node, Square
 from sparselife.engines.base import Setting
 from sparselife.engines.hashlife import Store, StoreFull
-from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.kernels import hashlife as kernel
+from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.memory import zeroed
 
 _BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries

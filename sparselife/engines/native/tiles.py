@@ -2,11 +2,12 @@
 
 import ctypes
 from array import array
+from typing import Any
 
 from sparselife.cells import EMPTY, Cells, block
 from sparselife.engines.base import Engine, Setting
-from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.kernels.tiles import Plane, Tile
+from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.memory import zeroed
 from sparselife.errors import OutOfRoom
 from sparselife.geometry import Box
@@ -25,6 +26,8 @@ class Tiles(Engine):
         super().__init__(setting)
         self._kernel = compiled("tiles", setting.rule)
         self._capacity = 0
+        self._tiles: Any = None
+        self._table: Any = None
         self._plane = Plane()
 
     @staticmethod

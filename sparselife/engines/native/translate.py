@@ -47,7 +47,9 @@ def translate(kernel: ModuleType, constants: dict[str, Any]) -> str:
                 definitions.append(node)
     for definition in definitions:
         hints = dict(scope[definition.name].__annotations__)
-        signature = ir.FunctionType(_passed_as(hints.pop("return")), map(_passed_as, hints.values()))
+        signature = ir.FunctionType(
+            _passed_as(hints.pop("return")), map(_passed_as, hints.values())
+        )
         function = ir.Function(module, signature, definition.name)
         if definition.name.startswith("_"):
             function.linkage = "internal"
@@ -129,7 +131,8 @@ class _Function:
         self.builder.position_at_end(after)
 
     def count(self, counter: ast.expr, limits: list[Value], body: list[ast.stmt]) -> None:
-        start, stop, step = (0, *limits, 1) if len(limits) == 1 else (*limits, 1)[:3]
+        start, stop = limits[:2] if limits[1:] else (self.lift(0), limits[0])
+        step = limits[2] if limits[2:] else self.lift(1)
         self.assign(counter, start)
         with self.loop(lambda: self.is_set(self.value(counter).compared("<", stop))):
             self.run(body)

@@ -129,7 +129,9 @@ def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
     node = nodes[square]
     if level == BLOCK_LEVEL:
         return _middle(squares, _rows(squares, node))
-    return _join(squares, nodes[node.nw].se, nodes[node.ne].sw, nodes[node.sw].ne, nodes[node.se].nw)
+    return _join(
+        squares, nodes[node.nw].se, nodes[node.ne].sw, nodes[node.sw].ne, nodes[node.se].nw
+    )
 
 
 def _stepped(rows: Rows, generations: int) -> Rows:

@@ -1,0 +1,139 @@
+"""The read, run, show loop."""
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
+from prompt_toolkit.input.vt100_parser import Vt100Parser
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.output import create_output
+
+from sparselife import sources
+from sparselife.commands.context import Context, Quit, Viewing, status
+from sparselife.commands.files import load_found
+from sparselife.commands.parser import Unfinished, parse
+from sparselife.commands.runner import execute
+from sparselife.console import Console
+from sparselife.errors import LifeError
+from sparselife.formats.decoding import tidy
+from sparselife.formats.reading import read_pattern
+from sparselife.render.sketch import thumbnail
+from sparselife.session import Session
+from sparselife.shell import pastes
+from sparselife.shell.completer import CommandCompleter
+from sparselife.shell.highlighter import STYLE, Highlighter
+from sparselife.shell.history import ForgivingHistory
+from sparselife.text import brief
+from sparselife.version import VERSION
+
+_GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to type:
+
+  load gun; run     watch a glider gun (q comes back here)
+  patterns          see what else there is to load
+  help              list the commands (Tab completes them; Ctrl-D leaves)
+"""
+_PICTURE_COLUMNS, _PICTURE_ROWS = 76, 10
+
+
+class Shell:
+    def __init__(self, session: Session, console: Console) -> None:
+        self._session, self._console = session, console
+        self._context = Context(session, console, owns_stdin=True)
+        self._comments = ""  # that may turn out to head a pasted pattern
+        # Standard output carries only results, so if it is redirected the prompt goes elsewhere.
+        self._output = create_output(always_prefer_tty=True)
+        self._prompt: PromptSession[str] = PromptSession(
+            history=ForgivingHistory(),
+            auto_suggest=AutoSuggestFromHistory(),
+            completer=CommandCompleter(),
+            lexer=Highlighter(),
+            style=STYLE,
+            bottom_toolbar=self._toolbar,
+            output=self._output,
+        )
+        self._viewer, console.viewer, console.ask = console.viewer, self._view, self._ask
+
+    def run(self) -> None:
+        self._console.emit(status(_GREETING))
+        try:
+            while True:
+                self._turn()
+        except (EOFError, Quit):
+            pass
+        finally:
+            self._console.keep_drawing(self._session)
+
+    def _turn(self) -> None:
+        before = self._session.board
+        try:
+            self._hand_back_keys()
+            text = self._read()
+        except KeyboardInterrupt:
+            return
+        try:
+            self._obey(text)
+        except LifeError as error:
+            self._console.complain("error", str(error))
+        except KeyboardInterrupt as interrupt:
+            self._console.report_interrupt(interrupt)
+        if self._session.board.cells is not before.cells:
+            columns = min(_PICTURE_COLUMNS, self._console.screen_size()[0] - 3)
+            for line in thumbnail(
+                self._session.board, columns, _PICTURE_ROWS, self._console.unicode
+            ):
+                self._console.emit(status("  " + line))
+
+    def _read(self) -> str:
+        """A command, a whole block, or a whole pasted pattern."""
+        text = tidy(self._prompt.prompt([("class:prompt", "life> ")]))
+        while _is_unfinished(text):
+            line = tidy(self._prompt.prompt("  ... "))
+            if not line.strip() and pastes.is_pattern(text):
+                break
+            text += "\n" + line
+        return text
+
+    def _obey(self, text: str) -> None:
+        comments, self._comments = self._comments, ""
+        if pastes.is_pattern(text):
+            with sources.blaming("the paste"):
+                pattern = read_pattern(comments + text)
+            found = sources.Found(pattern, pattern.notes.name or "the paste")
+            for message in load_found(self._context, found):
+                self._console.emit(message)
+        elif pastes.is_file_comment(text):
+            self._comments = comments + text + "\n"
+        else:
+            execute(parse(text), self._context)
+
+    def _toolbar(self) -> str:
+        board = self._session.board
+        counts = f"gen {brief(board.generation)}  pop {brief(board.population)}"
+        return f" {counts}  {board.rule}  {board.world}"
+
+    def _ask(self, question: str) -> bool:
+        try:
+            answer: str = PromptSession(output=self._output).prompt(f"{question} (y/n) ")
+        except EOFError:
+            return False
+        return answer.strip().lower() in ("y", "yes")
+
+    def _view(self, session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
+        """Keys typed ahead of `run` are the viewport's."""
+        typeahead += (press.data for press in get_typeahead(self._prompt.input))
+        return self._viewer(session, viewing, typeahead)
+
+    def _hand_back_keys(self) -> None:
+        presses: list[KeyPress] = []
+        Vt100Parser(presses.append).feed_and_flush("".join(self._console.typeahead))
+        self._console.typeahead.clear()
+        store_typeahead(self._prompt.input, presses)
+
+
+def _is_unfinished(text: str) -> bool:
+    if pastes.is_pattern(text):
+        return pastes.awaits_more(text)
+    try:
+        parse(text)
+    except LifeError as error:
+        return isinstance(error, Unfinished)
+    return False

@@ -1,0 +1,256 @@
+"""What the keys do. One table gives the bindings and the help."""
+
+from collections.abc import Callable
+from enum import Flag, auto
+from functools import partial
+from typing import NamedTuple
+
+from sparselife.cells import EMPTY, Cells
+from sparselife.errors import LifeError
+from sparselife.formats import rle
+from sparselife.pattern import Pattern
+from sparselife.text import counted
+from sparselife.viewport.overlays import CommandLine, Menu
+from sparselife.viewport.state import Viewport
+from sparselife.viewport.themes import Afterimage
+
+_STRIDE = 8  # cells that the cursor moves with Shift
+_MOST_COPIED = 100_000  # cells; terminals refuse a longer text for the clipboard
+_DIRECTIONS = ((-1, 0), (0, 1), (0, -1), (1, 0))
+
+Action = Callable[[Viewport], object]
+
+
+class Mode(Flag):
+    WATCH = auto()
+    EDIT = auto()
+    BOTH = WATCH | EDIT
+
+
+class Binding(NamedTuple):
+    label: str
+    help: str
+    mode: Mode
+    actions: dict[str, Action]  # by key
+
+
+def _play_or_pause(view: Viewport) -> None:
+    view.player.pause() if view.player.is_playing else view.play()
+
+
+def _enter(view: Viewport) -> None:
+    if view.editor.stamp and not view.editor.stamp.was_placed:
+        touch(view)
+    view.play()
+
+
+def _nudge(view: Viewport, generations: int) -> None:
+    view.editor.drop()
+    if generations < 0:
+        view.afterimage = Afterimage()
+    view.player.nudge(generations)
+
+
+def _pan(view: Viewport, dx: int, dy: int) -> None:
+    camera, view.is_following = view.camera, False
+    view.look(camera.panned(dx * max(2, camera.columns // 16 * 2), dy * max(1, camera.rows // 8)))
+
+
+def _arrow(view: Viewport, dx: int, dy: int) -> None:
+    _nudge(view, dx) if dx and not view.player.is_playing else _pan(view, dx, dy)
+
+
+def _move(view: Viewport, dx: int, dy: int, stride: int = 1) -> None:
+    stride <<= view.camera.scale
+    view.editor.move_by(dx * stride, dy * stride)
+
+
+def _zoom(view: Viewport, change: int) -> None:
+    camera = view.camera
+    about = view.editor.cursor if view.is_editing else (camera.x, camera.y)
+    view.look(camera.zoomed(camera.zoom + change, about))
+
+
+def _fit(view: Viewport) -> None:
+    view.look(view.fitted())
+    if view.is_editing and view.camera.including(view.editor.cursor) != view.camera:
+        view.editor.move_to((view.camera.x, view.camera.y))
+
+
+def _follow(view: Viewport) -> None:
+    view.is_following = not view.is_following
+    view.look(view.camera)
+    view.say("following the pattern; F stops" if view.is_following else "no longer following")
+
+
+def _changes_board(change: Action) -> Action:
+    def act(view: Viewport) -> None:
+        world = view.session.board.world
+        view.player.pause()
+        view.editor.drop()
+        change(view)
+        if view.session.board.world != world:
+            view.board_replaced()
+
+    return act
+
+
+def _restart(view: Viewport) -> None:
+    was_playing = view.player.is_playing
+    _changes_board(lambda view: view.session.move_to(view.session.state.origin))(view)
+    view.forget_past()
+    if was_playing:
+        view.play()
+
+
+def _clear(view: Viewport) -> None:
+    if view.editor.selection:
+        view.editor.erase()
+    else:
+        _changes_board(lambda view: view.session.start_afresh(EMPTY))(view)
+        view.say("cleared; u brings it back")
+
+
+def _next_theme(view: Viewport) -> None:
+    view.theme, view.afterimage = view.theme.next, Afterimage()
+    view.say(f"theme: {view.theme.value}")
+
+
+def _open_menu(view: Viewport) -> None:
+    view.overlay = Menu(picks_stamp=view.is_editing)
+
+
+def _open_line(view: Viewport, text: str) -> None:
+    view.overlay = CommandLine(before=text, history=view.history)
+
+
+def _toggle_keys(view: Viewport) -> None:
+    view.shows_keys = not view.shows_keys
+
+
+def _leave(view: Viewport) -> None:
+    view.is_over = True
+
+
+def _escape(view: Viewport) -> None:
+    if view.shows_keys:
+        view.shows_keys = False
+    elif not view.editor.drop():
+        _leave(view)
+
+
+def touch(view: Viewport) -> None:
+    """Place the stamp, or toggle the cell."""
+    if view.editor.stamp:
+        view.player.news += view.editor.place()
+    else:
+        view.editor.toggle()
+
+
+def _select(view: Viewport) -> None:
+    editor = view.editor
+    editor.anchor, editor.stamp = None if editor.anchor else editor.cursor, None
+
+
+def _copy(view: Viewport, cuts: bool) -> None:
+    cells = view.editor.copy()
+    if cuts:
+        view.editor.erase(cells)
+    fits = cells.population <= _MOST_COPIED
+    if fits:
+        view.screen.copy("".join(rle.write(Pattern(cells, view.session.board.rule))))
+    where = "also to the clipboard" if fits else "too many for the clipboard"
+    view.say(
+        f"{'cut' if cuts else 'copied'} {counted(cells.population, 'cell')} ({where}); p pastes"
+    )
+
+
+def _paste(view: Viewport) -> None:
+    if view.editor.clipboard is None:
+        raise LifeError("nothing has been copied: v selects, y copies")
+    view.editor.take(view.editor.clipboard)
+
+
+def _why(view: Viewport) -> None:
+    from sparselife.analysis import explain
+
+    board, cell = view.session.board, view.editor.cursor
+    name = explain.object_at(board, cell)
+    view.say((f"{name}: " if name else "") + str(explain.verdict(board, cell)))
+
+
+def _keys(keys: str, action: Action) -> dict[str, Action]:
+    return dict.fromkeys(keys.split(), action)
+
+
+def _compass(keys: str, action: Callable[..., None], **more: int) -> dict[str, Action]:
+    """For keys in the order left, down, up, right."""
+    pairs = zip(keys.split(), _DIRECTIONS, strict=True)
+    return {key: partial(action, dx=dx, dy=dy, **more) for key, (dx, dy) in pairs}
+
+
+def _transform(change: Callable[[Cells], Cells]) -> Action:
+    return lambda view: view.editor.transform(change)
+
+
+_ARROWS = "left down up right"
+_WATCH, _EDIT, _BOTH = Mode.WATCH, Mode.EDIT, Mode.BOTH
+
+# fmt: off
+BINDINGS = (
+    Binding("space p", "play or pause", _WATCH, {" ": _play_or_pause, "p": _play_or_pause}),
+    Binding("space", "toggle, or stamp", _EDIT, {" ": touch}),
+    Binding("enter", "play", _BOTH, {"enter": _enter}),
+    Binding("n b", "step forward, back", _BOTH,
+            {"n": partial(_nudge, generations=1), "b": partial(_nudge, generations=-1)}),
+    Binding("arrows", "pan; paused: step", _WATCH, _compass(_ARROWS, _arrow)),
+    Binding("h j k l", "pan (or drag)", _WATCH, _compass("h j k l", _pan)),
+    Binding("arrows hjkl", "move (HJKL: by 8)", _EDIT,
+            _compass(_ARROWS, _move) | _compass("h j k l", _move)
+            | _compass("H J K L", _move, stride=_STRIDE)
+            | _compass("sleft sdown sup sright", _move, stride=_STRIDE)),
+    Binding("+ -", "faster, slower", _BOTH,
+            _keys("+ =", lambda view: view.player.set_speed(view.player.speed.faster()))
+            | _keys("- _", lambda view: view.player.set_speed(view.player.speed.slower()))),
+    Binding("z x wheel", "zoom in, out", _BOTH,
+            {"z": partial(_zoom, change=-1), "x": partial(_zoom, change=1)}),
+    Binding("f F", "fit, follow", _WATCH, {"f": _fit, "F": _follow}),
+    Binding("f", "fit the pattern", _EDIT, _keys("f F", _fit)),
+    Binding("r", "restart", _BOTH, {"r": _restart}),
+    Binding("e", "edit", _WATCH, {"e": Viewport.start_editing}),
+    Binding("e", "stop editing", _EDIT, {"e": Viewport.stop_editing}),
+    Binding("m", "pattern menu", _WATCH, {"m": _open_menu}),
+    Binding("m", "pick a stamp", _EDIT, {"m": _open_menu}),
+    Binding("t T", "turn right, left", _EDIT,
+            {"t": _transform(Cells.turned), "T": _transform(lambda c: c.mirrored().transposed())}),
+    Binding("i I", "mirror, flip", _EDIT,
+            {"i": _transform(Cells.mirrored), "I": _transform(Cells.flipped)}),
+    Binding("v", "select (or right-drag)", _EDIT, {"v": _select}),
+    Binding("y d p", "copy, cut, paste", _EDIT,
+            {"y": partial(_copy, cuts=False), "d": partial(_copy, cuts=True), "p": _paste}),
+    Binding("g", "move the selection", _EDIT, {"g": lambda view: view.editor.lift()}),
+    Binding("w", "why: the cell's fate", _EDIT, {"w": _why}),
+    Binding("u U", "undo, redo", _BOTH,
+            {"u": _changes_board(lambda view: view.session.undo()),
+             "U": _changes_board(lambda view: view.session.redo())}),
+    Binding("backspace", "clear", _BOTH, _keys("backspace delete", _clear)),
+    Binding("o s :", "open, save, command", _BOTH,
+            {key: partial(_open_line, text=text)
+             for key, text in (("o", "load "), ("s", "save "), (":", ""))}),
+    Binding("c", "next colour theme", _BOTH, {"c": _next_theme}),
+    Binding("tab ?", "these keys", _BOTH, _keys("tab ?", _toggle_keys)),
+    Binding("q esc", "leave", _BOTH, {"q": _leave, "esc": _escape}),
+)
+# fmt: on
+
+
+def bindings(view: Viewport) -> list[Binding]:
+    mode = Mode.EDIT if view.is_editing else Mode.WATCH
+    return [binding for binding in BINDINGS if mode in binding.mode]
+
+
+def press(view: Viewport, key: str) -> None:
+    for binding in bindings(view):
+        if key in binding.actions:
+            binding.actions[key](view)
+            return

@@ -1,0 +1,115 @@
+"""Gives each event to whatever has the keys: an overlay, or the board."""
+
+from sparselife import sources
+from sparselife.cells import EMPTY
+from sparselife.commands.edits import world_named
+from sparselife.errors import LifeError
+from sparselife.formats.reading import read_pattern
+from sparselife.viewport import actions, mouse, panels
+from sparselife.viewport.editor import Stamp
+from sparselife.viewport.events import Event, Gesture, Mouse, Paste
+from sparselife.viewport.host import run_commands
+from sparselife.viewport.overlays import BLANK, CommandLine, Menu, Page
+from sparselife.viewport.state import Viewport
+
+_WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
+
+
+def handle(view: Viewport, event: Event) -> None:
+    origin = view.session.state.origin
+    if not isinstance(event, Mouse) or event.gesture is Gesture.PRESS:
+        view.note = None
+    try:
+        if isinstance(event, Paste):
+            _paste(view, event.text)
+        elif isinstance(event, Mouse):
+            _point(view, event)
+        else:
+            _press(view, event)
+    except LifeError as error:
+        view.say(str(error), is_error=True)
+    if view.session.state.origin is not origin:
+        view.forget_past()
+
+
+def _press(view: Viewport, key: str) -> None:
+    overlay = view.overlay
+    if overlay is None:
+        actions.press(view, key)
+    elif isinstance(overlay, Page):
+        if not overlay.scroll(key, panels.page_height(view)):
+            view.overlay = None
+    elif key == "esc":
+        view.overlay = None
+    elif isinstance(overlay, Menu) and key == "q" and overlay.is_welcome and not overlay.query:
+        view.is_over = True
+    elif key != "enter":
+        overlay.press(key)
+    elif isinstance(overlay, Menu):
+        _choose(view, overlay)
+    else:
+        _submit(view, overlay)
+
+
+def _point(view: Viewport, event: Mouse) -> None:
+    overlay = view.overlay
+    if overlay is None:
+        mouse.handle(view, event)
+    elif event.gesture in _WHEEL and not isinstance(overlay, CommandLine):
+        _press(view, _WHEEL[event.gesture])
+    elif event.gesture is Gesture.PRESS and isinstance(overlay, Menu):
+        index = panels.menu_item_at(view, overlay, event.spot)
+        if index == overlay.index:
+            _choose(view, overlay)
+        elif index is not None:
+            overlay.index = index
+
+
+def _paste(view: Viewport, text: str) -> None:
+    if isinstance(view.overlay, Menu | CommandLine) and "\n" not in text.strip():
+        for character in text.strip()[:1000]:
+            view.overlay.press(character)
+        return
+    with sources.blaming("the paste"):
+        pattern = read_pattern(text)
+    view.overlay = None
+    view.editor.take(Stamp(pattern.cells, pattern.notes.name or "the paste"))
+    view.start_editing()
+    view.player.news += pattern.warnings[:1] or pattern.mismatch(view.session.board.rule)
+
+
+def _choose(view: Viewport, menu: Menu) -> None:
+    item = menu.chosen
+    if item is None:
+        return
+    if item.entry and menu.picks_stamp:
+        view.overlay = None
+        view.editor.take(Stamp(item.entry.pattern.cells, item.name))
+        view.player.news += item.entry.pattern.mismatch(view.session.board.rule)
+    elif item.name == BLANK:
+        view.overlay = CommandLine("size, such as 100x60 or inf: ", "size ")
+    else:
+        view.player.pause()
+        if item.entry:  # not by its name, which a file in the working folder could have too
+            view.player.news += view.session.load(sources.Found(item.entry.pattern, item.name))
+            view.overlay = None
+            view.board_replaced()
+        else:
+            run_commands(view, "random")
+        view.play()
+
+
+def _submit(view: Viewport, line: CommandLine) -> None:
+    text = line.text.strip()
+    if line.command:
+        world = world_named(text, False, view.size) if text else view.session.board.world
+        view.player.pause()
+        view.session.start_afresh(EMPTY, world)
+        view.overlay = None
+        view.board_replaced()
+        view.start_editing(view.session.board.world.middle)
+    elif text == "q":  # as fingers that know vi will type
+        view.is_over = True
+    else:
+        view.history += [text] if text else []
+        run_commands(view, text)

@@ -1,0 +1,107 @@
+"""Edit mode: a cursor, and perhaps a selection or a stamp in hand."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from sparselife.cells import EMPTY, Cells
+from sparselife.errors import LifeError
+from sparselife.geometry import Box, Cell
+from sparselife.session import Session
+
+
+class Stamp(NamedTuple):
+    cells: Cells
+    name: str
+    lifted: Cells = EMPTY  # in a move: cells that leave the board once the stamp is placed
+    was_placed: bool = False
+
+
+class Editor:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.cursor: Cell = session.board.world.middle
+        self.anchor: Cell | None = None  # the selection's other corner
+        self.stamp: Stamp | None = None
+        self.clipboard: Stamp | None = None
+
+    def move_to(self, cell: Cell) -> None:
+        """As near to the cell as the world allows."""
+        box = self._session.board.world.spanning(Box(*cell, *cell))
+        self.cursor = min(max(cell[0], box.left), box.right), min(max(cell[1], box.top), box.bottom)
+
+    def move_by(self, dx: int, dy: int) -> None:
+        cell = self.cursor[0] + dx, self.cursor[1] + dy
+        self.move_to(cell if self.anchor else self._session.board.world.wrap(cell) or cell)
+
+    def paint(self, cells: Iterable[Cell], alive: bool, gesture: object = None) -> None:
+        board = self._session.board
+        stroke = board.world.clipped(Cells.of(cells))
+        if stroke:
+            self._session.draw(board.cells | stroke if alive else board.cells - stroke, gesture)
+
+    def toggle(self, gesture: object = None) -> bool:
+        """Returns whether the cursor's cell is now alive."""
+        alive = self.cursor not in self._session.board.cells
+        self.paint([self.cursor], alive, gesture)
+        return alive
+
+    def drop(self) -> bool:
+        """Let go of the stamp or the selection, and say whether there was one."""
+        had_one = bool(self.stamp or self.anchor)
+        self.stamp = self.anchor = None
+        return had_one
+
+    # Stamps
+
+    def take(self, stamp: Stamp) -> None:
+        if not stamp.cells:
+            raise LifeError("there are no live cells in that")
+        self.stamp, self.clipboard, self.anchor = stamp, Stamp(stamp.cells, stamp.name), None
+
+    def transform(self, change: Callable[[Cells], Cells]) -> None:
+        if self.anchor:
+            self.lift()
+        if self.stamp is None:
+            raise LifeError("that needs a stamp or a selection: m picks a stamp, v selects")
+        self.stamp = self.stamp._replace(cells=change(self.stamp.cells), was_placed=False)
+
+    @property
+    def ghost(self) -> Cells:
+        """Where the stamp would go, before any wrapping."""
+        return self.stamp.cells.centred_on(self.cursor) if self.stamp else EMPTY
+
+    def place(self) -> list[str]:
+        stamp, box = self.stamp, self.ghost.bounds
+        assert stamp and box
+        warnings = self._session.place(stamp.cells, (box.left, box.top), without=stamp.lifted)
+        self.stamp = None if stamp.lifted else stamp._replace(was_placed=True)
+        return warnings
+
+    # Selections
+
+    @property
+    def selection(self) -> Box | None:
+        return Box.around([self.anchor, self.cursor]) if self.anchor else None
+
+    def _selected(self) -> Cells:
+        if self.selection is None:
+            raise LifeError("nothing is selected: v starts a selection")
+        return self._session.board.cells.cropped(self.selection)
+
+    def copy(self) -> Cells:
+        cells = self._selected()
+        if not cells:
+            raise LifeError("there are no live cells in the selection")
+        self.clipboard, self.anchor = Stamp(cells, "the copy"), None
+        return cells
+
+    def erase(self, cells: Cells | None = None) -> None:
+        """These cells, or else the selected ones."""
+        self._session.draw(self._session.board.cells - (cells or self._selected()))
+        self.anchor = None
+
+    def lift(self) -> None:
+        cells = self._selected()
+        self.take(Stamp(cells, "the selection", lifted=cells))
+        assert cells.bounds
+        self.cursor = cells.bounds.middle

@@ -1,0 +1,95 @@
+"""Commands typed in the viewport: their messages, questions and progress show in place."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from sparselife.commands.context import Context, Host, Message, Tone, Viewing
+from sparselife.commands.parser import parse
+from sparselife.commands.runner import execute
+from sparselife.errors import LifeError
+from sparselife.session import Session
+from sparselife.text import progress_bar
+from sparselife.viewport.frame import draw
+from sparselife.viewport.overlays import Page
+from sparselife.viewport.player import IDLE
+from sparselife.viewport.state import Viewport
+
+_MOST_LINES = 5000
+
+
+def run_commands(view: Viewport, text: str) -> None:
+    calls, host, session = parse(text), _ViewportHost(view), view.session
+    before, stepper, was_playing = session.state, session.stepper, view.player.is_playing
+    view.player.pause()
+    try:
+        execute(calls, Context(session, host, owns_stdin=True))
+    except KeyboardInterrupt as interrupt:
+        view.say(str(interrupt) or "interrupted")
+    finally:
+        names = {call.command.name for call in calls}
+        is_replaced = names & {"load", "random", "source"} and session.board is not before.board
+        if is_replaced or session.board.world != before.board.world:
+            view.board_replaced()
+        if session.board is not before.board:
+            view.editor.drop()
+            view.forget_past()
+        if session.stepper is not stepper:
+            view.player.renew_stepper()
+    view.overlay = Page(host.lines) if host.lines else None
+    if host.viewing:
+        view.begin(host.viewing)
+    elif was_playing and (is_replaced or session.board is before.board):
+        view.play()
+
+
+class _ViewportHost(Host):
+    def __init__(self, view: Viewport) -> None:
+        self._view, self.unicode = view, view.screen.unicode
+        self._has_warned = False
+        self.lines: list[str] = []
+        self.viewing: Viewing | None = None
+
+    def emit(self, message: Message) -> None:
+        if message.tone is Tone.OUTPUT:
+            if len(self.lines) > _MOST_LINES:
+                raise LifeError("that is too much to show here; use the shell for it")
+            self.lines += message.text.split("\n")
+        elif message.tone is Tone.WARNING or not self._has_warned:
+            self._has_warned = message.tone is Tone.WARNING
+            self._view.say(message.text)
+
+    def _show(self, text: str) -> None:
+        view = self._view
+        overlay, view.overlay = view.overlay, None
+        view.say(text)
+        view.fit_screen()
+        view.screen.show(draw(view))
+        view.overlay, view.note = overlay, None
+
+    @contextmanager
+    def progress(self, noun: str, total: int) -> Iterator[Callable[[int], None]]:
+        due = monotonic() + 2 * IDLE
+
+        def show(done: int) -> None:
+            nonlocal due
+            if monotonic() >= due:
+                due = monotonic() + IDLE
+                self._show(progress_bar(noun, done, total) + "  (esc stops)")
+                if self._view.screen.event(0) in ("esc", "q"):
+                    raise KeyboardInterrupt
+
+        yield show
+
+    def confirm(self, question: str) -> bool:
+        while True:
+            self._show(f"{question} (y/n)")
+            if isinstance(key := self._view.screen.event(IDLE), str):
+                return key in ("y", "Y")
+
+    def view(self, session: Session, viewing: Viewing) -> bool:
+        self.viewing = viewing
+        return True
+
+    def screen_size(self) -> tuple[int, int]:
+        return self._view.size

@@ -1,0 +1,40 @@
+"""The viewport's main loop."""
+
+from time import monotonic
+
+from sparselife.errors import LifeError
+from sparselife.viewport import dispatch
+from sparselife.viewport.frame import draw
+from sparselife.viewport.player import IDLE
+from sparselife.viewport.state import Viewport
+
+_LONGEST_BURST = 0.03  # seconds of events to take in before a frame shows what they did
+
+
+def run(view: Viewport) -> None:
+    is_stale = True
+    try:
+        while not view.is_over:
+            if is_stale:
+                view.screen.show(draw(view))
+            is_stale = _take_events(view)
+            try:
+                is_stale |= not view.is_over and view.tick()
+            except LifeError as error:
+                view.say(str(error), is_error=True)
+                is_stale = True
+    finally:
+        view.player.pause()
+
+
+def _take_events(view: Viewport) -> bool:
+    """Wait for the first; then take those behind it too, so that a held key never lags."""
+    event = view.screen.event(IDLE if view.overlay else view.player.patience())
+    if event is None:
+        return False
+    deadline = monotonic() + _LONGEST_BURST
+    while event is not None:
+        dispatch.handle(view, event)
+        view.aim()
+        event = None if view.is_over or monotonic() > deadline else view.screen.event(0)
+    return True

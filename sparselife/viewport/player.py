@@ -1,0 +1,138 @@
+"""Playing the board. Heavy steps run in a thread, so that keys never wait for them."""
+
+import threading
+from time import monotonic
+
+from sparselife.board import Board
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.session import Session
+from sparselife.viewport.pulse import Pulse
+from sparselife.viewport.speed import Speed
+
+IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due
+_GLANCE = 0.01  # how long to wait for a step before looking for keys again
+_LONGEST_FRAME = 0.25  # after which a step shows how far it has come
+_TRIFLE = 32  # blocks times generations: a step that is quicker than starting a thread
+
+
+class _Job:
+    def __init__(self, board: Board, generations: int, stepper: Stepper) -> None:
+        self.result: tuple[Board, BaseException | None] | None = None
+        self.is_cancelled = False
+        self._done = threading.Event()
+        if board.cells.block_count * generations <= _TRIFLE:
+            self._work(board, generations, stepper)
+        else:
+            arguments = board, generations, stepper
+            threading.Thread(target=self._work, args=arguments, daemon=True).start()
+
+    def _work(self, board: Board, generations: int, stepper: Stepper) -> None:
+        deadline = monotonic() + _LONGEST_FRAME
+
+        def is_enough(made: int) -> bool:
+            return self.is_cancelled or (made > 0 and monotonic() > deadline)
+
+        try:
+            self.result = board.try_step(generations, stepper, is_enough)
+        except BaseException as bug:  # for the main thread to raise
+            self.result = board, bug
+        self._done.set()
+
+    def wait(self, seconds: float) -> bool:
+        return self._done.wait(seconds)
+
+
+class Player:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.speed = Speed()
+        self.is_playing = False
+        self.last_generation: int | None = None  # of `run N`
+        self.news: list[str] = []  # for the viewport to pass on
+        self.pulse = Pulse(session.board)
+        self._goal: int | None = None  # of single steps that are still under way
+        self._job: _Job | None = None
+        self._frame_start = monotonic()
+        self._gesture = object()
+        self.renew_stepper()
+
+    def renew_stepper(self) -> None:
+        like = self.session.stepper
+        self._stepper = Stepper(like.forced, like.memory, waits_for_compiler=False)
+
+    @property
+    def has_finished(self) -> bool:
+        last = self.last_generation
+        return self.is_playing and last is not None and self.session.board.generation >= last
+
+    def play(self) -> None:
+        if not self.is_playing:
+            self.pause()
+            self.is_playing, self._frame_start = True, monotonic() - self.speed.delay / 2000
+
+    def pause(self) -> None:
+        """The board stays as the screen shows it."""
+        self.is_playing, self._goal, self._gesture = False, None, object()
+        self._drop_job()
+
+    def _drop_job(self) -> None:
+        job, self._job = self._job, None
+        if job:
+            job.is_cancelled = True
+            if not job.wait(_GLANCE):
+                self.renew_stepper()  # the old one is still busy
+
+    def set_speed(self, speed: Speed) -> None:
+        if speed.step < self.speed.step and self.is_playing:
+            self._drop_job()
+        self.speed = speed
+
+    def nudge(self, generations: int) -> None:
+        """Pause, and go this many generations forward or back."""
+        goal = (self.session.board.generation if self._goal is None else self._goal) + generations
+        if goal < self.session.state.origin.generation:
+            self.pause()
+            raise LifeError("this is the last load or edit; u undoes that")
+        if self._goal is None or generations < 0:
+            self.pause()
+        self._goal = goal
+        self.tick()
+
+    def restart_pulse(self) -> None:
+        self.pulse = Pulse(self.session.board)
+
+    def patience(self) -> float:
+        """How long the caller may wait for a key before the next `tick`."""
+        if self._job or self._goal is not None:
+            return 0
+        if not self.is_playing:
+            return IDLE
+        return min(IDLE, max(0, self._frame_start + self.speed.delay / 1000 - monotonic()))
+
+    def tick(self) -> bool:
+        """Do what is due, and say whether the board has changed."""
+        if self._job is None and self.patience() == 0 and not self.has_finished:
+            self._job = self._next_job()
+        if self._job is None or not self._job.wait(_GLANCE):
+            return False
+        assert self._job.result
+        (board, failure), self._job = self._job.result, None
+        is_later = board.generation > self.session.board.generation
+        self.news += self.session.move_to(board, self._gesture)
+        self.pulse.see(board) if is_later else self.restart_pulse()
+        if board.generation == self._goal:
+            self._goal = None
+        if failure or (not board.cells and self.last_generation is None):
+            self.pause()
+        if failure:
+            raise failure
+        return True
+
+    def _next_job(self) -> _Job:
+        self._frame_start, goal = monotonic(), self._goal
+        if goal is None:
+            goal = self.session.board.generation + self.speed.step
+            goal = goal if self.last_generation is None else min(goal, self.last_generation)
+        start = self.session.checkpoint_for(goal)
+        return _Job(start, goal - start.generation, self._stepper)

@@ -1,0 +1,39 @@
+"""The menu's moving picture of a pattern."""
+
+from time import monotonic
+
+from sparselife import noise
+from sparselife.board import Board
+from sparselife.cells import EMPTY
+from sparselife.engines.catalogue import BIGINT
+from sparselife.engines.stepper import Stepper
+from sparselife.geometry import Box
+from sparselife.pattern import Pattern
+from sparselife.rule import LIFE
+from sparselife.world import PLANE
+
+NOISE = Pattern(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
+
+_FRAME = 0.1  # seconds
+_LOOK_AHEAD = 24  # generations that the stage has room for
+_LONGEST = 300  # before it starts again
+
+
+class Preview:
+    """Plays on a fixed stage, and starts again once the pattern has left it."""
+
+    def __init__(self, pattern: Pattern | None) -> None:
+        cells, rule = (pattern.cells, pattern.rule or LIFE) if pattern else (EMPTY, LIFE)
+        self.board = self._start = Board(cells, PLANE, rule)
+        self._stepper, self._due = Stepper(BIGINT), monotonic() + 4 * _FRAME
+        now, later = cells.bounds, self.board.step(_LOOK_AHEAD, self._stepper).cells.bounds
+        self.stage = now and now.joined(later or now).grown(1)
+
+    def tick(self) -> bool:
+        """Says whether the picture has changed."""
+        if self.stage is None or monotonic() < self._due:
+            return False
+        board = self.board.step(1, self._stepper)
+        is_over = board.generation > _LONGEST or not board.cells.cropped(self.stage)
+        self.board, self._due = self._start if is_over else board, monotonic() + _FRAME * 0.9
+        return True

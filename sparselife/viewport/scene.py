@@ -1,0 +1,100 @@
+"""The board on the canvas, with its edges and whatever the editor holds."""
+
+import re
+from collections.abc import Iterator
+
+from sparselife.cells import EMPTY, Cells
+from sparselife.geometry import Box
+from sparselife.render.camera import CLOSEST, Camera
+from sparselife.render.glyphs import slot_codes
+from sparselife.viewport.canvas import Canvas, Style
+from sparselife.viewport.state import Viewport
+from sparselife.viewport.themes import Theme
+from sparselife.world import World
+
+_LIT = re.compile(rb"[^\0]+")
+_MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
+
+# Each mark has a shape of its own, so that none depends on colour: in UTF-8, and in ASCII.
+_GRID, _TRAIL, _FAR_TRAIL = ("· ", ". "), ("░░", ".."), ("·", ",")
+_SELECTED, _GHOST = ("▒", ":"), ("▓▓", "%%")
+_SEAMS, _WALLS = ("╌╎┌┐└┘", "-:++++"), ("━┃┏┓┗┛", "=|++++")
+
+
+def draw_scene(canvas: Canvas, view: Viewport) -> None:
+    camera, board, editor, memory = view.camera, view.session.board, view.editor, view.afterimage
+    is_wide, plain = camera.zoom == CLOSEST, not canvas.unicode
+    _draw_edges(canvas, camera, board.world)
+    if view.is_editing and is_wide:
+        _fill(canvas, camera, board.world.spanning(camera.view), _GRID[plain], Style.FAINT)
+    if view.theme is not Theme.PLAIN:
+        memory.see(board, camera, view.theme)
+    if view.theme is Theme.TRAILS:
+        _draw_dots(
+            canvas, camera, memory.trail, Style.TRAIL, (_TRAIL if is_wide else _FAR_TRAIL)[plain]
+        )
+    if editor.selection:
+        _fill(canvas, camera, editor.selection, _SELECTED[plain], Style.ACCENT)
+
+    lifted = editor.stamp.lifted if editor.stamp else EMPTY
+    _draw_dots(
+        canvas, camera, camera.dots(board.cells - lifted if lifted else board.cells), Style.PLAIN
+    )
+    if view.theme is Theme.AGE:
+        for dots, style in ((memory.young, Style.YOUNG), (memory.newborn, Style.NEWBORN)):
+            for column, row, codes in _lit_runs(camera, dots):
+                canvas.restyle(column, row, len(codes) * camera.pitch.characters, style)
+
+    if view.is_editing:
+        ghost = editor.ghost
+        ghost = board.world.wrapped(ghost) if ghost.block_count <= _MOST_WRAPPED else ghost
+        _draw_dots(canvas, camera, camera.dots(ghost), Style.ACCENT, _GHOST[plain] * is_wide)
+        # At the closest zoom, the cursor is solid on a live cell and hollow on a dead one.
+        is_solid = not is_wide or editor.cursor in board.cells
+        style = Style.CURSOR if is_solid else Style.STRONG
+        canvas.put(*camera.spot_of(editor.cursor), "[]" if is_wide else "+", style)
+
+
+def _lit_runs(camera: Camera, dots: Cells) -> Iterator[tuple[int, int, bytes]]:
+    for row, codes in enumerate(slot_codes(dots, camera.view, camera.pitch) if dots else ()):
+        for run in _LIT.finditer(codes):
+            yield run.start() * camera.pitch.characters, row, run[0]
+
+
+def _draw_dots(canvas: Canvas, camera: Camera, dots: Cells, style: Style, mark: str = "") -> None:
+    """With a mark in place of the dots' own glyphs, if one is given."""
+    for column, row, codes in _lit_runs(camera, dots):
+        canvas.put(
+            column, row, mark * len(codes) or camera.pitch.text(codes, canvas.unicode), style
+        )
+
+
+def _spots(camera: Camera, box: Box) -> Box:
+    """The characters that show a box of cells, cut off just beyond the screen."""
+    left, top = camera.spot_of((box.left, box.top))
+    right, bottom = camera.spot_of((box.right, box.bottom))
+    right += camera.pitch.characters - 1
+    return Box(
+        max(left, -2), max(top, -2), min(right, camera.columns + 1), min(bottom, camera.rows)
+    )
+
+
+def _fill(canvas: Canvas, camera: Camera, box: Box, mark: str, style: Style) -> None:
+    spots = _spots(camera, box)
+    if spots.width > 0:
+        for row in range(spots.top, spots.bottom + 1):
+            canvas.put(spots.left, row, mark * (spots.width // len(mark)), style)
+
+
+def _draw_edges(canvas: Canvas, camera: Camera, world: World) -> None:
+    """Dashed where edges are joined, solid where they are dead."""
+    sight = Box(*(edge << camera.scale for edge in camera.view.grown(16)))
+    frame = _spots(camera, world.spanning(sight)).grown(1)
+    if not world.sides or frame.width < 1 or frame.height < 1:
+        return
+    across, down, *corners = list((_WALLS if world.has_walls else _SEAMS)[not canvas.unicode])
+    for row in range(frame.top, frame.bottom + 1):
+        canvas.put(frame.left, row, down, Style.FAINT)
+        canvas.put(frame.right, row, down, Style.FAINT)
+    for row, (first, last) in ((frame.top, corners[:2]), (frame.bottom, corners[2:])):
+        canvas.put(frame.left, row, first + across * (frame.width - 2) + last, Style.FAINT)

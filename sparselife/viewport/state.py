@@ -1,0 +1,168 @@
+"""Everything that the viewport knows. It reaches the terminal only through a `Screen`."""
+
+from time import monotonic
+from typing import NamedTuple
+
+from sparselife import seams
+from sparselife.commands.context import Viewing
+from sparselife.geometry import Box, Cell
+from sparselife.render.camera import CLOSEST, Camera, Spot
+from sparselife.session import Session
+from sparselife.viewport.editor import Editor
+from sparselife.viewport.events import Screen
+from sparselife.viewport.overlays import Menu, Overlay
+from sparselife.viewport.player import Player
+from sparselife.viewport.speed import Speed
+from sparselife.viewport.themes import Afterimage, Theme
+
+BARS = 2  # rows below the board
+_NOTE_SECONDS = 5
+_SMALL = 256  # blocks: a pattern that can be pieced together across a seam in every frame
+
+
+class Note(NamedTuple):
+    text: str
+    is_error: bool
+    until: float
+
+
+class Drag(NamedTuple):
+    start: Spot
+    camera: Camera  # as it was then
+    stroke: object  # makes all that it draws one undo
+    ink: bool | None = None  # what a stroke makes of the cells that it passes
+    has_moved: bool = False
+
+
+class Viewport:
+    def __init__(self, session: Session, screen: Screen) -> None:
+        self.session, self.screen = session, screen
+        self.player, self.editor = Player(session), Editor(session)
+        self.theme, self.afterimage = Theme.PLAIN, Afterimage()
+        self.overlay: Overlay | None = None
+        self.note: Note | None = None
+        self.drag: Drag | None = None
+        self.history: list[str] = []
+        self.is_editing = self.is_following = self.shows_keys = self.is_over = False
+        self.size = screen.size()
+        self.camera = Camera(self.size[0], self.size[1] - BARS)
+        self._is_at_home = True  # whether the camera is as it was first set, so ours to set again
+        self._before_editing: Camera | None = None
+        self.go_home()
+
+    def begin(self, viewing: Viewing) -> None:
+        player, generations = self.player, viewing.generations
+        if viewing.delay is not None:
+            player.set_speed(Speed(viewing.delay))
+        if viewing.edits:
+            self.start_editing()
+        elif self.session.is_new and generations is None:
+            self.overlay = Menu(picks_stamp=False, is_welcome=True)
+        else:
+            start = self.session.board.generation
+            player.last_generation = None if generations is None else start + generations
+            self.play()
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.note = Note(text, is_error, monotonic() + _NOTE_SECONDS)
+
+    def play(self) -> None:
+        self.stop_editing()
+        self.player.play()
+
+    def tick(self) -> bool:
+        """Let time pass, and say whether there is anything new to draw."""
+        is_stale = self.fit_screen()
+        if self.note and self.overlay is None and monotonic() > self.note.until:
+            self.note, is_stale = None, True
+        if isinstance(self.overlay, Menu):
+            is_stale |= self.overlay.preview.tick()
+        elif self.overlay is None:
+            is_stale |= self.player.tick()
+        if self.player.news:
+            self.say(self.player.news.pop())
+        self.is_over = self.is_over or self.player.has_finished
+        return is_stale
+
+    def forget_past(self) -> None:
+        """For when the board has changed by anything but the passing of time."""
+        self.afterimage = Afterimage()
+        self.player.restart_pulse()
+        self.editor.move_to(self.editor.cursor)
+
+    def board_replaced(self) -> None:
+        self.player.last_generation = None
+        self.editor.drop()
+        self.go_home()
+        if self.is_editing:
+            self.is_editing = False
+            self.start_editing()
+
+    # The camera
+
+    def look(self, camera: Camera) -> None:
+        """A move of the camera that the user asked for."""
+        self.camera, self._is_at_home, self._before_editing = camera, False, None
+
+    def go_home(self) -> None:
+        """Show the world; or the pattern, if it would be a speck in it."""
+        world, camera = self.session.board.world, self.fitted()
+        if world.box:
+            whole = self.camera.fitted(world.box)
+            if whole.zoom <= max(0, camera.zoom + 2):
+                camera = whole
+        self.camera, self._is_at_home = camera, True
+
+    def fitted(self) -> Camera:
+        board = self.session.board
+        box = board.cells.bounds or Box(*board.world.middle, *board.world.middle)
+        roomy = box.grown(max(2, min(box.width, box.height) // 16))
+        camera = self.camera.fitted(roomy.overlap(board.world.spanning(roomy)) or box)
+        whole = board.world.box and self.camera.fitted(board.world.box)
+        return whole if whole and whole.zoom <= camera.zoom else camera
+
+    def aim(self) -> None:
+        """Before each frame: keep the cursor, or the followed pattern, in sight."""
+        cells, world = self.session.board.cells, self.session.board.world
+        if self.is_editing:
+            self.camera = self.camera.including(self.editor.cursor)
+        elif self.is_following and cells.bounds:
+            is_small = world.sides and cells.block_count <= _SMALL
+            box = (seams.gathered(cells, world) if is_small else cells).bounds or cells.bounds
+            camera = self.camera.centred(box.middle)
+            if not camera.shows(box):
+                camera = camera.fitted(box)
+            self.camera = camera.centred(world.wrap(box.middle) or box.middle)
+
+    def fit_screen(self) -> bool:
+        """Follow a change in the screen's size, and say whether there was one."""
+        if self.screen.size() == self.size:
+            return False
+        self.size = columns, rows = self.screen.size()
+        self.camera = self.camera._replace(columns=columns, rows=rows - BARS)
+        self._before_editing = None
+        if self._is_at_home and not self.is_editing:
+            self.go_home()
+        return True
+
+    # Edit mode
+
+    def start_editing(self, cursor: Cell | None = None) -> None:
+        """At the closest zoom, because a mouse cannot point within a character."""
+        self.player.pause()
+        self.is_following = False
+        if self.is_editing:
+            return
+        camera, editor = self.camera, self.editor
+        if cursor or not camera.shows(Box(*editor.cursor, *editor.cursor)):
+            editor.move_to(cursor or (camera.x, camera.y))
+        self.is_editing, self._before_editing = True, camera
+        if camera.zoom != CLOSEST:
+            self.camera = camera._replace(zoom=CLOSEST).centred(editor.cursor)
+
+    def stop_editing(self) -> None:
+        if self.is_editing:
+            self.is_editing = False
+            self.editor.drop()
+            if self._before_editing and self._before_editing.zoom != CLOSEST:
+                self.camera = self._before_editing

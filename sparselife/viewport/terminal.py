@@ -1,0 +1,226 @@
+"""A real terminal as a `Screen`, by way of blessed. It is left as it was found, however we end."""
+
+import base64
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import blessed
+from blessed._capabilities import TermcapResponse
+from blessed.dec_modes import DecModeResponse
+from blessed.keyboard import Keystroke
+
+from sparselife import console, interrupts
+from sparselife.viewport.canvas import Canvas, Style
+from sparselife.viewport.events import Event, Gesture, Mouse, Paste
+
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_SEQUENCE = re.compile(r"\x1b\[M...|\x1b\[\[?[0-?]*[ -/]*[@-~]|\x1bO.|.", re.S)
+_UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[[0-?]*[ -/]*|O)", re.S)
+# Seconds to wait for more: after an Esc that may be the key itself, and inside a sequence or paste.
+_AFTER_ESCAPE, _INSIDE = 0.03, 2.0
+
+_KEYS = {"\x1b": "esc", "\r": "enter", "\n": "enter", "\t": "tab", "\x7f": "backspace"}
+_KEYS["\b"] = "backspace"
+
+# Attributes, and a colour from the basic eight that reads on dark and on light.
+_STYLES = {
+    Style.FAINT: ("dim", ""),
+    Style.STRONG: ("bold", ""),
+    Style.INVERSE: ("reverse", ""),
+    Style.ACCENT: ("", "magenta"),
+    Style.ERROR: ("bold", "red"),
+    Style.CURSOR: ("reverse", "magenta"),
+    Style.NEWBORN: ("bold", "green"),
+    Style.YOUNG: ("", "cyan"),
+    Style.TRAIL: ("dim", "cyan"),
+}
+
+
+class _Unasking(blessed.Terminal):
+    """Never queries the terminal. Some do not answer, which costs ten seconds; and tmux does not
+    own up to the mouse modes that it has, which would make blessed leave them off."""
+
+    def __init__(self) -> None:
+        # To blessed, NO_COLOR means no cursor movement either; we leave out the colours ourselves.
+        no_colour = os.environ.pop("NO_COLOR", None)
+        try:
+            super().__init__(_xtgettcap_data=TermcapResponse(supported=False))
+        finally:
+            if no_colour is not None:
+                os.environ["NO_COLOR"] = no_colour
+        self._keyboard_decoder.errors = "replace"
+
+    def get_dec_mode(self, mode: Any, *_: Any, **__: Any) -> DecModeResponse:
+        return DecModeResponse(mode, DecModeResponse.RESET)
+
+    def get_software_version(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class TerminalScreen:
+    def __init__(self, typed: str) -> None:
+        self._term = term = _Unasking()
+        self.unicode, self.unread = console.speaks_utf8(), typed
+        self._styles: dict[int, str] = dict.fromkeys(Style, str(term.normal))
+        for style, (attribute, colour) in _STYLES.items():
+            names = filter(None, (attribute, colour if console.wants_colour() else ""))
+            self._styles[style] += "".join(str(getattr(term, name)) for name in names)
+        self._modes = ExitStack()
+        self._canvas: Canvas | None = None
+        self._shown: list[str] = []
+        self._is_asked_to_stop = False
+
+    def enter(self) -> None:
+        term, self._shown = self._term, []
+        for mode in (
+            term.cbreak(),
+            term.fullscreen(),
+            term.hidden_cursor(),
+            term.bracketed_paste(),
+        ):
+            self._modes.enter_context(mode)
+        self._modes.enter_context(term.mouse_enabled(report_motion=True))
+        self._modes.callback(self._write, term.normal)
+
+    def leave(self) -> None:
+        # After a hang-up these fail, in several ways, and there is nothing left to restore.
+        with suppress(Exception), interrupts.deferred():
+            self._modes.close()
+
+    def ask_to_stop(self, *_: object) -> None:
+        self._is_asked_to_stop = True
+
+    def _suspend(self) -> None:
+        self._is_asked_to_stop = False
+        self.leave()
+        with interrupts.handled_by(signal.SIG_DFL, signal.SIGTSTP):
+            signal.raise_signal(signal.SIGTSTP)
+        self.enter()
+        if self._canvas:
+            self.show(self._canvas)
+
+    def size(self) -> tuple[int, int]:
+        return self._term.width or 80, self._term.height or 24
+
+    def show(self, canvas: Canvas) -> None:
+        """Only the rows that have changed are sent."""
+        old = self._canvas
+        is_same_size = old and (old.columns, old.rows) == (canvas.columns, canvas.rows)
+        shown = dict(enumerate(self._shown if is_same_size else []))
+        rows = [self._encoded(canvas, row) for row in range(canvas.rows)]
+        changed = (
+            self._term.move_yx(y, 0) + row for y, row in enumerate(rows) if row != shown.get(y)
+        )
+        self._write("".join(changed))
+        self._canvas, self._shown = canvas, rows
+
+    def _encoded(self, canvas: Canvas, row: int) -> str:
+        runs = canvas.runs(row)
+        style, text = runs.pop()
+        if row == canvas.rows - 1:
+            kept = text[:-1]  # writing in the very last corner scrolls some terminals
+        else:
+            kept = text.rstrip(" ") if style == Style.PLAIN else text
+        line = "".join(self._styles[style] + text for style, text in [*runs, (style, kept)])
+        return line + self._styles[Style.PLAIN] + self._term.clear_eol if kept != text else line
+
+    def copy(self, text: str) -> None:
+        self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
+
+    def _write(self, text: str) -> None:
+        if text:
+            sys.stdout.write(text)
+            sys.stdout.flush()
+
+    def event(self, timeout: float) -> Event | None:
+        if self._is_asked_to_stop:
+            self._suspend()
+        if not (self.unread or self._read(timeout)):
+            return None
+        if self.unread == "\x1b":
+            self._read(_AFTER_ESCAPE)
+        while _UNFINISHED.fullmatch(self.unread) and self._read(_INSIDE):
+            pass
+        if self.unread.startswith(_PASTE_START):
+            while _PASTE_END not in self.unread and self._read(_INSIDE):
+                pass
+            text, _, self.unread = self.unread.removeprefix(_PASTE_START).partition(_PASTE_END)
+            return Paste(text.replace("\r\n", "\n").replace("\r", "\n"))
+        match = _SEQUENCE.match(self.unread)
+        assert match
+        self.unread = self.unread[match.end() :]
+        return self._named(match[0])
+
+    def _read(self, timeout: float) -> bool:
+        if not self._term.kbhit(timeout):
+            return False
+        try:
+            self.unread += self._term.getch() + self._term.flushinp()
+        except (EOFError, OSError):
+            raise interrupts.Terminated(getattr(signal, "SIGHUP", signal.SIGTERM)) from None
+        return True
+
+    def _named(self, sequence: str) -> Event | None:
+        if len(sequence) == 1:
+            control = f"ctrl-{chr(ord(sequence) + 96)}" if sequence < " " else sequence
+            return _KEYS.get(sequence, control)
+        self._term.ungetch(sequence)
+        key = self._term.inkey(0, esc_delay=0)
+        # Of a sequence that blessed does not know, it takes a part and leaves the rest.
+        self.unread += (key + self._term.flushinp())[len(sequence) :]
+        return _event(key) if len(key) == len(sequence) else None
+
+
+def _event(key: Keystroke) -> Event | None:
+    name = key.name or ""
+    if not name.startswith("MOUSE_"):
+        return name.removeprefix("KEY_").lower().replace("shift_", "s") or None
+    if "SCROLL" in name:
+        gesture = {"UP": Gesture.WHEEL_UP, "DOWN": Gesture.WHEEL_DOWN}.get(name.rpartition("_")[2])
+    elif name.endswith("MOTION"):
+        gesture = Gesture.HOVER if name == "MOUSE_MOTION" else Gesture.DRAG
+    else:
+        gesture = Gesture.RELEASE if name.endswith("RELEASED") else Gesture.PRESS
+    return gesture and Mouse(gesture, key.mouse_xy, "RIGHT" in name)
+
+
+@contextmanager
+def opened(typeahead: list[str]) -> Iterator[TerminalScreen | None]:
+    """None if there is no keyboard."""
+    with ExitStack() as stack:
+        if not _find_keyboard(stack):
+            yield None
+            return
+        screen = TerminalScreen("".join(typeahead))
+        if hasattr(signal, "SIGTSTP"):
+            stack.enter_context(interrupts.handled_by(screen.ask_to_stop, signal.SIGTSTP))
+        try:
+            screen.enter()
+            yield screen
+        finally:
+            screen.leave()
+            typeahead[:] = re.sub(r"\x1b\[<[0-9;]*[Mm]?", "", screen.unread)  # but not the mouse
+
+
+def _find_keyboard(stack: ExitStack) -> bool:
+    """If standard input is a pipe, put the controlling terminal in its place for the time."""
+    if sys.__stdin__ is None:
+        return False
+    if not os.isatty(0):
+        try:
+            tty = os.open("/dev/tty", os.O_RDWR)
+        except OSError:
+            return False
+        original = os.dup(0)
+        stack.callback(os.close, original)
+        stack.callback(os.dup2, original, 0)
+        os.dup2(tty, 0)
+        os.close(tty)
+    with suppress(OSError, AttributeError):  # a background job would be stopped at its first read
+        return os.tcgetpgrp(0) == os.getpgrp()
+    return True
