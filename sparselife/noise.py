@@ -3,8 +3,6 @@
 They come from SHAKE-256 and SHA-256, which are standards; Python's `random` promises no such thing.
 """
 
-import hashlib
-
 from sparselife.cells import Cells, bitmap
 from sparselife.geometry import Box
 
@@ -14,6 +12,8 @@ SOUP_SIDE = 16
 
 def noise(box: Box, density: float, seed: int) -> Cells:
     """Each cell of the box alive with this chance."""
+    import hashlib
+
     stride = bitmap.row_bytes(box.width)
     size = stride * box.height
     threshold = round(density * (1 << _PRECISION))
@@ -31,6 +31,8 @@ def noise(box: Box, density: float, seed: int) -> Cells:
 
 def soup(text: str) -> Cells:
     """Catagolue's 16×16 soup for a seed: its SHA-256, two bytes a row, high bit leftmost."""
+    import hashlib
+
     digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
     digits = f"{int.from_bytes(digest, 'big'):0256b}"
     rows = (digits[start : start + SOUP_SIDE] for start in range(0, 256, SOUP_SIDE))

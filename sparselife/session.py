@@ -16,9 +16,7 @@ from sparselife.sources import Found
 from sparselife.text import counted
 from sparselife.world import DEFAULT_WORLD, World
 
-EDGE_WARNING = (
-    f"the pattern has crossed the edge of the default {DEFAULT_WORLD}; `size inf` has no edges"
-)
+EDGE_WARNING = "the pattern crossed the edge of the default torus; `size inf` has none"
 
 _NEW_BOARD = Board()
 

@@ -70,7 +70,8 @@ def from_stretches(stretches: Iterable[Stretch]) -> Cells:
         bits <<= offset
         line *= block.SIDE
         if bits <= block.ROW:
-            blocks[first, row] |= bits << line
+            if bits:
+                blocks[first, row] |= bits << line
             continue
         packed = bits.to_bytes(row_bytes(bits.bit_length()), "little")
         for column, word in enumerate(array("I", packed), first):

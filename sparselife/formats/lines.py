@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sparselife import numerals
@@ -52,19 +51,18 @@ def pair(text: str) -> Cell | None:
     return (numerals.integer(match[1]), numerals.integer(match[2])) if match else None
 
 
-@dataclass
 class Facts:
     """Gathered while a file is read."""
 
-    rule: Rule | None = None
-    world: World | None = None
-    has_marked_states: bool = False  # LifeHistory and its kin: the odd states are alive
-    corner: Cell | None = None
-    generation: int = 0
-    name: str = ""
-    author: str = ""
-    comments: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    def __init__(self, world: World | None = None) -> None:
+        self.world = world
+        self.rule: Rule | None = None
+        self.has_marked_states = False  # LifeHistory and its kin: the odd states are alive
+        self.corner: Cell | None = None
+        self.generation = 0
+        self.name = self.author = ""
+        self.comments: list[str] = []
+        self.warnings: list[str] = []
 
     def set_rule(self, text: str) -> None:
         """A rule, perhaps with a grid after a colon."""

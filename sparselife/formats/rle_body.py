@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from sparselife import numerals
@@ -17,14 +18,12 @@ from sparselife.text import quoted
 _DIGITS, _SPACES = b"0123456789", b" \t\n\f\v"
 _STATES = b"ABCDEFGHIJKLMNOPQRSTUVWX"
 _COMMENT = re.compile(r"^[ \t]*#.*", re.M)
-_LONG_RUN = re.compile(rb"([0-9][0-9]+)([bo])")
+_LONG_COUNT = re.compile(rb"##+")  # where digits are marked; a fixed start is much quicker to find
 _BAD_COUNT = re.compile(rb"(?<![0-9])(0+[bo\n]|[0-9]{%d})" % (numerals.MAX_DIGITS + 1))
-_SHORT_RUNS = [
-    (b"%d%c" % (count, letter), bytes([letter]) * count)
-    for count in range(1, 10)
-    for letter in b"bo"
-]
-_AS_DIGITS = bytes.maketrans(b"bo", b"01")
+_MARK_DIGITS = bytes.maketrans(_DIGITS, b"#" * len(_DIGITS))
+# A count becomes as many `?` as it has cells before its letter.
+_BLANKS = [(b"%d" % count, b"?" * (count - 1)) for count in range(9, 0, -1)]
+_LIVE_DIGITS, _BLANK_DIGITS = bytes.maketrans(b"bo?", b"010"), bytes.maketrans(b"bo?", b"001")
 # At most 70 characters, unless one item is longer: a line never breaks inside an item.
 _LINE = re.compile(r".{0,69}[bo$!]|[0-9]+.")
 
@@ -85,28 +84,13 @@ def _plain_runs(body: str, facts: Facts) -> bytes:
 
 
 def _stretches(runs: bytes) -> Iterator[Stretch]:
-    """Short runs are spelled out many at a time; only a long one is taken singly."""
     y = index = population = 0
-    known: dict[bytes, tuple[int, int]] = {}  # sparse files repeat a few short pieces
     try:
         for line in io.BytesIO(runs):
             row = line.rstrip(b"\n").rstrip(_DIGITS)
-            parts, x = _LONG_RUN.split(row), 0
-            for i in range(0, len(parts), 3):
-                piece = parts[i]
-                bits, width = known.get(piece) or _spelled_out(piece)
-                if len(piece) < 16 and len(known) < 100_000:
-                    known[piece] = bits, width
-                if bits:
-                    population = _counted(population + bits.bit_count())
-                    yield x, y, bits
-                x += width
-                if i + 1 < len(parts):
-                    count = _count(parts[i + 1])
-                    if parts[i + 2] == b"o":
-                        population = _counted(population + count)
-                        yield x, y, (1 << count) - 1
-                    x += count
+            for x, bits in _row(row):
+                population = _counted(population + bits.bit_count())
+                yield x, y, bits
             if line.endswith(b"\n"):
                 y += _count(line[len(row) : -1] or b"1")
             index += len(line)
@@ -115,14 +99,36 @@ def _stretches(runs: bytes) -> Iterator[Stretch]:
         raise _Fault(str(error), bad_count.start() if bad_count else index) from None
 
 
+def _row(row: bytes) -> Iterator[tuple[int, int]]:
+    """Short runs are spelled out many at a time; only a long one is taken singly."""
+    x = start = 0
+    for long_count in _LONG_COUNT.finditer(row.translate(_MARK_DIGITS)):
+        first, letter = long_count.span()
+        if start < first:
+            bits, width = (_remembered if first - start < 20 else _spelled_out)(row[start:first])
+            yield x, bits
+            x += width
+        count, start = _count(row[first:letter]), letter + 1
+        if row[letter:start] == b"o":
+            yield x, (1 << _counted(count)) - 1
+        x += count
+    yield x, (_remembered if len(row) - start < 20 else _spelled_out)(row[start:])[0]
+
+
 def _spelled_out(piece: bytes) -> tuple[int, int]:
     """The bits and the width of runs whose counts are single digits."""
     if b"0" in piece:
         _count(b"0")
-    for run, cells in _SHORT_RUNS:
-        if run[0] in piece:
-            piece = piece.replace(run, cells)
-    return bitmap.from_digits(piece.translate(_AS_DIGITS)), len(piece)
+    for digit, blanks in _BLANKS:
+        piece = piece.replace(digit, blanks)
+    bits = spreading = bitmap.from_digits(piece.translate(_LIVE_DIGITS))
+    unknown = bitmap.from_digits(piece.translate(_BLANK_DIGITS))
+    while spreading := spreading >> 1 & unknown:  # each `o` spreads left, over its blanks
+        bits |= spreading
+    return bits, len(piece)
+
+
+_remembered = lru_cache(1 << 12)(_spelled_out)  # sparse files repeat a few short pieces
 
 
 def _count(digits: bytes) -> int:

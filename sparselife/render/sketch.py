@@ -1,11 +1,13 @@
 """A board as lines of text: exactly, for `show`, or as a thumbnail."""
 
+from sparselife import seams
 from sparselife.board import Board
 from sparselife.cells import bitmap
 from sparselife.formats import limits
 from sparselife.render.camera import Camera
 
 _SMALL_WIDTH, _SMALL_HEIGHT = 200, 100  # of a world that is shown whole
+_FEW_BLOCKS = 64  # of a pattern that is pieced together across a seam
 _MOST_SHOWN = 2048 * 2048
 
 
@@ -22,9 +24,12 @@ def exact(board: Board) -> list[str]:
 
 def thumbnail(board: Board, columns: int, rows: int, unicode: bool) -> list[str]:
     """The live cells, as closely as they fit, with no empty margin."""
-    if board.cells.bounds is None:
+    cells = board.cells
+    if cells.block_count <= _FEW_BLOCKS and seams.lies_across(cells, board.world):
+        cells = seams.gathered(cells, board.world)
+    if cells.bounds is None:
         return []
-    lines = Camera(columns, rows).fitted(board.cells.bounds).lines(board.cells, unicode)
+    lines = Camera(columns, rows).fitted(cells.bounds).lines(cells, unicode)
     used = [i for i, line in enumerate(lines) if line.strip()]
     if not used:
         return []

@@ -1,0 +1,192 @@
+"""The tables. Each section gives its header and then its rows."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from math import inf
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+from benchmark import timing
+from benchmark.timing import golly, ours, timed
+from benchmark.workloads import Workload
+
+import sparselife
+from sparselife.engines.catalogue import KINDS, Kind
+from sparselife.engines.native.loader import compiled
+from sparselife.engines.stepper import Stepper
+from sparselife.placement import Choices, board_for
+from sparselife.rule import LIFE
+from sparselife.sources import read_file
+
+Table = Iterator[list[str]]
+
+_SOUPS = 20_000
+_GOLLY_SOUPS = 2_000
+
+
+class Bench(NamedTuple):
+    folder: Path
+    workloads: list[Workload]
+    corpus: Path | None
+
+    def named(self, *starts: str) -> list[Workload]:
+        return [workload for workload in self.workloads if workload.name.startswith(starts)]
+
+
+def _seconds(value: float) -> str:
+    if value == inf:
+        return "–"  # noqa: RUF001
+    return f"{value:.3g} s" if value >= 1 else f"{value * 1000:.3g} ms"
+
+
+def _ratio(value: float) -> str:
+    return f"{value:,.0f}×" if value >= 20 else f"{value:.2g}×"
+
+
+def _golly(workload: Workload) -> timing.Golly:
+    return golly(workload.path, workload.generations, workload.is_bounded)
+
+
+def _check(workload: Workload, population: int) -> None:
+    if population != _golly(workload).population:
+        raise SystemExit(f"{workload.name}: {population} cells, but bgolly has {_golly(workload)}")
+
+
+def _warm(workload: Workload, forced: Kind | None = None, limit: float = inf) -> float:
+    """Stepping alone, with the kernels loaded but nothing remembered about the pattern."""
+    for kernel in filter(None, (kind.kernel for kind in KINDS.values())):
+        compiled(kernel, LIFE)
+    board, _ = board_for(read_file(workload.path), Choices())
+    times: list[float] = []
+    while len(times) < timing.RUNS and sum(times) < 3:
+        stepper, start = Stepper(forced), perf_counter()
+        deadline = start + limit
+        after = board.step(workload.generations, stepper, lambda _: perf_counter() > deadline)  # noqa: B023
+        times.append(perf_counter() - start)
+        if after.generation < workload.generations or forced not in (None, stepper.last_used):
+            return inf
+        _check(workload, after.population)
+    return min(times)
+
+
+def _commands(workload: Workload, engine: str = "auto") -> str:
+    return f"engine {engine}; load '{workload.path}'; step {workload.generations}; info --json"
+
+
+def _whole(workload: Workload, plain: bool = False) -> float:
+    run = ours(_commands(workload), plain)
+    _check(workload, json.loads(run.output)["population"])
+    return run.seconds
+
+
+def stepping(bench: Bench) -> Table:
+    yield ["Workload", "`bgolly`", "its settings", "sparselife", "ratio"]
+    for workload in bench.workloads:
+        peer, seconds = _golly(workload), _warm(workload)
+        settings = peer.settings.replace(" -M 2000", "").replace(str(workload.generations), "N")
+        times = _seconds(peer.stepping), f"`{settings}`", _seconds(seconds)
+        yield [workload.name, *times, _ratio(peer.stepping / seconds)]
+
+
+def whole(bench: Bench) -> Table:
+    yield ["Workload", "`bgolly`", "`[fast]`", "ratio", "plain install", "ratio"]
+    for workload in bench.workloads:
+        row, peer = [workload.name], _golly(workload).whole
+        for seconds in (_whole(workload), _whole(workload, plain=True)):
+            row += [_seconds(seconds), _ratio(peer / seconds)]
+        yield [row[0], _seconds(peer), *row[1:]]
+    for workload in bench.named("G"):
+        row, peer = ["G: our 10^9 against its 10^5"], _golly(workload).whole
+        for plain in (False, True):
+            seconds = ours(_commands(workload._replace(generations=10**9)), plain).seconds
+            row += [_seconds(seconds), _ratio(peer / seconds)]
+        yield [row[0], _seconds(peer), *row[1:]]
+
+
+def engines(bench: Bench) -> Table:
+    """A forced engine is given up on, and shown as a dash, at some times the automatic choice."""
+    yield ["Workload", *KINDS, "auto", "auto over best"]
+    far = [each._replace(name="G: 10^9", generations=10**9) for each in bench.named("G")]
+    for workload in [*bench.workloads, *far]:
+        auto, times = ours(_commands(workload)).seconds, []
+        for name in KINDS:
+            run = ours(_commands(workload, name) + "; engine", limit=2 + 5 * auto)
+            times.append(run.seconds if f"last used: {name})" in run.output else inf)
+        yield [workload.name, *map(_seconds, [*times, auto]), f"{auto / min(times):.2f}×"]
+
+
+def loading(bench: Bench) -> Table:
+    yield ["File", "size", "`bgolly`", "sparselife", "ours over theirs"]
+    files = {"workload C": each.path for each in bench.named("C")}
+    if bench.corpus:
+        files["`caterloopillar31c240.rle`"] = bench.corpus / "caterloopillar31c240.rle"
+    for side in (2048, 6476):  # ten times the area
+        path = files[f"{side}² soup"] = bench.folder / f"{side}.rle"
+        ours(f"size inf; random 50% --seed 1 --area {side}x{side}; save '{path}'", runs=1)
+    for name, path in files.items():
+        peer = timed(["bgolly", "-m", "0", str(path)]).seconds
+        seconds = ours(f"load '{path}'").seconds
+        size = f"{path.stat().st_size / 1e6:.1f} MB"
+        yield [name, size, _seconds(peer), _seconds(seconds), _ratio(seconds / peer)]
+
+
+def census(bench: Bench) -> Table:
+    """bgolly is told when each soup settles, and its time to load them is taken off."""
+    scripts = {"loads": "", "steps": ""}
+    for index in range(_GOLLY_SOUPS):
+        soup, path = sparselife.Life.load(f"soup:bench{index}", size="inf"), bench.folder / f"s{index}.rle"
+        soup.save(path)
+        scripts["loads"] += f"new\nload {path}\n"
+        scripts["steps"] += f"new\nload {path}\nstep {sparselife.analyze(soup).settles_at or 1}\n"
+    seconds = {}
+    for name, script in scripts.items():
+        (bench.folder / name).write_text(script)
+        seconds[name] = timed(["bgolly", "--exec", str(bench.folder / name)]).seconds
+    peer = _GOLLY_SOUPS / (seconds["steps"] - seconds["loads"])
+    yield ["Workload H", "soups a second", "ratio"]
+    yield ["`bgolly`, stepping only", f"{peer:,.0f}", ""]
+    for name, soups, jobs, plain in (
+        ("`[fast]`, one core", _SOUPS, 1, False),
+        ("`[fast]`, two cores", _SOUPS, 2, False),
+        ("plain install, one core", 200, 1, True),
+    ):
+        rate = soups / ours(f"census {soups} --seed bench --jobs {jobs}", plain).seconds
+        yield [name, f"{rate:,.0f}", _ratio(rate / peer)]
+
+
+def viewport(bench: Bench) -> Table:
+    """Two runs of different lengths, so that the start drops out. Every generation is a frame."""
+    yield ["On a 200×50 terminal", "frames a second"]
+    for name, setup in (
+        ("default world, 35% soup", "random --seed 1"),
+        ("1024² soup, zoomed to fit", "size 1024 1024; random 50% --seed 1"),
+    ):
+        short, long = (
+            min(timing.on_terminal(f"{setup}; run {frames} --delay 0", 200, 50) for _ in range(2))
+            for frames in (20, 420)
+        )
+        yield [name, f"{400 / (long - short):.0f}"]
+
+
+def fixed(bench: Bench) -> Table:
+    yield ["Measure", "value"]
+    bare, glider = timed([sys.executable, "-c", "pass"], 20), ours("load glider; step 4", runs=20)
+    yield ["`python -c pass`", _seconds(bare.seconds)]
+    yield ["`load glider; step 4`", f"{_seconds(glider.seconds)}, {_ratio(glider.seconds / bare.seconds)}"]
+    commands, cache = "engine tiles; load glider; step 4", os.environ["XDG_CACHE_HOME"]
+    ours(commands, runs=1)
+    yield ["compiler's start, warm cache", _seconds(ours(commands).seconds - glider.seconds)]
+    os.environ["XDG_CACHE_HOME"] = os.devnull
+    yield ["compiler's start, no cache", _seconds(ours(commands).seconds - glider.seconds)]
+    os.environ["XDG_CACHE_HOME"] = cache
+    for workload in bench.named("C"):
+        yield ["peak memory on C", f"{timing.peak_megabytes(_commands(workload)):.0f} MB"]
+
+
+ALL: dict[str, Callable[[Bench], Table]] = {
+    section.__name__: section
+    for section in (stepping, whole, engines, loading, census, viewport, fixed)
+}

@@ -1,0 +1,105 @@
+"""Timing whole processes, ours and bgolly's. Every figure is the best of some runs."""
+
+import fcntl
+import os
+import pty
+import struct
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from functools import cache
+from math import inf
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+RUNS = 5
+_ENOUGH = 6.0  # seconds of runs, after which no more are started
+
+_MAIN = "import sys; from sparselife.cli import main; sys.exit(main())"
+_WITHOUT_EXTRA = "import sys; sys.modules['llvmlite'] = None; "
+# A child's peak memory includes its parent's at the fork, so the parent must be a small one.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+class Run(NamedTuple):
+    seconds: float
+    output: str = ""
+
+
+def timed(command: list[str], runs: int = RUNS, limit: float | None = None) -> Run:
+    """Infinitely long, if it does not end within the limit."""
+    results: list[Run] = []
+    while len(results) < runs and sum(run.seconds for run in results) < _ENOUGH:
+        start = perf_counter()
+        try:
+            done = subprocess.run(command, capture_output=True, text=True, timeout=limit)
+        except subprocess.TimeoutExpired:
+            results.append(Run(inf))
+            continue
+        if done.returncode:
+            raise SystemExit(f"{command} failed: {done.stderr or done.stdout}")
+        results.append(Run(perf_counter() - start, done.stdout))
+    return min(results)
+
+
+def our_command(commands: str, plain: bool = False) -> list[str]:
+    return [sys.executable, "-c", _WITHOUT_EXTRA * plain + _MAIN, "-q", "-c", commands]
+
+
+def ours(commands: str, plain: bool = False, runs: int = RUNS, limit: float | None = None) -> Run:
+    return timed(our_command(commands, plain), runs, limit)
+
+
+def peak_megabytes(commands: str) -> float:
+    return int(timed([sys.executable, "-c", _PEAK, *our_command(commands)], runs=1).output) / 1024
+
+
+def on_terminal(commands: str, columns: int, rows: int) -> float:
+    """Seconds that commands take on a terminal which reads as fast as it can."""
+    start = perf_counter()
+    child, terminal = pty.fork()
+    if child == 0:
+        fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+        os.execve(sys.executable, our_command(commands), environment)
+    with suppress(OSError):
+        while os.read(terminal, 1 << 16):
+            pass
+    os.close(terminal)
+    if os.waitpid(child, 0)[1]:
+        raise SystemExit(f"{commands} failed")
+    return perf_counter() - start
+
+
+class Golly(NamedTuple):
+    whole: float
+    stepping: float
+    population: int
+    settings: str
+
+
+@cache
+def golly(path: Path, generations: int, is_bounded: bool) -> Golly:
+    """bgolly with whichever of its algorithms and step sizes is quickest on this file."""
+    hashlife = "-a HashLife -M 2000"
+    choices = [hashlife, f"{hashlife} -2", f"{hashlife} -i {generations}"]
+    if generations < 2**20:
+        choices = ["-a QuickLife", f"-a QuickLife -i {generations}", *choices]
+    if is_bounded:  # where it always steps by one
+        choices = ["-a QuickLife", hashlife]
+    best: Golly | None = None
+    for settings in choices:
+        command = ["-m", str(generations), *settings.split(), str(path)]
+        run = timed(["bgolly", "-b", "-q", "-q", *command], limit=best and best.whole + 0.1)
+        # After echoing its command line, it prints the time at each step, the first after loading.
+        stamps = [float(stamp) for stamp in run.output.partition(str(path))[2].split()]
+        if stamps and (best is None or stamps[-1] - stamps[0] < best.stepping):
+            best, best_command = Golly(run.seconds, stamps[-1] - stamps[0], 0, settings), command
+    assert best
+    last_line = timed(["bgolly", *best_command], runs=1).output.splitlines()[-1]
+    return best._replace(population=int(last_line.rpartition(":")[2].replace(",", "")))
