@@ -6,6 +6,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import cast
 
 from sparselife.cells import block, tree
 from sparselife.cells.tree import CORNERS, Node, Square
@@ -57,8 +58,7 @@ class Cells:
 
     def blocks(self) -> Iterator[tuple[int, int, int]]:
         """Column, row and bits of each block that is not empty, counted from (left, top)."""
-        for column, row, square in tree.parts(self.root, self.level, block.LEVEL):
-            yield column, row, tree.bits(square)
+        return cast(Iterator[tuple[int, int, int]], tree.parts(self.root, self.level, block.LEVEL))
 
     def shifted(self, dx: int, dy: int) -> Cells:
         return Cells(self.root, self.level, self.left + dx, self.top + dy)

@@ -80,9 +80,11 @@ def parts(
     root: Square, root_level: int, level: int, within: Box | None = None
 ) -> Iterator[tuple[int, int, Square]]:
     """The squares of one level that are not empty, each after its column and row."""
-    stack = [(0, 0, root_level - level, root)] if root else []
+    stack = [(0, 0, root_level - level, root)]
     while stack:
         x, y, height, square = stack.pop()
+        if not square:
+            continue
         if within and not (
             within.left >> level + height <= x <= within.right >> level + height
             and within.top >> level + height <= y <= within.bottom >> level + height
@@ -91,9 +93,9 @@ def parts(
         if height == 0:
             yield x, y, square
             continue
-        for (dx, dy), quarter in zip(CORNERS, split(square), strict=True):
-            if quarter:
-                stack.append((2 * x + dx, 2 * y + dy, height - 1, quarter))
+        (nw, ne, sw, se), x, y, height = split(square), 2 * x, 2 * y, height - 1
+        stack += (x, y, height, nw), (x + 1, y, height, ne)
+        stack += (x, y + 1, height, sw), (x + 1, y + 1, height, se)
 
 
 def bounds(root: Square, root_level: int) -> Box:

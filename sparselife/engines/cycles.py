@@ -12,23 +12,22 @@ class Lap(NamedTuple):
 
 
 class LapFinder:
-    """Brent's method: keep one earlier mark, and replace it after ever longer waits."""
+    """Brent's method: compare each mark with an anchor, which is replaced after ever longer
+    waits. The mark just before is tried too, as most boards end in a very short cycle."""
 
     def __init__(self) -> None:
-        self._anchor: Mark | None = None
-        self._generations = self._marks = 0
-        self._patience = 1
+        self._earlier: list[tuple[int, Mark]] = []  # the last and the anchor, with their ages
+        self._age = self._marks = 0
 
     def see(self, made: int, mark: Mark | None) -> Lap | None:
         """Take in the mark that came `made` generations after the last."""
-        self._generations += made
+        self._age += made
         if mark is None or made == 0:
             return None
-        anchor, lap = self._anchor, None
-        if anchor and anchor.shape == mark.shape:
-            lap = Lap(self._generations, mark.x - anchor.x, mark.y - anchor.y)
-        self._marks += 1
-        if lap or self._marks >= self._patience:
-            self._patience *= 1 if lap else 2
-            self._anchor, self._generations, self._marks = mark, 0, 0
-        return lap
+        earlier, self._marks = self._earlier, self._marks + 1
+        is_new_anchor = self._marks & self._marks - 1 == 0
+        self._earlier = [(self._age, mark), *([] if is_new_anchor else earlier[-1:])]
+        for age, other in earlier:
+            if other.shape == mark.shape:
+                return Lap(self._age - age, mark.x - other.x, mark.y - other.y)
+        return None

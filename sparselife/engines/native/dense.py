@@ -34,11 +34,11 @@ class Dense(Framed):
         ctypes.memmove(now, rows, len(rows))
         self._grid = Grid(now, following, box.width, box.height, stride, *frame[1:3])
         self._buffers, self._size = buffers, len(rows)
-        # A power of two, so that a repeat is seen soon whatever its period; and at least 16
-        # generations, so that looking for one costs little.
+        # A power of two, so that a repeat is seen soon whatever its period; and, on all but the
+        # largest boards, long enough that looking for one costs little.
         self._slice = 1 << (_BYTES_PER_SLICE // self._size).bit_length()
         if self._size <= 2 * _BYTES_PER_SLICE:
-            self._slice = max(self._slice, 32)
+            self._slice = min(max(self._slice, 32), 512)
 
     def _run(self, limit: int) -> int:
         generations = min(limit, self._slice)
@@ -53,5 +53,5 @@ class Dense(Framed):
 
 
 def _stride(box: Box) -> int:
-    """Whole chunks, and a word each for the east ghost and the next row's west ghost."""
-    return -(-box.width // (64 * LANES)) * LANES + 2
+    """Whole chunks, and one more for the east ghost and the next row's west ghost."""
+    return (-(-box.width // (64 * LANES)) + 1) * LANES

@@ -31,12 +31,12 @@ def _primitive(name: str) -> Callable[..., Any]:
 load = _primitive("load_vector")
 store = _primitive("store_vector")
 
-# lanes(a, b, start, count): `count` lanes of a followed by b, from lane `start`.
-lanes = _primitive("lanes")
+# shuffled(a, b, indexes): the lanes with these constant indexes, of a followed by b.
+shuffled = _primitive("shuffled")
 # filled(n, vector type): n in every lane.
 filled = _primitive("filled")
-# lane_numbers(v): 0, 1, 2, … in a vector like v.
-lane_numbers = _primitive("lane_numbers")
+# vector_of(v, numbers): constants, in a vector like v.
+vector_of = _primitive("vector_of")
 # resized(v, bits): every lane widened with zeros, or cut to its low bits.
 resized = _primitive("resized")
 # regrouped(v, bits): the same bits as lanes of another width.
@@ -50,3 +50,8 @@ lowest_bit = _primitive("lowest_bit")
 
 # next_state(sum, sum, sum, alive): the compiler puts the circuit of the rule in its place.
 next_state: Any = None
+
+
+def lanes(first: Any, second: Any, start: int, count: int) -> Any:
+    """Some consecutive lanes of one vector followed by another."""
+    return shuffled(first, second, range(start, start + count))

@@ -2,9 +2,12 @@
 
 import ctypes
 import mmap
+from contextlib import suppress
 from typing import Any
 
 from sparselife.errors import OutOfRoom
+
+_LARGE = 2 << 20
 
 
 def zeroed(ctype: Any, count: int) -> Any:
@@ -15,4 +18,7 @@ def zeroed(ctype: Any, count: int) -> Any:
         pages = mmap.mmap(-1, size, **private)
     except (OSError, OverflowError) as error:
         raise OutOfRoom from error
+    if size >= _LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):  # far fewer page faults, where the system offers it
+            pages.madvise(mmap.MADV_HUGEPAGE)
     return (ctype * count).from_buffer(pages)

@@ -15,6 +15,7 @@ from sparselife.geometry import Box
 _BYTES_PER_TILE = 1000  # in the kernel, and on the way out as a block of `Cells`
 _LEAST_CAPACITY = 1 << 12
 _VISITS_PER_SLICE = 1 << 17
+_OLDEST = 1 << 31  # generations since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
 _MOST_LEVEL = 56  # positions are relative to the tree's corner and must fit in a word
 
@@ -108,7 +109,8 @@ class Tiles(Engine):
         if self._is_full:
             raise OutOfRoom
         generations = min(limit, _VISITS_PER_SLICE)
-        if self._plane.count <= self._limit or self._plane.generation == 0:
+        count, age = self._plane.count, self._plane.generation
+        if age == 0 or (count <= self._limit and age < _OLDEST):
             visits = _VISITS_PER_SLICE
             if made := self._kernel.advance(self._plane, generations, visits, record, bool(record)):
                 return int(made)

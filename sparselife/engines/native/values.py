@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -113,15 +113,14 @@ class Value:
     def store_vector(self, index: Value | int, value: Value) -> None:
         self.builder.store(value.raw, self.item(self.like(WORD(0)) + index).raw, align=1)
 
-    def lanes(self, following: Value, start: int, count: int) -> Value:
-        chosen = _indexes(list(range(start, start + count)))
-        return self.like(self.builder.shuffle_vector(self.raw, following.raw, chosen))
+    def shuffled(self, following: Value, indexes: Sequence[int]) -> Value:
+        return self.like(self.builder.shuffle_vector(self.raw, following.raw, _indexes(indexes)))
 
     def filled(self, ctype: Any) -> Value:
         return self.like(self.converted(llvm_type(ctype)))
 
-    def lane_numbers(self) -> Value:
-        return self.like(self.raw.type(list(range(self.raw.type.count))))
+    def vector_of(self, numbers: Sequence[int]) -> Value:
+        return self.like(self.raw.type(list(numbers)))
 
     def resized(self, bits: int) -> Value:
         change = self.builder.zext if bits > self.raw.type.element.width else self.builder.trunc
@@ -155,5 +154,5 @@ class Value:
         return self.like(self.builder.call(module.globals[name], [self.raw]))
 
 
-def _indexes(lanes: list[int]) -> ir.Constant:
-    return ir.VectorType(_INDEX, len(lanes))(lanes)
+def _indexes(lanes: Sequence[int]) -> ir.Constant:
+    return ir.VectorType(_INDEX, len(lanes))(list(lanes))

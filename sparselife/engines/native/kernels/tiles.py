@@ -5,20 +5,20 @@ its next state is the older of the two, which is already in place: so it sleeps,
 and blinkers cost nothing. A tile that changes wakes the neighbours whose border it changed.
 """
 
-from ctypes import POINTER, Structure, c_int64, c_uint32, c_uint64
+from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
 from sparselife.engines.circuit import add
 from sparselife.engines.native.language import (
     bit_count,
     filled,
-    lane_numbers,
-    lanes,
     load,
     lowest_bit,
     merged,
     next_state,
+    shuffled,
     store,
+    vector_of,
     vector,
 )
 
@@ -27,6 +27,13 @@ NW, N, NE, W, HERE, E, SW, S, SE = range(9)
 NOWHERE = 0  # tile 0 stays empty, and stands for every tile that has not been made
 FIRST, LAST, ALL = 1, 1 << 31, (1 << 32) - 1  # cells of a row
 SCRAMBLE = 0x2545F4914F6CDD1D
+
+# A tile stores every fourth row together: 0, 4, 8, …, then 1, 5, 9, …. The rows above those in one
+# vector register are then, three times out of four, simply another register.
+STORED_ORDER = tuple(row for first in range(4) for row in range(first, 32, 4))
+TRUE_ORDER = tuple(map(STORED_ORDER.index, range(32)))
+ABOVE = tuple(TRUE_ORDER[row - 1] if row > 0 else 32 for row in STORED_ORDER)
+BELOW = tuple(TRUE_ORDER[row + 1] if row < 31 else 32 for row in STORED_ORDER)
 
 Rows: Any = vector(c_uint32, 32)
 Indexes: Any = POINTER(c_uint32)
@@ -37,8 +44,9 @@ class Tile(Structure):
     _fields_ = (
         ("rows", c_uint32 * 64),  # 32 for even generations, 32 for odd ones
         ("links", c_uint32 * 9),
+        ("populations", c_uint16 * 2),
         ("is_at_wall", c_uint32),
-        ("due", c_int64),  # the generation that it was last woken for
+        ("due", c_uint32),  # the generation that it was last woken for
         ("column", c_int64),
         ("row", c_int64),
     )
@@ -69,8 +77,9 @@ def put(plane: Plane, column: int, row: int, cells: Indexes) -> None:
     index = _find(plane, column, row)
     index = index if index else _make(plane, column, row)
     rows = load(cells, 0, Rows)
-    store(plane.tiles[index].rows, 0, rows)
-    plane.populations[0] += bit_count(rows)
+    tile = plane.tiles[index]
+    store(tile.rows, 0, shuffled(rows, rows, STORED_ORDER))
+    _recount(plane, tile, 0, rows)
     plane.awake_count = _wake(plane, index, _reach(rows), plane.awake, plane.awake_count, 1)
 
 
@@ -102,7 +111,7 @@ def list_live(plane: Plane, positions: Counts, cells: Indexes) -> int:
     count = 0
     for index in range(plane.count):
         tile = plane.tiles[index]
-        rows = load(tile.rows, (plane.generation & 1) * 32, Rows)
+        rows = _cells(plane, tile)
         if merged(rows):
             positions[2 * count], positions[2 * count + 1] = tile.column, tile.row
             store(cells, 32 * count, rows)
@@ -114,8 +123,7 @@ def overlay(plane: Plane, layer: Indexes) -> int:
     """Add the live cells to a layer, which has 32 rows a tile; return how many it now has."""
     total = 0
     for index in range(plane.count):
-        rows = load(plane.tiles[index].rows, (plane.generation & 1) * 32, Rows)
-        rows |= load(layer, 32 * index, Rows)
+        rows = _cells(plane, plane.tiles[index]) | load(layer, 32 * index, Rows)
         store(layer, 32 * index, rows)
         total += bit_count(rows)
     return total
@@ -170,16 +178,27 @@ def _visit(plane: Plane, tile: Tile, is_recording: bool) -> int:
     ones, twos = _row_sum(west, rows, east)
     top_ones, top_twos = _edge_sum(tiles[links[NW]], tiles[links[N]], tiles[links[NE]], now + 31)
     low_ones, low_twos = _edge_sum(tiles[links[SW]], tiles[links[S]], tiles[links[SE]], now)
-    above = lanes(top_ones, ones, 31, 32), lanes(top_twos, twos, 31, 32)
-    below = lanes(ones, low_ones, 1, 32), lanes(twos, low_twos, 1, 32)
+    above = shuffled(ones, top_ones, ABOVE), shuffled(twos, top_twos, ABOVE)
+    below = shuffled(ones, low_ones, BELOW), shuffled(twos, low_twos, BELOW)
     after = next_state(above, (ones, twos), below, rows)
     if tile.is_at_wall:
         after &= _within_walls(plane, tile)
     before = load(tile.rows, 32 - now, Rows)
     store(tile.rows, 32 - now, after)
     if is_recording:
-        plane.populations[1 - (plane.generation & 1)] += bit_count(after) - bit_count(before)
+        _recount(plane, tile, ~plane.generation & 1, after)
     return _reach(after ^ before)
+
+
+def _recount(plane: Plane, tile: Tile, parity: int, rows: Rows) -> None:
+    population = bit_count(rows)
+    plane.populations[parity] += population - tile.populations[parity]
+    tile.populations[parity] = population
+
+
+def _cells(plane: Plane, tile: Tile) -> Rows:
+    rows = load(tile.rows, (plane.generation & 1) * 32, Rows)
+    return shuffled(rows, rows, TRUE_ORDER)
 
 
 def _row_sum(west: Rows, rows: Rows, east: Rows) -> tuple[Rows, Rows]:
@@ -261,7 +280,7 @@ def _within_walls(plane: Plane, tile: Tile) -> Rows:
     columns = _first_bits(plane.right - x) ^ _first_bits(plane.left - x)
     rows = _first_bits(plane.bottom - y) ^ _first_bits(plane.top - y)
     spread = filled(rows, Rows)
-    return -(spread >> lane_numbers(spread) & 1) & columns
+    return -(spread >> vector_of(spread, STORED_ORDER) & 1) & columns
 
 
 def _first_bits(count: int) -> int:
