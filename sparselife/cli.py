@@ -1,6 +1,7 @@
 """The command line: wiring and exit codes."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -24,6 +25,7 @@ from sparselife.text import quoted
 from sparselife.version import VERSION
 
 FAILED, INTERRUPTED = 1, 130
+_GC_THRESHOLD = 20_000  # a quadtree is many small objects, with no cycles for the collector to find
 
 _EXAMPLES = """examples:
   sparselife                         the shell; `help` there lists the commands
@@ -33,6 +35,7 @@ _EXAMPLES = """examples:
 
 
 def main(argv: list[str] | None = None) -> int:
+    gc.set_threshold(_GC_THRESHOLD)
     _make_streams_forgiving()
     options = _parser().parse_args(argv)
     console = Console(_view, options.quiet)

@@ -3,11 +3,11 @@
 They come from SHAKE-256 and SHA-256, which are standards; Python's `random` promises no such thing.
 """
 
-from sparselife.cells import Cells, bitmap
+from sparselife.cells import Cells, bitmap, block
 from sparselife.geometry import Box
 
 _PRECISION = 16  # bits of the density
-SOUP_SIDE = 16
+_MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def noise(box: Box, density: float, seed: int) -> Cells:
@@ -34,6 +34,6 @@ def soup(text: str) -> Cells:
     import hashlib
 
     digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
-    digits = f"{int.from_bytes(digest, 'big'):0256b}"
-    rows = (digits[start : start + SOUP_SIDE] for start in range(0, 256, SOUP_SIDE))
-    return Cells.from_blocks({(0, 0): bitmap.from_digits(("0" * SOUP_SIDE).join(rows))})
+    mirrored, rows = digest.translate(_MIRRORED_BYTES), bytearray(2 * len(digest))
+    rows[0::4], rows[1::4] = mirrored[0::2], mirrored[1::2]  # a block's rows are four bytes
+    return Cells(int.from_bytes(rows, "little"), block.LEVEL)

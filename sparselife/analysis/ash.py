@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from sparselife.analysis.clusters import REACH
 from sparselife.analysis.orbits import Orbit
 from sparselife.analysis.tracks import Track
 from sparselife.cells import Cells
+from sparselife.geometry import Box
 from sparselife.world import PLANE, World
 
 Piece = tuple[int, int, Orbit]  # at a position
@@ -52,14 +54,32 @@ class Ash(NamedTuple):
 
     def is_final(self) -> bool:
         """Whether it is certain that no ship will reach another object, a wall or a twist."""
-        world = self.world
-        for ship in (piece for piece in self.pieces if piece[2].moves):
-            if not can_travel(ship[2].dx, ship[2].dy, world):
-                return False
-            for other in self.pieces:
-                if _may_meet(ship, other, world):
-                    return False
-        return True
+        ships = [_Body.of(piece) for piece in self.pieces if piece[2].moves]
+        if not all(can_travel(ship.dx, ship.dy, self.world) for ship in ships):
+            return False
+        if any(_may_meet(a, b, self.world) for a, b in combinations(ships, 2)):
+            return False
+        still = [piece for piece in self.pieces if not piece[2].moves]
+        if not (ships and still):
+            return True
+        # Most ships are clear of all that stands still, which one box around it shows.
+        xs, ys, _ = zip(*still, strict=True)
+        reach = max(orbit.reach for _, _, orbit in still)
+        home = _Body(Box(min(xs), min(ys), max(xs), max(ys)).grown(reach), 0, 0, 1)
+        near = [ship for ship in ships if _may_meet(ship, home, self.world)]
+        return not any(_may_meet(a, _Body.of(b), self.world) for a in near for b in still)
+
+
+class _Body(NamedTuple):
+    box: Box  # of all its phases
+    dx: int
+    dy: int
+    period: int
+
+    @staticmethod
+    def of(piece: Piece) -> _Body:
+        x, y, orbit = piece
+        return _Body(orbit.box.shifted(x, y), orbit.dx, orbit.dy, orbit.period)
 
 
 def by_frequency(counts: Counter[str]) -> dict[str, int]:
@@ -73,23 +93,21 @@ def can_travel(dx: int, dy: int, world: World) -> bool:
     return world.is_plain or not (dx or dy)
 
 
-def _may_meet(ship: Piece, other: Piece, world: World) -> bool:
+def _may_meet(ours: _Body, theirs: _Body, world: World) -> bool:
     """Whether their boxes, gliding on for ever, are at some time close along both axes."""
-    (x, y, ours), (other_x, other_y, theirs) = ship, other
     vx = ours.dx * theirs.period - theirs.dx * ours.period
     vy = ours.dy * theirs.period - theirs.dy * ours.period
     if not (vx or vy):  # they were seen to keep apart for a whole period
         return False
     a, b, start, end = ours.box, theirs.box, 0.0, inf
-    for side, speed, ahead, behind, lag in (
-        (world.width, vx, other_x + b[0] - x - a[2], other_x + b[2] - x - a[0], ours.dx),
-        (world.height, vy, other_y + b[1] - y - a[3], other_y + b[3] - y - a[1], ours.dy),
+    for side, speed, ahead, behind, jerk in (
+        (world.width, vx, b.left - a.right, b.right - a.left, abs(ours.dx) + abs(theirs.dx)),
+        (world.height, vy, b.top - a.bottom, b.bottom - a.top, abs(ours.dy) + abs(theirs.dy)),
     ):
         if side:  # a ship comes round again, so distance along this axis proves nothing
             continue
         # A box moves in jerks, so it trails its glide by up to one period's travel.
-        slack = REACH + abs(lag) + abs(theirs.dx) + abs(theirs.dy)
-        ahead, behind = ahead - slack, behind + slack
+        ahead, behind = ahead - REACH - jerk, behind + REACH + jerk
         if speed < 0:
             speed, ahead, behind = -speed, -behind, -ahead
         if behind < 0 or (ahead > 0 and not speed):

@@ -20,6 +20,7 @@ class Orbit:
         self.phases, self.period, self.dx, self.dy, self.rule = phases, len(phases), dx, dy, rule
         self.moves = bool(dx or dy)
         self.box = Box.around(frozenset().union(*phases))
+        self.reach = max(map(abs, self.box))  # from its position
 
     def at(self, generation: int) -> list[Cell]:
         """Its cells at any time, before its first phase too."""
@@ -31,6 +32,13 @@ class Orbit:
         return code_of(self.phases, self.moves)
 
     @cached_property
+    def _standard(self) -> Orbit:
+        """The same orbit counted from its first cell, which its copies share with their results."""
+        x0, y0 = min(self.phases[0])
+        shape = shape_of((x - x0, y - y0) for x, y in self.phases[0])
+        return find(shape, self.rule, self.period) or self
+
+    @cached_property
     def objects(self) -> list[Orbit]:
         """The parts that would do the same without each other."""
         parts = splitting.parts([*self.phases, frozenset(self.at(self.period))], self.rule)
@@ -40,7 +48,7 @@ class Orbit:
 
     @cached_property
     def apgcodes(self) -> list[str]:
-        return [orbit.apgcode for orbit in self.objects]
+        return [part._standard.apgcode for part in self._standard.objects]
 
 
 def find(shape: Shape, rule: Rule, longest: int) -> Orbit | None:

@@ -65,11 +65,11 @@ def from_digits(text: str | bytes) -> int:
 def from_stretches(stretches: Iterable[Stretch]) -> Cells:
     """Costs in line with the stretches, however far apart they lie."""
     blocks: defaultdict[Cell, int] = defaultdict(int)
+    level, side = block.LEVEL, block.SIDE
     for x, y, bits in stretches:
-        (first, offset), (row, line) = divmod(x, block.SIDE), divmod(y, block.SIDE)
-        bits <<= offset
-        line *= block.SIDE
-        if bits <= block.ROW:
+        first, row, line = x >> level, y >> level, y % side * side
+        bits <<= x % side
+        if bits >> side == 0:
             if bits:
                 blocks[first, row] |= bits << line
             continue

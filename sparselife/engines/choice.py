@@ -78,19 +78,13 @@ class Chooser:
             is_ahead = is_leaping and (self._leaping_pace or 0) < pace
             # A whole bounded world is likely to start repeating, which ends any step at once.
             may_repeat = frame_for(cells, self._setting.world).lasts is None
-            is_only_hope = work_left > _HOPELESS and not may_repeat
-            if is_ahead or (is_only_hope and self._leaping_seconds < self._doubt(cost)):
+            is_hopeless = cost.setup + pace * remaining > _HOPELESS and not may_repeat
+            doubt = min(_BENEFIT_OF_DOUBT, work_left * _TRIAL_SHARE) + 10 * cost.setup
+            if is_ahead or (is_hopeless and self._leaping_seconds < doubt):
                 return Turn(leaper, max(trial, self._seconds / 2))
             if self._leaping_seconds + trial <= 2 * _TRIAL_SHARE * self._seconds:
                 return Turn(leaper, trial)
         return Turn(kind, max(usual, 10 * cost.setup))
-
-    def _doubt(self, steady: Cost) -> float:
-        return min(_BENEFIT_OF_DOUBT, 4 * self._seconds_steady + 0.3) + 10 * steady.setup
-
-    @property
-    def _seconds_steady(self) -> float:
-        return self._seconds - self._leaping_seconds
 
     def _cost(self, kind: Kind, cells: Cells) -> Cost | None:
         if kind in self._failed or not catalogue.is_installed(kind):

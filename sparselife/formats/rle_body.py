@@ -24,6 +24,7 @@ _MARK_DIGITS = bytes.maketrans(_DIGITS, b"#" * len(_DIGITS))
 # A count becomes as many `?` as it has cells before its letter.
 _BLANKS = [(b"%d" % count, b"?" * (count - 1)) for count in range(9, 0, -1)]
 _LIVE_DIGITS, _BLANK_DIGITS = bytes.maketrans(b"bo?", b"010"), bytes.maketrans(b"bo?", b"001")
+_SHORT = 100  # characters
 # At most 70 characters, unless one item is longer: a line never breaks inside an item.
 _LINE = re.compile(r".{0,69}[bo$!]|[0-9]+.")
 
@@ -85,34 +86,43 @@ def _plain_runs(body: str, facts: Facts) -> bytes:
 
 def _stretches(runs: bytes) -> Iterator[Stretch]:
     y = index = population = 0
+    # Large sparse patterns are built of a few parts, so their rows and pieces of rows recur.
+    remembered = lru_cache(1 << 16)(_row)
     try:
         for line in io.BytesIO(runs):
-            row = line.rstrip(b"\n").rstrip(_DIGITS)
-            for x, bits in _row(row):
-                population = _counted(population + bits.bit_count())
+            pieces, count, down = (remembered if len(line) < _SHORT else _row)(line)
+            population = _counted(population + count)
+            for x, bits in pieces:
                 yield x, y, bits
-            if line.endswith(b"\n"):
-                y += _count(line[len(row) : -1] or b"1")
+            y += down
             index += len(line)
     except LifeError as error:
         bad_count = _BAD_COUNT.search(runs, index, index + len(line))
         raise _Fault(str(error), bad_count.start() if bad_count else index) from None
 
 
-def _row(row: bytes) -> Iterator[tuple[int, int]]:
-    """Short runs are spelled out many at a time; only a long one is taken singly."""
-    x = start = 0
-    for long_count in _LONG_COUNT.finditer(row.translate(_MARK_DIGITS)):
+def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
+    """Where its pieces start and their bits; its population; and how many rows it moves down.
+
+    Short runs are spelled out many at a time; only a long one is taken singly.
+    """
+    row = line.rstrip(b"\n").rstrip(_DIGITS)
+    down = _count(line[len(row) : -1] or b"1") if line.endswith(b"\n") else 0
+    pieces = []
+    x = start = population = 0
+    for long_count in _LONG_COUNT.finditer(row.translate(_MARK_DIGITS) + b"##"):
         first, letter = long_count.span()
         if start < first:
-            bits, width = (_remembered if first - start < 20 else _spelled_out)(row[start:first])
-            yield x, bits
-            x += width
-        count, start = _count(row[first:letter]), letter + 1
-        if row[letter:start] == b"o":
-            yield x, (1 << _counted(count)) - 1
-        x += count
-    yield x, (_remembered if len(row) - start < 20 else _spelled_out)(row[start:])[0]
+            bits, width = (_remembered if first - start < _SHORT else _spelled_out)(row[start:first])
+            pieces.append((x, bits))
+            x, population = x + width, population + bits.bit_count()
+        if first < len(row):  # the last mark is the one added above
+            count, start = _count(row[first:letter]), letter + 1
+            if row[letter:start] == b"o":
+                population = _counted(population + count)
+                pieces.append((x, (1 << count) - 1))
+            x += count
+    return pieces, population, down
 
 
 def _spelled_out(piece: bytes) -> tuple[int, int]:
@@ -128,7 +138,7 @@ def _spelled_out(piece: bytes) -> tuple[int, int]:
     return bits, len(piece)
 
 
-_remembered = lru_cache(1 << 12)(_spelled_out)  # sparse files repeat a few short pieces
+_remembered = lru_cache(1 << 12)(_spelled_out)
 
 
 def _count(digits: bytes) -> int:

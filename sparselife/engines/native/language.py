@@ -30,6 +30,8 @@ def _primitive(name: str) -> Callable[..., Any]:
 # load(address, index, vector type) and store(address, index, vector): lanes from any index on.
 load = _primitive("load_vector")
 store = _primitive("store_vector")
+# prefetch(address, index): start bringing that item into the processor's cache.
+prefetch = _primitive("prefetch")
 
 # shuffled(a, b, indexes): the lanes with these constant indexes, of a followed by b.
 shuffled = _primitive("shuffled")

@@ -113,6 +113,10 @@ class Value:
     def store_vector(self, index: Value | int, value: Value) -> None:
         self.builder.store(value.raw, self.item(self.like(WORD(0)) + index).raw, align=1)
 
+    def prefetch(self, index: Value) -> None:
+        for_reading, keep_close, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
+        self._call("prefetch.p0", ir.VoidType(), self.item(index).raw, for_reading, keep_close, is_data)
+
     def shuffled(self, following: Value, indexes: Sequence[int]) -> Value:
         return self.like(self.builder.shuffle_vector(self.raw, following.raw, _indexes(indexes)))
 
@@ -147,11 +151,13 @@ class Value:
         return self.like(self.builder.zext(lane.raw, WORD))
 
     def _intrinsic(self, name: str, result: ir.Type) -> Value:
-        module, ours = self.builder.module, self.raw.type
-        name = f"llvm.{name}.v{ours.count}{ours.element}"
+        return self._call(f"{name}.v{self.raw.type.count}{self.raw.type.element}", result, self.raw)
+
+    def _call(self, intrinsic: str, result: ir.Type, *arguments: ir.Value) -> Value:
+        module, name = self.builder.module, f"llvm.{intrinsic}"
         if name not in module.globals:
-            ir.Function(module, ir.FunctionType(result, [ours]), name)
-        return self.like(self.builder.call(module.globals[name], [self.raw]))
+            ir.Function(module, ir.FunctionType(result, [each.type for each in arguments]), name)
+        return self.like(self.builder.call(module.globals[name], arguments))
 
 
 def _indexes(lanes: Sequence[int]) -> ir.Constant:

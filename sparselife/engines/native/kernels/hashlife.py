@@ -13,6 +13,7 @@ from sparselife.engines.native.language import (
     load,
     merged,
     next_state,
+    prefetch,
     regrouped,
     resized,
     store,
@@ -90,6 +91,10 @@ def _in_two_stages(squares: Squares, node: Node, level: int, leap: int) -> int:
     second = leap - (leap == level - 1)
     nodes = squares.nodes
     nw, ne, sw, se = nodes[node.nw], nodes[node.ne], nodes[node.sw], nodes[node.se]
+    _expect(squares, nw.sw, nw.se, sw.nw, sw.ne)
+    _expect(squares, nw.se, ne.sw, sw.ne, se.nw)
+    _expect(squares, ne.sw, ne.se, se.nw, se.ne)
+    _expect(squares, sw.ne, se.nw, sw.se, se.sw)
     north = _join(squares, nw.ne, ne.nw, nw.se, ne.sw)
     west = _join(squares, nw.sw, nw.se, sw.nw, sw.ne)
     middle = _join(squares, nw.se, ne.sw, sw.ne, se.nw)
@@ -108,6 +113,9 @@ def _in_two_stages(squares: Squares, node: Node, level: int, leap: int) -> int:
     if squares.allowance <= 0:
         return UNFINISHED
 
+    _expect(squares, north, north_east, middle, east)
+    _expect(squares, west, middle, south_west, south)
+    _expect(squares, middle, east, south, south_east)
     upper_left = _join(squares, north_west, north, west, middle)
     upper_right = _join(squares, north, north_east, middle, east)
     lower_left = _join(squares, west, middle, south_west, south)
@@ -184,6 +192,11 @@ def _join(squares: Squares, nw: int, ne: int, sw: int, se: int) -> int:
     node = squares.nodes[squares.count]
     node.nw, node.ne, node.sw, node.se = nw, ne, sw, se
     return _enter(squares, tag, slot)
+
+
+def _expect(squares: Squares, nw: int, ne: int, sw: int, se: int) -> None:
+    """Most of the time goes in waiting for memory, so let the waits of coming joins overlap."""
+    prefetch(squares.table, _tag(nw | ne << 32, sw | se << 32) & squares.table_mask)
 
 
 def _leaf(squares: Squares, cells: Leaf) -> int:
