@@ -57,9 +57,17 @@ class Findings:
         for code, soup in other.samples.items():
             self.samples[code] = min(soup, self.samples.get(code, soup))
         self.undecided += other.undecided
-        lifespans = sorted(self.lifespans + other.lifespans, reverse=True)
-        bar = lifespans[_LONGEST - 1].at_least if len(lifespans) > _LONGEST else 0
-        self.lifespans = [lifespan for lifespan in lifespans if lifespan.at_most >= bar]
+        self.add_lifespans(other.lifespans)
+
+    def add_lifespans(self, more: list[_Lifespan]) -> None:
+        self.lifespans = sorted(self.lifespans + more, reverse=True)
+        bar = self.bar
+        self.lifespans = [lifespan for lifespan in self.lifespans if lifespan.at_most >= bar]
+
+    @property
+    def bar(self) -> int:
+        """The age that a soup must reach to be among the longest-lived."""
+        return self.lifespans[_LONGEST - 1].at_least if len(self.lifespans) >= _LONGEST else 0
 
 
 def run_batch(rule: Rule, seed: str, soups: range) -> Findings:
@@ -73,8 +81,9 @@ def run_batch(rule: Rule, seed: str, soups: range) -> Findings:
         findings.objects.update(codes)
         for code in set(codes) - findings.samples.keys():
             findings.samples[code] = soup
-        at_least = rhythm.onset(track.populations, settled.span)
-        findings.lifespans.append(_Lifespan(at_least, settled.age, soup))
+        if settled.age >= findings.bar:
+            at_least = rhythm.onset(track.populations, settled.span)
+            findings.add_lifespans([_Lifespan(at_least, settled.age, soup)])
     return findings
 
 

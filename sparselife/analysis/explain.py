@@ -75,6 +75,7 @@ def object_at(board: Board, cell: Cell) -> str | None:
         if len(cells) > _MOST_CELLS:
             break
         if orbit := orbits.find(shape_of(cells), board.rule, _LONGEST_PERIOD):
-            code = next(part.apgcode for part in orbit.objects if (0, 0) in part.phases[0])
+            part = next(part for part in orbit.parts() if (0, 0) in part)
+            code = (orbits.of_cells(part, board.rule, orbit.period) or orbit).apgcode
             return library.name_of(code, board.rule) or code
     return None

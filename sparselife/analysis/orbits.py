@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from functools import cached_property, lru_cache
 
 from sparselife.analysis import splitting
-from sparselife.analysis.clusters import Shape, cells_of, shape_of
+from sparselife.analysis.clusters import Shape, cells_of, flood, shape_of
 from sparselife.engines.tally import next_generation
 from sparselife.formats.apgcode import code_of
 from sparselife.geometry import Box, Cell
@@ -31,24 +32,46 @@ class Orbit:
     def apgcode(self) -> str:
         return code_of(self.phases, self.moves)
 
-    @cached_property
-    def _standard(self) -> Orbit:
-        """The same orbit counted from its first cell, which its copies share with their results."""
-        x0, y0 = min(self.phases[0])
-        shape = shape_of((x - x0, y - y0) for x, y in self.phases[0])
-        return find(shape, self.rule, self.period) or self
-
-    @cached_property
-    def objects(self) -> list[Orbit]:
-        """The parts that would do the same without each other."""
-        parts = splitting.parts([*self.phases, frozenset(self.at(self.period))], self.rule)
-        if len(parts) == 1:
-            return [self]
-        return [orbit for part in parts if (orbit := find(shape_of(part), self.rule, self.period))]
+    def parts(self) -> list[frozenset[Cell]]:
+        """The first phase, as the objects that would do the same without each other."""
+        return splitting.parts([*self.phases, frozenset(self.at(self.period))], self.rule)
 
     @cached_property
     def apgcodes(self) -> list[str]:
-        return [part._standard.apgcode for part in self._standard.objects]
+        """Of its objects."""
+        pieces = self._separate_pieces()
+        if pieces:
+            return [code for piece in pieces for code in piece._split_apgcodes]
+        return (of_cells(self.phases[0], self.rule, self.period) or self)._split_apgcodes
+
+    @cached_property
+    def _split_apgcodes(self) -> list[str]:
+        parts = self.parts()
+        orbits = [of_cells(part, self.rule, self.period) for part in parts] if parts[1:] else [self]
+        return [orbit.apgcode for orbit in orbits if orbit]
+
+    def _separate_pieces(self) -> list[Orbit]:
+        """A short cut for most clusters: pieces that never touch, and do on their own as here."""
+        area, pieces = set().union(*self.phases), []
+        while area and not self.moves:
+            patch = frozenset(flood(min(area), area, PLANE, reach=1))
+            first = self.phases[0] & patch
+            piece = of_cells(first, self.rule, self.period) if first else None
+            if piece is None:
+                return []
+            x0, y0 = min(first)
+            for time in range(1, self.period + 1):
+                alone = {(x + x0, y + y0) for x, y in piece.at(time)}
+                if alone != self.phases[time % self.period] & patch:
+                    return []
+            pieces.append(piece)
+        return pieces
+
+
+def of_cells(cells: Set[Cell], rule: Rule, longest: int) -> Orbit | None:
+    """Counted from the first cell, so that all copies share one orbit and what is known of it."""
+    x0, y0 = min(cells)
+    return find(shape_of((x - x0, y - y0) for x, y in cells), rule, longest)
 
 
 def find(shape: Shape, rule: Rule, longest: int) -> Orbit | None:
@@ -71,4 +94,4 @@ def _followed(shape: Shape, rule: Rule, longest: int) -> Orbit | None:
     return None
 
 
-_remembered = lru_cache(1 << 13)(_followed)
+_remembered = lru_cache(1 << 14)(_followed)

@@ -1,12 +1,17 @@
 """The whole board as one Python integer, stepped by the rule's circuit."""
 
+from contextlib import nullcontext
+from functools import cache
+
+from sparselife import interrupts
 from sparselife.cells import Cells, bitmap
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.framed import Frame, Framed
 from sparselife.geometry import Box
 
 _GHOSTS = 8  # copies of the far side beyond each joined edge: good for as many generations
-_BYTES_PER_CELL = 5  # the circuit's wires are all alive at once
+_BAND_BYTES = 1 << 18
+_BYTES_PER_CELL = 2  # for the masks, and the copies that one run makes
 _MOST_CELLS = 1 << 26
 
 
@@ -17,8 +22,11 @@ class BigInt(Framed):
         return cells <= min(_MOST_CELLS, memory // _BYTES_PER_CELL)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
+        _keep_freed_memory()
         box, stride = frame.box, _stride(frame.box)
         self._row = 8 * stride
+        self._size = stride * box.height
+        self._band_size = stride * max(_BAND_BYTES // stride, 16 * _GHOSTS)
         self._corner = _GHOSTS * self._row + _GHOSTS
         self._bits = int.from_bytes(bitmap.pack(cells, box, stride), "little") << self._corner
         # A side shorter than the border has too few cells to fill it.
@@ -26,21 +34,38 @@ class BigInt(Framed):
         self._inside = self._columns(0, box.width, box.height)
         self._west = self._columns(0, self._depth, box.height)
         self._east = self._west << box.width - self._depth
+        # Beyond a dead edge nothing may live, not even between two refreshes of the ghosts.
+        self._habitat = self._bands(self._with_ghosts(self._inside))
 
     def _columns(self, left: int, width: int, height: int) -> int:
         row = (((1 << width) - 1) << left).to_bytes(self._row // 8, "little")
         return int.from_bytes(row * height, "little") << self._corner
 
     def _run(self, limit: int) -> int:
-        frame, rule = self._frame, self.setting.rule
-        wraps = frame.wraps_x and frame.wraps_y
-        # A dead edge must be cleared after every generation.
-        generations = min(limit, self._depth) if wraps and frame.box.area < 1 << 23 else 1
-        bits = self._with_ghosts(self._bits)
-        for _ in range(generations):
-            bits = step_rows(rule, bits, self._row)
-        self._bits = bits & self._inside
+        generations = min(limit, self._depth)
+        with interrupts.allowed() if len(self._habitat) > 1 else nullcontext():
+            bands = self._bands(self._with_ghosts(self._bits))
+            for index, habitat in enumerate(self._habitat):
+                for _ in range(generations):
+                    bands[index] = step_rows(self.setting.rule, bands[index], self._row) & habitat
+        self._bits = self._joined(bands) & self._inside
         return generations
+
+    def _bands(self, bits: int) -> list[int]:
+        """Pieces that fit in the processor's cache, each with ghost rows from its neighbours."""
+        size, ghosts = self._band_size, _GHOSTS * self._row // 8
+        if size >= self._size:
+            return [bits]
+        data = bits.to_bytes(self._size + 2 * ghosts, "little")
+        starts = range(0, self._size, size)
+        return [int.from_bytes(data[i : i + size + 2 * ghosts], "little") for i in starts]
+
+    def _joined(self, bands: list[int]) -> int:
+        size, ghosts = self._band_size, _GHOSTS * self._row // 8
+        if len(bands) == 1:
+            return bands[0]
+        pieces = (band.to_bytes(size + 2 * ghosts, "little")[ghosts:-ghosts] for band in bands)
+        return int.from_bytes(b"".join([bytes(ghosts), *pieces]), "little")
 
     def _with_ghosts(self, bits: int) -> int:
         box = self._frame.box
@@ -52,7 +77,7 @@ class BigInt(Framed):
             bits |= first_rows << lap | bits >> lap
         return bits
 
-    def cells(self) -> Cells:
+    def _read(self) -> Cells:
         box, stride = self._frame.box, self._row // 8
         rows = (self._bits >> self._corner).to_bytes(stride * box.height, "little")
         return bitmap.unpack(rows, stride, box)
@@ -66,3 +91,10 @@ class BigInt(Framed):
 
 def _stride(box: Box) -> int:
     return bitmap.row_bytes(box.width + 2 * _GHOSTS)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands the circuit's wires back to the system after each generation, and must then
+    fault them in again, until it has once seen a large block freed."""
+    bytes(1 << 24)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sparselife.cells import Cells, block
 from sparselife.engines import catalogue
 from sparselife.engines.base import Setting
-from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE, STEADY, Cost, Kind
+from sparselife.engines.catalogue import BIGINT, DENSE, TILES, HASHLIFE, NATIVE_HASHLIFE, STEADY, Cost, Kind
 from sparselife.engines.framed import frame_for
 from sparselife.engines.native import loader
 from sparselife.errors import OutOfRoom
@@ -74,15 +74,18 @@ class Chooser:
         is_leaping = self._current is not None and self._current not in STEADY
         leaper = self._leaper(cells) if is_leaping or work_left > _WORTH_A_TRIAL else None
         if leaper and (leap_cost := self._cost(leaper, cells)):
-            trial = max(_SHORTEST_TURN / 2, 4 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
+            trial = max(_SHORTEST_TURN / 2, 8 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
             is_ahead = is_leaping and (self._leaping_pace or 0) < pace
             # A whole bounded world is likely to start repeating, which ends any step at once.
-            may_repeat = frame_for(cells, self._setting.world).lasts is None
-            is_hopeless = cost.setup + pace * remaining > _HOPELESS and not may_repeat
-            doubt = min(_BENEFIT_OF_DOUBT, work_left * _TRIAL_SHARE) + 10 * cost.setup
-            if is_ahead or (is_hopeless and self._leaping_seconds < doubt):
+            may_repeat = kind in (BIGINT, DENSE) and not frame_for(cells, self._setting.world).lasts
+            # Only the tiles let what has settled sleep; the others are soon outrun on thin cells.
+            is_wasteful = kind is not TILES and not _is_crowded(cells)
+            is_long = cost.setup + pace * remaining > (_WORTH_A_TRIAL if is_wasteful else _HOPELESS)
+            doubt = min(_BENEFIT_OF_DOUBT, work_left / 2) + 10 * cost.setup
+            if is_ahead or (is_long and not may_repeat and self._leaping_seconds < doubt):
                 return Turn(leaper, max(trial, self._seconds / 2))
-            if self._leaping_seconds + trial <= 2 * _TRIAL_SHARE * self._seconds:
+            share = _TRIAL_SHARE * (1 if may_repeat else 2)
+            if self._leaping_seconds + trial <= share * self._seconds:
                 return Turn(leaper, trial)
         return Turn(kind, max(usual, 10 * cost.setup))
 
@@ -125,7 +128,10 @@ class Chooser:
         leaper = self._leaper(cells)
         # On a crowded board where it has already lost, HashLife would grind on for hours.
         has_lost = self._current in STEADY and (self._leaping_pace or 0) > (self._steady_pace or 0)
-        is_crowded = cells.bounds and 4 * cells.block_count * block.BITS > cells.bounds.area
-        if not self._cost(leaper, cells) or (has_lost and is_crowded):
+        if not self._cost(leaper, cells) or (has_lost and _is_crowded(cells)):
             raise OutOfRoom
         return leaper
+
+
+def _is_crowded(cells: Cells) -> bool:
+    return cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area

@@ -46,21 +46,25 @@ class Framed(Engine):
     """Keeps a frame around the cells, and lays a new one before they can outgrow it."""
 
     def load(self, cells: Cells) -> None:
-        frame = frame_for(cells, self.setting.world)
-        if not self.fits(frame.box, self.setting.memory):
+        self._cells: Cells | None = cells  # first, so that they outlast a failure below
+        self._frame = frame_for(cells, self.setting.world)
+        if not self.fits(self._frame.box, self.setting.memory):
             raise OutOfRoom
-        self._lay(cells, frame)
-        self._frame, self._lasts = frame, frame.lasts
+        self._lay(cells, self._frame)
+        self._lasts = self._frame.lasts
 
     def advance(self, limit: int) -> int:
-        if self._lasts is None:
-            return self._run(limit)
         if self._lasts == 0:
             self.load(self.cells())
             return 0
-        made = self._run(min(limit, self._lasts))
-        self._lasts -= made
+        made = self._run(min(limit, self._lasts or limit))
+        self._cells, self._lasts = None, self._lasts and self._lasts - made
         return made
+
+    def cells(self) -> Cells:
+        if self._cells is None:
+            self._cells = self._read()
+        return self._cells
 
     def mark(self) -> Mark | None:
         return Mark(self._contents()) if self._lasts is None else None
@@ -75,6 +79,9 @@ class Framed(Engine):
 
     @abstractmethod
     def _run(self, limit: int) -> int: ...
+
+    @abstractmethod
+    def _read(self) -> Cells: ...
 
     @abstractmethod
     def _contents(self) -> object: ...

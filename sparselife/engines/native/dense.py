@@ -45,7 +45,7 @@ class Dense(Framed):
         self._kernel.advance(self._grid, generations)
         return generations
 
-    def cells(self) -> Cells:
+    def _read(self) -> Cells:
         return bitmap.unpack(self._contents(), self._grid.stride * _WORD, self._frame.box)
 
     def _contents(self) -> bytes:

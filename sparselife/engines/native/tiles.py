@@ -29,6 +29,7 @@ class Tiles(Engine):
         self._capacity = 0
         self._tiles: Any = None
         self._table: Any = None
+        self._layers: list[Any] | None = None  # for `clusters`; empty between its calls
         self._plane = Plane()
 
     @staticmethod
@@ -38,6 +39,7 @@ class Tiles(Engine):
         return is_near and cells.block_count <= memory // _BYTES_PER_TILE
 
     def load(self, cells: Cells) -> None:
+        self._cells: Cells | None = cells  # first, so that they outlast a failure below
         most = self.setting.memory // _BYTES_PER_TILE
         if cells.level > _MOST_LEVEL or cells.block_count > most:
             if not self.fits(cells, self.setting.memory):
@@ -60,6 +62,7 @@ class Tiles(Engine):
             ctypes.memset(self._table, 0, ctypes.sizeof(self._table))
         else:
             self._tiles, self._table = zeroed(Tile, capacity), zeroed(ctypes.c_uint32, capacity)
+            self._layers = None
             self._queues = [zeroed(ctypes.c_uint32, capacity + 1) for _ in range(3)]
         self._capacity = capacity
         plane = self._plane = Plane(self._tiles, 1, capacity - 1, self._table, capacity - 1)
@@ -69,6 +72,7 @@ class Tiles(Engine):
         plane = self._plane
         if plane.awake_count == 0 and plane.generation > 1:
             plane.generation += limit % 2
+            self._cells = None
             return limit
         return self._run(limit, None)
 
@@ -83,27 +87,25 @@ class Tiles(Engine):
         """Record `span` generations, and sort the cells from before them into groups that never
         came within two cells of each other: each a position, and its cells from there.
 
-        There are no groups if the tiles had to be laid anew on the way.
+        It stops early, with no groups, if the tiles run out.
         """
-        plane, kernel = self._plane, self._kernel
-        live, area = _words(16 * plane.count), _words(16 * plane.count)
-        population = kernel.overlay(plane, _address(live))
-        populations, size = _words(0), kernel.overlay(plane, _address(area))
-        for _ in range(span):
-            populations += self.record(1)
-            if plane is not self._plane:
-                return populations, None
-            for layer in (live, area):
-                layer.extend(_words(16 * plane.count - len(layer)))
-            size = kernel.overlay(plane, _address(area))
-        stack, out = _words(3 * size + 3), _words(3 * size + 2 * population)
-        end = kernel.list_clusters(plane, *map(_address, (live, area, stack, out)))
+        plane, kernel, populations = self._plane, self._kernel, _words(span + 1)
+        if self._layers is None:
+            self._layers = [zeroed(ctypes.c_uint32, block.SIDE * self._capacity) for _ in range(2)]
+        made = kernel.trace(plane, span, _address(populations), *self._layers)
+        self._cells = None
+        if made < span:
+            self._layers = None
+            return populations[1 : made + 1], None
+        size = kernel.overlay(plane, self._layers[1])
+        stack, out = _words(3 * size + 3), _words(5 * size)
+        end = kernel.list_clusters(plane, *self._layers, _address(stack), _address(out))
         found, start, (left, top) = [], 0, self._corner
         while start < end:
             x, y, count = out[start : start + 3]
             start += 3 + 2 * count
             found.append((left + x, top + y, out[start - 2 * count : start].tobytes()))
-        return populations, found
+        return populations[1:], found
 
     def _run(self, limit: int, record: int | None) -> int:
         if self._is_full:
@@ -113,11 +115,17 @@ class Tiles(Engine):
         if age == 0 or (count <= self._limit and age < _OLDEST):
             visits = _VISITS_PER_SLICE
             if made := self._kernel.advance(self._plane, generations, visits, record, bool(record)):
+                self._cells = None
                 return int(made)
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
 
     def cells(self) -> Cells:
+        if self._cells is None:
+            self._cells = self._read()
+        return self._cells
+
+    def _read(self) -> Cells:
         positions, rows = _words(2 * self._plane.count), _words(16 * self._plane.count)
         count = self._kernel.list_live(self._plane, _address(positions), _address(rows))
         data, size = rows.tobytes(), block.BYTES

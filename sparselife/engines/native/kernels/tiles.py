@@ -129,8 +129,22 @@ def overlay(plane: Plane, layer: Indexes) -> int:
     return total
 
 
+def trace(plane: Plane, generations: int, record: Counts, live: Indexes, area: Indexes) -> int:
+    """Record and go on, with the first generation put in the layer `live` and each in `area`.
+
+    The populations go from `record[1]` on.
+    """
+    overlay(plane, live)
+    for made in range(generations):
+        overlay(plane, area)
+        if not advance(plane, 1, 1, record, True):
+            return made
+        record[made + 1] = record[0]
+    return generations
+
+
 def list_clusters(plane: Plane, live: Indexes, area: Indexes, stack: Counts, out: Counts) -> int:
-    """Cut the layer `area` into clusters of cells up to two apart, and use it up.
+    """Cut the layer `area` into clusters of cells up to two apart, and empty both layers.
 
     For each, write a position, a count, and that many cells of the layer `live` as x and y from
     the position. Return the number of words written.
@@ -145,6 +159,8 @@ def list_clusters(plane: Plane, live: Indexes, area: Indexes, stack: Counts, out
             out[end], out[end + 1] = 32 * tile.column + x, 32 * tile.row + (row & 31)
             out[end + 2] = (after - end - 3) >> 1
             end = after
+    for index in range(plane.count):
+        store(live, 32 * index, load(area, 0, Rows))
     return end
 
 

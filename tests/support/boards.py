@@ -1,0 +1,89 @@
+"""Boards for tests: drawn, generated, and stepped by the plainest means."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+from sparselife.board import Board
+from sparselife.cells import Cells
+from sparselife.engines.catalogue import KINDS, has_compiler, is_installed
+from sparselife.rule import LIFE, Rule
+from sparselife.world import Edges, World
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "tests" / "data"
+COMMAND = [sys.executable, "-m", "sparselife"]
+ENGINES = [kind for kind in KINDS.values() if is_installed(kind)]
+
+needs_fast = pytest.mark.skipif(not has_compiler(), reason="needs the extra `fast`")
+every_engine = pytest.mark.parametrize("kind", ENGINES, ids=lambda kind: kind.name)
+
+
+def drawn(picture, left=0, top=0):
+    """Rows are separated by spaces."""
+    rows = enumerate(picture.split(), top)
+    return {(x, y) for y, row in rows for x, mark in enumerate(row, left) if mark == "O"}
+
+
+GLIDER = drawn(".O. ..O OOO")
+
+
+def shape(cells):
+    return set(Cells.of(cells).moved_to(0, 0))
+
+
+def naive_step(live, rule, width, height, walls):
+    """Visits every place of a grid and counts around it. Shares no code with the engines."""
+    if not live:
+        return set()
+
+    def places(side, used):
+        return range(side) if side else range(min(used) - 1, max(used) + 2)
+
+    def is_alive(x, y):
+        if walls:
+            return (x, y) in live
+        return (x % width if width else x, y % height if height else y) in live
+
+    following = set()
+    for x in places(width, [x for x, _ in live]):
+        for y in places(height, [y for _, y in live]):
+            square = sum(is_alive(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+            if square - 1 in rule.survival if (x, y) in live else square in rule.birth:
+                following.add((x, y))
+    return following
+
+
+rules = st.just(LIFE) | st.builds(
+    Rule, st.frozensets(st.integers(1, 8), min_size=1), st.frozensets(st.integers(0, 8))
+)
+
+SMALL_SIDES = (1, 2, 3, 5, 8, 13, None)
+AWKWARD_SIDES = (*SMALL_SIDES, 31, 32, 33, 63, 64, 65, 97, 255, 256, 257, 1009, 2_000_000_000)
+TWISTED = ["T9+2,7", "T8,6-1", "K8*,5", "K7,6*", "K8*+1,5", "K5,6*+1", "C7,6", "S7"]
+
+
+def worlds(sides=AWKWARD_SIDES):
+    side = st.sampled_from(sides)
+    return st.builds(World.sized, side, side, st.sampled_from([Edges.TORUS, Edges.WALLS]))
+
+
+any_worlds = worlds() | st.sampled_from(TWISTED).map(World.from_grid)
+
+
+@st.composite
+def boards(draw, worlds=any_worlds, reach=2**70):
+    """A patch of noise: in a corner, or the middle, or far out along an unbounded side."""
+    world = draw(worlds)
+
+    def start(side):
+        spots = [-6, side // 2, side - 13] if side else [-6, 27, reach, -reach]
+        return draw(st.sampled_from(spots))
+
+    left, top = start(world.width), start(world.height)
+    chance = draw(st.randoms(use_true_random=True))
+    patch = [(left + chance.randrange(12), top + chance.randrange(12)) for _ in range(70)]
+    cells = filter(None, map(world.wrap, patch[: draw(st.sampled_from([70, 70, 30, 4, 0]))]))
+    return Board(Cells.of(cells), world, draw(rules))

@@ -1,0 +1,81 @@
+"""The viewport on a screen that is only a list of lines."""
+
+import time
+
+from sparselife.commands.context import Viewing
+from sparselife.session import Session
+from sparselife.viewport import dispatch
+from sparselife.viewport.events import Gesture, Mouse
+from sparselife.viewport.frame import draw
+from sparselife.viewport.host import run_commands
+from sparselife.viewport.state import Viewport
+
+
+class FakeScreen:
+    def __init__(self, size, unicode):
+        self.dimensions, self.unicode = size, unicode
+        self.waiting, self.clipboard = [], None
+
+    def size(self):
+        return self.dimensions
+
+    def show(self, canvas):
+        self.shown = canvas
+
+    def event(self, timeout):
+        return self.waiting.pop(0) if self.waiting else None
+
+    def copy(self, text):
+        self.clipboard = text
+
+
+class Viewer:
+    def __init__(self, commands="", size=(80, 24), unicode=True, **viewing):
+        self.session, self.screen = Session(), FakeScreen(size, unicode)
+        run_commands(Viewport(self.session, self.screen), commands)
+        self.view = Viewport(self.session, self.screen)
+        self.view.begin(Viewing(**viewing))
+
+    def send(self, *events):
+        for event in events:
+            dispatch.handle(self.view, event)
+            self.view.fit_screen()
+            draw(self.view)
+        return self
+
+    def command(self, text):
+        return self.send(":", *text, "enter")
+
+    def drag(self, *spots, right=False):
+        gestures = [Gesture.PRESS, *[Gesture.DRAG] * (len(spots) - 1), Gesture.RELEASE]
+        steps = zip(gestures, [*spots, spots[-1]], strict=True)
+        return self.send(*(Mouse(gesture, spot, right) for gesture, spot in steps))
+
+    def until(self, holds):
+        deadline = time.monotonic() + 60
+        while not holds():
+            assert time.monotonic() < deadline, self.text
+            time.sleep(self.view.player.patience())
+            self.view.tick()
+            draw(self.view)
+
+    @property
+    def board(self):
+        return self.session.board
+
+    @property
+    def cells(self):
+        return set(self.board.cells)
+
+    @property
+    def lines(self):
+        self.view.fit_screen()
+        return draw(self.view).lines()
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def status(self):
+        return self.lines[-2]

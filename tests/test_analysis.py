@@ -1,0 +1,157 @@
+"""`analyze`, `why` and `plot`. The library's own patterns are in test_library.py."""
+
+import pytest
+from hypothesis import given, settings
+from support.boards import boards, drawn
+
+from sparselife import Life, analyze
+from sparselife.analysis import tracks
+from sparselife.engines.base import Setting
+from sparselife.formats import apgcode
+from sparselife.world import PLANE
+
+
+@pytest.fixture
+def fate(run):
+    return lambda commands, options="": run(f"{commands}; analyze --json {options}").json
+
+
+def applicable(found):
+    return {key: value for key, value in found.items() if value is not None}
+
+
+def test_every_key_is_always_there(fate):
+    assert list(fate("clear")) == (
+        "kind period dx dy speed apgcode name settles_at population peak peak_at objects growth examined"
+    ).split()
+    assert applicable(fate("clear")) == {"kind": "empty", "examined": 0}
+    assert applicable(fate("load diehard")) == {"kind": "dies", "settles_at": 130}
+
+
+@pytest.mark.parametrize(
+    ("name", "speed"),
+    [("glider", "c/4 diagonal"), ("lwss", "c/2 orthogonal"), ("weekender", "2c/7 orthogonal"), ("sir-robin", "(2,1)c/6 oblique")],
+)
+def test_speeds(name, speed):
+    assert analyze(name).speed == speed
+
+
+def test_the_report_on_acorn(run):
+    text = run("analyze acorn; assert population == 0").out
+    assert "settles at generation 5,206, with 633 cells" in text
+    assert "1,057 cells at generation 4,408" in text
+    assert "41 blinkers, 34 blocks, 30 beehives, 13 gliders" in text
+
+
+def test_generations_count_from_the_boards_own(fate):
+    found = fate("size inf; load r-pentomino; step 500")
+    assert (found["settles_at"], found["peak"], found["peak_at"]) == (1103, 319, 821)
+
+
+def test_a_glider_heading_for_a_block_has_not_settled(fate):
+    setup = "size inf; place glider 0 0; place block 5000 5000"
+    assert applicable(fate(setup, "--limit 10000")) == {"kind": "undecided", "examined": 10000}
+    assert fate(setup)["settles_at"] > 19_000
+
+
+def test_a_glider_that_will_miss_has(fate):
+    found = fate("size inf; place glider 0 0; place block 1e9 999999000")
+    assert (found["kind"], found["settles_at"], found["objects"]) == ("settles", 0, {"xq4_153": 1, "xs4_33": 1})
+
+
+def test_a_gun_aimed_at_a_far_eater_does_not_grow(run, fate):
+    setup = "size inf; place gun 0 0; place eater 1023 1009 --rotate 90 --flip y"
+    before, after = (run(f"{setup}; step {n}; info --json").json["population"] for n in (6000, 9000))
+    assert before == after
+    found = fate(setup)
+    assert found["kind"] == "settles" and found["settles_at"] > 3900
+
+
+def test_pseudo_objects_are_split(fate):
+    found = fate("load 2ob2o$2ob2o!")
+    assert (found["kind"], found["apgcode"], found["objects"]) == ("still life", "xs8_rr", {"xs4_33": 2})
+    assert fate("load bo$3o!")["objects"] == {"xp2_7": 4}
+    assert fate("load 2o$2o2$4o$o2bo!")["objects"] is None  # the table needs its block
+
+
+@pytest.mark.parametrize("place", ["78 38", "79 10", "30 39", "0 0"])
+def test_a_ship_across_the_seam(fate, place):
+    found = fate(f"place glider {place}")
+    assert (found["name"], found["dx"], found["dy"], found["period"]) == ("glider", 1, 1, 4)
+
+
+def test_worlds_with_edges(fate):
+    assert fate("size 20 20 --walls; load glider")["objects"] == {"xs4_33": 1}
+    assert fate("size K20*,20; load glider")["kind"] == "spaceship"
+    assert fate("size inf 20 --walls; load lwss")["kind"] == "spaceship"
+    stripe = fate("size 6 6; place 6o! 0 0; place 6o! 0 2; place 6o! 0 4")
+    assert (stripe["kind"], stripe["apgcode"]) == ("still life", None)
+    passing = fate("size 40 40; place glider 0 0; place block 25 5")
+    assert (passing["kind"], passing["settles_at"]) == ("settles", 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_soup_on_a_torus_settles_where_its_cycle_starts(run, fate, seed):
+    setup = f"size 24 16; random --seed {seed}"
+    first = fate(setup)["settles_at"]
+    run(f"{setup}; save a.rle")
+    start = Life.load("a.rle")
+    recurs = [start.step(n).cells == start.step(n + 2880).cells for n in (first - 1, first)]
+    assert recurs == [False, True]
+
+
+def test_other_rules(fate):
+    found = fate("rule seeds; load o2bo$b2o!")
+    assert (found["speed"], found["period"], found["name"]) == ("c orthogonal", 1, None)
+    assert fate("rule seeds; size inf; random --seed 1")["kind"] == "undecided"
+
+
+def test_long_gaps_in_an_apgcode():
+    cells = {(0, 0), (41, 0), (0, 11)}
+    code = apgcode.code_of([cells], moves=False)
+    assert len(code) <= len("xs3_1yz01zz2") and apgcode.read(apgcode.CODE.fullmatch(code)).cells.population == 3
+    assert set(apgcode.read(apgcode.CODE.fullmatch("xs3_1yz01zz2")).cells) == cells
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(boards(reach=100))
+def test_tracks_see_every_population(board):
+    setting = Setting(board.rule, board.world)
+    plain = [tracks._BlockTrack(setting)] if board.world == PLANE else []
+    history = [board.step(n) for n in range(21)]
+    for track in [tracks.new_track(setting), *plain]:
+        track.start(board.cells)
+        track.run(3)
+        track.run(17)
+        assert list(track.populations) == [each.population for each in history]
+        assert track.cells() == history[-1].cells
+
+
+@pytest.mark.parametrize(
+    ("picture", "cause"),
+    [
+        ("O.. .O. ...", "dies: underpopulation"),
+        ("O.. .O. ..O", "lives on: survival"),
+        ("O.O .O. O.O", "dies: overpopulation"),
+        ("OOO ... ...", "is born: reproduction"),
+        ("OO. ... ...", "stays dead"),
+    ],
+)
+def test_why(run, picture, cause):
+    drawing = "; ".join(f"set {x} {y}" for x, y in drawn(picture, -1, -1))  # across the corner
+    text = run(f"{drawing}; why 0 0").out
+    assert cause in text
+    assert "".join(mark for line in text.splitlines()[:3] for mark in line if mark in "O.") == picture.replace(" ", "")
+
+
+def test_why_names_the_object(run):
+    assert "pulsar" in run("place pulsar 10 10; place block 30 10; why 12 10").out
+    assert "glider" in run("place glider 78 38; why 0 0").out
+
+
+def test_plot(run):
+    assert run("load beacon; step 5; plot 2 --csv; assert generation == 5").out == (
+        "generation,population\n5,8\n6,6\n7,8\n"
+    )
+    assert "minimum 5 at generation 0, peak 319 at generation 821" in run("size inf; load r-pentomino; plot 1200").out
+    assert "samples" in run("size inf; load gun; plot 1e12").out

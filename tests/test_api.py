@@ -1,0 +1,40 @@
+"""The public Python API."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+from support.boards import GLIDER
+
+import sparselife
+from sparselife import Life, LifeError
+
+
+def test_the_public_names():
+    assert sparselife.__all__ == ["Analysis", "Census", "Life", "LifeError", "analyze", "census"]
+    assert all(getattr(sparselife, name).__doc__ for name in sparselife.__all__)
+
+
+def test_build_step_read_save():
+    start = Life(GLIDER, size="inf", rule="highlife")
+    later = start.step(4)
+    assert later.cells == {(x + 1, y + 1) for x, y in GLIDER} and start.cells == GLIDER
+    assert (later.generation, later.population, later.bounds) == (4, 5, (1, 1, 3, 3))
+    assert (later.rule, later.grid) == ("B36/S23", None)
+    later.save(Path("a.rle"))
+    assert Life.load(Path("a.rle")) == later == pickle.loads(pickle.dumps(later)) != start
+    assert start.step(4) == later
+
+
+def test_errors_and_warnings():
+    assert Life([(-1, 45)]).cells == {(79, 5)}
+    for wrong in (
+        lambda: Life([(9, 0)], size="P5,5"),
+        lambda: Life.load(Path("missing.rle")),
+        lambda: Life().step(-1),
+        lambda: Life(rule="B0/S"),
+    ):
+        with pytest.raises(LifeError):
+            wrong()
+    with pytest.warns(UserWarning, match="cut short"):
+        Life.load("x = 1, y = 1\no")

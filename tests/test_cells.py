@@ -1,0 +1,67 @@
+"""`Cells` behaves as the set that it stands for."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sparselife.cells import Cells, bitmap, zoom
+from sparselife.geometry import Box, line
+
+near = st.integers(-70, 70)
+coordinates = near | st.sampled_from([-(2**80), 2**64, 1000])
+sets = st.sets(st.tuples(coordinates, coordinates), max_size=30)
+boxes = st.builds(Box.at, near, near, st.integers(1, 100), st.integers(1, 100))
+
+
+def off_grid(cells, dx, dy):
+    """The same cells, in a tree that is aligned differently."""
+    return Cells.of((x - dx, y - dy) for x, y in cells).shifted(dx, dy)
+
+
+@given(sets, sets, near, near)
+def test_set_operations(a, b, dx, dy):
+    first, second = Cells.of(a), off_grid(b, dx, dy)
+    assert set(first | second) == a | b
+    assert set(first & (first | second)) == a
+    assert set(first - second) == a - b
+    assert (first == second) == (a == b)
+    assert second == Cells.of(b) and hash(second) == hash(Cells.of(b))
+
+
+@given(sets, boxes, near, near)
+def test_reading(cells, box, dx, dy):
+    tree = off_grid(cells, dx, dy)
+    assert tree.population == len(cells)
+    assert tree.bounds == (Box.around(cells) if cells else None)
+    assert set(tree.cropped(box)) == set(filter(box.holds, cells))
+    assert list(bitmap.in_reading_order(tree)) == sorted(cells, key=lambda cell: cell[::-1])
+    assert all(cell in tree for cell in cells) and (71, 71) not in tree
+
+
+@given(sets, near, near)
+def test_reflections(cells, dx, dy):
+    tree = off_grid(cells, dx, dy)
+    assert set(tree.mirrored()) == {(-x, y) for x, y in cells}
+    assert set(tree.flipped()) == {(x, -y) for x, y in cells}
+    assert set(tree.turned()) == {(-y, x) for x, y in cells}
+
+
+@given(sets, boxes)
+def test_rows_and_back(cells, box):
+    tree, stride = Cells.of(cells), bitmap.row_bytes(box.width)
+    assert bitmap.unpack(bitmap.pack(tree, box, stride), stride, box) == tree.cropped(box)
+    assert bitmap.from_stretches(bitmap.stretches(tree)) == tree
+
+
+@given(st.sets(st.tuples(st.integers(0, 700), st.integers(0, 700)), max_size=40), st.integers(0, 11))
+def test_a_dot_is_lit_if_any_of_its_cells_lives(cells, scale):
+    cells |= {(0, 0), (1023, 1023)}  # so that the tree's grid is the plane's
+    view = Box(0, 0, 300, 200)
+    wanted = set(filter(view.holds, ((x >> scale, y >> scale) for x, y in cells)))
+    assert set(zoom.dots(Cells.of(cells), scale, view)) == wanted
+
+
+@given(st.tuples(near, near), st.tuples(near, near))
+def test_a_line_has_no_gaps(start, end):
+    cells = list(line(start, end))
+    assert (cells[0], cells[-1]) == (start, end)
+    assert all(Box(*a, *a).grown(1).holds(b) for a, b in zip(cells, cells[1:], strict=False))  # noqa: RUF007

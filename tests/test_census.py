@@ -1,0 +1,97 @@
+"""The census, in this process, on several, and on a cluster."""
+
+import hashlib
+import os
+import signal
+import subprocess
+from collections import Counter
+
+import pytest
+from support.boards import COMMAND, needs_fast, shape
+from support.terminal import Terminal
+
+from sparselife import Life, analyze, census
+from sparselife.analysis import workers
+from sparselife.analysis.census import Findings, conclude, run_batch
+from sparselife.engines.catalogue import has_compiler
+from sparselife.rule import LIFE
+
+
+def test_soups_are_catagolues():
+    digest = hashlib.sha256(b"demo17").digest()
+    wanted = {(x, y) for x in range(16) for y in range(16) if digest[2 * y + x // 8] & 128 >> x % 8}
+    assert shape(Life.load("soup:demo17").cells) == shape(wanted)
+
+
+def test_a_census_is_the_sum_of_its_soups(run):
+    found = run("census 12 --seed demo --json").json
+    fates = {f"soup:demo{i}": analyze(f"soup:demo{i}") for i in range(12)}
+    assert list(found) == ["soups", "seed", "objects", "samples", "longest", "undecided"]
+    assert found["objects"] == sum((Counter(fate.objects) for fate in fates.values()), Counter())
+    assert all(code in fates[soup].objects for code, soup in found["samples"].items())
+    longest = sorted(fates, key=lambda soup: -fates[soup].settles_at)[:5]
+    assert found["longest"] == [{"soup": soup, "settles_at": fates[soup].settles_at} for soup in longest]
+
+
+def test_the_counts_are_the_same_on_every_install():
+    assert census(12, seed="demo").objects == DEMO
+
+
+@needs_fast
+def test_agreement_with_published_censuses():
+    objects = census(4000, seed="test").objects
+    total = sum(objects.values())
+    assert total / 4000 == pytest.approx(21.8, rel=0.05)
+    shares = [objects[code] / total for code in ("xs4_33", "xp2_7", "xs6_696")]
+    assert shares == pytest.approx([0.30, 0.29, 0.16], abs=0.015)
+
+
+def test_soups_that_do_not_settle_are_listed():
+    found = census(2, seed="s", rule="seeds")
+    assert (found.undecided, found.objects, found.longest) == (["soup:s0", "soup:s1"], {}, [])
+
+
+def test_batches_add_up_in_any_order():
+    whole, parts = Findings(), Findings()
+    whole.add(run_batch(LIFE, "x", range(14)))
+    for batch in (range(9, 14), range(2), range(2, 9)):
+        parts.add(run_batch(LIFE, "x", batch))
+    assert conclude(whole, LIFE, "x") == conclude(parts, LIFE, "x")
+    assert len(parts.lifespans) < 14
+
+
+def test_jobs_do_not_change_the_counts():
+    command = f"census {900 if has_compiler() else 14} --seed j --json --jobs "
+    one, three = (subprocess.check_output([*COMMAND, "-c", command + jobs]) for jobs in "13")
+    assert one == three
+
+
+def test_ctrl_c_reports_what_is_finished():
+    with Terminal("-c", "census 1e9 --jobs 2", size=(120, 200)) as terminal:
+        terminal.until(lambda: "soups" in terminal.text and " 0 of" not in terminal.text)
+        terminal.type("\x03")
+        assert terminal.exit_code() == 130
+        assert "xs4_33" in terminal.text and "stopped after" in terminal.text
+
+
+def test_a_cluster_that_loses_a_worker():
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        victims, findings = [cluster.workers[0].pid], Findings()
+
+        def kill_one(soups):
+            if soups and victims:
+                assert soups < 4000
+                os.kill(victims.pop(), signal.SIGKILL)
+
+        workers.run(findings, LIFE, "c", 4000, scheduler=cluster.scheduler_address, watch=kill_one)
+        assert not victims
+        assert conclude(findings, LIFE, "c") == census(4000, seed="c")
+        command = f"census 5 --seed c --scheduler {cluster.scheduler_address}"
+        assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)
+
+
+def test_a_scheduler_that_is_not_there(fails, monkeypatch):
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
+    assert "Dask" in fails("census 5 --scheduler nonsense://127.0.0.1:1")

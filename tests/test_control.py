@@ -1,0 +1,103 @@
+"""Long steps can be stopped, and the compiler and its cache never cost more than time."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.boards import COMMAND, every_engine, needs_fast
+
+from sparselife import noise
+from sparselife.board import Board
+from sparselife.commands import stepping
+from sparselife.engines.base import MEGABYTE
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.geometry import Box
+from sparselife.rule import Rule
+from sparselife.world import PLANE
+
+SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
+EVERY_KERNEL = "; ".join(
+    f"engine {name}; size inf; load acorn; step 1000; assert population == 457; engine"
+    for name in ("dense", "tiles", "hashlife-native")
+)
+
+
+@every_engine
+def test_ctrl_c_stops_on_a_whole_generation(kind):
+    def press_ctrl_c(made):
+        if made > 20:
+            signal.raise_signal(signal.SIGINT)
+
+    board, reason = SEEDS.try_step(10**9, Stepper(kind), press_ctrl_c)
+    assert isinstance(reason, KeyboardInterrupt)
+    assert 20 < board.generation < 10**9
+    assert board == SEEDS.step(board.generation)
+
+
+@every_engine
+def test_outgrowing_memory_leaves_a_true_board(kind):
+    board, reason = SEEDS.try_step(10**9, Stepper(kind, memory=MEGABYTE))
+    assert isinstance(reason, LifeError) and "memory cap of 1 MB" in str(reason)
+    assert board.generation > 100 and board == SEEDS.step(board.generation)
+
+
+def test_the_message_names_the_generation(fails):
+    message = fails("engine --memory 2; rule B2/S; size inf; random --seed 1; step 1e9")
+    assert "stopped at generation" in message and "engine --memory" in message
+
+
+def test_a_plain_install_mentions_the_extra_once(run, monkeypatch):
+    monkeypatch.setattr(stepping, "has_compiler", lambda: False)
+    monkeypatch.setattr(stepping, "_LONG_STEP", 0)
+    assert run("load glider; step 4; step 4").err.count("sparselife[fast]") == 1
+
+
+def _kernels_run(cache):
+    done = subprocess.run(
+        [*COMMAND, "-q", "-c", EVERY_KERNEL],
+        env=os.environ | {"XDG_CACHE_HOME": str(cache)},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return all(f"last used: {name})" in done.stdout for name in ("dense", "tiles", "hashlife-native"))
+
+
+@needs_fast
+def test_a_cold_a_warm_and_a_damaged_cache(tmp_path):
+    assert _kernels_run(tmp_path)
+    files = sorted(tmp_path.glob("sparselife/*.kernel"))
+    written = [path.stat().st_mtime_ns for path in files]
+    assert len(files) == 3 and _kernels_run(tmp_path)
+    assert written == [path.stat().st_mtime_ns for path in files]
+
+    first, second, third = files
+    first.write_bytes(second.read_bytes())
+    second.write_bytes(second.read_bytes()[:-100])
+    third.write_bytes(b"")
+    assert _kernels_run(tmp_path)
+
+
+@needs_fast
+def test_a_cache_that_cannot_be_written():
+    Path("file").touch()
+    assert _kernels_run("file")
+
+
+def test_a_broken_extra_costs_only_speed():
+    Path("llvmlite.py").write_text("raise OSError('no shared library')")
+    script = "size inf; load acorn; step 5206; assert population == 633; analyze glider; census 2"
+    done = subprocess.run([*COMMAND, "-q", "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("commands", ["load glider; step 4", "load glider; step 4; save x.rle"])
+def test_a_small_job_imports_nothing_heavy(commands):
+    program = f"import sys, sparselife.cli as c; c.main(['-c', {commands!r}]); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
+    assert "sparselife.cli" in modules
+    assert not {"prompt_toolkit", "blessed", "llvmlite", "PIL", "distributed"} & set(modules.split())

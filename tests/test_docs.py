@@ -1,0 +1,63 @@
+"""What the README and the docs tell people to type works, and their links lead somewhere."""
+
+import re
+import shlex
+
+import pytest
+from support.boards import ROOT
+
+from sparselife.commands.table import COMMANDS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+    ]
+
+
+def shell_lines():
+    readme = PAGES[0].read_text()
+    calls = re.findall(r"(?m)^(?:sparselife|scripts/run) ([^:\n]*)$", "".join(b.values[0] for b in blocks("sh")))
+    return calls + re.findall(r"`sparselife (-c [^`]*)`", readme)
+
+
+@pytest.mark.parametrize("arguments", shell_lines())
+def test_command_lines(cli, arguments):
+    assert cli(*shlex.split(arguments, comments=True)).code == 0
+
+
+@pytest.mark.parametrize("script", blocks("life"))
+def test_scripts(cli, script):
+    assert cli("-c", script).code == 0
+
+
+@pytest.mark.parametrize("program", blocks("python"))
+def test_programs(program):
+    assert "assert" in program
+    exec(program, {})
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```transcript" in page.read_text()], ids=lambda page: page.name)
+def test_transcripts(cli, page):
+    """A page is one session. What it shows after each command is among what that prints."""
+    text = "".join(re.findall(r"```transcript\n(.*?)```", page.read_text(), re.S))
+    turns = [turn.splitlines() for turn in text.split("life> ")[1:]]
+    result = cli("-c", "\n".join(f"{command}; echo @@" for command, *_ in turns))
+    assert result.code == 0
+    for (_, *shown), printed in zip(turns, result.out.split("@@\n"), strict=False):
+        assert "\n".join(shown) in printed or "\n".join(shown) in result.err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", page.read_text()))
+
+
+def test_every_command_and_option_is_in_the_manual():
+    manual = (ROOT / "docs/commands.md").read_text() + (ROOT / "docs/files.md").read_text()
+    for command in COMMANDS.values():
+        assert f"`{command.name}" in manual and all(name in manual for name in command.options)

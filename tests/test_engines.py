@@ -1,0 +1,196 @@
+"""Every engine gives exactly the cells that the rules do."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.boards import (
+    ENGINES,
+    GLIDER,
+    SMALL_SIDES,
+    boards,
+    drawn,
+    every_engine,
+    naive_step,
+    needs_fast,
+    rules,
+    worlds,
+)
+
+from sparselife import library, noise
+from sparselife.board import Board
+from sparselife.cells import Cells
+from sparselife.engines import catalogue
+from sparselife.engines.base import MEGABYTE
+from sparselife.engines.circuit import step_rows
+from sparselife.engines.stepper import Stepper
+from sparselife.engines.tally import next_generation
+from sparselife.geometry import Box
+from sparselife.rule import LIFE, Rule
+from sparselife.world import PLANE, Edges, World
+
+# Each new rule costs a native engine a compilation.
+fewer = settings(max_examples=settings().max_examples // 3)
+
+
+def by_tally(board, generations):
+    live = set(board.cells)
+    for _ in range(generations):
+        live = next_generation(live, board.rule, board.world)
+    return live
+
+
+def named(name, world=PLANE):
+    return Board(library.find(name).pattern.cells.centred_on(world.middle), world)
+
+
+def test_a_blinker_blinks():
+    assert next_generation(drawn("... OOO ..."), LIFE, PLANE) == drawn(".O. .O. .O.")
+
+
+def test_a_glider_comes_back_at_the_other_edge():
+    board = Board(Cells.of(drawn(".O. ..O OOO", 5, 3)), World(8, 6))
+    assert set(board.step(12).cells) == GLIDER
+
+
+@given(rules)
+def test_the_circuit_is_the_rule(rule):
+    for square in range(512):
+        alive, stride = square >> 4 & 1, 3
+        wanted = square.bit_count() - alive in (rule.survival if alive else rule.birth)
+        assert step_rows(rule, square, stride) >> 4 & 1 == wanted
+
+
+@every_engine
+@fewer
+@given(board=boards(worlds(SMALL_SIDES)), generations=st.integers(1, 9))
+def test_engines_equal_a_naive_grid(kind, board, generations):
+    live, world, stepper = set(board.cells), board.world, Stepper(kind)
+    for _ in range(generations):
+        live = naive_step(live, board.rule, world.width, world.height, world.has_walls)
+    assert set(board.step(generations, stepper).cells) == live
+    assert stepper.last_used is kind or not board.cells
+
+
+@fewer
+@given(boards(), st.lists(st.tuples(st.sampled_from([None, *ENGINES]), st.integers(0, 21)), max_size=5))
+def test_engines_can_take_over_from_each_other(board, turns):
+    for kind, generations in turns:
+        wanted, board = by_tally(board, generations), board.step(generations, Stepper(kind))
+        assert set(board.cells) == wanted
+
+
+@every_engine
+@settings(max_examples=settings().max_examples // 2)
+@given(board=boards(worlds()), runs=st.lists(st.integers(1, 130), min_size=1, max_size=3))
+def test_long_runs_in_a_warm_engine(kind, board, runs):
+    board, stepper = board._replace(rule=LIFE), Stepper(kind)
+    for generations in runs:
+        wanted, board = by_tally(board, generations), board.step(generations, stepper)
+        assert set(board.cells) == wanted
+
+
+@every_engine
+@pytest.mark.parametrize("world", [World(257, 131), World(97, None), World(300, 70, Edges.WALLS), PLANE], ids=str)
+def test_a_busy_board(kind, world):
+    board = Board(noise.noise(Box.at(0, 0, world.width or 90, world.height or 70), 0.4, 1), world)
+    generations = 41 if kind is catalogue.TALLY else 701
+    reference = catalogue.TALLY if kind is catalogue.BIGINT else catalogue.BIGINT
+    assert board.step(generations, Stepper(kind)) == board.step(generations, Stepper(reference))
+
+
+@given(boards(worlds()), st.integers(0, 30), st.integers(0, 30))
+def test_steps_add_up(board, a, b):
+    assert board.step(a).step(b) == board.step(a + b)
+
+
+@given(boards(worlds()), st.integers(0, 12), st.integers(-50, 50), st.integers(-50, 50))
+def test_stepping_commutes_with_symmetries(board, generations, dx, dy):
+    def transposed(board):
+        world = board.world._replace(width=board.world.height, height=board.world.width)
+        return board._replace(cells=board.cells.transposed(), world=world)
+
+    def mirrored(board):
+        return board._replace(cells=board.cells.mirrored().shifted((board.world.width or 1) - 1, 0))
+
+    def moved(board):
+        return board._replace(cells=board.world.wrapped(board.cells.shifted(dx, dy)))
+
+    changes = [mirrored, transposed, lambda board: mirrored(transposed(board))]
+    for change in changes + [moved] * (not board.world.has_walls):
+        assert change(board).step(generations) == change(board.step(generations))
+
+
+@every_engine
+def test_acorn(kind):
+    generations, population = (1000, 457) if kind is catalogue.TALLY else (5206, 633)
+    assert named("acorn").step(generations, Stepper(kind)).population == population
+
+
+def test_the_gun_after_2_to_the_64():
+    phase = 2**64 % 30 + 30
+    wanted = len(by_tally(named("gun"), phase)) + 5 * ((2**64 - phase) // 30)
+    assert named("gun").step(2**64).population == wanted
+
+
+def test_the_longest_step():
+    assert Board(Cells.of(GLIDER), PLANE).step(2**256).cells == Cells.of(GLIDER).shifted(2**254, 2**254)
+
+
+@pytest.mark.parametrize(
+    "world",
+    [World(80, 40), World(79, 41), World(1000, 999), World(10**6, 10**6 + 3), World(2 * 10**9, 7), World(None, 11)],
+    ids=str,
+)
+def test_a_glider_leaps_on_any_torus(world):
+    laps = 10**18 + 7
+    after = Board(Cells.of(GLIDER), world).step(4 * laps)
+    assert set(after.cells) == {world.wrap((x + laps, y + laps)) for x, y in GLIDER}
+
+
+def test_gliders_in_four_directions_on_a_huge_torus():
+    world, cells, wanted = World(10**6, 10**6), set(), set()
+    for i, (sx, sy) in enumerate([(1, 1), (-1, 1), (1, -1), (-1, -1)]):
+        ship, far = {(sx * x + 1000 * i * i + 9, sy * y + 70_001 * i + 9) for x, y in GLIDER}, 10**9 // 4 + 3
+        cells |= ship
+        wanted |= {world.wrap((x + sx * far, y + sy * far)) for x, y in ship}
+    assert set(Board(Cells.of(cells), world).step(10**9 + 12).cells) == wanted
+
+
+def test_a_soup_on_a_small_torus_skips_its_laps():
+    board = Board(noise.noise(Box.at(0, 0, 80, 40), 0.35, 3), World(80, 40))
+    settled = board.step(30_000, Stepper(catalogue.BIGINT))
+    assert settled.step(960).cells == settled.cells
+    assert set(board.step(2**64).cells) == by_tally(settled, (2**64 - 30_000) % 960)
+
+
+@every_engine
+def test_cells_too_far_apart_for_a_word(kind):
+    cells = Cells.of(GLIDER) | Cells.of(GLIDER).shifted(2**64, -(2**70))
+    assert Board(cells, PLANE).step(40, Stepper(kind)).cells == cells.shifted(10, 10)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in ENGINES if "hashlife" in kind.name], ids=lambda kind: kind.name)
+def test_hashlife_collects_garbage_and_goes_on(kind):
+    stepper = Stepper(kind, memory=MEGABYTE)
+    assert named("acorn").step(5206, stepper).population == 633
+    assert stepper.last_used is kind
+
+
+@needs_fast
+def test_tiles_drop_what_a_ship_leaves_behind():
+    stepper = Stepper(catalogue.TILES, memory=MEGABYTE)
+    assert Board(Cells.of(GLIDER), PLANE).step(10**6, stepper).cells.bounds.left == 250_000
+    assert stepper.last_used is catalogue.TILES
+
+
+def test_survival_with_no_neighbours():
+    lonely = Board(Cells.of([(0, 0)]), PLANE, Rule.parse("B3/S0"))
+    assert all(lonely.step(5, Stepper(kind)).cells == lonely.cells for kind in ENGINES)
+
+
+def test_small_boards_run_on_the_counter_and_busy_ones_do_not():
+    stepper = Stepper()
+    named("glider", World(80, 40)).step(4, stepper)
+    assert stepper.last_used is catalogue.TALLY
+    Board(noise.noise(Box.at(0, 0, 200, 200), 0.5, 1), World(200, 200)).step(10, stepper)
+    assert stepper.last_used in (catalogue.BIGINT, catalogue.DENSE, catalogue.TILES)

@@ -1,0 +1,70 @@
+"""Golly's bgolly as a second opinion, on files and on stepping."""
+
+import gzip
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.boards import TWISTED
+
+from sparselife import Life, LifeError
+
+pytestmark = pytest.mark.usefixtures("bgolly")
+
+GRIDS = [*TWISTED, "T13,9", "T8,8", "P11,8", "T0,7", "P6,0", "K7*+1,5", "K8*+3,5", "T9+11,7", "K6,5"]
+PATTERNS = Path("/usr/share/golly/Patterns")
+FILES = sorted(path for path in PATTERNS.rglob("*") if re.search(r"\.(rle|lif|mc)(\.gz)?$", path.name))
+
+
+def golly(*arguments):
+    return subprocess.run(["bgolly", *map(str, arguments)], capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize("grid", [*GRIDS, "inf"])
+@pytest.mark.parametrize("name", ["ours.rle", "ours.mc", "ours.rle.gz"])
+def test_golly_reads_our_files_and_steps_them_alike(run, grid, name):
+    area = "--area 5x5" if grid in ("inf", "T0,7", "P6,0") else ""
+    run(f"size {grid}; rule B36/S23; random 45% --seed 5 {area}; step 2; save {name}")
+    for generation in (3, 4, 19):
+        golly("-a", "HashLife", "-m", generation, "-o", "theirs.mc", name)
+        assert Life.load("theirs.mc") == Life.load(name).step(generation - 2)
+
+
+@pytest.mark.parametrize("header", ["x = 3, y = 3", "x = 4, y = 6", "x = 0, y = 0", "x = 99, y = 3"])
+@pytest.mark.parametrize("grid", ["T8,7", "T9,8", "T0,7", "P7,0"])
+def test_a_pattern_in_a_grid_is_placed_as_in_golly(header, grid):
+    Path("a.rle").write_text(f"{header}, rule = B3/S23:{grid}\nbo$2bo$3o!\n")
+    golly("-a", "HashLife", "-m", 1, "-o", "theirs.mc", "a.rle")
+    assert Life.load("theirs.mc") == Life.load("a.rle").step()
+
+
+def test_we_read_gollys_rle(run):
+    run("size inf; load acorn; save acorn.rle")
+    golly("-m", 700, "-o", "theirs.rle", "acorn.rle")
+    ours, theirs = Life.load("acorn.rle").step(700), Life.load("theirs.rle")
+    dx, dy = ours.bounds[0] - theirs.bounds[0], ours.bounds[1] - theirs.bounds[1]
+    assert {(x + dx, y + dy) for x, y in theirs.cells} == ours.cells
+
+
+def _is_plain(path):
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    rule = re.search(rb"(?m)(?:^x.*rule *=|^#R) *([^\s:]+)", data.replace(b"\r", b"\n"))
+    return not rule or bool(re.fullmatch(rb"B[1-8]*(/S\d*)?|S?\d*/B?[1-8]*", rule[1], re.I))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_gollys_own_patterns(path):
+    if not _is_plain(path):
+        try:
+            assert Life.load(path).rule == "B3/S23"  # LifeHistory
+        except LifeError as error:
+            assert "supported" in str(error)
+        return
+    life = Life.load(path, size="inf")
+    algorithm = "HashLife" if ".mc" in path.name else "QuickLife"
+    lines = golly("-a", algorithm, "-m", life.generation + 100, path).replace(",", "").splitlines()
+    populations = dict(re.findall(r"(?m)^(\d+): (\d+)", "\n".join(lines)))
+    for board in (life, life.step(100)):
+        assert board.population == int(populations[str(board.generation)])

@@ -1,0 +1,55 @@
+"""Each library file is what it claims to be."""
+
+import pytest
+
+from sparselife import Life, analyze, library
+from sparselife.engines.tally import next_generation
+from sparselife.rule import LIFE
+from sparselife.world import PLANE
+
+every_entry = pytest.mark.parametrize("entry", library.entries(), ids=lambda entry: entry.name)
+
+
+def test_the_library_is_whole():
+    assert len(library.names()) == 78
+    assert all(library.find(alias).name == name for alias, name in library.ALIASES.items())
+
+
+@pytest.mark.parametrize("name", ["Kok's galaxy", "KOKS_GALAXY", "koks-galaxy.rle", "galaxy"])
+def test_names_are_forgiving(name):
+    assert library.find(name).name == "koks-galaxy"
+
+
+@every_entry
+def test_claims(entry):
+    facts, life = entry.facts, Life.load(entry.name, size="inf")
+    assert entry.pattern.notes.name and entry.description and facts["credit"]
+    assert life.population == int(facts["population"])
+    assert life.step(1000).population == int(facts["population at 1000"])
+    if "displacement" in facts:
+        (dx, dy), cells = map(int, facts["displacement"].split(",")), life.cells
+        for _ in range(int(facts["period"])):
+            cells = next_generation(cells, LIFE, PLANE)
+        assert cells == {(x + dx, y + dy) for x, y in life.cells}
+    if "settles at" in facts:
+        assert life.step(int(facts["settles at"])).population == int(facts["population then"])
+
+
+@every_entry
+def test_analyze_gives_the_textbook_answer(entry):
+    facts, found = entry.facts, analyze(entry.name)
+    if entry.kind == "gun":
+        assert (found.kind, found.period, found.growth) == ("grows", int(facts["period"]), 5)
+    elif entry.kind == "growth":
+        assert found.kind in ("grows", "undecided")
+    elif entry.kind == "methuselah":
+        assert found.settles_at == int(facts["settles at"])
+        assert (found.population or 0) == int(facts["population then"])
+        ash = (f"{n} {library.name_of(code, LIFE)}" for code, n in (found.objects or {}).items())
+        assert (set(ash) or {"nothing"}) == set(facts["ash"].split(", "))
+        assert found.kind == ("settles" if found.objects else "dies")
+    else:
+        assert (found.kind, found.period, found.name) == (entry.kind, int(facts["period"]), entry.name)
+        assert (found.apgcode, f"{found.dx},{found.dy}") == (facts["apgcode"], facts["displacement"])
+        assert found.objects is None
+        assert analyze(facts["apgcode"]).apgcode == facts["apgcode"]

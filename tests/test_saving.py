@@ -1,0 +1,144 @@
+"""Saved boards come back whole, and a failed save harms nothing."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageSequence
+from support.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
+
+from sparselife import files, saving
+from sparselife.pattern import Notes
+from sparselife.placement import Choices, board_for
+from sparselife.render.picture import Film
+from sparselife.sources import read_file
+from sparselife.text import harmless
+
+lines = st.text(max_size=90).map(harmless).map(lambda text: " ".join(text.split()))
+lines = lines.filter(lambda text: text.isprintable() and "\u2212" not in text)
+notes = st.builds(Notes, lines, lines, st.lists(lines | st.sampled_from(["x = 1, y = 1", "[code]`!"]), max_size=3).map(tuple))
+small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300)
+
+
+def saved_and_loaded(board, name):
+    saving.save(board, saving.target(name), Film())
+    loaded, warnings = board_for(read_file(Path(name)), Choices())
+    assert not warnings
+    return loaded
+
+
+@given(boards(), st.integers(0, 2**256), notes, st.sampled_from(["a.rle", "a.mc", "a.RLE.GZ", "a.mc.gz"]))
+def test_rle_and_macrocell_bring_back_everything(board, generation, notes, name):
+    board = board._replace(generation=generation, notes=notes)
+    assert saved_and_loaded(board, name) == board
+
+
+@given(boards(small_worlds), st.integers(0, 2**256), st.sampled_from(["a.txt", "a.txt.gz"]))
+def test_a_grid_brings_back_the_board(board, generation, name):
+    board = board._replace(generation=generation)
+    assert saved_and_loaded(board, name) == board
+
+
+@given(boards(small_worlds), st.sampled_from(["a.cells", "a.lif", "a.cells.gz", "a.lif.gz"]))
+def test_the_other_formats_bring_back_the_shape(board, name):
+    assert shape(saved_and_loaded(board, name).cells) == shape(board.cells)
+
+
+@pytest.mark.parametrize("name", ["board.rle", "board.mc", "board.txt", "board.rle.gz", "board.cells", "board.lif"])
+def test_files_that_an_earlier_version_saved(run, name):
+    """These files must never be made anew: that they stay as they are is the point."""
+    load = f"load '{DATA / 'saved' / name}'"
+    cells, wanted = run(f"{load}; cells").cells, drawn("O........O .........O ........OO", 1, 2)
+    if name in ("board.cells", "board.lif"):
+        assert shape(cells) == shape(wanted)
+    else:
+        facts = run(f"{load}; info --json").json
+        assert (cells, facts["generation"], facts["rule"], facts["grid"]) == (wanted, 7, "B36/S23", "K12*,9")
+
+
+def test_a_drawing_that_an_earlier_version_kept(run):
+    files.state_folder().mkdir()
+    (files.state_folder() / "last.mc").write_bytes((DATA / "saved/last.mc").read_bytes())
+    assert run("load last; assert generation == 4; cells").cells == drawn(".O. ..O OOO", 1, 1)
+    assert run("load last; reset; cells").cells == GLIDER
+
+
+def test_rle_lines(run):
+    text = run("size 300 300; random --seed 1; step 3; save -").out
+    assert text.startswith("#CXRLE Pos=-150,-150 Gen=3\nx = 300, y = 300, rule = B3/S23:T300,300\n")
+    assert all(len(line) <= 70 and line[-1] in "bo$!" for line in text.splitlines()[2:])
+
+
+def test_names_and_formats(run, fails):
+    run("load glider; save a; save b.life --format lif; save c --format cells")
+    assert sorted(os.listdir()) == ["a.rle", "b.life", "c.cells"]
+    assert Path("b.life").read_text().startswith("#Life 1.06\n")
+    assert "--format" in fails("save b.life")
+    assert "no such folder" in fails("save nowhere/a.rle")
+    assert "for a GIF" in fails("save a.rle --frames 3")
+
+
+def test_a_format_that_loses_the_rule_warns(run):
+    assert "cannot hold the rule B36/S23" in run("load highlife-replicator; save a.cells").err
+    assert "warning" not in run("load glider; save a.cells").err
+
+
+def test_a_save_follows_a_symlink_and_keeps_the_mode(run):
+    Path("real.rle").touch(0o640)
+    Path("link.rle").symlink_to("real.rle")
+    run("load glider; save link.rle")
+    assert Path("link.rle").is_symlink() and "bo$2bo$3o!" in Path("real.rle").read_text()
+    assert Path("real.rle").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_failed_write_leaves_the_old_file(failure):
+    def chunks():
+        yield b"new"
+        raise failure
+
+    Path("a.rle").write_text("old")
+    with pytest.raises(type(failure)):
+        files.write_atomically(Path("a.rle"), chunks())
+    assert os.listdir() == ["a.rle"] and Path("a.rle").read_text() == "old"
+
+
+@pytest.mark.parametrize(("action", "code"), [("SIG_IGN", 1), ("SIG_DFL", -signal.SIGXFSZ)])
+def test_a_full_disk_or_a_kill_in_mid_save(action, code):
+    Path("a.rle").write_text("old")
+    program = (
+        "import resource, signal, sys; from sparselife.cli import main; "
+        f"signal.signal(signal.SIGXFSZ, signal.{action}); "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); "
+        "sys.exit(main(['-c', 'size 300 300; random; save a.rle']))"
+    )
+    assert subprocess.run([sys.executable, "-B", "-c", program], capture_output=True).returncode == code
+    assert Path("a.rle").read_text() == "old"
+
+
+def _cells_in(image, scale):
+    grey, size = image.convert("L"), (image.width // scale, image.height // scale)
+    places = ((x, y) for x in range(size[0]) for y in range(size[1]))
+    return {(x, y) for x, y in places if grey.getpixel((x * scale + scale // 2, y * scale + scale // 2)) < 160}
+
+
+def test_a_png_is_cropped_to_the_cells(run):
+    run("size 1e9 1e9; load glider; save a.png --scale 10")
+    with Image.open("a.png") as image:
+        assert image.size == (71, 71) and _cells_in(image, 10) == drawn(".O. ..O OOO", 2, 2)
+
+
+def test_a_gif_plays_and_leaves_the_board(run):
+    run("load glider; save a.gif --frames 3 --step 4 --scale 2 --delay 120; assert generation == 0")
+    with Image.open("a.gif") as image:
+        frames = [(_cells_in(frame, 2), frame.info["duration"]) for frame in ImageSequence.Iterator(image)]
+    assert frames == [(drawn(".O. ..O OOO", i, i), 120) for i in (2, 3, 4)]
+
+
+def test_a_picture_too_large_names_a_scale(fails):
+    assert "--scale 8 would work" in fails("size 1000 1000; random; save a.png --scale 50")

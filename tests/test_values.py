@@ -1,0 +1,90 @@
+"""Numbers, rules and worlds, as they are written."""
+
+import pytest
+from hypothesis import given
+from support.boards import any_worlds, rules
+
+from sparselife import numerals
+from sparselife.errors import LifeError
+from sparselife.rule import LIFE, Rule
+from sparselife.world import PLANE, World
+
+
+@pytest.mark.parametrize("word", ["1000", "1,000", "1_000", "1e3", "10^3", "0.1E4"])
+def test_counts(word):
+    assert numerals.count(word) == 1000
+
+
+@pytest.mark.parametrize("word", ["", "-1", "1.5", "1,00", "2.5e0", "²", "0x10", "1e", "١"])  # noqa: RUF001
+def test_what_is_no_count(word):
+    with pytest.raises(LifeError, match="not a"):
+        numerals.count(word)
+
+
+@pytest.mark.parametrize("word", ["2^257", "1e78", "9^999999999999", "1e999999999", "9" * 10**6], ids=range(5))
+def test_counts_have_a_limit(word):
+    assert numerals.count("2^256") == 2**256
+    with pytest.raises(LifeError, match=r"limit is 2\^256"):
+        numerals.count(word)
+
+
+@pytest.mark.parametrize("text", ["B3/S23", "b3/s23", "23/3", "S23/B3", "B3S23", "Life", " B3 / S32 "])
+def test_spellings_of_life(text):
+    assert Rule.parse(text) == LIFE
+
+
+def test_empty_halves_and_names():
+    assert {str(Rule.parse(text)) for text in ("B2/S", "/2", "seeds", "B2")} == {"B2/S"}
+    assert str(Rule.parse("Day & Night")) == "B3678/S34678"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B03/S23", "B0"),
+        ("/2/3", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("B2-a/S12", "non-totalistic"),
+        ("B3_S23-a4ei6", "non-totalistic"),
+        ("B2/S34H", "hexagonal"),
+        ("B2/S013V", "von Neumann"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("WireWorld", "rule table"),
+        ("B39/S23", "9 neighbours"),
+        ("hihglife", "did you mean highlife"),
+    ],
+)
+def test_unsupported_rules_are_named(text, cause):
+    with pytest.raises(LifeError, match=cause):
+        Rule.parse(text)
+
+
+@given(rules, any_worlds)
+def test_what_we_write_reads_back(rule, world):
+    assert Rule.parse(str(rule)) == rule
+    assert world == (World.from_grid(world.grid) if world.grid else PLANE)
+
+
+@pytest.mark.parametrize(
+    "text", ["0 5", "5", "2000000001x5", "K0*,5", "S4,5", "T4+1,4+1", "P4*,4", "C4+1,4", "T0+1,5", "K4*,4+1"]
+)
+def test_impossible_worlds(text):
+    with pytest.raises(LifeError):
+        World.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("grid", "picture"),
+    [
+        ("T4,3", "LIJKLI DABCDA HEFGHE LIJKLI DABCDA"),
+        ("T4+1,3", "KLIJKL DABCDA HEFGHE LIJKLI ABCDAB"),
+        ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
+        ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
+        ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
+    ],
+)
+def test_what_lies_beyond_each_edge(grid, picture):
+    world = World.from_grid(grid)
+    for y, row in enumerate(picture.split(), -1):
+        for x, letter in enumerate(row, -1):
+            assert world.wrap((x, y)) == divmod(ord(letter) - ord("A"), world.width)[::-1]

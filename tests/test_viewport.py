@@ -1,0 +1,263 @@
+"""The viewport's state and actions, with no terminal."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.boards import GLIDER, drawn, shape
+from support.viewer import Viewer
+
+from sparselife.history import Checkpoints
+from sparselife.render.camera import Camera
+from sparselife.viewport import actions
+from sparselife.viewport.canvas import Style
+from sparselife.viewport.events import Gesture, Mouse, Paste
+from sparselife.viewport.frame import draw
+
+
+def paused(commands, **options):
+    return Viewer(commands, **options).send(" ")
+
+
+def editing(commands="", **options):
+    return Viewer(commands, edits=True, **options)
+
+
+def board_rows(viewer):
+    return [line.strip() for line in viewer.lines[:-2] if line.strip("╌╎┌┐└┘ ")]
+
+
+def test_the_default_world_fits_80_by_24():
+    viewer = paused("set 0 0; set 79 39; place glider 10 10")
+    assert viewer.lines[0] == viewer.lines[21] == "╌" * 80
+    assert viewer.lines[1] == "▀" and viewer.lines[20] == " " * 79 + "▄"
+    assert viewer.lines[6:8] == [" " * 11 + "▀▄", " " * 10 + "▀▀▀"]
+    assert viewer.status.startswith("gen 0  pop 7  50 ms  B3/S23  80x40 torus  2:1")
+    assert "q quit" in viewer.lines[-1]
+
+
+def test_each_zoom():
+    viewer = paused("size inf; place glider 0 0")
+    assert board_rows(viewer) == ["██", "██", "██████"]
+    assert set("".join(board_rows(viewer.send("x")))) <= set(" ▀▄█")
+    dots = "".join(board_rows(viewer.send("x"))).replace(" ", "")
+    assert sum((ord(glyph) - 0x2800).bit_count() for glyph in dots) == 5
+    assert "1:2^40" in viewer.send(*"x" * 40).status and board_rows(viewer)
+    assert board_rows(viewer.send(*"z" * 50)) == ["██", "██", "██████"]
+
+
+@given(st.integers(-2, 70), st.integers(0, 79), st.integers(0, 21), st.sampled_from([-1, 1]))
+def test_zooming_keeps_the_cell_under_the_pointer(zoom, column, row, change):
+    camera = Camera(80, 22, zoom, 12345, -678)
+    cell = camera.cell_at((column, row))
+    after = camera.zoomed(zoom + change, cell).spot_of(cell)
+    assert abs(after[0] - column) <= 1 and after[1] == row
+
+
+def test_play_step_back_restart():
+    viewer = Viewer("load glider", delay=0)
+    viewer.until(lambda: viewer.board.generation == 5)
+    assert viewer.send(" ", "n", "right", "n", "b", "left").board.generation == 6
+    assert viewer.cells == set(viewer.session.state.origin.step(6).cells)
+    assert viewer.send("r").board.generation == 0
+    assert "last load or edit" in viewer.send("b").text
+    assert viewer.send("u").board.generation == 6
+    assert viewer.send("q").view.is_over
+
+
+def test_run_n_ends_exactly_there():
+    viewer = Viewer("load gun", generations=1001).send(*"+" * 8)
+    viewer.until(lambda: viewer.view.is_over)
+    assert viewer.board.generation == 1001
+
+
+def test_the_speed_dial():
+    viewer = paused("size inf; load spacefiller")
+    assert "2000 ms" in viewer.send(*"-" * 9).status
+    assert "step 2^28" in viewer.send(*"+" * 23).status
+    viewer.send(" ", "F").until(lambda: viewer.board.generation > 10**9)
+    assert viewer.view.camera.shows(viewer.board.cells.bounds)
+
+
+def test_a_key_does_not_wait_for_a_heavy_step():
+    viewer = Viewer("rule seeds; size inf; random --seed 1").send(*"+" * 30)
+    viewer.until(lambda: viewer.view.player._job)
+    shown = viewer.board
+    assert viewer.send(" ").board is shown and "paused" in viewer.status
+
+
+def test_words_for_dying_and_repeating():
+    for commands, word in (("load diehard", "died out"), ("load pulsar", "repeats")):
+        viewer = Viewer(commands, delay=0)
+        assert word not in viewer.status
+        viewer.until(lambda: word in viewer.status)  # noqa: B023
+
+
+def test_the_edge_is_a_quiet_note():
+    viewer = Viewer("load glider", delay=0)
+    viewer.until(lambda: "size inf" in viewer.text)
+    assert viewer.view.player.is_playing
+
+
+def test_panning_fitting_and_following():
+    viewer = paused("size inf; load lwss")
+    assert "out of sight" in viewer.send(*"l" * 9).text
+    assert "██" in viewer.send("f").text
+    before = viewer.view.camera
+    assert viewer.drag((40, 10), (50, 12)).view.camera == before._replace(x=before.x - 5, y=before.y - 2)
+    viewer.send("F", *"+" * 5, " ").until(lambda: viewer.board.generation > 500)
+    assert "██" in viewer.text
+
+
+def test_themes():
+    viewer = paused("size inf; place block 0 0; place blinker 6 0").send("c", *"n" * 10)
+    canvas = draw(viewer.view)
+    styles = [(style, text.count("██")) for row in range(22) for style, text in canvas.runs(row)]
+    assert sum(n for style, n in styles if style == Style.NEWBORN) == 2
+    assert sum(n for style, n in styles if style == Style.PLAIN) == 5
+    assert viewer.send("c", "n").text.count("░░") == 2
+    assert "░" not in viewer.send("c").text
+
+
+def test_ascii():
+    viewer = paused("random --seed 1", unicode=False)
+    for key in ("n", "c", "c", "n", "x", "x", "e", "v", "l", "?", "m"):
+        assert viewer.send(key).text.isascii()
+
+
+def test_drawing_with_keys():
+    viewer = editing().send(*"l j", "right", " ", "down", " ", *"h h ")
+    assert viewer.cells == drawn(".O. ..O OOO", 40, 20)
+    assert viewer.lines[-1].startswith("40 22 (centre +0 +2)")
+    assert "[]" in viewer.send(*"L" * 5).text and viewer.view.editor.cursor == (0, 22)
+    assert "[]" in viewer.send("n", "r").text
+    assert len(viewer.send("backspace", "u", "u").cells) == 4
+
+
+def test_a_drag_has_no_gaps_and_is_one_undo():
+    viewer = editing().drag((10, 5), (30, 5), (30, 9))
+    assert len(viewer.cells) == 15
+    viewer.drag((10, 5), (14, 5))
+    assert len(viewer.cells) == 12
+    assert len(viewer.send("u").cells) == 15 and not viewer.send("u").cells
+
+
+def test_a_click_zooms_in_before_it_toggles():
+    viewer = paused("load block").drag((10, 6))
+    assert len(viewer.cells) == 4 and "4:1" in viewer.status
+    assert (10, 10) in viewer.drag((10, 6)).cells
+    assert len(viewer.send(" ").drag((20, 6)).cells) == 5
+
+
+def test_stamps():
+    viewer = editing().send("m", *"glider", "enter")
+    assert viewer.text.count("▓▓") == 5 and not viewer.cells
+    assert viewer.send("t", " ").cells == drawn("O.. O.O OO.", 39, 19)
+    viewer.send("T", "i", Mouse(Gesture.HOVER, (10, 4))).drag((10, 4))
+    assert drawn(".O. O.. OOO", 24, 12) < viewer.cells
+    assert not viewer.send("esc").view.is_over and viewer.send("esc").view.is_over
+
+
+def test_a_paste_becomes_a_stamp():
+    viewer = Viewer("load block").send(Paste("x = 3, y = 3\nbo$2bo$3o!"), "K", " ")
+    assert len(viewer.cells) == 9
+    assert "not a pattern" in viewer.send(Paste("hello")).text
+
+
+def test_selections():
+    def selected():
+        return editing("place glider 40 20; set 50 20").send("v", *"lljj")
+
+    viewer = selected().send("y")
+    assert viewer.screen.clipboard == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+    assert len(viewer.send("p", "J", " ").cells) == 11
+    assert selected().send("d").cells == selected().send("backspace").cells == {(50, 20)}
+    moved = selected().send("g", "h", " ")
+    assert moved.cells == drawn(".O. ..O OOO", 39, 20) | {(50, 20)}
+    assert moved.send("u").cells == selected().send("g", "h", "esc").cells == selected().cells
+    assert editing("place glider 40 20").drag((36, 8), (50, 16), right=True).send("d").cells == set()
+
+
+def test_why():
+    assert "block: alive with 3 neighbours" in editing("load block").send("w").text
+
+
+def test_the_menu_and_its_round_trips():
+    viewer = Viewer()
+    assert "load glider" in viewer.text and "The smallest ship" in viewer.text
+    picture = viewer.text
+    viewer.until(lambda: viewer.text != picture)
+    assert len(viewer.send(*"pulsar", "enter").cells) == 48
+    viewer.send("m", *"empty", "enter", *"0x5", "enter")
+    assert "from 1 to" in viewer.text and len(viewer.cells) == 48
+    viewer.send("ctrl-u", *"30 20", "enter")
+    assert viewer.status.startswith("gen 0  pop 0  50 ms  B3/S23  30x20 torus") and viewer.view.is_editing
+    assert len(viewer.send("e", "m", *"random", "enter").cells) > 100
+    assert "too large" in viewer.send("m", *"gun", "enter").text
+    assert "nothing matches" in viewer.send(*"zzz", "enter").text
+    assert shape(viewer.send("ctrl-u", "enter").cells) == GLIDER
+
+
+def test_the_command_line():
+    viewer = paused("load glider").send("s", *"mine", "enter")
+    assert "saved mine.rle" in viewer.text
+    viewer.send("o", *"gosper-gl", "tab", "enter")
+    assert len(viewer.cells) == 36
+    assert "did you mean step" in viewer.command("stpe").text and not viewer.view.is_over
+    assert "grows by 5" in viewer.send("esc").command("analyze gun").text
+    saved = Path("mine.rle").read_text()
+    viewer.screen.waiting = ["n", "y"]
+    assert viewer.send("esc").command("save mine") and Path("mine.rle").read_text() == saved
+    assert viewer.command("save mine") and Path("mine.rle").read_text() != saved
+    assert len(viewer.send("u").cells) == 5
+
+
+def test_the_keys_are_listed():
+    for viewer in (paused("load glider"), editing()):
+        text = viewer.send("tab").text
+        assert all(binding.help in text for binding in actions.bindings(viewer.view))
+        assert "these keys" not in viewer.send("?").text
+
+
+def test_memory_of_the_past_is_bounded():
+    board = paused("load blinker").board
+    checkpoints = Checkpoints(board)
+    for generation in range(1, 3000):
+        checkpoints.add(board._replace(generation=generation))
+    assert len(checkpoints._boards) <= 40
+    assert checkpoints.latest_by(2998).generation == 2998 and checkpoints.latest_by(0) is board
+
+
+keys = st.sampled_from(sorted({key for binding in actions.BINDINGS for key in binding.actions} - {"s"}))
+spots = st.tuples(st.integers(0, 90), st.integers(0, 30))
+mice = st.builds(Mouse, st.sampled_from(Gesture), spots, st.booleans())
+sizes = st.lists(st.sampled_from([1, 2, 3, 7, 24, 81]), min_size=2, max_size=2)
+setups = st.sampled_from(["", "load gun", "size inf; load glider", "size 1 1", "size 9 5 --walls; random", "size S6; set 0 0", "size inf 4; set 1e30 0"])
+
+
+@given(setups, st.lists(keys | mice | sizes | st.just(Paste("bo$2bo$3o!")), min_size=20, max_size=60))
+def test_nothing_breaks_it(setup, events):
+    viewer = Viewer(setup)
+    for event in events:
+        if isinstance(event, list):
+            viewer.screen.dimensions = tuple(event)
+        else:
+            viewer.send(event)
+        assert len(viewer.lines) == viewer.screen.dimensions[1]
+        assert viewer.board.world.covers(viewer.board.cells.bounds)
+    viewer.view.player.pause()
+
+
+@pytest.mark.parametrize(
+    ("commands", "is_kept"),
+    [("set 1 1", True), ("load glider", False), ("set 1 1; save a", False), ("set 1 1; unset 1 1", False), ("set 1 1; save a.png", True)],
+)
+def test_only_unsaved_edits_are_kept(cli, commands, is_kept):
+    Viewer(commands).session.keep_drawing()
+    assert (cli("-c", "load last").code == 0) == is_kept
+
+
+def test_a_drawing_that_died_is_kept_as_drawn(run):
+    Viewer("set 1 1; step").session.keep_drawing()
+    assert run("load last; cells").cells == {(1, 1)}
