@@ -35,8 +35,8 @@ class Seam(NamedTuple):
     shift: int = 0
 
     def carry(self, position: int, crossings: int, side: int) -> int:
-        if self.twisted:
-            return side - 1 - position + self.shift if crossings % 2 else position
+        if self.twisted:  # shifted the way that Golly's program goes, not its manual's picture
+            return side - 1 - position - self.shift if crossings % 2 else position
         return position + self.shift * crossings
 
     def __str__(self) -> str:

@@ -21,16 +21,20 @@ def applicable(found):
 
 
 def test_every_key_is_always_there(fate):
-    assert list(fate("clear")) == (
-        "kind period dx dy speed apgcode name settles_at population peak peak_at objects growth examined"
-    ).split()
+    keys = "kind period dx dy speed apgcode name settles_at population peak peak_at objects growth"
+    assert " ".join(fate("clear")) == f"{keys} examined"
     assert applicable(fate("clear")) == {"kind": "empty", "examined": 0}
     assert applicable(fate("load diehard")) == {"kind": "dies", "settles_at": 130}
 
 
 @pytest.mark.parametrize(
     ("name", "speed"),
-    [("glider", "c/4 diagonal"), ("lwss", "c/2 orthogonal"), ("weekender", "2c/7 orthogonal"), ("sir-robin", "(2,1)c/6 oblique")],
+    [
+        ("glider", "c/4 diagonal"),
+        ("lwss", "c/2 orthogonal"),
+        ("weekender", "2c/7 orthogonal"),
+        ("sir-robin", "(2,1)c/6 oblique"),
+    ],
 )
 def test_speeds(name, speed):
     assert analyze(name).speed == speed
@@ -56,12 +60,18 @@ def test_a_glider_heading_for_a_block_has_not_settled(fate):
 
 def test_a_glider_that_will_miss_has(fate):
     found = fate("size inf; place glider 0 0; place block 1e9 999999000")
-    assert (found["kind"], found["settles_at"], found["objects"]) == ("settles", 0, {"xq4_153": 1, "xs4_33": 1})
+    assert (found["kind"], found["settles_at"], found["objects"]) == (
+        "settles",
+        0,
+        {"xq4_153": 1, "xs4_33": 1},
+    )
 
 
 def test_a_gun_aimed_at_a_far_eater_does_not_grow(run, fate):
     setup = "size inf; place gun 0 0; place eater 1023 1009 --rotate 90 --flip y"
-    before, after = (run(f"{setup}; step {n}; info --json").json["population"] for n in (6000, 9000))
+    before, after = (
+        run(f"{setup}; step {n}; info --json").json["population"] for n in (6000, 9000)
+    )
     assert before == after
     found = fate(setup)
     assert found["kind"] == "settles" and found["settles_at"] > 3900
@@ -69,7 +79,11 @@ def test_a_gun_aimed_at_a_far_eater_does_not_grow(run, fate):
 
 def test_pseudo_objects_are_split(fate):
     found = fate("load 2ob2o$2ob2o!")
-    assert (found["kind"], found["apgcode"], found["objects"]) == ("still life", "xs8_rr", {"xs4_33": 2})
+    assert (found["kind"], found["apgcode"], found["objects"]) == (
+        "still life",
+        "xs8_rr",
+        {"xs4_33": 2},
+    )
     assert fate("load bo$3o!")["objects"] == {"xp2_7": 4}
     assert fate("load 2o$2o2$4o$o2bo!")["objects"] is None  # the table needs its block
 
@@ -109,7 +123,10 @@ def test_other_rules(fate):
 def test_long_gaps_in_an_apgcode():
     cells = {(0, 0), (41, 0), (0, 11)}
     code = apgcode.code_of([cells], moves=False)
-    assert len(code) <= len("xs3_1yz01zz2") and apgcode.read(apgcode.CODE.fullmatch(code)).cells.population == 3
+    assert (
+        len(code) <= len("xs3_1yz01zz2")
+        and apgcode.read(apgcode.CODE.fullmatch(code)).cells.population == 3
+    )
     assert set(apgcode.read(apgcode.CODE.fullmatch("xs3_1yz01zz2")).cells) == cells
 
 
@@ -141,7 +158,9 @@ def test_why(run, picture, cause):
     drawing = "; ".join(f"set {x} {y}" for x, y in drawn(picture, -1, -1))  # across the corner
     text = run(f"{drawing}; why 0 0").out
     assert cause in text
-    assert "".join(mark for line in text.splitlines()[:3] for mark in line if mark in "O.") == picture.replace(" ", "")
+    assert "".join(
+        mark for line in text.splitlines()[:3] for mark in line if mark in "O."
+    ) == picture.replace(" ", "")
 
 
 def test_why_names_the_object(run):
@@ -153,5 +172,8 @@ def test_plot(run):
     assert run("load beacon; step 5; plot 2 --csv; assert generation == 5").out == (
         "generation,population\n5,8\n6,6\n7,8\n"
     )
-    assert "minimum 5 at generation 0, peak 319 at generation 821" in run("size inf; load r-pentomino; plot 1200").out
+    assert (
+        "minimum 5 at generation 0, peak 319 at generation 821"
+        in run("size inf; load r-pentomino; plot 1200").out
+    )
     assert "samples" in run("size inf; load gun; plot 1e12").out

@@ -52,7 +52,9 @@ def test_rows_and_back(cells, box):
     assert bitmap.from_stretches(bitmap.stretches(tree)) == tree
 
 
-@given(st.sets(st.tuples(st.integers(0, 700), st.integers(0, 700)), max_size=40), st.integers(0, 11))
+@given(
+    st.sets(st.tuples(st.integers(0, 700), st.integers(0, 700)), max_size=40), st.integers(0, 11)
+)
 def test_a_dot_is_lit_if_any_of_its_cells_lives(cells, scale):
     cells |= {(0, 0), (1023, 1023)}  # so that the tree's grid is the plane's
     view = Box(0, 0, 300, 200)

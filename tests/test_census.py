@@ -30,11 +30,25 @@ def test_a_census_is_the_sum_of_its_soups(run):
     assert found["objects"] == sum((Counter(fate.objects) for fate in fates.values()), Counter())
     assert all(code in fates[soup].objects for code, soup in found["samples"].items())
     longest = sorted(fates, key=lambda soup: -fates[soup].settles_at)[:5]
-    assert found["longest"] == [{"soup": soup, "settles_at": fates[soup].settles_at} for soup in longest]
+    assert found["longest"] == [
+        {"soup": soup, "settles_at": fates[soup].settles_at} for soup in longest
+    ]
 
 
 def test_the_counts_are_the_same_on_every_install():
-    assert census(12, seed="demo").objects == DEMO
+    assert census(12, seed="demo").objects == {
+        "xs4_33": 156,
+        "xp2_7": 125,
+        "xs6_696": 81,
+        "xq4_153": 43,
+        "xs7_2596": 30,
+        "xs5_253": 17,
+        "xs6_356": 14,
+        "xs4_252": 3,
+        "xs8_6996": 3,
+        "xp2_318c": 1,
+        "xq4_27deee6": 1,
+    }
 
 
 @needs_fast

@@ -15,7 +15,9 @@ def test_results_go_to_one_stream_and_all_else_to_the_other(cli):
     assert quiet.err.startswith("warning: ") and quiet.err.count("\n") == 1
 
 
-@pytest.mark.parametrize("arguments", [["--nope"], ["--size", "0x0"], ["--rule", "B0/S"], ["a", "b"], ["-c"]])
+@pytest.mark.parametrize(
+    "arguments", [["--nope"], ["--size", "0x0"], ["--rule", "B0/S"], ["a", "b"], ["-c"]]
+)
 def test_a_wrong_command_line(cli, arguments):
     assert cli(*arguments).code == 2
 
@@ -42,7 +44,9 @@ def test_piped_commands(cli):
 
 
 def test_a_pipe_is_answered_line_by_line():
-    with subprocess.Popen([*COMMAND, "-q"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(
+        [*COMMAND, "-q"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as child:
         print("rule", file=child.stdin, flush=True)
         assert child.stdout.readline() == "B3/S23\n"
 
@@ -76,7 +80,9 @@ def test_only_scripts_run_commands(cli):
     assert cli("-c", "load script.life")[:2] == cli("script.rle")[:2] == (1, "")
 
 
-@pytest.mark.parametrize("script", sorted((ROOT / "scripts/examples").glob("*.life")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "script", sorted((ROOT / "scripts/examples").glob("*.life")), ids=lambda path: path.name
+)
 def test_example_scripts(cli, script):
     result = cli(script)
     assert result.code == 0 and result.out and "warning" not in result.err
@@ -92,11 +98,17 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_output_that_cannot_be_written():
     with open("/dev/full", "w") as full:
-        done = subprocess.run([*COMMAND, "-c", "show"], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 1 and "No space left" in done.stderr and "Traceback" not in done.stderr
+        done = subprocess.run(
+            [*COMMAND, "-c", "show"], stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert (
+        done.returncode == 1 and "No space left" in done.stderr and "Traceback" not in done.stderr
+    )
 
 
 def test_an_ascii_stream():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    out = subprocess.check_output([*COMMAND, "-q", "-c", "echo é; load gun; plot 30"], env=environment)
+    out = subprocess.check_output(
+        [*COMMAND, "-q", "-c", "echo é; load gun; plot 30"], env=environment
+    )
     assert out.isascii() and out.count(b"?") == 1

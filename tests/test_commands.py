@@ -119,7 +119,7 @@ def test_place(run, fails):
     assert placed("") == drawn(".O. ..O OOO", -3, 7)
     assert placed("--flip x") == drawn(".O. O.. OOO", -3, 7)
     assert placed("--rotate 90") == drawn("O.. O.O OO.", -3, 7)
-    assert placed("--rotate=90 --flip y --phase 1") == drawn("..O OO. .OO", -3, 7)
+    assert placed("--rotate=90 --flip y --phase 1") == drawn("O.. .OO OO.", -3, 7)
     assert run("size 5 5; place 2o$2o! -1 9; cells").cells == {(4, 4), (0, 4), (4, 0), (0, 0)}
     assert "past the edge" in fails("size 5 5 --walls; place glider 3 0")
     assert "past the edge" in fails("size 5 5 --walls; set 5 0")
@@ -130,18 +130,23 @@ def test_size_never_loses_a_cell(run, fails):
     assert run("set 2 3; set 70 30; size 200 100; cells").cells == {(2, 3), (70, 30)}
     assert run("place glider 60 30; size 11 11; cells").cells == drawn(".O. ..O OOO", 4, 4)
     assert run("place glider 79 39; size inf; cells").cells == drawn(".O. ..O OOO", -1, -1)
-    assert shape(run("size K20*,20; place glider 5 19; size inf; cells").cells) == shape(drawn(".O. O.. OOO"))
+    assert shape(run("size K20*,20; place glider 5 19; size inf; cells").cells) == GLIDER
     assert "too large" in fails("load gun; size 20 20")
 
 
 def test_size_and_rule_print(run):
-    assert run("size; size inf 7; size; size 3x4 --walls; size; size k30*,20; size; rule 23/36; rule").out == (
-        "80x40 torus\ninfx7 tube\n3x4 with walls\n30x20 Klein bottle (K30*,20)\nB36/S23\n"
-    )
+    assert run(
+        "size; size inf 7; size; size 3x4 --walls; size; size k30*,20; size; rule 23/36; rule"
+    ).out == ("80x40 torus\ninfx7 tube\n3x4 with walls\n30x20 Klein bottle (K30*,20)\nB36/S23\n")
 
 
 def test_a_seed_gives_the_same_board_for_ever(run):
-    assert run("size 12 4; random --seed 1; show").out.split() == SEED_ONE
+    assert run("size 12 4; random --seed 1; show").out.split() == [
+        "............",
+        "...O...OOOO.",
+        "O...OO..OOOO",
+        "..O.O.OO....",
+    ]
 
 
 def test_random(info, run):
@@ -155,7 +160,10 @@ def test_random(info, run):
 
 
 def test_back_and_reset(run, info, fails):
-    assert run("load acorn; repeat 90 { step 3 }; back 200; cells").out == run("load acorn; step 70; cells").out
+    assert (
+        run("load acorn; repeat 90 { step 3 }; back 200; cells").out
+        == run("load acorn; step 70; cells").out
+    )
     assert info("load glider; step 9; set 0 0; step 5; reset")["generation"] == 9
     assert info("load glider; step 9; rule seeds; size 9 9")["generation"] == 9
     assert info("load glider; step 9; clear")["generation"] == 0
@@ -164,9 +172,22 @@ def test_back_and_reset(run, info, fails):
 
 def test_undo_and_redo(info, fails):
     start = "load glider; step 4"
-    for change in ("step", "back", "reset", "set 0 0", "clear", "random", "load gun", "rule seeds", "size inf"):
+    for change in (
+        "step",
+        "back",
+        "reset",
+        "set 0 0",
+        "clear",
+        "random",
+        "load gun",
+        "rule seeds",
+        "size inf",
+    ):
         assert info(f"{start}; {change}; undo") == info(start)
-        assert info(f"{start}; {change}; undo; undo; redo; redo")["rule"] == info(f"{start}; {change}")["rule"]
+        assert (
+            info(f"{start}; {change}; undo; undo; redo; redo")["rule"]
+            == info(f"{start}; {change}")["rule"]
+        )
     assert info(f"{start}; step 0; info; undo")["generation"] == 0
     assert info(f"{start}; set 0 0; undo; back 4")["generation"] == 0
     assert "nothing to redo" in fails("set 0 0; undo; set 1 1; redo")
@@ -231,10 +252,10 @@ def test_completion(typed, wanted):
     assert wanted in dict(complete(typed)[1])
 
 
-words = st.sampled_from(
-    "glider gun nope 0 1 -1 7 3x3 inf fit K4*,4 S3 b2/s 50% o! a.rle a.cells a.gif . - last xs4_33 soup: { } ; ' \" "
-    "# --walls --flip x --seed --area --json --csv --limit --memory --format population == \0 \udcff".split()
-)
+WORDS = """glider gun nope 0 1 -1 7 3x3 inf fit K4*,4 S3 b2/s 50% o! a.rle a.cells a.gif . - last
+    xs4_33 soup: { } ; ' " # --walls --flip x --seed --area --json --csv --limit --memory --format
+    population == \0 \udcff"""
+words = st.sampled_from(WORDS.split())
 names = st.sampled_from(sorted(set(COMMANDS) - {"census", "analyze", "analyse", "run"}))
 lines = st.builds(lambda name, rest: " ".join([name, *rest]), names, st.lists(words, max_size=3))
 

@@ -64,7 +64,9 @@ def _kernels_run(cache):
         text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    return all(f"last used: {name})" in done.stdout for name in ("dense", "tiles", "hashlife-native"))
+    return all(
+        f"last used: {name})" in done.stdout for name in ("dense", "tiles", "hashlife-native")
+    )
 
 
 @needs_fast
@@ -100,4 +102,6 @@ def test_a_small_job_imports_nothing_heavy(commands):
     program = f"import sys, sparselife.cli as c; c.main(['-c', {commands!r}]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
     assert "sparselife.cli" in modules
-    assert not {"prompt_toolkit", "blessed", "llvmlite", "PIL", "distributed"} & set(modules.split())
+    assert not {"prompt_toolkit", "blessed", "llvmlite", "PIL", "distributed"} & set(
+        modules.split()
+    )

@@ -21,7 +21,9 @@ def blocks(language):
 
 def shell_lines():
     readme = PAGES[0].read_text()
-    calls = re.findall(r"(?m)^(?:sparselife|scripts/run) ([^:\n]*)$", "".join(b.values[0] for b in blocks("sh")))
+    calls = re.findall(
+        r"(?m)^(?:sparselife|scripts/run) ([^:\n]*)$", "".join(b.values[0] for b in blocks("sh"))
+    )
     return calls + re.findall(r"`sparselife (-c [^`]*)`", readme)
 
 
@@ -41,7 +43,11 @@ def test_programs(program):
     exec(program, {})
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```transcript" in page.read_text()], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "```transcript" in page.read_text()],
+    ids=lambda page: page.name,
+)
 def test_transcripts(cli, page):
     """A page is one session. What it shows after each command is among what that prints."""
     text = "".join(re.findall(r"```transcript\n(.*?)```", page.read_text(), re.S))
@@ -54,7 +60,9 @@ def test_transcripts(cli, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", page.read_text()))
+    assert all(
+        (page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", page.read_text())
+    )
 
 
 def test_every_command_and_option_is_in_the_manual():

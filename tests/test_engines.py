@@ -72,7 +72,9 @@ def test_engines_equal_a_naive_grid(kind, board, generations):
 
 
 @fewer
-@given(boards(), st.lists(st.tuples(st.sampled_from([None, *ENGINES]), st.integers(0, 21)), max_size=5))
+@given(
+    boards(), st.lists(st.tuples(st.sampled_from([None, *ENGINES]), st.integers(0, 21)), max_size=5)
+)
 def test_engines_can_take_over_from_each_other(board, turns):
     for kind, generations in turns:
         wanted, board = by_tally(board, generations), board.step(generations, Stepper(kind))
@@ -90,7 +92,9 @@ def test_long_runs_in_a_warm_engine(kind, board, runs):
 
 
 @every_engine
-@pytest.mark.parametrize("world", [World(257, 131), World(97, None), World(300, 70, Edges.WALLS), PLANE], ids=str)
+@pytest.mark.parametrize(
+    "world", [World(257, 131), World(97, None), World(300, 70, Edges.WALLS), PLANE], ids=str
+)
 def test_a_busy_board(kind, world):
     board = Board(noise.noise(Box.at(0, 0, world.width or 90, world.height or 70), 0.4, 1), world)
     generations = 41 if kind is catalogue.TALLY else 701
@@ -133,12 +137,21 @@ def test_the_gun_after_2_to_the_64():
 
 
 def test_the_longest_step():
-    assert Board(Cells.of(GLIDER), PLANE).step(2**256).cells == Cells.of(GLIDER).shifted(2**254, 2**254)
+    assert Board(Cells.of(GLIDER), PLANE).step(2**256).cells == Cells.of(GLIDER).shifted(
+        2**254, 2**254
+    )
 
 
 @pytest.mark.parametrize(
     "world",
-    [World(80, 40), World(79, 41), World(1000, 999), World(10**6, 10**6 + 3), World(2 * 10**9, 7), World(None, 11)],
+    [
+        World(80, 40),
+        World(79, 41),
+        World(1000, 999),
+        World(10**6, 10**6 + 3),
+        World(2 * 10**9, 7),
+        World(None, 11),
+    ],
     ids=str,
 )
 def test_a_glider_leaps_on_any_torus(world):
@@ -150,7 +163,10 @@ def test_a_glider_leaps_on_any_torus(world):
 def test_gliders_in_four_directions_on_a_huge_torus():
     world, cells, wanted = World(10**6, 10**6), set(), set()
     for i, (sx, sy) in enumerate([(1, 1), (-1, 1), (1, -1), (-1, -1)]):
-        ship, far = {(sx * x + 1000 * i * i + 9, sy * y + 70_001 * i + 9) for x, y in GLIDER}, 10**9 // 4 + 3
+        ship, far = (
+            {(sx * x + 1000 * i * i + 9, sy * y + 70_001 * i + 9) for x, y in GLIDER},
+            10**9 // 4 + 3,
+        )
         cells |= ship
         wanted |= {world.wrap((x + sx * far, y + sy * far)) for x, y in ship}
     assert set(Board(Cells.of(cells), world).step(10**9 + 12).cells) == wanted
@@ -169,7 +185,9 @@ def test_cells_too_far_apart_for_a_word(kind):
     assert Board(cells, PLANE).step(40, Stepper(kind)).cells == cells.shifted(10, 10)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in ENGINES if "hashlife" in kind.name], ids=lambda kind: kind.name)
+@pytest.mark.parametrize(
+    "kind", [kind for kind in ENGINES if "hashlife" in kind.name], ids=lambda kind: kind.name
+)
 def test_hashlife_collects_garbage_and_goes_on(kind):
     stepper = Stepper(kind, memory=MEGABYTE)
     assert named("acorn").step(5206, stepper).population == 633

@@ -12,13 +12,35 @@ from sparselife import Life, LifeError
 
 pytestmark = pytest.mark.usefixtures("bgolly")
 
-GRIDS = [*TWISTED, "T13,9", "T8,8", "P11,8", "T0,7", "P6,0", "K7*+1,5", "K8*+3,5", "T9+11,7", "K6,5"]
+GRIDS = [
+    *TWISTED,
+    "T13,9",
+    "T8,8",
+    "P11,8",
+    "T0,7",
+    "P6,0",
+    "K7*+1,5",
+    "K8*+3,5",
+    "K8*-1,5",
+    "K8*+2,5",
+    "K8*+8,5",
+    "T9+9,7",
+    "S2",
+    "C1,4",
+    "K2*+1,2",
+    "T9+11,7",
+    "K6,5",
+]
 PATTERNS = Path("/usr/share/golly/Patterns")
-FILES = sorted(path for path in PATTERNS.rglob("*") if re.search(r"\.(rle|lif|mc)(\.gz)?$", path.name))
+FILES = sorted(
+    path for path in PATTERNS.rglob("*") if re.search(r"\.(rle|lif|mc)(\.gz)?$", path.name)
+)
 
 
 def golly(*arguments):
-    return subprocess.run(["bgolly", *map(str, arguments)], capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        ["bgolly", *map(str, arguments)], capture_output=True, text=True, check=True
+    ).stdout
 
 
 @pytest.mark.parametrize("grid", [*GRIDS, "inf"])
@@ -31,7 +53,9 @@ def test_golly_reads_our_files_and_steps_them_alike(run, grid, name):
         assert Life.load("theirs.mc") == Life.load(name).step(generation - 2)
 
 
-@pytest.mark.parametrize("header", ["x = 3, y = 3", "x = 4, y = 6", "x = 0, y = 0", "x = 99, y = 3"])
+@pytest.mark.parametrize(
+    "header", ["x = 3, y = 3", "x = 4, y = 6", "x = 0, y = 0", "x = 99, y = 3"]
+)
 @pytest.mark.parametrize("grid", ["T8,7", "T9,8", "T0,7", "P7,0"])
 def test_a_pattern_in_a_grid_is_placed_as_in_golly(header, grid):
     Path("a.rle").write_text(f"{header}, rule = B3/S23:{grid}\nbo$2bo$3o!\n")
@@ -48,7 +72,8 @@ def test_we_read_gollys_rle(run):
 
 
 def _is_plain(path):
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    data = path.read_bytes()
+    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
     rule = re.search(rb"(?m)(?:^x.*rule *=|^#R) *([^\s:]+)", data.replace(b"\r", b"\n"))
     return not rule or bool(re.fullmatch(rb"B[1-8]*(/S\d*)?|S?\d*/B?[1-8]*", rule[1], re.I))
 

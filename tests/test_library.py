@@ -49,7 +49,14 @@ def test_analyze_gives_the_textbook_answer(entry):
         assert (set(ash) or {"nothing"}) == set(facts["ash"].split(", "))
         assert found.kind == ("settles" if found.objects else "dies")
     else:
-        assert (found.kind, found.period, found.name) == (entry.kind, int(facts["period"]), entry.name)
-        assert (found.apgcode, f"{found.dx},{found.dy}") == (facts["apgcode"], facts["displacement"])
+        assert (found.kind, found.period, found.name) == (
+            entry.kind,
+            int(facts["period"]),
+            entry.name,
+        )
+        assert (found.apgcode, f"{found.dx},{found.dy}") == (
+            facts["apgcode"],
+            facts["displacement"],
+        )
         assert found.objects is None
         assert analyze(facts["apgcode"]).apgcode == facts["apgcode"]

@@ -16,7 +16,9 @@ from sparselife.formats import decoding, limits
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
 
-QUIRKS = list(csv.DictReader((DATA / "quirks/expected.tsv").read_text().splitlines(), delimiter="\t"))
+QUIRKS = list(
+    csv.DictReader((DATA / "quirks/expected.tsv").read_text().splitlines(), delimiter="\t")
+)
 
 GLIDERS = {
     "rle": "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
@@ -147,7 +149,7 @@ def test_long_and_short_runs_mix():
         ("<html><body><p>Error 404</p>\n1 2</body></html>", "web page"),
         ("#C only this\n", "only comments"),
         (b"\x89PNG\r\n\x1a\n", "PNG picture"),
-        (gzip.compress(b"3o!" * 100)[:-12], "cut short"),
+        (gzip.compress(b"3o!" * 100, mtime=0)[:-12], "cut short"),
         (b"\x1f\x8bnonsense and more of it", "damaged"),
         ("999999999999o!", "limit for RLE"),
         ("xs5_33", "spells 4 cells"),
@@ -160,7 +162,15 @@ def test_bad_input_gets_its_cause(data, message):
 
 @pytest.mark.parametrize(
     "template",
-    ["Nbo!", "oN$o!", "x = N, y = 1\no!", "#CXRLE Pos=N,0\no!", "#Life 1.06\nN 1", "[M2]\n#G N\n*$", "x=1,y=1,rule=B3/S23:TN\no!"],
+    [
+        "Nbo!",
+        "oN$o!",
+        "x = N, y = 1\no!",
+        "#CXRLE Pos=N,0\no!",
+        "#Life 1.06\nN 1",
+        "[M2]\n#G N\n*$",
+        "x=1,y=1,rule=B3/S23:TN\no!",
+    ],
 )
 def test_a_number_with_a_million_digits(template):
     with pytest.raises(LifeError, match="digits"):
@@ -182,8 +192,20 @@ def test_a_huge_box_costs_nothing():
 def test_macrocell_stays_a_tree(run, fails):
     nodes = "".join(f"{level} {n} {n} {n} {n}\n" for n, level in enumerate(range(4, 101), 1))
     Path("big.mc").write_text("[M2]\n**$**$\n" + nodes)
-    assert run("load big.mc; step 1e9; save again.mc; load again.mc; info --json").json["population"] == 4**98
-    for command in ("cells", "show", "save x.cells", "save x.txt", "save x.png", "save x.gif", "save x.rle", "save x.lif"):
+    assert (
+        run("load big.mc; step 1e9; save again.mc; load again.mc; info --json").json["population"]
+        == 4**98
+    )
+    for command in (
+        "cells",
+        "show",
+        "save x.cells",
+        "save x.txt",
+        "save x.png",
+        "save x.gif",
+        "save x.rle",
+        "save x.lif",
+    ):
         assert "NAME.mc" in fails(f"load big.mc; {command}")
     assert run("load big.mc; analyze --json").json["kind"] == "undecided"
 
@@ -206,7 +228,9 @@ def test_a_folder_is_no_pattern(run, fails):
 def mutants(draw):
     saved = [path.read_bytes() for path in sorted((DATA / "saved").iterdir())]
     data = bytearray(draw(st.sampled_from([*map(str.encode, GLIDERS.values()), *saved])))
-    pieces = st.binary(max_size=3) | st.text("0123456789bo$!#.*-=,:PRGx \n\t", max_size=4).map(str.encode)
+    pieces = st.binary(max_size=3) | st.text("0123456789bo$!#.*-=,:PRGx \n\t", max_size=4).map(
+        str.encode
+    )
     for _ in range(draw(st.integers(1, 4))):
         start = draw(st.integers(0, len(data)))
         data[start : start + draw(st.integers(0, 12))] = draw(pieces)

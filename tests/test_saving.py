@@ -21,7 +21,12 @@ from sparselife.text import harmless
 
 lines = st.text(max_size=90).map(harmless).map(lambda text: " ".join(text.split()))
 lines = lines.filter(lambda text: text.isprintable() and "\u2212" not in text)
-notes = st.builds(Notes, lines, lines, st.lists(lines | st.sampled_from(["x = 1, y = 1", "[code]`!"]), max_size=3).map(tuple))
+notes = st.builds(
+    Notes,
+    lines,
+    lines,
+    st.lists(lines | st.sampled_from(["x = 1, y = 1", "[code]`!"]), max_size=3).map(tuple),
+)
 small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300)
 
 
@@ -32,7 +37,12 @@ def saved_and_loaded(board, name):
     return loaded
 
 
-@given(boards(), st.integers(0, 2**256), notes, st.sampled_from(["a.rle", "a.mc", "a.RLE.GZ", "a.mc.gz"]))
+@given(
+    boards(),
+    st.integers(0, 2**256),
+    notes,
+    st.sampled_from(["a.rle", "a.mc", "a.RLE.GZ", "a.mc.gz"]),
+)
 def test_rle_and_macrocell_bring_back_everything(board, generation, notes, name):
     board = board._replace(generation=generation, notes=notes)
     assert saved_and_loaded(board, name) == board
@@ -49,7 +59,9 @@ def test_the_other_formats_bring_back_the_shape(board, name):
     assert shape(saved_and_loaded(board, name).cells) == shape(board.cells)
 
 
-@pytest.mark.parametrize("name", ["board.rle", "board.mc", "board.txt", "board.rle.gz", "board.cells", "board.lif"])
+@pytest.mark.parametrize(
+    "name", ["board.rle", "board.mc", "board.txt", "board.rle.gz", "board.cells", "board.lif"]
+)
 def test_files_that_an_earlier_version_saved(run, name):
     """These files must never be made anew: that they stay as they are is the point."""
     load = f"load '{DATA / 'saved' / name}'"
@@ -58,7 +70,12 @@ def test_files_that_an_earlier_version_saved(run, name):
         assert shape(cells) == shape(wanted)
     else:
         facts = run(f"{load}; info --json").json
-        assert (cells, facts["generation"], facts["rule"], facts["grid"]) == (wanted, 7, "B36/S23", "K12*,9")
+        assert (cells, facts["generation"], facts["rule"], facts["grid"]) == (
+            wanted,
+            7,
+            "B36/S23",
+            "K12*,9",
+        )
 
 
 def test_a_drawing_that_an_earlier_version_kept(run):
@@ -117,14 +134,21 @@ def test_a_full_disk_or_a_kill_in_mid_save(action, code):
         "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); "
         "sys.exit(main(['-c', 'size 300 300; random; save a.rle']))"
     )
-    assert subprocess.run([sys.executable, "-B", "-c", program], capture_output=True).returncode == code
+    assert (
+        subprocess.run([sys.executable, "-B", "-c", program], capture_output=True).returncode
+        == code
+    )
     assert Path("a.rle").read_text() == "old"
 
 
 def _cells_in(image, scale):
     grey, size = image.convert("L"), (image.width // scale, image.height // scale)
     places = ((x, y) for x in range(size[0]) for y in range(size[1]))
-    return {(x, y) for x, y in places if grey.getpixel((x * scale + scale // 2, y * scale + scale // 2)) < 160}
+    return {
+        (x, y)
+        for x, y in places
+        if grey.getpixel((x * scale + scale // 2, y * scale + scale // 2)) < 160
+    }
 
 
 def test_a_png_is_cropped_to_the_cells(run):
@@ -136,7 +160,9 @@ def test_a_png_is_cropped_to_the_cells(run):
 def test_a_gif_plays_and_leaves_the_board(run):
     run("load glider; save a.gif --frames 3 --step 4 --scale 2 --delay 120; assert generation == 0")
     with Image.open("a.gif") as image:
-        frames = [(_cells_in(frame, 2), frame.info["duration"]) for frame in ImageSequence.Iterator(image)]
+        frames = [
+            (_cells_in(frame, 2), frame.info["duration"]) for frame in ImageSequence.Iterator(image)
+        ]
     assert frames == [(drawn(".O. ..O OOO", i, i), 120) for i in (2, 3, 4)]
 
 

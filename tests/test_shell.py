@@ -49,7 +49,9 @@ def test_an_unwritable_home_costs_only_the_history():
         assert terminal.exit_code() == 0 and "was not kept" in terminal.text
 
 
-@pytest.mark.parametrize("keys", [f"\x1b[200~{RLE}\r\x1b[201~\r", f"{RLE}\r"], ids=["bracketed", "typed"])
+@pytest.mark.parametrize(
+    "keys", [f"\x1b[200~{RLE}\r\x1b[201~\r", f"{RLE}\r"], ids=["bracketed", "typed"]
+)
 def test_pasted_rle(keys):
     with shell() as terminal:
         terminal.type(keys, until="loaded Pasted: 5 cells, B36/S23")

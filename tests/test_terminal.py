@@ -17,7 +17,9 @@ SPARSELIFE = shlex.join(COMMAND)
 def test_a_glider_wraps_round_the_screen():
     with Terminal("-c", "place glider 76 36; run; cells") as terminal:
         terminal.until("q quit")
-        terminal.until(lambda: re.search("[▀▄█]", "".join(row[:9] for row in terminal.screen.display[1:6])))
+        terminal.until(
+            lambda: re.search("[▀▄█]", "".join(row[:9] for row in terminal.screen.display[1:6]))
+        )
         terminal.type("q")
         assert terminal.exit_code() == 0 and terminal.is_restored()
         assert b"\x1b[2J" not in terminal.raw.partition(b"q")[2].partition(b"?1049l")[0]
@@ -44,7 +46,7 @@ def test_run_n_ends_by_itself():
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_restores_the_terminal_and_keeps_the_drawing(run, number):
     with Terminal("-c", "edit; echo never") as terminal:
-        terminal.until("edit")
+        terminal.until("(centre")
         terminal.type(" l ", until="pop 2")
         terminal.child.kill(number)
         assert terminal.exit_code() == (130 if number == signal.SIGINT else -number)
@@ -54,7 +56,7 @@ def test_a_signal_restores_the_terminal_and_keeps_the_drawing(run, number):
 
 def test_a_closed_window_keeps_the_drawing(cli):
     with Terminal("-c", "edit") as terminal:
-        terminal.until("edit")
+        terminal.until("(centre")
         terminal.type(" ", until="pop 1")
         terminal.child.ptyproc.fileobj.close()
         terminal.child.wait()
@@ -64,15 +66,20 @@ def test_a_closed_window_keeps_the_drawing(cli):
 def test_mouse_paste_menu_and_command_line(run):
     with Terminal("-c", "run") as terminal:
         terminal.until("Pick a pattern")
-        terminal.type("empty\rinf\r", until="edit")
-        terminal.type(mouse(0, 10, 5) + mouse(32, 18, 5) + mouse(0, 18, 5, release=True), until="pop 5")
+        terminal.type("empty\rinf\r", until="(centre")
+        terminal.type(
+            mouse(0, 10, 5) + mouse(32, 18, 5) + mouse(0, 18, 5, release=True), until="pop 5"
+        )
         terminal.type(mouse(65, 10, 5), until="2:1")
         terminal.type(mouse(64, 10, 5) + "u", until="pop 0")
         terminal.type("\x1b[200~x = 3, y = 3\rbo$")
         time.sleep(0.4)  # a slow line
         terminal.type("2bo$3o!\x1b[201~", until="▓▓")
         terminal.type(mouse(35, 60, 15) + " smine\r", until="saved mine.rle")
-        terminal.type(mouse(2, 50, 10) + mouse(34, 70, 20) + mouse(2, 70, 20, release=True) + "y", until="copied 5")
+        terminal.type(
+            mouse(2, 50, 10) + mouse(34, 70, 20) + mouse(2, 70, 20, release=True) + "y",
+            until="copied 5",
+        )
         copied = re.search(rb"\x1b\]52;c;(.*?)\a", terminal.raw)[1]
         assert b"bo$2bo$3o!" in base64.b64decode(copied)
         terminal.type("q")
@@ -108,13 +115,17 @@ def test_keys_come_from_the_terminal_when_commands_are_piped():
 
 def test_a_dumb_terminal_gets_plain_text():
     with Terminal("glider", env={"TERM": "dumb"}) as terminal:
-        assert terminal.exit_code() == 0 and b"\x1b" not in terminal.raw and terminal.raw.count(b"O") == 5
+        assert (
+            terminal.exit_code() == 0
+            and b"\x1b" not in terminal.raw
+            and terminal.raw.count(b"O") == 5
+        )
 
 
 def test_no_colour_and_no_unicode():
     with Terminal("-c", "random; run", env={"NO_COLOR": "1", "LC_ALL": "C"}) as terminal:
         terminal.until("q quit")
-        terminal.type("cnnne", until="edit")
+        terminal.type("cnnne", until="(centre")
         assert terminal.raw.isascii() and "##" in terminal.text
         assert not re.search(rb"\x1b\[[0-9;]*[349][0-8]m", terminal.raw)
 

@@ -21,14 +21,18 @@ def test_what_is_no_count(word):
         numerals.count(word)
 
 
-@pytest.mark.parametrize("word", ["2^257", "1e78", "9^999999999999", "1e999999999", "9" * 10**6], ids=range(5))
+@pytest.mark.parametrize(
+    "word", ["2^257", "1e78", "9^999999999999", "1e999999999", "9" * 10**6], ids=range(5)
+)
 def test_counts_have_a_limit(word):
     assert numerals.count("2^256") == 2**256
     with pytest.raises(LifeError, match=r"limit is 2\^256"):
         numerals.count(word)
 
 
-@pytest.mark.parametrize("text", ["B3/S23", "b3/s23", "23/3", "S23/B3", "B3S23", "Life", " B3 / S32 "])
+@pytest.mark.parametrize(
+    "text", ["B3/S23", "b3/s23", "23/3", "S23/B3", "B3S23", "Life", " B3 / S32 "]
+)
 def test_spellings_of_life(text):
     assert Rule.parse(text) == LIFE
 
@@ -66,7 +70,19 @@ def test_what_we_write_reads_back(rule, world):
 
 
 @pytest.mark.parametrize(
-    "text", ["0 5", "5", "2000000001x5", "K0*,5", "S4,5", "T4+1,4+1", "P4*,4", "C4+1,4", "T0+1,5", "K4*,4+1"]
+    "text",
+    [
+        "0 5",
+        "5",
+        "2000000001x5",
+        "K0*,5",
+        "S4,5",
+        "T4+1,4+1",
+        "P4*,4",
+        "C4+1,4",
+        "T0+1,5",
+        "K4*,4+1",
+    ],
 )
 def test_impossible_worlds(text):
     with pytest.raises(LifeError):

@@ -105,7 +105,9 @@ def test_panning_fitting_and_following():
     assert "out of sight" in viewer.send(*"l" * 9).text
     assert "██" in viewer.send("f").text
     before = viewer.view.camera
-    assert viewer.drag((40, 10), (50, 12)).view.camera == before._replace(x=before.x - 5, y=before.y - 2)
+    assert viewer.drag((40, 10), (50, 12)).view.camera == before._replace(
+        x=before.x - 5, y=before.y - 2
+    )
     viewer.send("F", *"+" * 5, " ").until(lambda: viewer.board.generation > 500)
     assert "██" in viewer.text
 
@@ -132,7 +134,7 @@ def test_drawing_with_keys():
     assert viewer.lines[-1].startswith("40 22 (centre +0 +2)")
     assert "[]" in viewer.send(*"L" * 5).text and viewer.view.editor.cursor == (0, 22)
     assert "[]" in viewer.send("n", "r").text
-    assert len(viewer.send("backspace", "u", "u").cells) == 4
+    assert not viewer.send("backspace").cells and len(viewer.send("u").cells) == 5
 
 
 def test_a_drag_has_no_gaps_and_is_one_undo():
@@ -176,7 +178,9 @@ def test_selections():
     moved = selected().send("g", "h", " ")
     assert moved.cells == drawn(".O. ..O OOO", 39, 20) | {(50, 20)}
     assert moved.send("u").cells == selected().send("g", "h", "esc").cells == selected().cells
-    assert editing("place glider 40 20").drag((36, 8), (50, 16), right=True).send("d").cells == set()
+    assert (
+        editing("place glider 40 20").drag((36, 8), (50, 16), right=True).send("d").cells == set()
+    )
 
 
 def test_why():
@@ -192,7 +196,10 @@ def test_the_menu_and_its_round_trips():
     viewer.send("m", *"empty", "enter", *"0x5", "enter")
     assert "from 1 to" in viewer.text and len(viewer.cells) == 48
     viewer.send("ctrl-u", *"30 20", "enter")
-    assert viewer.status.startswith("gen 0  pop 0  50 ms  B3/S23  30x20 torus") and viewer.view.is_editing
+    assert (
+        viewer.status.startswith("gen 0  pop 0  50 ms  B3/S23  30x20 torus")
+        and viewer.view.is_editing
+    )
     assert len(viewer.send("e", "m", *"random", "enter").cells) > 100
     assert "too large" in viewer.send("m", *"gun", "enter").text
     assert "nothing matches" in viewer.send(*"zzz", "enter").text
@@ -229,14 +236,28 @@ def test_memory_of_the_past_is_bounded():
     assert checkpoints.latest_by(2998).generation == 2998 and checkpoints.latest_by(0) is board
 
 
-keys = st.sampled_from(sorted({key for binding in actions.BINDINGS for key in binding.actions} - {"s"}))
+keys = st.sampled_from(
+    sorted({key for binding in actions.BINDINGS for key in binding.actions} - {"s"})
+)
 spots = st.tuples(st.integers(0, 90), st.integers(0, 30))
 mice = st.builds(Mouse, st.sampled_from(Gesture), spots, st.booleans())
 sizes = st.lists(st.sampled_from([1, 2, 3, 7, 24, 81]), min_size=2, max_size=2)
-setups = st.sampled_from(["", "load gun", "size inf; load glider", "size 1 1", "size 9 5 --walls; random", "size S6; set 0 0", "size inf 4; set 1e30 0"])
+setups = st.sampled_from(
+    [
+        "",
+        "load gun",
+        "size inf; load glider",
+        "size 1 1",
+        "size 9 5 --walls; random",
+        "size S6; set 0 0",
+        "size inf 4; set 1e30 0",
+    ]
+)
 
 
-@given(setups, st.lists(keys | mice | sizes | st.just(Paste("bo$2bo$3o!")), min_size=20, max_size=60))
+@given(
+    setups, st.lists(keys | mice | sizes | st.just(Paste("bo$2bo$3o!")), min_size=20, max_size=60)
+)
 def test_nothing_breaks_it(setup, events):
     viewer = Viewer(setup)
     for event in events:
@@ -251,7 +272,13 @@ def test_nothing_breaks_it(setup, events):
 
 @pytest.mark.parametrize(
     ("commands", "is_kept"),
-    [("set 1 1", True), ("load glider", False), ("set 1 1; save a", False), ("set 1 1; unset 1 1", False), ("set 1 1; save a.png", True)],
+    [
+        ("set 1 1", True),
+        ("load glider", False),
+        ("set 1 1; save a", False),
+        ("set 1 1; unset 1 1", False),
+        ("set 1 1; save a.png", True),
+    ],
 )
 def test_only_unsaved_edits_are_kept(cli, commands, is_kept):
     Viewer(commands).session.keep_drawing()

@@ -9,11 +9,10 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
+import sparselife
 from benchmark import timing
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import Workload
-
-import sparselife
 from sparselife.engines.catalogue import KINDS, Kind
 from sparselife.engines.native.loader import compiled
 from sparselife.engines.stepper import Stepper
@@ -120,7 +119,7 @@ def engines(bench: Bench) -> Table:
 
 def loading(bench: Bench) -> Table:
     yield ["File", "size", "`bgolly`", "sparselife", "ours over theirs"]
-    files = {"workload C": each.path for each in bench.named("C")}
+    files = {f"workload {each.name[0]}": each.path for each in bench.named("C")}
     if bench.corpus:
         files["`caterloopillar31c240.rle`"] = bench.corpus / "caterloopillar31c240.rle"
     for side in (2048, 6476):  # ten times the area
@@ -137,7 +136,10 @@ def census(bench: Bench) -> Table:
     """bgolly is told when each soup settles, and its time to load them is taken off."""
     scripts = {"loads": "", "steps": ""}
     for index in range(_GOLLY_SOUPS):
-        soup, path = sparselife.Life.load(f"soup:bench{index}", size="inf"), bench.folder / f"s{index}.rle"
+        soup, path = (
+            sparselife.Life.load(f"soup:bench{index}", size="inf"),
+            bench.folder / f"s{index}.rle",
+        )
         soup.save(path)
         scripts["loads"] += f"new\nload {path}\n"
         scripts["steps"] += f"new\nload {path}\nstep {sparselife.analyze(soup).settles_at or 1}\n"
@@ -175,7 +177,10 @@ def fixed(bench: Bench) -> Table:
     yield ["Measure", "value"]
     bare, glider = timed([sys.executable, "-c", "pass"], 20), ours("load glider; step 4", runs=20)
     yield ["`python -c pass`", _seconds(bare.seconds)]
-    yield ["`load glider; step 4`", f"{_seconds(glider.seconds)}, {_ratio(glider.seconds / bare.seconds)}"]
+    yield [
+        "`load glider; step 4`",
+        f"{_seconds(glider.seconds)}, {_ratio(glider.seconds / bare.seconds)}",
+    ]
     commands, cache = "engine tiles; load glider; step 4", os.environ["XDG_CACHE_HOME"]
     ours(commands, runs=1)
     yield ["compiler's start, warm cache", _seconds(ours(commands).seconds - glider.seconds)]

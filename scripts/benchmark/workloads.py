@@ -8,6 +8,7 @@ from benchmark.timing import ours
 
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns/HashLife")
 
+_SOUP = "random 50% --seed 1"
 _GLIDERS = "; ".join(
     f"place glider {100_000 + 97_003 * i} {50_000 + 61_001 * i} --rotate {turn}".replace(
         " --rotate 0", ""
@@ -26,12 +27,12 @@ class Workload(NamedTuple):
 
 _ALL = (
     Workload("A: 160×48 torus, 10,000", 10_000, "size 160 48; random 35% --seed 1"),
-    Workload("B: 1024² torus, 1,000", 1000, "size 1024 1024; random 50% --seed 1"),
-    Workload("B: 1024² torus, 10,000", 10_000, "size 1024 1024; random 50% --seed 1"),
-    Workload("C: 4096² torus, 1,000", 1000, "size 4096 4096; random 50% --seed 1"),
+    Workload("B: 1024² torus, 1,000", 1000, f"size 1024 1024; {_SOUP}"),
+    Workload("B: 1024² torus, 10,000", 10_000, f"size 1024 1024; {_SOUP}"),
+    Workload("C: 4096² torus, 1,000", 1000, f"size 4096 4096; {_SOUP}"),
     Workload("D: acorn, 5,206", 5206, "size inf; load acorn"),
     Workload("D: Lidka, 30,000", 30_000, "size inf; load lidka"),
-    Workload("E: 1024² on the plane, 10,000", 10_000, "size inf; random 50% --seed 1 --area 1024x1024"),
+    Workload("E: 1024² soup, plane, 10,000", 10_000, f"size inf; {_SOUP} --area 1024x1024"),
     Workload("F: Gosper gun, 2^64", 2**64, "size inf; load gun"),
     Workload("F: metapixel-galaxy, 2^20", 2**20, GOLLY_PATTERNS / "metapixel-galaxy.mc.gz"),
     Workload("F: metacatacryst, 2^30", 2**30, GOLLY_PATTERNS / "metacatacryst.mc"),

@@ -22,10 +22,14 @@ _FIELD = 64  # bits for one generation's population, when several share an integ
 class Track(ABC):
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
+        self.populations = array("q", [0])  # from the start until now
 
     def start(self, cells: Cells) -> None:
-        self.populations = array("q", [cells.population])  # from the start until now
+        # The bounds cost time to find, so only a tree that could be too large is asked for them.
+        if cells.level > block.LEVEL and not Tiles.fits(cells, self.setting.memory):
+            raise OutOfRoom
         self._load(cells)
+        self.populations = array("q", [cells.population])
 
     @property
     def age(self) -> int:
@@ -87,8 +91,6 @@ class _BlockTrack(Track):
     """HashLife's lowest level alone: each four blocks give the one in their middle."""
 
     def _load(self, cells: Cells) -> None:
-        if not Tiles.fits(cells, self.setting.memory):
-            raise OutOfRoom
         self._blocks = {(column, row): bits for column, row, bits in cells.blocks()}
         self._corner = cells.left, cells.top
 

@@ -153,7 +153,7 @@ def _runs(
             track.run(min(_RUN, count - done))
             yield board.generation + done + 1, track.populations
             watch(done)
-    except (OutOfRoom, OverflowError):
+    except OutOfRoom:
         raise LifeError(
             "the pattern is too large to follow one generation at a time; "
             "`engine --memory MB` raises the cap"

@@ -10,7 +10,16 @@ from typing import NamedTuple
 from sparselife.cells import Cells, block
 from sparselife.engines import catalogue
 from sparselife.engines.base import Setting
-from sparselife.engines.catalogue import BIGINT, DENSE, TILES, HASHLIFE, NATIVE_HASHLIFE, STEADY, Cost, Kind
+from sparselife.engines.catalogue import (
+    BIGINT,
+    DENSE,
+    HASHLIFE,
+    NATIVE_HASHLIFE,
+    STEADY,
+    TILES,
+    Cost,
+    Kind,
+)
 from sparselife.engines.framed import frame_for
 from sparselife.engines.native import loader
 from sparselife.errors import OutOfRoom

@@ -113,7 +113,9 @@ def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
     for long_count in _LONG_COUNT.finditer(row.translate(_MARK_DIGITS) + b"##"):
         first, letter = long_count.span()
         if start < first:
-            bits, width = (_remembered if first - start < _SHORT else _spelled_out)(row[start:first])
+            bits, width = (_remembered if first - start < _SHORT else _spelled_out)(
+                row[start:first]
+            )
             pieces.append((x, bits))
             x, population = x + width, population + bits.bit_count()
         if first < len(row):  # the last mark is the one added above

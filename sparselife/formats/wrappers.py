@@ -1,6 +1,6 @@
 """What forums, chats, mail and spreadsheets put around a pattern.
 
-Wrappers are blanked rather than cut out, so that lines and columns in errors stay true.
+No line is taken out, so that the lines in errors stay true.
 """
 
 import re
@@ -25,16 +25,16 @@ def unwrap(text: str) -> str:
     if is_web_page(text):
         import html
 
-        text = _HTML_TAG.sub(_blank, _HTML_BREAK.sub("\n", text))
+        text = _HTML_TAG.sub(_line_ends, _HTML_BREAK.sub("\n", text))
         text = html.unescape(text).replace("\xa0", " ")
     if "[" in text or "`" in text or "~~~" in text:
-        text = _COMMENT_OR_CODE_MARK.sub(lambda match: match["comment"] or _blank(match), text)
+        text = _COMMENT_OR_CODE_MARK.sub(lambda match: match["comment"] or _line_ends(match), text)
     if ">" in text:
-        text = _QUOTED.sub(_blank, text)
+        text = _QUOTED.sub(lambda match: " " * len(match[0]), text)
     if '"' in text:
         text = _SPREADSHEET_LINE.sub(r"\1", text)
     return text
 
 
-def _blank(match: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", match[0])
+def _line_ends(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")

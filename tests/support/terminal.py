@@ -12,7 +12,10 @@ from support.boards import COMMAND
 class Terminal:
     def __init__(self, *arguments, size=(80, 24), env=None, answers=True, command=COMMAND):
         self.child = pexpect.spawn(
-            command[0], [*command[1:], *arguments], dimensions=size[::-1], env=os.environ | (env or {})
+            command[0],
+            [*command[1:], *arguments],
+            dimensions=size[::-1],
+            env=os.environ | (env or {}),
         )
         self.child.delaybeforesend = None
         self.screen = pyte.Screen(*size)
@@ -62,13 +65,22 @@ class Terminal:
 
     def exit_code(self):
         """Negative for a signal."""
-        self.until(lambda: not self.read())
+        deadline = time.monotonic() + 60
+        while self.read():
+            assert time.monotonic() < deadline, f"still running:\n{self.text}"
         self.child.close()
-        return self.child.exitstatus if self.child.signalstatus is None else -self.child.signalstatus
+        return (
+            self.child.exitstatus if self.child.signalstatus is None else -self.child.signalstatus
+        )
 
     def is_restored(self):
         """pyte has no alternate screen, so this goes by the bytes."""
-        undone = [(b"?1049h", b"?1049l"), (b"?25l", b"?25h"), (b"1003h", b"1003l"), (b"?2004h", b"?2004l")]
+        undone = [
+            (b"?1049h", b"?1049l"),
+            (b"?25l", b"?25h"),
+            (b"1003h", b"1003l"),
+            (b"?2004h", b"?2004l"),
+        ]
         return all(self.raw.rfind(off) > self.raw.rfind(on) >= 0 for on, off in undone)
 
 

@@ -115,7 +115,9 @@ class Value:
 
     def prefetch(self, index: Value) -> None:
         for_reading, keep_close, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
-        self._call("prefetch.p0", ir.VoidType(), self.item(index).raw, for_reading, keep_close, is_data)
+        self._call(
+            "prefetch.p0", ir.VoidType(), self.item(index).raw, for_reading, keep_close, is_data
+        )
 
     def shuffled(self, following: Value, indexes: Sequence[int]) -> Value:
         return self.like(self.builder.shuffle_vector(self.raw, following.raw, _indexes(indexes)))

@@ -18,8 +18,8 @@ from sparselife.engines.native.language import (
     next_state,
     shuffled,
     store,
-    vector_of,
     vector,
+    vector_of,
 )
 
 # The eight neighbours and the tile itself, in reading order; so 8 − d is opposite to d.

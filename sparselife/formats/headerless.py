@@ -1,0 +1,108 @@
+"""Patterns with no header to name their format, perhaps between a few lines of words."""
+
+import re
+from collections.abc import Callable
+from itertools import islice
+
+from sparselife.formats import apgcode, grid, life105, life106, plaintext, rle
+from sparselife.formats.lines import Facts, Line, numbered, split_tag
+from sparselife.formats.prose import is_content, is_prose, with_warning_of
+from sparselife.pattern import Pattern
+
+_BLOCK_CORNER = re.compile(r"^[ \t]*#P([ \t]+[-+]?[0-9]+){2}[ \t]*$", re.I | re.M)
+_SAMPLE = 200  # rows that decide the format
+_TITLE_LINES = 2  # of words, beyond one for each row
+
+
+def read(text: str) -> Pattern | None:
+    """None if it is not a pattern at all."""
+    lines = list(numbered(text))
+    if pattern := _read_apgcode(lines):
+        return pattern
+    is_row = _row_test(lines)
+    first = next(filter(is_row, lines), None)
+    if first is None:
+        return None
+    last = next(filter(is_row, reversed(lines)))
+    above, below = lines[: first.number - 1], lines[last.number :]
+    words = list(filter(is_content, above + below))
+    # Words between the rows are kept, to be refused by the reader: they could hide a row.
+    inside = lines[first.number - 1 : last.number]
+    rows = [line for line in inside if not line.text or is_content(line) or is_row(line)]
+    sample = [line.text for line in rows[:_SAMPLE] if line.text]
+    if len(words) > _TITLE_LINES + len(rows):
+        return None
+
+    if _is_rle(sample):
+        start = sum(len(line) + 1 for line in text.split("\n", len(above))[:-1])
+        return with_warning_of(list(filter(is_content, above)), rle.read(text, None, start))
+    if _BLOCK_CORNER.search(text):
+        comments = [line for line in above if not is_content(line)]
+        return with_warning_of(words, life105.read(comments + inside))
+    facts = Facts()
+    for line in lines:
+        if line.text and not is_content(line) and not is_row(line):
+            _read_comment(line, facts)
+    reader = _reader_for(sample, facts)
+    pattern = reader(rows, facts) if reader else None
+    if pattern is None or (words and pattern.cells.population < 2):
+        return None
+    return with_warning_of(words, pattern)
+
+
+def _read_apgcode(lines: list[Line]) -> Pattern | None:
+    content = list(islice(filter(is_content, lines), _TITLE_LINES + 2))
+    for line in content if len(content) <= _TITLE_LINES + 1 else ():
+        code = apgcode.CODE.fullmatch(line.text.strip())
+        others = [other for other in content if other is not line]
+        if code and all(map(is_prose, others)) and not any("_" in other.text for other in others):
+            with line.blamed():
+                return with_warning_of(others, apgcode.read(code))
+    return None
+
+
+def _row_test(lines: list[Line]) -> Callable[[Line], bool]:
+    """`#` starts a comment, unless there is nothing else that could be a live cell."""
+    data = (line for line in lines if is_content(line) and not is_prose(line))
+    hash_lives = not any(line.text.strip(" \t.#") for line in islice(data, _SAMPLE))
+
+    def is_row(line: Line) -> bool:
+        if hash_lives and "#" in line.text and not line.text.strip(" \t.#"):
+            return True
+        return is_content(line) and not is_prose(line)
+
+    return is_row
+
+
+def _is_rle(sample: list[str]) -> bool:
+    body, bang, _ = "".join("".join(sample).split()).partition("!")
+    if grid.DOLLAR_ROW.fullmatch(sample[0]) and not re.search("[bo]", body, re.I):
+        return False
+    has_marks = bang or "$" in body or re.search("[0-9][bo]", body[:1000], re.I)
+    return bool(has_marks and re.match(r"[0-9$]*([bo.Axyz]|\$$)", body, re.I))
+
+
+def _reader_for(sample: list[str], facts: Facts) -> Callable[[list[Line], Facts], Pattern] | None:
+    if grid.DOLLAR_ROW.fullmatch(sample[0]):
+        return grid.read_dollars
+    is_grid = not any(grid.without_decimals(row).strip(grid.SYMBOLS) for row in sample)
+    if life106.ROW.fullmatch(sample[0]) and facts.corner is None:
+        # Pairs of 0 and 1 could be either; but a list of cells would not repeat one.
+        if not is_grid:
+            return life106.read
+        if len(set(sample)) == len(sample) and all(map(life106.ROW.fullmatch, sample)):
+            facts.warnings.append("read as x y pairs, though it could be a grid two cells wide")
+            return life106.read
+    if re.match(r"[\s,;|\[\"']*[01]", "".join(sample[:50])):
+        return grid.read
+    return plaintext.read if sample[0].strip()[0] in plaintext.LIVE + ".…" else None
+
+
+def _read_comment(line: Line, facts: Facts) -> None:
+    with line.blamed():
+        if header := grid.HEADER.fullmatch(line.text):
+            grid.read_header(header, facts)
+        elif line.text.lstrip().startswith("!"):
+            plaintext.read_comment(line.text, facts)
+        else:
+            life105.read_comment(*split_tag(line.text), facts)

@@ -1,0 +1,32 @@
+"""Telling a pattern's lines from the words that people put around them."""
+
+import re
+
+from sparselife.formats.lines import Line
+from sparselife.pattern import Pattern
+from sparselife.text import counted, quoted
+
+_OWN_SYMBOLS = re.compile(r"[-0-9boOBAxX.…*$,;+#|()\[\]\"']+")
+_DIVIDER_OR_HEADING = re.compile(r'[-=_~]{2,}|"?x"?[,;]?"?y"?', re.I)
+
+
+def is_content(line: Line) -> bool:
+    """Neither empty nor a comment."""
+    return line.text.lstrip()[:1] not in ("", "#", "!")
+
+
+def is_prose(line: Line) -> bool:
+    """Much of it is letters that no format has a use for, so it is not a row with a slip in it."""
+    text = "".join(line.text[:200].partition("!")[0].split()) if is_content(line) else ""
+    foreign = len(_OWN_SYMBOLS.sub("", text))
+    return foreign >= max(2, len(text) / 3) or bool(_DIVIDER_OR_HEADING.fullmatch(text))
+
+
+def with_warning_of(skipped: list[Line], pattern: Pattern) -> Pattern:
+    lines = [line for line in skipped if line.text]
+    if not lines:
+        return pattern
+    first = f"line {lines[0].number}, {quoted(lines[0].text.strip())}"
+    more = f", and {counted(len(lines) - 1, 'more line')}" if lines[1:] else ""
+    warning = f"skipped what is not part of the pattern: {first}{more}"
+    return pattern._replace(warnings=(*pattern.warnings, warning))
