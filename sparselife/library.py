@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparselife.formats.reading import read_pattern
 from sparselife.pattern import Pattern
-from sparselife.rule import LIFE, Rule
+from sparselife.rule import LIFE
 
 KINDS = ("spaceship", "oscillator", "gun", "methuselah", "growth", "still life")
 
@@ -78,15 +78,6 @@ def search(words: str) -> list[Entry]:
         return key("|".join([entry.name, *aliases, entry.kind, notes.author, entry.description]))
 
     return [entry for entry in entries() if all(key(word) in text(entry) for word in words.split())]
-
-
-def name_of(apgcode: str, rule: Rule) -> str | None:
-    return _names_by_code().get(apgcode) if rule == LIFE else None
-
-
-@cache
-def _names_by_code() -> dict[str, str]:
-    return {entry.facts["apgcode"]: entry.name for entry in entries() if "apgcode" in entry.facts}
 
 
 @cache

@@ -3,6 +3,7 @@
 import pytest
 
 from sparselife import Life, analyze, library
+from sparselife.analysis.names import name_of
 from sparselife.engines.tally import next_generation
 from sparselife.rule import LIFE
 from sparselife.world import PLANE
@@ -45,7 +46,7 @@ def test_analyze_gives_the_textbook_answer(entry):
     elif entry.kind == "methuselah":
         assert found.settles_at == int(facts["settles at"])
         assert (found.population or 0) == int(facts["population then"])
-        ash = (f"{n} {library.name_of(code, LIFE)}" for code, n in (found.objects or {}).items())
+        ash = (f"{n} {name_of(code, LIFE)}" for code, n in (found.objects or {}).items())
         assert (set(ash) or {"nothing"}) == set(facts["ash"].split(", "))
         assert found.kind == ("settles" if found.objects else "dies")
     else:

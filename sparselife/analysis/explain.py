@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sparselife import library
 from sparselife.analysis import orbits
 from sparselife.analysis.clusters import flood, shape_of
+from sparselife.analysis.names import name_of
 from sparselife.board import Board
 from sparselife.geometry import Box, Cell
 from sparselife.text import counted
@@ -77,5 +77,5 @@ def object_at(board: Board, cell: Cell) -> str | None:
         if orbit := orbits.find(shape_of(cells), board.rule, _LONGEST_PERIOD):
             part = next(part for part in orbit.parts() if (0, 0) in part)
             code = (orbits.of_cells(part, board.rule, orbit.period) or orbit).apgcode
-            return library.name_of(code, board.rule) or code
+            return name_of(code, board.rule) or code
     return None

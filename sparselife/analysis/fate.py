@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sparselife import library, seams
+from sparselife import seams
 from sparselife.analysis import growth, orbits, rhythm, settling
 from sparselife.analysis.ash import Ash, can_travel
 from sparselife.analysis.clusters import shape_of
 from sparselife.analysis.motion import Motion, find_motion
+from sparselife.analysis.names import name_of
 from sparselife.analysis.tracks import Track, new_track
 from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
@@ -123,6 +124,6 @@ def _periodic(board: Board, motion: Motion, track: Track) -> Analysis:
         dy=motion.dy,
         speed=motion.speed,
         apgcode=apgcode,
-        name=library.name_of(apgcode, board.rule) if apgcode else None,
+        name=name_of(apgcode, board.rule) if apgcode else None,
         objects=objects,
     )

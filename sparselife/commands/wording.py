@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sparselife import library
+from sparselife.analysis.names import name_of
 from sparselife.board import Board
 from sparselife.geometry import Cell
 from sparselife.rule import Rule
@@ -69,7 +69,7 @@ def _generations(count: int | None) -> str:
 
 def _several(count: int, apgcode: str, rule: Rule) -> str:
     """With a mark for the space, so that no line ends between a number and its noun."""
-    name = library.name_of(apgcode, rule)
+    name = name_of(apgcode, rule)
     if name and count > 1 and name[-1] != "s" and not name[-1].isdigit():
         name = _PLURALS.get(name, name + "s")
     return f"{count:,}\0{name or apgcode}"
@@ -81,10 +81,10 @@ def census(found: Census, rule: Rule) -> Iterator[str]:
     soups = f"{counted(found.soups, 'soup')} of {rule}, seed {harmless(found.seed)}"
     yield f"{soups}: {counted(total, 'object')}{average}"
     if found.objects:
-        yield f"\n{'count':>10} {'share':>7}  {'name':17}{'apgcode':23} sample"
+        yield f"\n{'count':>10} {'share':>7}  {'name':21}{'apgcode':18} sample"
     for code, count in found.objects.items():
-        name, sample = library.name_of(code, rule) or "-", harmless(found.samples[code])
-        yield f"{count:10,} {count / total:7.2%}  {name:17}{code:23} {sample}"
+        name, sample = name_of(code, rule) or "-", harmless(found.samples[code])
+        yield f"{count:10,} {count / total:7.2%}  {name:21}{code:18} {sample}"
     if found.longest:
         yield "\nlongest-lived:"
     for soup in found.longest:

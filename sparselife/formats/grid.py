@@ -18,15 +18,23 @@ HEADER = re.compile(
 DOLLAR_ROW = re.compile(r"\s*[012]\s*\$[012$\s]*")
 SYMBOLS = "01 \t,;|[]\"'"
 
-_DECIMALS = re.compile(r"(?<=[01])\.0*(e\+?0+)?", re.I)
+_DECIMALS = re.compile(r"(?<=[01])(\.0*(e\+?0+)?|e\+?0+)", re.I)
 _EMPTY_FIELD = re.compile(r"(?:^|(?<=[,;\t])) *(?=[,;\t])")
 _STRAY = re.compile(f"[^{re.escape(SYMBOLS)}]")
 _NO_SEPARATORS = str.maketrans("", "", SYMBOLS[2:])
 
 
+def is_spreadsheet_row(text: str) -> bool:
+    """Even one with a bad cell in it, which must not be taken for a title or a comment."""
+    fields = re.split("[,;\t]", text[:200].strip())
+    return len(fields) > 2 and 2 * sum(field in ("0", "1") for field in fields) > len(fields)
+
+
 def without_decimals(row: str) -> str:
     """`1.0` and `0.000e+00` as digits, with spaces so that the columns stay."""
-    return _DECIMALS.sub(lambda decimals: " " * len(decimals[0]), row) if "." in row else row
+    return (
+        _DECIMALS.sub(lambda decimals: " " * len(decimals[0]), row) if row.strip(SYMBOLS) else row
+    )
 
 
 def read_header(header: re.Match[str], facts: Facts) -> None:
@@ -37,7 +45,7 @@ def read_header(header: re.Match[str], facts: Facts) -> None:
 
 
 def read(lines: list[Line], facts: Facts) -> Pattern:
-    # A spreadsheet with no zeros in it leaves its dead cells empty.
+    # A spreadsheet's empty cell is dead. If zeros are spelled out, an empty row is skipped.
     has_zeros = any("0" in line.text for line in lines)
     rows = [(line, row) for line in lines if (row := _digits(line, has_zeros))]
     if has_zeros:
@@ -50,7 +58,10 @@ def _digits(line: Line, has_zeros: bool) -> str:
     row = without_decimals(line.text)
     if stray := _STRAY.search(row):
         raise line.error(f"{quoted(stray[0])} is neither 0 nor 1", stray.start())
-    return (row if has_zeros else _EMPTY_FIELD.sub("0", row)).translate(_NO_SEPARATORS)
+    if has_zeros and not row.translate(_NO_SEPARATORS):
+        return ""
+    has_fields = any(separator in row for separator in ",;\t")
+    return (_EMPTY_FIELD.sub("0", row) if has_fields else row).translate(_NO_SEPARATORS)
 
 
 def read_dollars(lines: list[Line], facts: Facts) -> Pattern:

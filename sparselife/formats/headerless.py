@@ -69,7 +69,7 @@ def _row_test(lines: list[Line]) -> Callable[[Line], bool]:
     def is_row(line: Line) -> bool:
         if hash_lives and "#" in line.text and not line.text.strip(" \t.#"):
             return True
-        return is_content(line) and not is_prose(line)
+        return (is_content(line) and not is_prose(line)) or grid.is_spreadsheet_row(line.text)
 
     return is_row
 
@@ -93,7 +93,7 @@ def _reader_for(sample: list[str], facts: Facts) -> Callable[[list[Line], Facts]
         if len(set(sample)) == len(sample) and all(map(life106.ROW.fullmatch, sample)):
             facts.warnings.append("read as x y pairs, though it could be a grid two cells wide")
             return life106.read
-    if re.match(r"[\s,;|\[\"']*[01]", "".join(sample[:50])):
+    if grid.is_spreadsheet_row(sample[0]) or re.match(r"[\s,;|\[\"']*[01]", "".join(sample[:50])):
         return grid.read
     return plaintext.read if sample[0].strip()[0] in plaintext.LIVE + ".…" else None
 

@@ -24,20 +24,26 @@ _UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[[0-?]*[ -/]*|O)", re.S)
 # Seconds to wait for more: after an Esc that may be the key itself, and inside a sequence or paste.
 _AFTER_ESCAPE, _INSIDE = 0.03, 2.0
 
-_KEYS = {"\x1b": "esc", "\r": "enter", "\n": "enter", "\t": "tab", "\x7f": "backspace"}
-_KEYS["\b"] = "backspace"
+_KEYS = {
+    "\x1b": "esc",
+    "\r": "enter",
+    "\n": "enter",
+    "\t": "tab",
+    "\x7f": "backspace",
+    "\b": "backspace",
+}
 
-# Attributes, and a colour from the basic eight that reads on dark and on light.
+# With colours, from the basic eight that read on dark and on light; and without any.
 _STYLES = {
-    Style.FAINT: ("dim", ""),
-    Style.STRONG: ("bold", ""),
-    Style.INVERSE: ("reverse", ""),
-    Style.ACCENT: ("", "magenta"),
-    Style.ERROR: ("bold", "red"),
-    Style.CURSOR: ("reverse", "magenta"),
-    Style.NEWBORN: ("bold", "green"),
-    Style.YOUNG: ("", "cyan"),
-    Style.TRAIL: ("dim", "cyan"),
+    Style.FAINT: ("dim", "dim"),
+    Style.STRONG: ("bold", "bold"),
+    Style.INVERSE: ("reverse", "reverse"),
+    Style.ACCENT: ("magenta", ""),
+    Style.ERROR: ("bold red", "bold"),
+    Style.CURSOR: ("reverse magenta", "reverse"),
+    Style.NEWBORN: ("green", "bold"),
+    Style.YOUNG: ("cyan", ""),
+    Style.TRAIL: ("dim cyan", "dim"),
 }
 
 
@@ -67,8 +73,8 @@ class TerminalScreen:
         self._term = term = _Unasking()
         self.unicode, self.unread = console.speaks_utf8(), typed
         self._styles: dict[int, str] = dict.fromkeys(Style, str(term.normal))
-        for style, (attribute, colour) in _STYLES.items():
-            names = filter(None, (attribute, colour if console.wants_colour() else ""))
+        for style, (coloured, plain) in _STYLES.items():
+            names = (coloured if console.wants_colour() else plain).split()
             self._styles[style] += "".join(str(getattr(term, name)) for name in names)
         self._modes = ExitStack()
         self._canvas: Canvas | None = None
