@@ -25,7 +25,7 @@ from sparselife.text import quoted
 from sparselife.version import VERSION
 
 FAILED, INTERRUPTED = 1, 130
-_GC_THRESHOLD = 20_000  # a quadtree is many small objects, with no cycles for the collector to find
+_GC_THRESHOLD = 20_000  # the default has the collector walk a growing quadtree far too often
 
 _EXAMPLES = """examples:
   sparselife                         the shell; `help` there lists the commands
@@ -49,7 +49,7 @@ def main(argv: list[str] | None = None) -> int:
         return INTERRUPTED
     except Terminated as ended:  # everything is tidy now; die as was asked
         signal.raise_signal(ended.signal)
-        return 128 + ended.signal
+        raise
     except OSError as error:
         is_closed_pipe = isinstance(error, BrokenPipeError)
         with suppress(OSError):

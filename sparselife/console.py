@@ -8,6 +8,7 @@ from time import monotonic
 from typing import TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
+from sparselife.interrupts import Terminated
 from sparselife.session import Session
 from sparselife.text import progress_bar
 
@@ -61,6 +62,9 @@ class Console(Host):
         with suppress(OSError):  # after a hang-up, there is no terminal to tell
             try:
                 is_kept = session.keep_drawing()
+            except Terminated:  # a closing window ends the input first, and signals just after
+                session.keep_drawing()
+                raise
             except OSError as error:
                 self.complain("warning", f"the unsaved drawing was not kept: {error.strerror}")
             else:

@@ -7,10 +7,11 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from typing import Any
 
 
-class Terminated(BaseException):
-    """A hang-up, or a request to end."""
+class Terminated(SystemExit):
+    """A hang-up, or a request to end. The prompt's event loop would swallow any other kind."""
 
     def __init__(self, number: int) -> None:
+        super().__init__(128 + number)
         self.signal = number
 
 

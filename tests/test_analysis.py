@@ -8,7 +8,6 @@ from sparselife import Life, analyze
 from sparselife.analysis import tracks
 from sparselife.engines.base import Setting
 from sparselife.formats import apgcode
-from sparselife.world import PLANE
 
 
 @pytest.fixture
@@ -134,9 +133,8 @@ def test_long_gaps_in_an_apgcode():
 @given(boards(reach=100))
 def test_tracks_see_every_population(board):
     setting = Setting(board.rule, board.world)
-    plain = [tracks._BlockTrack(setting)] if board.world == PLANE else []
     history = [board.step(n) for n in range(21)]
-    for track in [tracks.new_track(setting), *plain]:
+    for track in (tracks.new_track(setting), tracks.new_track(setting, is_small=True)):
         track.start(board.cells)
         track.run(3)
         track.run(17)

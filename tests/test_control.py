@@ -97,7 +97,9 @@ def test_a_broken_extra_costs_only_speed():
     assert (done.returncode, done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("commands", ["load glider; step 4", "load glider; step 4; save x.rle"])
+@pytest.mark.parametrize(
+    "commands", ["load glider; step 4", "analyze glider; size inf; load gun; plot 100; save x"]
+)
 def test_a_small_job_imports_nothing_heavy(commands):
     program = f"import sys, sparselife.cli as c; c.main(['-c', {commands!r}]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout

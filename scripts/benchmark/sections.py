@@ -117,6 +117,31 @@ def engines(bench: Bench) -> Table:
         yield [workload.name, *map(_seconds, [*times, auto]), f"{auto / min(times):.2f}×"]
 
 
+def winners(bench: Bench) -> Table:
+    """Stepping alone: each engine on its own ground, against the rest of the same install."""
+    yield ["Engine", "on", "takes", "next best", "takes", "ratio"]
+    for name, start in (
+        ("bigint", "B: 1024² torus, 1,000"),
+        ("hashlife", "F: Gosper"),
+        ("dense", "B: 1024² torus, 1,000"),
+        ("tiles", "E"),
+        ("hashlife-native", "F: metacatacryst"),
+    ):
+        kind = KINDS[name]
+        rivals = [
+            other
+            for other in KINDS.values()
+            if other is not kind and (kind.kernel or not other.kernel)
+        ]
+        for workload in bench.named(start):
+            own = _warm(workload, kind)
+            times = {other.name: _warm(workload, other, limit=10 * own) for other in rivals}
+            rival = min(times, key=times.get)
+            versus = [rival, _seconds(times[rival]), _ratio(times[rival] / own)]
+            versus = versus if times[rival] < inf else ["none", _seconds(inf), "over 10×"]
+            yield [name, workload.name, _seconds(own), *versus]
+
+
 def loading(bench: Bench) -> Table:
     yield ["File", "size", "`bgolly`", "sparselife", "ours over theirs"]
     files = {f"workload {each.name[0]}": each.path for each in bench.named("C")}
@@ -193,5 +218,5 @@ def fixed(bench: Bench) -> Table:
 
 ALL: dict[str, Callable[[Bench], Table]] = {
     section.__name__: section
-    for section in (stepping, whole, engines, loading, census, viewport, fixed)
+    for section in (stepping, whole, engines, winners, loading, census, viewport, fixed)
 }

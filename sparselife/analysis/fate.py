@@ -10,11 +10,12 @@ from sparselife.analysis.ash import Ash, can_travel
 from sparselife.analysis.clusters import shape_of
 from sparselife.analysis.motion import Motion, find_motion
 from sparselife.analysis.names import name_of
-from sparselife.analysis.tracks import Track, new_track
+from sparselife.analysis.tracks import Track, is_small_job, new_track
 from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import OutOfRoom
+from sparselife.world import PLANE
 
 DEFAULT_LIMIT = 100_000
 RUNAWAY = 20_000  # cells; with no limit given, a pattern is not followed far past this
@@ -50,11 +51,16 @@ def analyze(
 ) -> Analysis:
     if not board.cells:
         return Analysis(kind="empty", examined=0)
-    track = new_track(Setting(board.rule, board.world, memory))
-    with suppress(OutOfRoom):
-        track.start(board.cells)
-        if found := _follow(board, track, limit, watch):
-            return found
+    attempts: list[tuple[bool, int | None]] = [(False, limit)]
+    # Most questions are answered at the first look, which needs no compiler.
+    if board.world == PLANE and is_small_job(board.cells, board.rule, settling.FIRST_LOOK):
+        attempts.insert(0, (True, min(limit or DEFAULT_LIMIT, settling.FIRST_LOOK)))
+    for is_small, generations in attempts:
+        track = new_track(Setting(board.rule, board.world, memory), is_small)
+        with suppress(OutOfRoom):
+            track.start(board.cells)
+            if found := _follow(board, track, generations, watch):
+                return found
     return Analysis(kind="undecided", examined=min(track.age, limit or DEFAULT_LIMIT))
 
 

@@ -11,7 +11,7 @@ from sparselife.analysis.tracks import Track
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 
-_FIRST_LOOK, _LONGEST_RUN = 256, 2048
+FIRST_LOOK, _LONGEST_RUN = 256, 2048
 _SHIP_PERIOD = 4  # of the common ships, whose populations hide it
 # A period can be any multiple of the population's, so each failure tries another.
 _MULTIPLES = (1, 1, 2, 3, 1, 5, 7, 4, 6, 1, 9, 11, 13, 8, 10, 12, 14, 15, 16)
@@ -27,9 +27,9 @@ class Settled(NamedTuple):
 def looks(track: Track, limit: int) -> Iterator[None]:
     """Run the track up to the limit, pausing at growing intervals."""
     while True:
-        run = min(max(_FIRST_LOOK, track.age // 2), _LONGEST_RUN, limit - track.age)
+        run = min(max(FIRST_LOOK, track.age // 2), _LONGEST_RUN, limit - track.age)
         if track.populations[-1] > 100_000:
-            run = min(run, _FIRST_LOOK)
+            run = min(run, FIRST_LOOK)
         track.run(max(run, 0))
         is_last = track.age >= limit
         yield

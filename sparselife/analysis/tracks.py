@@ -10,12 +10,14 @@ from sparselife.cells import Cells, block
 from sparselife.cells.tree import CORNERS, Quarters
 from sparselife.engines import catalogue, futures
 from sparselife.engines.base import Setting
+from sparselife.engines.native import loader
 from sparselife.engines.native.tiles import Tiles
 from sparselife.errors import OutOfRoom
 from sparselife.rule import Rule
 from sparselife.world import PLANE
 
 _ROUND = block.SIDE // 2  # generations for which four blocks decide the one in their middle
+_SECONDS_PER_BLOCK = 6e-6  # and generation
 _FIELD = 64  # bits for one generation's population, when several share an integer
 
 
@@ -56,12 +58,20 @@ class Track(ABC):
     def _record(self, generations: int) -> Iterable[int]: ...
 
 
-def new_track(setting: Setting) -> Track:
+def is_small_job(cells: Cells, rule: Rule, generations: int) -> bool:
+    """Whether plain Python would be done before the compiler had started."""
+    blocks = 4 * cells.block_count + generations // _ROUND  # it may spread as it goes
+    return blocks * generations < loader.expected_wait("tiles", rule) / _SECONDS_PER_BLOCK
+
+
+def new_track(setting: Setting, is_small: bool = False) -> Track:
     if setting.world != PLANE:
         return _EdgedTrack(setting)
+    if is_small:
+        return _BlockTrack(setting)
     try:
         return _TileTrack(setting)
-    except (ImportError, OSError):  # no compiler
+    except OutOfRoom:  # no compiler
         return _BlockTrack(setting)
 
 
@@ -135,7 +145,8 @@ class _EdgedTrack(Track):
         cells, setting = self._cells, self.setting
         clearance = setting.world.clearance(cells.bounds) if cells.bounds else 0
         if (clearance or 0) >= generations > 100:
-            plane = new_track(setting._replace(world=PLANE))
+            is_small = is_small_job(cells, setting.rule, generations)
+            plane = new_track(setting._replace(world=PLANE), is_small)
             plane.start(cells)
             plane.run(generations)
             self._cells = plane.cells()

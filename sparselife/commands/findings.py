@@ -141,10 +141,11 @@ def _runs(
     context: Context, count: int, watch: Callable[[int], None]
 ) -> Iterator[tuple[int, Sequence[int]]]:
     """Every population from now on, some at a time, each run after its first generation."""
-    from sparselife.analysis.tracks import new_track
+    from sparselife.analysis.tracks import is_small_job, new_track
 
     board = context.board
-    track = new_track(Setting(board.rule, board.world, context.session.stepper.memory))
+    setting = Setting(board.rule, board.world, context.session.stepper.memory)
+    track = new_track(setting, is_small_job(board.cells, board.rule, count))
     try:
         track.start(board.cells)
         yield board.generation, [board.population]

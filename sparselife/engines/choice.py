@@ -127,8 +127,8 @@ class Chooser:
         """Python's HashLife, until it has used the time that the compiler would."""
         if not catalogue.has_compiler():
             return HASHLIFE
-        if NATIVE_HASHLIFE in self._failed:
-            return NATIVE_HASHLIFE if self._wait(NATIVE_HASHLIFE) == 0 else HASHLIFE
+        if NATIVE_HASHLIFE in self._failed:  # if for lack of room, Python's has even less
+            return HASHLIFE if loader.is_broken() else NATIVE_HASHLIFE
         is_worth_it = self._leaping_seconds >= self._wait(NATIVE_HASHLIFE)
         is_worth_it = is_worth_it or cells.block_count > 1000
         return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE

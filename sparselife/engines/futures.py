@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
 
 from sparselife.cells import block, tree
 from sparselife.cells.tree import Node, Nodes, Quarters, Square
@@ -28,14 +28,15 @@ class PythonStore(Store):
         self._futures: defaultdict[int, dict[Square, Square]] = defaultdict(dict)  # by leap
 
     def put(self, square: Square, level: int) -> Square:
-        @cache
-        def shared(square: Square) -> Square:
-            if isinstance(square, int):
-                return square
-            self._check_room()
-            return self._nodes[tuple(map(shared, square.quarters))]
+        return self._put({}, square)
 
-        return shared(square)
+    def _put(self, known: dict[Square, Square], square: Square) -> Square:
+        if isinstance(square, int):
+            return square
+        if square not in known:
+            self._check_room()
+            known[square] = self._nodes[tuple(map(partial(self._put, known), square.quarters))]
+        return known[square]
 
     def get(self, handle: Square, level: int) -> Square:
         return handle

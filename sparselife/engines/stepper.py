@@ -115,10 +115,7 @@ class Stepper:
             rivals = [other for other in self._engines if (other in STEADY) == (kind in STEADY)]
             for other in rivals:
                 del self._engines[other]
-            try:
-                self._engines[kind] = kind.build(setting)
-            except (ImportError, OSError) as error:  # a broken extra costs only speed
-                raise OutOfRoom from error
+            self._engines[kind] = kind.build(setting)
         return self._engines[kind]
 
     def _hand_over(self, engine: Engine, cells: Cells) -> None:

@@ -1,5 +1,7 @@
 """The read, run, show loop."""
 
+from contextlib import suppress
+
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
@@ -56,7 +58,8 @@ class Shell:
         self._console.emit(status(_GREETING))
         try:
             while True:
-                self._turn()
+                with suppress(KeyboardInterrupt):
+                    self._turn()
         except (EOFError, Quit):
             pass
         finally:
@@ -64,11 +67,8 @@ class Shell:
 
     def _turn(self) -> None:
         before = self._session.board
-        try:
-            self._hand_back_keys()
-            text = self._read()
-        except KeyboardInterrupt:
-            return
+        self._hand_back_keys()
+        text = self._read()
         try:
             self._obey(text)
         except LifeError as error:
@@ -76,11 +76,13 @@ class Shell:
         except KeyboardInterrupt as interrupt:
             self._console.report_interrupt(interrupt)
         if self._session.board.cells is not before.cells:
-            columns = min(_PICTURE_COLUMNS, self._console.screen_size()[0] - 3)
-            for line in thumbnail(
-                self._session.board, columns, _PICTURE_ROWS, self._console.unicode
-            ):
-                self._console.emit(status("  " + line))
+            self._show_board()
+
+    def _show_board(self) -> None:
+        console = self._console
+        columns = min(_PICTURE_COLUMNS, console.screen_size()[0] - 3)
+        for line in thumbnail(self._session.board, columns, _PICTURE_ROWS, console.unicode):
+            console.emit(status("  " + line))
 
     def _read(self) -> str:
         """A command, a whole block, or a whole pasted pattern."""

@@ -4,6 +4,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
+from sparselife.errors import OutOfRoom
 from sparselife.rule import Rule
 
 _COMPILER_START = 0.15  # seconds: between a warm cache and a cold one
@@ -16,10 +17,19 @@ _loaded: dict[tuple[str, Rule], Any] = {}
 def compiled(name: str, rule: Rule) -> Any:
     with _lock:
         if (name, rule) not in _loaded:
-            from sparselife.engines.native.compiler import compile_kernel
+            try:
+                from sparselife.engines.native.compiler import compile_kernel
 
-            _loaded[name, rule] = compile_kernel(name, rule)
-        return _loaded[name, rule]
+                _loaded[name, rule] = compile_kernel(name, rule)
+            except (ImportError, OSError, RuntimeError):  # a missing or broken extra costs speed
+                _loaded[name, rule] = None
+    if _loaded[name, rule] is None:
+        raise OutOfRoom
+    return _loaded[name, rule]
+
+
+def is_broken() -> bool:
+    return None in _loaded.values()
 
 
 def expected_wait(name: str, rule: Rule) -> float:
@@ -31,7 +41,7 @@ def expected_wait(name: str, rule: Rule) -> float:
 
 def compile_in_background(name: str, rule: Rule) -> None:
     def work() -> None:
-        with suppress(ImportError, OSError):  # the caller is doing without it already
+        with suppress(OutOfRoom):  # the caller is doing without it already
             compiled(name, rule)
 
     if not _lock.locked():

@@ -1,7 +1,7 @@
 """HashLife's store in native memory."""
 
 import ctypes
-from functools import cache
+from functools import partial
 
 from sparselife.cells import block
 from sparselife.cells.tree import Node, Square
@@ -24,6 +24,7 @@ class NativeStore(Store):
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
         self._nodes = zeroed(kernel.Node, self._capacity)
         self._words = memoryview(self._nodes).cast("B").cast("I")
+        self._block = ctypes.create_string_buffer(block.BYTES)
         self._table = zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
 
@@ -39,31 +40,34 @@ class NativeStore(Store):
             self._squares.table, self._squares.table_mask = self._table, len(self._table) - 1
             self._kernel.refill(self._squares, old, len(old))
 
-    def put(self, square: Square, level: int) -> int:
-        @cache
-        def handle(square: Square) -> int:
-            if isinstance(square, Node):
-                return self.join(*map(handle, square.quarters))
-            self._make_room(5)
-            cells = square.to_bytes(block.BYTES, "little")
-            return int(self._kernel.put_block(self._squares, cells))
+    # These recurse as methods: a closure that called itself would be a reference cycle, and keep a
+    # discarded store's memory until Python's collector happened to run.
 
-        return handle(square)
+    def put(self, square: Square, level: int) -> int:
+        return self._put({0: 0}, square)
+
+    def _put(self, known: dict[Square, int], square: Square) -> int:
+        if square not in known:
+            if isinstance(square, Node):
+                known[square] = self.join(*map(partial(self._put, known), square.quarters))
+            else:
+                self._make_room(5)
+                cells = square.to_bytes(block.BYTES, "little")
+                known[square] = self._kernel.put_block(self._squares, cells)
+        return known[square]
 
     def get(self, handle: int, level: int) -> Square:
-        cells = ctypes.create_string_buffer(block.BYTES)
-        known: dict[int, Square] = {0: 0}
+        return self._get({0: 0}, level, handle)
 
-        def square(handle: int, level: int) -> Square:
-            if handle not in known:
-                if level == block.LEVEL:
-                    self._kernel.get_block(self._squares, handle, cells)
-                    known[handle] = int.from_bytes(cells.raw, "little")
-                else:
-                    known[handle] = Node(tuple(map(square, self.split(handle), [level - 1] * 4)))
-            return known[handle]
-
-        return square(handle, level)
+    def _get(self, known: dict[int, Square], level: int, handle: int) -> Square:
+        if handle not in known:
+            if level == block.LEVEL:
+                self._kernel.get_block(self._squares, handle, self._block)
+                known[handle] = int.from_bytes(self._block.raw, "little")
+            else:
+                quarters = map(partial(self._get, known, level - 1), self.split(handle))
+                known[handle] = Node(tuple(quarters))
+        return known[handle]
 
     def join(self, nw: int, ne: int, sw: int, se: int) -> int:
         self._make_room(1)

@@ -153,7 +153,9 @@ class _Function:
         if isinstance(value, tuple):
             return tuple(map(self.keep, value, slot or [None] * len(value)))
         value = self.lift(value)
-        slot = slot or Value(self.builder, self.entry.alloca(value.raw.type), value.target)
+        if slot is None:
+            slot = Value(self.builder, self.entry.alloca(value.raw.type), value.target)
+            slot.raw.type = POINTER  # older llvmlites would give it a typed pointer
         self.builder.store(value.raw, slot.raw)
         return slot
 
