@@ -13,4 +13,4 @@ class PatternError(LifeError):
 
 
 class OutOfRoom(LifeError):
-    """An engine cannot start, or cannot hold the pattern. Its cells are still a whole generation."""
+    """An engine cannot start, or cannot hold the pattern. It keeps its last generation."""

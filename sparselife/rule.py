@@ -59,6 +59,10 @@ class Rule(NamedTuple):
                 if "0" in match["birth"]:
                     raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
                 return Rule(*(frozenset(map(int, match[part])) for part in Rule._fields))
+        if grid := re.search(r":([tpkcs][0-9].*)", spelling):
+            raise LifeError(
+                f"a grid is not part of the rule here; give {quoted(grid[1].upper())} as the size"
+            )
         for form, kind in _UNSUPPORTED:
             if re.fullmatch(form, spelling[:200]):
                 raise LifeError(f"{quoted(text)} is {kind}, which is not supported")

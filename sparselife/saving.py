@@ -64,9 +64,10 @@ def losses(board: Board, format: str) -> list[str]:
 
 
 def save(board: Board, to: Target, film: Film) -> None:
+    """For a text format, the film's `watch` is told of the kilobytes written."""
     chunks: Iterable[bytes]
     if to.format in WRITERS:
-        chunks = _within_limit(map(str.encode, WRITERS[to.format](board.as_pattern())))
+        chunks = _within_limit(map(str.encode, WRITERS[to.format](board.as_pattern())), film.watch)
     else:
         chunks = [png(board, film.scale) if to.format == "png" else gif(board, film)]
     try:
@@ -78,7 +79,7 @@ def save(board: Board, to: Target, film: Film) -> None:
         raise LifeError(f"cannot write {harmless(str(to.path))}: {cause or error}") from None
 
 
-def _within_limit(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def _within_limit(chunks: Iterable[bytes], watch: Callable[[int], object]) -> Iterator[bytes]:
     size = 0
     for chunk in chunks:
         size += len(chunk)
@@ -87,6 +88,7 @@ def _within_limit(chunks: Iterable[bytes]) -> Iterator[bytes]:
                 f"the file would pass {limits.MAX_BYTES >> 20} MB, and could not be loaded again; "
                 "macrocell (.mc) is smallest for a pattern that repeats itself, RLE for others"
             )
+        watch(size >> 10)
         yield chunk
 
 

@@ -76,8 +76,8 @@ class Session:
 
     # Replacing the board
 
-    def load(self, found: Found) -> list[str]:
-        choices = self.state.choices
+    def load(self, found: Found, ignores_size: bool = False) -> list[str]:
+        choices = self.state.choices._replace(world=None) if ignores_size else self.state.choices
         board, warnings = placement.board_for(found.pattern, choices)
         origin = board
         if found.as_drawn and not warnings and board.world == found.pattern.world:
@@ -126,8 +126,12 @@ class Session:
         """Take the board at another generation."""
         warnings = self.edge_warnings(board.generation - self.board.generation)
         self._commit(self.state._replace(board=board), gesture)
-        self._current_checkpoints().add(board)
+        self.remember(board)
         return warnings
+
+    def remember(self, board: Board) -> None:
+        """Keep a generation of this board, for `back` to start from."""
+        self._current_checkpoints().add(board)
 
     def edge_warnings(self, generations: int) -> list[str]:
         """The one warning, if the next generations carry the pattern over the default edge."""

@@ -28,8 +28,9 @@ def brief(number: int) -> str:
 
 
 def progress_bar(noun: str, done: int, total: int) -> str:
-    """With no noun, the numbers are left out."""
-    total = max(total, 1)
+    """With no noun, the numbers are left out; with a total of 0, which is unknown, the bar."""
+    if not total:
+        return f"{brief(done)} {noun}"
     amount = f"  {brief(done)} of {brief(total)} {noun}" if noun else ""
     return f"[{'#' * (20 * done // total):-<20}] {100 * done // total}%{amount}"
 

@@ -202,7 +202,7 @@ class World(NamedTuple):
             return f"{size} with walls"
         if self.is_plain:
             return f"{size} {'torus' if self.box else 'tube'}"
-        return f"{size} {_TWISTED_NAMES[self.edges]} ({self.grid})"
+        return f"{size} {_TWISTED_NAMES[self.edges]} {self.grid}"
 
 
 PLANE = World()

@@ -96,6 +96,7 @@ def test_a_ship_across_the_seam(fate, place):
 def test_worlds_with_edges(fate):
     assert fate("size 20 20 --walls; load glider")["objects"] == {"xs4_33": 1}
     assert fate("size K20*,20; load glider")["kind"] == "spaceship"
+    assert fate("size T30+7,20; load glider")["kind"] == "spaceship"
     assert fate("size inf 20 --walls; load lwss")["kind"] == "spaceship"
     stripe = fate("size 6 6; place 6o! 0 0; place 6o! 0 2; place 6o! 0 4")
     assert (stripe["kind"], stripe["apgcode"]) == ("still life", None)
@@ -111,6 +112,19 @@ def test_a_soup_on_a_torus_settles_where_its_cycle_starts(run, fate, seed):
     start = Life.load("a.rle")
     recurs = [start.step(n).cells == start.step(n + 2880).cells for n in (first - 1, first)]
     assert recurs == [False, True]
+
+
+def test_oscillators_that_take_ages_to_repeat_together(fate):
+    names = ["gabriels-p138", "tumbler", "pentadecathlon", "snacker", "figure-eight"]
+    found = fate(
+        "size inf; " + "; ".join(f"place {name} {60 * i} 0" for i, name in enumerate(names)),
+        "--limit 3000",
+    )
+    assert (found["kind"], found["period"], len(found["objects"])) == ("oscillator", 57960, 5)
+
+
+def test_a_board_too_large_to_follow_says_so(run):
+    assert "too large" in run("size inf; load gun; step 2^64; analyze --limit 1000").out
 
 
 def test_other_rules(fate):

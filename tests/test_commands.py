@@ -137,7 +137,7 @@ def test_size_never_loses_a_cell(run, fails):
 def test_size_and_rule_print(run):
     assert run(
         "size; size inf 7; size; size 3x4 --walls; size; size k30*,20; size; rule 23/36; rule"
-    ).out == ("80x40 torus\ninfx7 tube\n3x4 with walls\n30x20 Klein bottle (K30*,20)\nB36/S23\n")
+    ).out == ("80x40 torus\ninfx7 tube\n3x4 with walls\n30x20 Klein bottle K30*,20\nB36/S23\n")
 
 
 def test_a_seed_gives_the_same_board_for_ever(run):

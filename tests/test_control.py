@@ -98,7 +98,7 @@ def test_a_broken_extra_costs_only_speed():
 
 
 @pytest.mark.parametrize(
-    "commands", ["load glider; step 4", "analyze glider; size inf; load gun; plot 100; save x"]
+    "commands", ["load glider; step 4", "analyze glider; load gun; plot 99; save x"]
 )
 def test_a_small_job_imports_nothing_heavy(commands):
     program = f"import sys, sparselife.cli as c; c.main(['-c', {commands!r}]); print(*sys.modules)"

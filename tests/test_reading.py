@@ -100,6 +100,9 @@ def test_every_format_however_it_is_delivered(format, delivery):
         '"0","1","0"\n"0","0","1"\n"1","1","1"',
         "[[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]",
         "0.000e+00 1.000e+00 0.0\n0. 0. 1.\n1.0 1.0 1.0",
+        ". O .\n. . O\nO O O",
+        ".\tO\t.\n.\t.\tO\nO\tO\tO",
+        "#N Glider #C hi x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         " X\n  X\nXXX",
         "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
         "y = 3, x = 3\nbo$2bo$3o!",
@@ -121,6 +124,14 @@ def test_what_a_file_says_of_itself():
     assert (str(pattern.rule), pattern.world.grid) == ("B36/S23", "T20,10")
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["rule = B36/S23, x = 1, y = 1\no!", "x = 1, y = 1, rules = B36/S23\no!", "!Rule: B36/S23\nO"],
+)
+def test_a_rule_is_not_overlooked(text):
+    assert str(read(text).rule) == "B36/S23"
+
+
 def test_long_and_short_runs_mix():
     assert set(read("2o10b11o9b9o100$03o!").cells) == drawn(
         "OO" + "." * 10 + "O" * 11 + "." * 9 + "O" * 9
@@ -137,6 +148,8 @@ def test_long_and_short_runs_mix():
         ("x = 3, y = 1, rule = B3/S23:Q5\no!", "line 1, column 22: .* not a grid"),
         ("x = 3, y = 3\n", "ends before its cells"),
         ("!a\n.O\n.?O\nOOO", "line 3, column 2"),
+        ("!a\n.O.\n..O\nOOO ! tail", "line 4, column 5"),
+        ("x = 3, y = 3\nbo$2bo$3o\n\nBob", "line 4, column 1"),
         (".O?\n..O\nOOO", "line 1, column 3"),
         (".O\nsome words\nOOO", "line 2, column 1"),
         ("0 1 0\n0 1\n1 1 1", "line 2, column 4: this row has 2 cells"),

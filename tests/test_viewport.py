@@ -10,7 +10,7 @@ from support.viewer import Viewer
 
 from sparselife.history import Checkpoints
 from sparselife.render.camera import Camera
-from sparselife.viewport import actions
+from sparselife.viewport import actions, player
 from sparselife.viewport.canvas import Style
 from sparselife.viewport.events import Gesture, Mouse, Paste
 from sparselife.viewport.frame import draw
@@ -85,6 +85,13 @@ def test_a_key_does_not_wait_for_a_heavy_step():
     viewer.until(lambda: viewer.view.player._job)
     shown = viewer.board
     assert viewer.send(" ").board is shown and "paused" in viewer.status
+
+
+def test_a_slow_way_back_shows_only_its_end(monkeypatch):
+    monkeypatch.setattr(player, "_LONGEST_FRAME", 0)
+    viewer, seen = paused("size 300 300; random --seed 1; step 500").send("b"), set()
+    viewer.until(lambda: seen.add(viewer.board.generation) or 499 in seen)
+    assert seen == {500, 499}
 
 
 def test_words_for_dying_and_repeating():
@@ -201,8 +208,8 @@ def test_the_menu_and_its_round_trips():
         and viewer.view.is_editing
     )
     assert len(viewer.send("e", "m", *"random", "enter").cells) > 100
-    assert "too large" in viewer.send("m", *"gun", "enter").text
-    assert "nothing matches" in viewer.send(*"zzz", "enter").text
+    assert len(viewer.send("m", *"gun", "enter").cells) == 36 and "80x40" in viewer.status
+    assert "nothing matches" in viewer.send("m", *"zzz", "enter").text
     assert shape(viewer.send("ctrl-u", "enter").cells) == GLIDER
 
 
@@ -213,9 +220,12 @@ def test_the_command_line():
     assert len(viewer.cells) == 36
     assert "did you mean step" in viewer.command("stpe").text and not viewer.view.is_over
     assert "grows by 5" in viewer.send("esc").command("analyze gun").text
+    text = viewer.send("esc").command("load r-pentomino; analyze; undo").text
+    assert "blinker" in text and "crossed the edge" in text
+    viewer.send("esc")
     saved = Path("mine.rle").read_text()
     viewer.screen.waiting = ["n", "y"]
-    assert viewer.send("esc").command("save mine") and Path("mine.rle").read_text() == saved
+    assert viewer.command("save mine") and Path("mine.rle").read_text() == saved
     assert viewer.command("save mine") and Path("mine.rle").read_text() != saved
     assert len(viewer.send("u").cells) == 5
 

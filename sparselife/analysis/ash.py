@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import combinations
-from math import inf
+from math import inf, lcm
 from typing import NamedTuple
 
 from sparselife.analysis import orbits
@@ -13,7 +13,7 @@ from sparselife.analysis.orbits import Orbit
 from sparselife.analysis.tracks import Track
 from sparselife.cells import Cells
 from sparselife.geometry import Box
-from sparselife.world import PLANE, World
+from sparselife.world import PLANE, Edges, World
 
 Piece = tuple[int, int, Orbit]  # at a position
 
@@ -32,7 +32,8 @@ class Ash(NamedTuple):
             return None
         for x, y, shape in clusters:
             orbit = orbits.find(shape, rule, span)
-            if orbit is None or span % orbit.period:
+            # Ships side by side have been seen to keep apart only if the span was whole periods.
+            if orbit is None or (orbit.moves and span % orbit.period):
                 return None
             pieces.append((x, y, orbit))
         ash = Ash(pieces, age, world)
@@ -45,6 +46,10 @@ class Ash(NamedTuple):
             (x + dx, y + dy) for x, y, orbit in self.pieces for dx, dy in orbit.at(age - self.age)
         )
         return self.world.wrapped(Cells.of(cells))
+
+    @property
+    def period(self) -> int:
+        return lcm(*(orbit.period for _, _, orbit in self.pieces))
 
     def apgcodes(self) -> list[str]:
         return [code for _, _, orbit in self.pieces for code in orbit.apgcodes]
@@ -90,7 +95,7 @@ def can_travel(dx: int, dy: int, world: World) -> bool:
     """Whether the world looks the same after any number of such moves."""
     if world.has_walls:
         return not (dx and world.width) and not (dy and world.height)
-    return world.is_plain or not (dx or dy)
+    return world.edges is Edges.TORUS or not (dx or dy)
 
 
 def _may_meet(ours: _Body, theirs: _Body, world: World) -> bool:

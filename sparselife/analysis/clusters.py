@@ -35,14 +35,14 @@ def clusters(live: Set[Cell], area: Set[Cell], world: World) -> Iterator[Cluster
 def flood(start: Cell, remaining: set[Cell], world: World, reach: int = REACH) -> dict[Cell, Cell]:
     """Take out all that is chained to a cell. Each comes with its offset, as if no edge wrapped."""
     steps = list(product(range(-reach, reach + 1), repeat=2))
-    wraps = bool(world.sides)
+    wraps, box = bool(world.sides), world.box
     found, stack = {start: (0, 0)}, [(0, 0)]
     remaining.discard(start)
     while stack:
         x, y = stack.pop()
         for dx, dy in steps:
             position = start[0] + x + dx, start[1] + y + dy
-            cell = world.wrap(position) if wraps else position
+            cell = world.wrap(position) if wraps and not (box and box.holds(position)) else position
             if cell in remaining:
                 remaining.remove(cell)
                 found[cell] = x + dx, y + dy

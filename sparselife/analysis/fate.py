@@ -76,41 +76,50 @@ def _follow(
         if populations[-1] == 0:
             return Analysis(kind="dies", settles_at=board.generation + populations.index(0))
         if span := prover.span():
-            motion = (
-                find_motion(board, span, stepper) if rhythm.onset(populations, span) == 0 else None
-            )
+            is_rhythmic_from_start = rhythm.onset(populations, span) == 0
+            motion = find_motion(board, span, stepper) if is_rhythmic_from_start else None
             if motion and can_travel(motion.dx, motion.dy, board.world):
                 return _periodic(board, motion, track)
-            if settled := prover.attempt(span):
-                return _settled(board, settled, track, stepper)
+            settled = prover.attempt(span)
         elif not board.world.box and (steady := growth.steady_growth(populations, box)):
-            steady = growth.with_true_period(
-                steady, board._replace(cells=track.cells()), box, stepper
-            )
-            return Analysis(
-                kind="grows", period=steady.period, growth=steady.cells, examined=track.age
-            )
-        if limit is None and not board.world.box and populations[-1] > RUNAWAY + 4 * populations[0]:
+            now = board._replace(cells=track.cells())
+            period, gain = growth.with_true_period(steady, now, box, stepper)
+            return Analysis(kind="grows", period=period, growth=gain, examined=track.age)
+        else:
+            settled = prover.attempt_without_rhythm(box)
+        if settled:
+            return _settled(board, settled, track, stepper)
+        if (
+            limit is None
+            and not board.world.box
+            and max(populations) > RUNAWAY + 4 * populations[0]
+        ):
             break
     return None
 
 
 def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Stepper) -> Analysis:
-    populations = track.populations
-    age = settling.settling_age(board, settled, rhythm.onset(populations, settled.span), stepper)
-    if age == 0:
-        # Ships that merely circle a torus in different directions are not one oscillator.
-        multiple = settled.span if settled.ash or not settled.lap else settled.lap
-        if motion := find_motion(board, multiple, stepper):
-            return _periodic(board, motion, track)
+    populations, ash = track.populations, settled.ash
+    # The ash may have a longer period than was watched, and then a peak that was not seen.
+    is_all_seen = not ash or settled.age + ash.period <= track.age
+    is_rhythmic = is_all_seen and not (ash and settled.span % ash.period)
+    earliest = rhythm.onset(populations, settled.span) if is_rhythmic else 0
+    age = settling.settling_age(board, settled, earliest, stepper)
+    objects = ash.objects() if ash else None
+    if age == 0 and ash and not is_rhythmic and not any(piece[2].moves for piece in ash.pieces):
+        return Analysis(kind="oscillator", period=ash.period, dx=0, dy=0, objects=objects)
+    # Ships that merely circle a torus in different directions are not one oscillator.
+    multiple = settled.span if ash or not settled.lap else settled.lap
+    if age == 0 and is_rhythmic and (motion := find_motion(board, multiple, stepper)):
+        return _periodic(board, motion, track)
     peak = max(populations)
     return Analysis(
         kind="settles",
         settles_at=board.generation + age,
         population=populations[age],
-        peak=peak,
-        peak_at=board.generation + populations.index(peak),
-        objects=settled.ash.objects() if settled.ash else None,
+        peak=peak if is_all_seen else None,
+        peak_at=board.generation + populations.index(peak) if is_all_seen else None,
+        objects=objects,
     )
 
 

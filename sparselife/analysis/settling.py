@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import cycle
-from math import lcm
+from math import lcm, prod
 from typing import NamedTuple
 
 from sparselife.analysis import rhythm
@@ -10,8 +10,12 @@ from sparselife.analysis.ash import Ash
 from sparselife.analysis.tracks import Track
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
+from sparselife.geometry import Box
+from sparselife.world import PLANE
 
 FIRST_LOOK, _LONGEST_RUN = 256, 2048
+_CROWD = 5000  # cells
+_SPARKS = 16  # cells that an oscillator may reach beyond the phase that it was drawn in
 _SHIP_PERIOD = 4  # of the common ships, whose populations hide it
 # A period can be any multiple of the population's, so each failure tries another.
 _MULTIPLES = (1, 1, 2, 3, 1, 5, 7, 4, 6, 1, 9, 11, 13, 8, 10, 12, 14, 15, 16)
@@ -42,6 +46,7 @@ class Prover:
 
     def __init__(self, track: Track, limit: int) -> None:
         self._track, self._limit = track, limit
+        self._next_guess = 4 * FIRST_LOOK
         self._multiples = cycle(_MULTIPLES)
         self._multiple = next(self._multiples)
 
@@ -52,25 +57,45 @@ class Prover:
 
     def attempt(self, span: int) -> Settled | None:
         track, age = self._track, self._track.age
-        ash = Ash.of(track, span)
+        # In a finite world the quick engines can tell; sorting a crowded one into ash is slow.
+        is_crowded = bool(track.setting.world.box) and track.populations[-1] > _CROWD
+        ash = None if is_crowded else Ash.of(track, span)
         if ash and ash.is_final():
             return Settled(ash, age, span)
         if ash is None:
             self._multiple = next(self._multiples)
-        return self._comes_round(span, ash) if track.setting.world.sides else None
+        lap = self._lap(span) if track.setting.world.sides else None
+        if lap is None:
+            return None
+        age = track.age
+        for _ in range(0 if ash else 1 if is_crowded else 8):  # a ship may be passing something
+            if ash := Ash.of(track, span):
+                break
+            track.run(3 * span + 1)
+        return Settled(ash, age, span, lap)
 
-    def _comes_round(self, span: int, ash: Ash | None) -> Settled | None:
+    def _lap(self, span: int) -> int | None:
         """In a bounded world, ships that miss each other for one whole lap always will."""
         track, world = self._track, self._track.setting.world
         board = Board(track.cells(), world, track.setting.rule)
-        for lap in (span, span * 2 * lcm(*world.sides)):
+        is_shifted = world.top_seam.shift or world.side_seam.shift
+        diagonal = 2 * (prod(world.sides) if is_shifted else lcm(*world.sides))
+        for lap in (span * way_round for way_round in (1, *world.sides, diagonal)):
             if lap <= max(span, self._limit) and board.step(lap).cells == board.cells:
-                age = track.age
-                for _ in range(8):  # a ship may be passing something just now
-                    track.run(0 if ash else 3 * span + 1)
-                    ash = ash or Ash.of(track, span)
-                return Settled(ash, age, span, lap)
+                return lap
         return None
+
+    def attempt_without_rhythm(self, start: Box) -> Settled | None:
+        """Oscillators of many periods may take ages to repeat together, but they stay in place."""
+        track, age = self._track, self._track.age
+        if age < self._next_guess or track.setting.world != PLANE:
+            return None
+        self._next_guess *= 8
+        box = track.cells().bounds
+        if not (box and start.grown(_SPARKS).covers(box)):
+            return None
+        ash = Ash.of(track, age // 2)
+        return Settled(ash, age, ash.period) if ash and ash.is_final() else None
 
 
 def settling_age(start: Board, settled: Settled, earliest: int, stepper: Stepper) -> int:

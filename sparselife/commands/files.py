@@ -109,7 +109,8 @@ def save(context: Context, path: str, format: str | None = None, **film: int) ->
         yield status("not saved")
         return
     plan = Film(**film)  # type: ignore[arg-type]
-    with context.host.progress("", 2 * plan.frames) as watch:
+    measure = ("", 2 * plan.frames) if target.format == "gif" else ("kB written", 0)
+    with context.host.progress(*measure) as watch:
         saving.save(board, target, plan._replace(watch=watch))
     session.note_saved(target.path, holds_cells=target.format in saving.WRITERS)
     yield from warnings(saving.losses(board, target.format))

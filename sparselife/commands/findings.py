@@ -48,7 +48,7 @@ def analyze(
     if source is None and found.kind not in ("spaceship", "empty"):
         reached = found.settles_at - board.generation if found.settles_at else 0
         yield from warnings(session.edge_warnings(found.examined or found.period or reached + 100))
-    yield as_json(vars(found)) if json else output(*wording.analysis(found, board))
+    yield as_json(vars(found)) if json else output(*wording.analysis(found, board, limit))
 
 
 @command(

@@ -20,23 +20,25 @@ if TYPE_CHECKING:
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
 
-def analysis(found: Analysis, board: Board) -> Iterator[str]:
+def analysis(found: Analysis, board: Board, limit: int | None) -> Iterator[str]:
     yield _headline(found) + (f" ({board.world})" if board.world.sides else "")
     if found.kind == "spaceship":
         yield f"  moves by {found.dx}, {found.dy} every {_generations(found.period)}"
     if found.apgcode:
         yield f"  apgcode {found.apgcode}"
-    if found.kind == "settles":
+    if found.peak:
         yield f"  peak: {found.peak:,} cells at generation {found.peak_at:,}"
-        if found.objects is None:
-            yield "  what is left leans on the world's edges, so it has no list of objects"
+    if found.kind == "settles" and found.objects is None:
+        yield "  what is left leans on the world's edges, so it has no list of objects"
     if found.objects:
         listed = ", ".join(_several(n, code, board.rule) for code, n in found.objects.items())
         lines = textwrap.wrap(listed, 76, break_on_hyphens=False, break_long_words=False)
         yield from ("  " + line.replace("\0", " ") for line in lines)
     if found.kind == "grows":
         yield f"  steadily, as far as it was followed ({_generations(found.examined)})"
-    if found.kind == "undecided":
+    if found.kind == "undecided" and (found.examined or 0) < (limit or 1):
+        yield "  it is too large to follow further; `engine --memory MB` raises the cap"
+    elif found.kind == "undecided":
         yield f"  `analyze --limit {max(4 * (found.examined or 0), 1000)}` looks further"
 
 

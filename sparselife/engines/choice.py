@@ -28,6 +28,7 @@ _SHORTEST_TURN = 0.02  # seconds, like the rest
 _WORTH_A_TRIAL = 0.3  # work left, below which HashLife is not tried
 _HOPELESS = 5.0  # work left, above which HashLife goes first
 _BENEFIT_OF_DOUBT = 3.0  # and the time that it then gets to take the lead
+_TELLING = 0.5  # a turn this long overrules an estimate that was too hopeful
 _TRIAL_SHARE = 0.1
 
 
@@ -48,6 +49,7 @@ class Chooser:
         self._streak = (0.0, 0)  # seconds and generations since the engine was last changed
         self._steady_pace: float | None = None  # seconds a generation, as last measured
         self._leaping_pace: float | None = None
+        self._long_turns: dict[Kind, float] = {}  # each steady engine's pace in its last
 
     def record(self, kind: Kind, seconds: float, generations: int) -> None:
         self._seconds += seconds
@@ -57,6 +59,8 @@ class Chooser:
         self._streak = self._streak[0] + seconds, self._streak[1] + generations
         if kind in STEADY:
             self._steady_pace = seconds / max(generations, 1)
+            if seconds > _TELLING:
+                self._long_turns[kind] = self._steady_pace
         else:  # one turn may end in the middle of a huge leap, so judge the whole streak
             self._leaping_seconds += seconds
             self._leaping_pace = self._streak[0] / max(self._streak[1], 1)
@@ -75,28 +79,40 @@ class Chooser:
         if steady is None:
             return Turn(self._last_resort(cells), usual)
         kind, cost = steady
-        pace = cost.per_generation
         if kind is self._current and self._steady_pace is not None:
-            pace = self._steady_pace
-        work_left = cost.setup + pace * horizon
-
-        is_leaping = self._current is not None and self._current not in STEADY
-        leaper = self._leaper(cells) if is_leaping or work_left > _WORTH_A_TRIAL else None
-        if leaper and (leap_cost := self._cost(leaper, cells)):
-            trial = max(_SHORTEST_TURN / 2, 8 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
-            is_ahead = is_leaping and (self._leaping_pace or 0) < pace
-            # A whole bounded world is likely to start repeating, which ends any step at once.
-            may_repeat = kind in (BIGINT, DENSE) and not frame_for(cells, self._setting.world).lasts
-            # Only the tiles let what has settled sleep; the others are soon outrun on thin cells.
-            is_wasteful = kind is not TILES and not _is_crowded(cells)
-            is_long = cost.setup + pace * remaining > (_WORTH_A_TRIAL if is_wasteful else _HOPELESS)
-            doubt = min(_BENEFIT_OF_DOUBT, work_left / 2) + 10 * cost.setup
-            if is_ahead or (is_long and not may_repeat and self._leaping_seconds < doubt):
-                return Turn(leaper, max(trial, self._seconds / 2))
-            share = _TRIAL_SHARE * (1 if may_repeat else 2)
-            if self._leaping_seconds + trial <= share * self._seconds:
-                return Turn(leaper, trial)
+            cost = cost._replace(per_generation=self._steady_pace)
+        if turn := self._leaping_turn(cells, kind, cost, remaining, horizon):
+            return turn
         return Turn(kind, max(usual, 10 * cost.setup))
+
+    def _leaping_turn(
+        self, cells: Cells, rival: Kind, cost: Cost, remaining: int, horizon: float
+    ) -> Turn | None:
+        """HashLife's turn: if it is ahead, if it is the better bet, or if it is due a trial."""
+        work_left = cost.setup + cost.per_generation * horizon
+        is_leaping = self._current is not None and self._current not in STEADY
+        if not is_leaping and work_left < _WORTH_A_TRIAL:
+            return None
+        leaper = self._leaper(cells)
+        leap_cost = self._cost(leaper, cells)
+        if leap_cost is None:
+            return None
+        trial = max(_SHORTEST_TURN / 2, 8 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
+        if is_leaping and (self._leaping_pace or 0) < cost.per_generation:
+            return Turn(leaper, max(trial, self._seconds / 2))
+
+        # A whole bounded world is likely to start repeating, which ends any step at once.
+        may_repeat = rival in (BIGINT, DENSE) and not frame_for(cells, self._setting.world).lasts
+        # Only the tiles let what has settled sleep; the others are soon outrun on thin cells.
+        patience = _HOPELESS if rival is TILES or _is_crowded(cells) else _WORTH_A_TRIAL
+        is_better_bet = cost.setup + cost.per_generation * remaining > patience and not may_repeat
+        doubt = min(_BENEFIT_OF_DOUBT, work_left / 2) + 2 * cost.setup - self._leaping_seconds
+        if is_better_bet and doubt > 0:
+            return Turn(leaper, min(doubt, max(trial, self._seconds / 2)))
+
+        share = _TRIAL_SHARE * (1 if may_repeat else 2)
+        is_due = self._leaping_seconds + trial <= share * self._seconds
+        return Turn(leaper, trial) if is_due else None
 
     def _cost(self, kind: Kind, cells: Cells) -> Cost | None:
         if kind in self._failed or not catalogue.is_installed(kind):
@@ -117,7 +133,7 @@ class Chooser:
         def total(option: tuple[Kind, Cost]) -> float:
             kind, cost = option
             start = 0 if kind is self._current else cost.setup + self._wait(kind)
-            return start + cost.per_generation * horizon
+            return start + max(cost.per_generation, self._long_turns.get(kind, 0)) * horizon
 
         options = [(kind, cost) for kind in STEADY if (cost := self._cost(kind, cells))]
         options.sort(key=total)

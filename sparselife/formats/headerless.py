@@ -78,7 +78,10 @@ def _is_rle(sample: list[str]) -> bool:
     body, bang, _ = "".join("".join(sample).split()).partition("!")
     if grid.DOLLAR_ROW.fullmatch(sample[0]) and not re.search("[bo]", body, re.I):
         return False
-    has_marks = bang or "$" in body or re.search("[0-9][bo]", body[:1000], re.I)
+    is_plaintext = "." in body and "O" in body
+    has_marks = (
+        (bang and not is_plaintext) or "$" in body or re.search("[0-9][bo]", body[:1000], re.I)
+    )
     return bool(has_marks and re.match(r"[0-9$]*([bo.Axyz]|\$$)", body, re.I))
 
 

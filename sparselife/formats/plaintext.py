@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sparselife.cells import bitmap
+from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.lines import Facts, Line, note_lines
 from sparselife.geometry import Box
@@ -12,11 +14,13 @@ from sparselife.text import quoted
 
 LIVE, DEAD = "Oo*#Xx", ". "
 _AS_DIGITS = str.maketrans(LIVE + DEAD, "1" * len(LIVE) + "0" * len(DEAD))
+_SPACED = re.compile(r"|\s*\S([ \t,;]\S)*")  # where dots are the dead cells, spaces cannot be
 _STRAY = re.compile(f"[^{re.escape(LIVE + DEAD)}]")
 
 
 def row_bits(line: Line) -> int:
-    row = line.text.expandtabs().replace("…", "...")  # as a word processor rewrites three dots
+    row = line.text.replace("…", "...")  # as a word processor rewrites three dots
+    row = " " * (len(row) - len(row.lstrip())) + row.lstrip()  # an indent may be of tabs
     if stray := _STRAY.search(row):
         raise line.error(f"{quoted(stray[0])} is neither a live cell nor a dead one", stray.start())
     return bitmap.from_digits(row.translate(_AS_DIGITS))
@@ -24,13 +28,23 @@ def row_bits(line: Line) -> int:
 
 def read(rows: list[Line], facts: Facts) -> Pattern:
     """An empty line is an empty row."""
+    if any("." in row.text for row in rows) and _are_spaced(rows):
+        rows = [row._replace(text=row.text.strip()[::2]) for row in rows]
     stretches = ((0, y, bits) for y, row in enumerate(rows) if (bits := row_bits(row)))
     return facts.pattern(bitmap.from_stretches(stretches), is_positioned=False)
+
+
+def _are_spaced(rows: list[Line]) -> bool:
+    is_wide = any(len(row.text.strip()) > 1 for row in rows)
+    return is_wide and all(_SPACED.fullmatch(row.text) for row in rows)
 
 
 def read_comment(comment: str, facts: Facts) -> None:
     text = comment.lstrip()[1:]
     label, _, rest = text.partition(":")
+    if label.strip().lower() == "rule":
+        with suppress(LifeError):  # or it is just a comment that starts with that word
+            facts.set_rule(rest)
     tag = {"name": "N", "author": "O"}.get(label.strip().lower(), "")
     facts.note(tag, rest if tag else text)
 

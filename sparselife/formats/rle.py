@@ -35,20 +35,25 @@ def read(text: str, header: re.Match[str] | None, start: int = 0) -> Pattern:
         line = Line(len(lines) + 1, "")
         with line.blamed(header.start("header") - header.start()):
             size = numerals.integer(header["x"]), numerals.integer(header["y"])
-        start = header.end()
-        while (name := _FIELD_NAME.match(text, start)) and (
-            end := _FIELD_END.search(text, name.end())
-        ):
-            start = end.start()
-            if name[1].lower() == "rule":
-                with line.blamed(name.end() - header.start()):
-                    facts.set_rule(text[name.end() : start].strip("\"'"))
+        start = _read_fields(text, header.end(), header, line, facts)
+        if _FIELD_NAME.match(text, header.start(), header.start("header")):  # fields before the x
+            _read_fields(text[: header.start("header")], header.start(), header, line, facts)
         while text[start : start + 1] in (",", ";", " ", "\t"):
             start += 1
 
     cells = rle_body.read(text, start, facts)
     corner = facts.corner or _corner_in_grid(facts.world or PLANE, *size)
     return facts.pattern(cells.shifted(*corner), facts.corner is not None)
+
+
+def _read_fields(text: str, start: int, header: re.Match[str], line: Line, facts: Facts) -> int:
+    """Each `name = value` from `start` on; returns where they end."""
+    while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
+        start = end.start()
+        if name[1].lower().startswith("rule"):
+            with line.blamed(name.end() - header.start()):
+                facts.set_rule(text[name.end() : start].strip("\"'"))
+    return start
 
 
 def _read_comment(comment: str, facts: Facts) -> None:

@@ -73,7 +73,7 @@ def _plain_runs(body: str, facts: Facts) -> bytes:
     elif b"A" in data or b"." in data:
         live, dead, allowed = b"oAxyz", b".b", b""
     else:
-        live, dead, allowed = b"oOxyzXYZ", b"bB", b""
+        live, dead, allowed = b"oOxyzXYZ", b"b" if b"b" in data else b"B", b""
     if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):
         cause = "SYMBOL is not a cell, a count, `$` or `!`"
         if stray[0] in _STATES:

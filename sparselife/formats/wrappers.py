@@ -1,6 +1,6 @@
 """What forums, chats, mail and spreadsheets put around a pattern.
 
-No line is taken out, so that the lines in errors stay true.
+No line of a file is taken out, so that the lines in errors stay true.
 """
 
 import re
@@ -10,6 +10,7 @@ _COMMENT_OR_CODE_MARK = re.compile(
     r"|\[/?(code|quote)(=[^\]\n]{0,80})?\]|^[ \t>]*(```|~~~)[a-z]*$|`",
     re.I | re.M,
 )
+_COLLAPSED = re.compile(r"\s*#.* x ?= ?[0-9].*!\s*")  # a chat has joined the lines of an RLE
 _QUOTED = re.compile(r"^[ \t]*>[> \t]*", re.M)
 _HTML = re.compile(r"\s*<(!doctype|html|head|body|\?xml|pre|code|div|textarea|p>)", re.I)
 _HTML_BREAK = re.compile(r"<br\s*/?>\n?", re.I)
@@ -29,6 +30,8 @@ def unwrap(text: str) -> str:
         text = html.unescape(text).replace("\xa0", " ")
     if "[" in text or "`" in text or "~~~" in text:
         text = _COMMENT_OR_CODE_MARK.sub(lambda match: match["comment"] or _line_ends(match), text)
+    if _COLLAPSED.fullmatch(text):
+        text = re.sub(r" (?=#[CNO] |x ?= ?[0-9])", "\n", text)
     if ">" in text:
         text = _QUOTED.sub(lambda match: " " * len(match[0]), text)
     if '"' in text:

@@ -66,7 +66,7 @@ def _hints(view: Viewport) -> str:
         verb = "stamp" if overlay.picks_stamp else "play"
         return f"type to search|arrows choose|enter {verb}|esc close{leave}"
     if isinstance(overlay, Page):
-        return "arrows scroll|esc close"
+        return "arrows scroll|" * (len(overlay.lines) > view.camera.rows) + "esc close"
     if editor.stamp:
         return "space place|t turn|i mirror|enter play|? keys|esc drop"
     if editor.selection:

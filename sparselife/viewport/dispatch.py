@@ -91,7 +91,12 @@ def _choose(view: Viewport, menu: Menu) -> None:
     else:
         view.player.pause()
         if item.entry:  # not by its name, which a file in the working folder could have too
-            view.player.news += view.session.load(sources.Found(item.entry.pattern, item.name))
+            world, box = view.session.state.choices.world, item.entry.pattern.cells.bounds
+            is_cramped = bool(world and box and not world.has_room_for(box))
+            view.player.news += view.session.load(
+                sources.Found(item.entry.pattern, item.name), is_cramped
+            )
+            view.player.news += [f"{item.name} needs more room than the {world}"] * is_cramped
             view.overlay = None
             view.board_replaced()
         else:

@@ -37,6 +37,9 @@ def run_commands(view: Viewport, text: str) -> None:
         if session.stepper is not stepper:
             view.player.renew_stepper()
     view.overlay = Page(host.lines) if host.lines else None
+    if host.lines and view.note:  # which would cover the last of them
+        host.lines.append(view.note.text)
+        view.note = None
     if host.viewing:
         view.begin(host.viewing)
     elif was_playing and (is_replaced or session.board is before.board):

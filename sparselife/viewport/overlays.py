@@ -151,10 +151,10 @@ class Page:
     top: int = 0
 
     def scroll(self, key: str, height: int) -> bool:
-        """False if the key is not for scrolling, or all is in sight already."""
+        """False if the key is not for scrolling."""
         moves = {"up": -1, "k": -1, "down": 1, "j": 1, "pgup": -height, "pgdown": height}
         self.top = max(0, min(self.top + moves.get(key, 0), len(self.lines) - height))
-        return key in moves and len(self.lines) > height
+        return key in moves
 
 
 Overlay = Menu | CommandLine | Page

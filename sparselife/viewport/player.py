@@ -118,15 +118,20 @@ class Player:
             return False
         assert self._job.result
         (board, failure), self._job = self._job.result, None
-        is_later = board.generation > self.session.board.generation
+        if failure:
+            self.pause()
+            raise failure
+        now = self.session.board.generation
+        if self._goal is not None and board.generation < self._goal < now:
+            self.session.remember(board)  # only on the way back, so not to be shown
+            return False
+        is_later = board.generation > now
         self.news += self.session.move_to(board, self._gesture)
         self.pulse.see(board) if is_later else self.restart_pulse()
         if board.generation == self._goal:
             self._goal = None
-        if failure or (not board.cells and self.last_generation is None):
+        if not board.cells and self.last_generation is None:
             self.pause()
-        if failure:
-            raise failure
         return True
 
     def _next_job(self) -> _Job:
