@@ -22,7 +22,7 @@ from sparselife.sources import read_file
 
 Table = Iterator[list[str]]
 
-_SOUPS = 20_000
+_SOUPS = 50_000
 _GOLLY_SOUPS = 2_000
 
 
@@ -112,7 +112,7 @@ def engines(bench: Bench) -> Table:
     for workload in [*bench.workloads, *far]:
         auto, times = ours(_commands(workload)).seconds, []
         for name in KINDS:
-            run = ours(_commands(workload, name) + "; engine", limit=2 + 5 * auto)
+            run = ours(_commands(workload, name) + "; engine", runs=5, limit=1 + 4 * auto)
             times.append(run.seconds if f"last used: {name})" in run.output else inf)
         yield [workload.name, *map(_seconds, [*times, auto]), f"{auto / min(times):.2f}×"]
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-RUNS = 5
-_ENOUGH = 6.0  # seconds of runs, after which no more are started
+RUNS = 15
+_ENOUGH = 4.0  # seconds of runs, after which no more are started
 
 _MAIN = "import sys; from sparselife.cli import main; sys.exit(main())"
 _WITHOUT_EXTRA = "import sys; sys.modules['llvmlite'] = None; "

@@ -89,11 +89,8 @@ def _follow(
             settled = prover.attempt_without_rhythm(box)
         if settled:
             return _settled(board, settled, track, stepper)
-        if (
-            limit is None
-            and not board.world.box
-            and max(populations) > RUNAWAY + 4 * populations[0]
-        ):
+        has_run_away = not board.world.box and max(populations) > RUNAWAY + 4 * populations[0]
+        if has_run_away and limit is None:
             break
     return None
 
@@ -101,7 +98,7 @@ def _follow(
 def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Stepper) -> Analysis:
     populations, ash = track.populations, settled.ash
     # The ash may have a longer period than was watched, and then a peak that was not seen.
-    is_all_seen = not ash or settled.age + ash.period <= track.age
+    is_all_seen = not ash or ash.age + ash.period <= track.age
     is_rhythmic = is_all_seen and not (ash and settled.span % ash.period)
     earliest = rhythm.onset(populations, settled.span) if is_rhythmic else 0
     age = settling.settling_age(board, settled, earliest, stepper)
