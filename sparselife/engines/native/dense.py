@@ -11,7 +11,7 @@ from sparselife.engines.native.memory import zeroed
 from sparselife.geometry import Box
 
 _WORD = 8
-_COPIES = 6  # two generations, two marks, and the cells on their way in or out
+_COPIES = 12  # two generations, three marks, and the cells as a tree on their way in and out
 _MOST_BYTES = 1 << 27
 _BYTES_PER_SLICE = 1 << 22
 

@@ -12,7 +12,9 @@ from sparselife.engines.native.memory import zeroed
 from sparselife.errors import OutOfRoom
 from sparselife.geometry import Box
 
-_BYTES_PER_TILE = 1500  # in the kernel, and on its way in and out as a block of `Cells`
+# Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and
+# all of that twice while the tiles are laid anew.
+_BYTES_PER_TILE = 3000
 _LEAST_CAPACITY = 1 << 12
 _VISITS_PER_SLICE = 1 << 17
 _OLDEST = 1 << 31  # generations since loading; a tile notes them in 32 bits
