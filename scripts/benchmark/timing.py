@@ -56,7 +56,8 @@ def ours(commands: str, plain: bool = False, runs: int = RUNS, limit: float | No
 
 
 def peak_megabytes(commands: str) -> float:
-    return int(timed([sys.executable, "-c", _PEAK, *our_command(commands)], runs=1).output) / 1024
+    output = timed([sys.executable, "-c", _PEAK, *our_command(commands)], runs=1).output
+    return int(output.split()[-1]) / 1024
 
 
 def on_terminal(commands: str, columns: int, rows: int) -> float:

@@ -60,12 +60,14 @@ class Ash(NamedTuple):
     def is_final(self) -> bool:
         """Whether it is certain that no ship will reach another object, a wall or a twist."""
         ships = [_Body.of(piece) for piece in self.pieces if piece[2].moves]
+        if not ships:
+            return True
         if not all(can_travel(ship.dx, ship.dy, self.world) for ship in ships):
             return False
         if any(_may_meet(a, b, self.world) for a, b in combinations(ships, 2)):
             return False
         still = [piece for piece in self.pieces if not piece[2].moves]
-        if not (ships and still):
+        if not still:
             return True
         # Most ships are clear of all that stands still, which one box around it shows.
         xs, ys, _ = zip(*still, strict=True)

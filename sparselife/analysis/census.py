@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sparselife import noise
@@ -18,6 +19,7 @@ from sparselife.world import PLANE
 
 LIMIT = 60_000  # generations for one soup
 RUNAWAY = 10_000  # cells
+_USUAL_LIFE = 4000  # generations, within which nearly every soup has settled
 _LONGEST = 5
 
 
@@ -90,7 +92,8 @@ def run_batch(rule: Rule, seed: str, soups: range) -> Findings:
 def _settle(track: Track, text: str) -> settling.Settled | None:
     track.start(noise.soup(text))
     prover = settling.Prover(track, LIMIT)
-    for _ in settling.looks(track, LIMIT):
+    track.hurry(_USUAL_LIFE)
+    for _ in chain([None], settling.looks(track, LIMIT)):
         if (span := prover.span()) and (settled := prover.attempt(span)):
             return settled
         if track.populations[-1] > RUNAWAY:

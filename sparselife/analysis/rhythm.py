@@ -9,6 +9,9 @@ _WINDOW = 32
 def period(series: "array[int]", window: int = _WINDOW) -> int | None:
     """The shortest lag at which the end of the series has been seen before."""
     size = series.itemsize
+    for lag in (1, 2) if len(series) > 2 * window else ():  # by far the most common
+        if series[-window:] == series[-window - lag : -lag]:
+            return lag
     data = series[len(series) // 4 :].tobytes() if len(series) > 8 * window else series.tobytes()
     window = min(window, (len(series) + 1) // 2)
     while True:

@@ -40,6 +40,10 @@ class Track(ABC):
     def run(self, generations: int) -> None:
         self.populations.extend(self._record(generations))
 
+    def hurry(self, most: int) -> None:
+        """Run to about where the population starts to repeat, if this track can tell cheaply."""
+        self.run(min(most, _ROUND * _ROUND))
+
     def clusters(self, span: int) -> list[Cluster] | None:
         """Run on, and give the cells from before that in groups that kept apart all the while."""
         before = area = self.cells()
@@ -85,6 +89,9 @@ class _TileTrack(Track):
 
     def _record(self, generations: int) -> Iterable[int]:
         return self._tiles.record(generations)
+
+    def hurry(self, most: int) -> None:
+        self.populations += self._tiles.record_until_calm(most)
 
     def clusters(self, span: int) -> list[Cluster] | None:
         end = self.age + span

@@ -29,6 +29,8 @@ class Engine(ABC):
     """Holds cells in a form of its own and advances them in slices of some milliseconds,
     so that the caller can show progress, stop, or change engines in between."""
 
+    marks_to_keep = 1  # how many of its latest marks are worth their memory
+
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
 

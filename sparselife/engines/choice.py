@@ -146,7 +146,8 @@ class Chooser:
         if NATIVE_HASHLIFE in self._failed:  # if for lack of room, Python's has even less
             return HASHLIFE if loader.is_broken() else NATIVE_HASHLIFE
         is_worth_it = self._leaping_seconds >= self._wait(NATIVE_HASHLIFE)
-        is_worth_it = is_worth_it or cells.block_count > 1000
+        # A torus is stepped as nine copies that share no squares, so little is much there.
+        is_worth_it |= cells.block_count > (4 if self._setting.world.sides else 1000)
         return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE
 
     def _last_resort(self, cells: Cells) -> Kind:

@@ -1,5 +1,6 @@
 """Noticing that a board has come round, so that the laps that are left can be skipped."""
 
+from collections import deque
 from typing import NamedTuple
 
 from sparselife.engines.base import Mark
@@ -13,20 +14,22 @@ class Lap(NamedTuple):
 
 class LapFinder:
     """Brent's method: compare each mark with an anchor, which is replaced after ever longer
-    waits. The mark just before is tried too, as most boards end in a very short cycle."""
+    waits. The latest marks are tried too, as most boards end in a very short cycle."""
 
-    def __init__(self) -> None:
-        self._earlier: list[tuple[int, Mark]] = []  # the last and the anchor, with their ages
+    def __init__(self, latest: int = 1) -> None:
+        self._latest: deque[tuple[int, Mark]] = deque(maxlen=latest)  # each after its age
+        self._anchor: list[tuple[int, Mark]] = []
         self._age = self._marks = 0
 
     def see(self, made: int, mark: Mark | None) -> Lap | None:
         """Take in the mark that came `made` generations after the last."""
         self._age += made
-        if mark is None or made == 0:
+        if mark is None or (made == 0 and self._anchor):
             return None
-        earlier, self._marks = self._earlier, self._marks + 1
-        is_new_anchor = self._marks & self._marks - 1 == 0
-        self._earlier = [(self._age, mark), *([] if is_new_anchor else earlier[-1:])]
+        earlier, self._marks = [*reversed(self._latest), *self._anchor], self._marks + 1
+        self._latest.append((self._age, mark))
+        if self._marks.bit_count() == 1:
+            self._anchor = [(self._age, mark)]
         for age, other in earlier:
             if other.shape == mark.shape:
                 return Lap(self._age - age, mark.x - other.x, mark.y - other.y)

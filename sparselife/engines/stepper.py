@@ -122,7 +122,8 @@ class Stepper:
         self._cells, self._engine = cells, None
         with interrupts.allowed():
             engine.load(cells)
-        self._engine, self._laps = engine, LapFinder()
+        self._engine, self._laps = engine, LapFinder(engine.marks_to_keep)
+        self._laps.see(0, engine.mark())
 
     def _slice(self, engine: Engine) -> None:
         made = engine.advance(self._goal - self._made)

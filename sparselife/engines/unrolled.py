@@ -13,6 +13,8 @@ _FEW_OFFSETS = 256
 
 
 class Unrolled(Engine):
+    marks_to_keep = 4  # a glider is back after four laps
+
     def __init__(self, setting: Setting, plane: Engine, deepest: int | None = None) -> None:
         """`deepest` bounds the border, for an engine that pays for every copy."""
         super().__init__(setting)

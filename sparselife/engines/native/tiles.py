@@ -20,6 +20,7 @@ _VISITS_PER_SLICE = 1 << 17
 _OLDEST = 1 << 31  # generations since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
 _MOST_LEVEL = 56  # positions are relative to the tree's corner and must fit in a word
+_ZERO = array("q", [0])
 
 
 class Tiles(Engine):
@@ -85,6 +86,13 @@ class Tiles(Engine):
             made += self._run(generations - made, _address(populations) + 8 * made)
         return populations
 
+    def record_until_calm(self, most: int) -> "array[int]":
+        """As `record`, but ending where the population starts to repeat, or the tiles run out."""
+        populations = _words(most + 1)
+        made = self._kernel.until_calm(self._plane, most, _address(populations))
+        self._cells = None
+        return populations[1 : made + 1]
+
     def clusters(self, span: int) -> "tuple[array[int], list[tuple[int, int, bytes]] | None]":
         """Record `span` generations, and sort the cells from before them into groups that never
         came within two cells of each other: each a position, and its cells from there.
@@ -141,7 +149,7 @@ class Tiles(Engine):
 
 
 def _words(count: int) -> "array[int]":
-    return array("q", bytes(8 * count))
+    return _ZERO * count
 
 
 def _address(words: "array[int]") -> int:

@@ -26,6 +26,7 @@ from sparselife.engines.native.language import (
 NW, N, NE, W, HERE, E, SW, S, SE = range(9)
 NOWHERE = 0  # tile 0 stays empty, and stands for every tile that has not been made
 FIRST, LAST, ALL = 1, 1 << 31, (1 << 32) - 1  # cells of a row
+BEAT, CALM = 12, 32  # a multiple of the common periods, and how long it must hold
 SCRAMBLE = 0x2545F4914F6CDD1D
 
 # A tile stores every fourth row together: 0, 4, 8, …, then 1, 5, 9, …. The rows above those in one
@@ -127,6 +128,17 @@ def overlay(plane: Plane, layer: Indexes) -> int:
         store(layer, 32 * index, rows)
         total += bit_count(rows)
     return total
+
+
+def until_calm(plane: Plane, generations: int, record: Counts) -> int:
+    """Record, from `record[1]` on, until the population has had a short period for a while."""
+    calm = 0
+    for made in range(generations):
+        if calm == CALM or not advance(plane, 1, 1, record, True):
+            return made
+        record[made + 1] = record[0]
+        calm = calm + 1 if made >= BEAT and record[0] == record[made + 1 - BEAT] else 0
+    return generations
 
 
 def trace(plane: Plane, generations: int, record: Counts, live: Indexes, area: Indexes) -> int:
