@@ -48,7 +48,8 @@ class Chooser:
         self._generations = 0
         self._streak = (0.0, 0)  # seconds and generations since the engine was last changed
         self._steady_pace: float | None = None  # seconds a generation, as last measured
-        self._leaping_pace: float | None = None
+        self._leaping_pace = 0.0
+        self._has_lost = False  # whether HashLife was behind when it was last measured
         self._long_turns: dict[Kind, float] = {}  # each steady engine's pace in its last
 
     def record(self, kind: Kind, seconds: float, generations: int) -> None:
@@ -98,7 +99,9 @@ class Chooser:
         if leap_cost is None:
             return None
         trial = max(_SHORTEST_TURN / 2, 8 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
-        if is_leaping and (self._leaping_pace or 0) < cost.per_generation:
+        if is_leaping:
+            self._has_lost = self._leaping_pace >= cost.per_generation
+        if is_leaping and not self._has_lost:
             return Turn(leaper, max(trial, self._seconds / 2))
 
         # A whole bounded world is likely to start repeating, which ends any step at once.
@@ -153,8 +156,7 @@ class Chooser:
     def _last_resort(self, cells: Cells) -> Kind:
         leaper = self._leaper(cells)
         # On a crowded board where it has already lost, HashLife would grind on for hours.
-        has_lost = self._current in STEADY and (self._leaping_pace or 0) > (self._steady_pace or 0)
-        if not self._cost(leaper, cells) or (has_lost and _is_crowded(cells)):
+        if not self._cost(leaper, cells) or (self._has_lost and _is_crowded(cells)):
             raise OutOfRoom
         return leaper
 
