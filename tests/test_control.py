@@ -1,5 +1,6 @@
 """Long steps can be stopped, and the compiler and its cache never cost more than time."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -9,15 +10,19 @@ from pathlib import Path
 import pytest
 from support.boards import COMMAND, every_engine, needs_fast
 
-from sparselife import noise
+from sparselife import library, noise
 from sparselife.board import Board
+from sparselife.cells import Cells
 from sparselife.commands import stepping
-from sparselife.engines.base import MEGABYTE
+from sparselife.engines import catalogue, stepper
+from sparselife.engines.base import MEGABYTE, Setting
+from sparselife.engines.choice import Chooser
+from sparselife.engines.native import loader
 from sparselife.engines.stepper import Stepper
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, OutOfRoom
 from sparselife.geometry import Box
-from sparselife.rule import Rule
-from sparselife.world import PLANE
+from sparselife.rule import LIFE, Rule
+from sparselife.world import PLANE, World
 
 SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
 EVERY_KERNEL = "; ".join(
@@ -43,6 +48,34 @@ def test_outgrowing_memory_leaves_a_true_board(kind):
     board, reason = SEEDS.try_step(10**9, Stepper(kind, memory=MEGABYTE))
     assert isinstance(reason, LifeError) and "memory cap of 1 MB" in str(reason)
     assert board.generation > 100 and board == SEEDS.step(board.generation)
+
+
+@pytest.mark.parametrize("tick", [1e-4, 1e-3, 1e-2, 0.1])
+@pytest.mark.parametrize("memory", [32 * MEGABYTE, 512 * MEGABYTE])
+def test_a_regular_pattern_fits_in_memory_whatever_the_clock_says(monkeypatch, tick, memory):
+    monkeypatch.setattr(stepper, "perf_counter", itertools.count(0, tick).__next__)
+    board = Board(library.find("spacefiller").pattern.cells, PLANE)
+    by_bgolly = 288_230_386_352_259_267
+    assert board.step(2**30, Stepper(memory=memory)).population == by_bgolly
+
+
+@needs_fast
+def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
+    monkeypatch.setattr(loader, "expected_wait", lambda kernel, rule: 1)
+    monkeypatch.setattr(loader, "compile_in_background", lambda kernel, rule: None)
+    board = Board(noise.noise(Box.at(0, 0, 1024, 540), 0.5, 1), World(1024, 540))
+    hurried = Stepper(memory=MEGABYTE, waits_for_compiler=False)  # only `dense` fits in that
+    assert board.step(3, hurried) == board.step(3)
+
+
+def test_an_engine_that_lacked_room_is_tried_again_on_later_cells():
+    chooser, far_apart = Chooser(Setting(LIFE, PLANE), None, True), Cells.of([(0, 0), (2**70, 0)])
+    for kind in catalogue.KINDS.values():
+        chooser.rule_out(kind)
+    with pytest.raises(OutOfRoom):
+        chooser.next_turn(far_apart, 1)
+    chooser.record(catalogue.TALLY, 0.01, 1)
+    assert chooser.next_turn(far_apart, 1).kind is catalogue.TALLY
 
 
 def test_the_message_names_the_generation(fails):

@@ -98,6 +98,14 @@ def parts(
         stack += (x, y + 1, height, sw), (x + 1, y + 1, height, se)
 
 
+def distinct_nodes(root: Square) -> int:
+    count, layer = 0, {root}
+    while nodes := [square for square in layer if isinstance(square, Node)]:
+        count += len(nodes)
+        layer = {quarter for node in nodes for quarter in node.quarters}
+    return count
+
+
 def bounds(root: Square, root_level: int) -> Box:
     """The box of a tree that is not empty, found by following only its outermost squares."""
     block_bounds = cache(block.bounds)

@@ -12,14 +12,13 @@ from sparselife.geometry import Box
 _GHOSTS = 8  # copies of the far side beyond each joined edge: good for as many generations
 _BAND_BYTES = 1 << 18
 _BYTES_PER_CELL = 2  # for the masks, and the copies that one run makes
-_MOST_CELLS = 1 << 26
 
 
 class BigInt(Framed):
     @staticmethod
     def fits(box: Box, memory: int) -> bool:
         cells = 8 * _stride(box) * (box.height + 2 * _GHOSTS)
-        return cells <= min(_MOST_CELLS, memory // _BYTES_PER_CELL)
+        return cells <= memory // _BYTES_PER_CELL
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         _keep_freed_memory()

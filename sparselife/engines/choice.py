@@ -7,7 +7,7 @@ gets a share of them until it is measured to be ahead.
 
 from typing import NamedTuple
 
-from sparselife.cells import Cells, block
+from sparselife.cells import Cells, block, tree
 from sparselife.engines import catalogue
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import (
@@ -42,14 +42,13 @@ class Chooser:
 
     def __init__(self, setting: Setting, forced: Kind | None, waits_for_compiler: bool) -> None:
         self._setting, self._forced, self._waits = setting, forced, waits_for_compiler
-        self._failed: set[Kind] = set()
+        self._failed: dict[Kind, int] = {}  # each with the generation at which it lacked room
         self._current: Kind | None = None
         self._seconds = self._leaping_seconds = 0.0
         self._generations = 0
         self._streak = (0.0, 0)  # seconds and generations since the engine was last changed
         self._steady_pace: float | None = None  # seconds a generation, as last measured
         self._leaping_pace = 0.0
-        self._has_lost = False  # whether HashLife was behind when it was last measured
         self._long_turns: dict[Kind, float] = {}  # each steady engine's pace in its last
 
     def record(self, kind: Kind, seconds: float, generations: int) -> None:
@@ -67,7 +66,7 @@ class Chooser:
             self._leaping_pace = self._streak[0] / max(self._streak[1], 1)
 
     def rule_out(self, kind: Kind) -> None:
-        self._failed.add(kind)
+        self._failed[kind] = self._generations
 
     def next_turn(self, cells: Cells, remaining: int) -> Turn:
         usual = max(_SHORTEST_TURN, self._seconds)
@@ -78,7 +77,7 @@ class Chooser:
         horizon = float(max(remaining, self._generations))
         steady = self._best_steady(cells, horizon)
         if steady is None:
-            return Turn(self._last_resort(cells), usual)
+            return Turn(self._last_resort(cells, horizon), usual)
         kind, cost = steady
         if kind is self._current and self._steady_pace is not None:
             cost = cost._replace(per_generation=self._steady_pace)
@@ -99,9 +98,7 @@ class Chooser:
         if leap_cost is None:
             return None
         trial = max(_SHORTEST_TURN / 2, 8 * leap_cost.setup, self._seconds * _TRIAL_SHARE)
-        if is_leaping:
-            self._has_lost = self._leaping_pace >= cost.per_generation
-        if is_leaping and not self._has_lost:
+        if is_leaping and self._leaping_pace < cost.per_generation:
             return Turn(leaper, max(trial, self._seconds / 2))
 
         # A whole bounded world is likely to start repeating, which ends any step at once.
@@ -140,7 +137,8 @@ class Chooser:
 
         options = [(kind, cost) for kind in STEADY if (cost := self._cost(kind, cells))]
         options.sort(key=total)
-        return next((option for option in options if self._is_ready(option[0])), None)
+        ready = (option for option in options if self._is_ready(option[0]))
+        return next(ready, options[0]) if options else None
 
     def _leaper(self, cells: Cells) -> Kind:
         """Python's HashLife, until it has used the time that the compiler would."""
@@ -148,18 +146,31 @@ class Chooser:
             return HASHLIFE
         if NATIVE_HASHLIFE in self._failed:  # if for lack of room, Python's has even less
             return HASHLIFE if loader.is_broken() else NATIVE_HASHLIFE
+        if HASHLIFE in self._failed:
+            return NATIVE_HASHLIFE
         is_worth_it = self._leaping_seconds >= self._wait(NATIVE_HASHLIFE)
         # A torus is stepped as nine copies that share no squares, so little is much there.
         is_worth_it |= cells.block_count > (4 if self._setting.world.sides else 1000)
         return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE
 
-    def _last_resort(self, cells: Cells) -> Kind:
+    def _last_resort(self, cells: Cells, horizon: float) -> Kind:
+        """Timings have no say here: they may change how long a step takes, never if it fails."""
         leaper = self._leaper(cells)
-        # On a crowded board where it has already lost, HashLife would grind on for hours.
-        if not self._cost(leaper, cells) or (self._has_lost and _is_crowded(cells)):
+        # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
+        if self._cost(leaper, cells) and (not _is_crowded(cells) or _is_repetitive(cells)):
+            return leaper
+        on_these_cells = {kind: at for kind, at in self._failed.items() if at == self._generations}
+        if on_these_cells == self._failed:
             raise OutOfRoom
-        return leaper
+        self._failed = on_these_cells  # the others may have room now
+        steady = self._best_steady(cells, horizon)
+        return steady[0] if steady else self._last_resort(cells, horizon)
 
 
 def _is_crowded(cells: Cells) -> bool:
     return cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
+
+
+def _is_repetitive(cells: Cells) -> bool:
+    """A tree in which nothing repeats has a node for every three blocks or so."""
+    return 16 * tree.distinct_nodes(cells.root) < cells.block_count

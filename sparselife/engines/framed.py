@@ -72,7 +72,7 @@ class Framed(Engine):
     @staticmethod
     @abstractmethod
     def fits(box: Box, memory: int) -> bool:
-        """Whether a frame this large stays within the memory, and a generation within a slice."""
+        """Whether a frame this large stays within the memory."""
 
     @abstractmethod
     def _lay(self, cells: Cells, frame: Frame) -> None: ...

@@ -12,7 +12,6 @@ from sparselife.geometry import Box
 
 _WORD = 8
 _COPIES = 12  # two generations, three marks, and the cells as a tree on their way in and out
-_MOST_BYTES = 1 << 27
 _BYTES_PER_SLICE = 1 << 22
 
 
@@ -23,7 +22,7 @@ class Dense(Framed):
 
     @staticmethod
     def fits(box: Box, memory: int) -> bool:
-        return _stride(box) * _WORD * box.height <= min(_MOST_BYTES, memory // _COPIES)
+        return _stride(box) * _WORD * box.height <= memory // _COPIES
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, stride = frame.box, _stride(frame.box)
