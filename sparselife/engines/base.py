@@ -34,20 +34,26 @@ class Engine(ABC):
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
 
-    @abstractmethod
     def load(self, cells: Cells) -> None:
         """Replace the cells."""
+        self._cells: Cells | None = cells  # first, so that they outlast a failure to load
+        self._load(cells)
 
-    @abstractmethod
     def advance(self, limit: int) -> int:
         """Work for one slice, and return the generations made: from 0 to `limit`.
 
         If this raises, the cells are as they were before the call.
         """
+        made = self._advance(limit)
+        if made:
+            self._cells = None
+        return made
 
-    @abstractmethod
     def cells(self) -> Cells:
-        """The cells now."""
+        """The cells now. Reading them out can cost many generations, so it is done only once."""
+        if self._cells is None:
+            self._cells = self._read()
+        return self._cells
 
     def population(self) -> int:
         return self.cells().population
@@ -55,3 +61,12 @@ class Engine(ABC):
     def mark(self) -> Mark | None:
         """A way to notice that the cells repeat, if one is cheap at this moment."""
         return None
+
+    @abstractmethod
+    def _load(self, cells: Cells) -> None: ...
+
+    @abstractmethod
+    def _advance(self, limit: int) -> int: ...
+
+    @abstractmethod
+    def _read(self) -> Cells: ...

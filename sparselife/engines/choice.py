@@ -30,6 +30,7 @@ _HOPELESS = 5.0  # work left, above which HashLife goes first
 _BENEFIT_OF_DOUBT = 3.0  # and the time that it then gets to take the lead
 _TELLING = 0.5  # a turn this long overrules an estimate that was too hopeful
 _TRIAL_SHARE = 0.1
+_FAR_AHEAD = 10  # times as quick
 
 
 class Turn(NamedTuple):
@@ -49,6 +50,8 @@ class Chooser:
         self._streak = (0.0, 0)  # seconds and generations since the engine was last changed
         self._steady_pace: float | None = None  # seconds a generation, as last measured
         self._leaping_pace = 0.0
+        self._rival_pace = 0.0  # of the best steady engine, when the cells were last looked at
+        self._is_far_ahead = False  # native HashLife, in the last turn
         self._long_turns: dict[Kind, float] = {}  # each steady engine's pace in its last
 
     def record(self, kind: Kind, seconds: float, generations: int) -> None:
@@ -57,6 +60,10 @@ class Chooser:
         if kind is not self._current:
             self._current, self._streak = kind, (0.0, 0)
         self._streak = self._streak[0] + seconds, self._streak[1] + generations
+        is_unrivalled = (
+            kind is self._forced or _FAR_AHEAD * seconds < generations * self._rival_pace
+        )
+        self._is_far_ahead = kind is NATIVE_HASHLIFE and is_unrivalled
         if kind in STEADY:
             self._steady_pace = seconds / max(generations, 1)
             if seconds > _TELLING:
@@ -66,7 +73,11 @@ class Chooser:
             self._leaping_pace = self._streak[0] / max(self._streak[1], 1)
 
     def rule_out(self, kind: Kind) -> None:
-        self._failed[kind] = self._generations
+        self._failed[kind], self._is_far_ahead = self._generations, False
+
+    def repeated_turn(self) -> Turn | None:
+        """The next turn, if it is clear without the cells: a native tree is slow to read out."""
+        return Turn(NATIVE_HASHLIFE, self._seconds / 2) if self._is_far_ahead else None
 
     def next_turn(self, cells: Cells, remaining: int) -> Turn:
         usual = max(_SHORTEST_TURN, self._seconds)
@@ -81,6 +92,7 @@ class Chooser:
         kind, cost = steady
         if kind is self._current and self._steady_pace is not None:
             cost = cost._replace(per_generation=self._steady_pace)
+        self._rival_pace = cost.per_generation
         if turn := self._leaping_turn(cells, kind, cost, remaining, horizon):
             return turn
         return Turn(kind, max(usual, 10 * cost.setup))

@@ -45,26 +45,20 @@ def frame_for(cells: Cells, world: World) -> Frame:
 class Framed(Engine):
     """Keeps a frame around the cells, and lays a new one before they can outgrow it."""
 
-    def load(self, cells: Cells) -> None:
-        self._cells: Cells | None = cells  # first, so that they outlast a failure below
+    def _load(self, cells: Cells) -> None:
         self._frame = frame_for(cells, self.setting.world)
         if not self.fits(self._frame.box, self.setting.memory):
             raise OutOfRoom
         self._lay(cells, self._frame)
         self._lasts = self._frame.lasts
 
-    def advance(self, limit: int) -> int:
+    def _advance(self, limit: int) -> int:
         if self._lasts == 0:
             self.load(self.cells())
             return 0
         made = self._run(min(limit, self._lasts or limit))
-        self._cells, self._lasts = None, self._lasts and self._lasts - made
+        self._lasts = self._lasts and self._lasts - made
         return made
-
-    def cells(self) -> Cells:
-        if self._cells is None:
-            self._cells = self._read()
-        return self._cells
 
     def mark(self) -> Mark | None:
         return Mark(self._contents()) if self._lasts is None else None
@@ -79,9 +73,6 @@ class Framed(Engine):
 
     @abstractmethod
     def _run(self, limit: int) -> int: ...
-
-    @abstractmethod
-    def _read(self) -> Cells: ...
 
     @abstractmethod
     def _contents(self) -> object: ...

@@ -17,6 +17,7 @@ from sparselife.errors import OutOfRoom
 Handle = Any  # a store's name for a square; 0 for an empty one
 
 _LEAST_LEVEL = block.LEVEL + 2  # so that the quarters of the root's quarters can be told apart
+_FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
 _CAUTION = 64  # leaps to make after a collection before a longer one is tried
 
 
@@ -53,21 +54,18 @@ class HashLife(Engine):
         self._new_store = new_store
         self._store = new_store(setting)
 
-    def load(self, cells: Cells) -> None:
-        self._cells: Cells | None = cells
+    def _load(self, cells: Cells) -> None:
         self._root: Handle | None = None  # put in the store by the next slice
-        self._made = self._longest = self._caution = 0
+        self._made, self._longest, self._caution = 0, _FIRST_LEAP, 0
         self._stuck = False
 
-    def cells(self) -> Cells:
-        if self._cells is None:
-            root = self._store.get(self._root, self._level)
-            self._cells = Cells(root, self._level, self._left, self._top)
-        return self._cells
+    def _read(self) -> Cells:
+        return Cells(self._store.get(self._root, self._level), self._level, self._left, self._top)
 
-    def advance(self, limit: int) -> int:
-        # Leaps start short and grow, so that a run which is stopped has come some way.
-        leap = min(self._longest, limit.bit_length() - 1)
+    def _advance(self, limit: int) -> int:
+        # Leaps start short and grow, so that a run which is stopped has come some way. The count's
+        # lowest bit goes first: a short leap costs least before the pattern has grown.
+        leap = min(self._longest, (limit & -limit).bit_length() - 1)
         try:
             if not self._try_leap(leap):
                 return 0
@@ -79,7 +77,7 @@ class HashLife(Engine):
         if self._caution:
             self._caution -= 1
         else:
-            self._longest = min(self._longest + 1, self._made.bit_length() - 1)
+            self._longest = min(self._longest + 1, max(_FIRST_LEAP, self._made.bit_length()))
         return 1 << leap
 
     def _try_leap(self, leap: int) -> bool:
@@ -99,7 +97,7 @@ class HashLife(Engine):
         future = self._store.future(self._padded(), self._level + 1, leap)
         if future is None:
             return False
-        self._root, self._cells = future, None
+        self._root = future
         return True
 
     def _collect_garbage(self, leap: int) -> None:

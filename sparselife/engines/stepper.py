@@ -38,14 +38,14 @@ class Stepper:
         self._setting: Setting | None = None
         self._engines: dict[Kind, Engine] = {}
         self._engine: Engine | None = None  # the one that holds the cells
-        self._cells: Cells | None = EMPTY  # None while only the engine knows them
+        self._cells = EMPTY  # while no engine holds them
 
     def advance(
         self, cells: Cells, rule: Rule, world: World, generations: int, watch: Watcher | None = None
     ) -> Outcome:
         """Ctrl-C or a lack of memory cuts it short, on a whole generation."""
         setting = Setting(rule, world, self.memory)
-        if setting != self._setting or cells is not self._cells:
+        if setting != self._setting or cells is not self._now():
             self._start(cells, setting)
         self._made, self._goal = 0, generations
         with interrupts.deferred() as ctrl_c:
@@ -73,22 +73,23 @@ class Stepper:
         self._chooser = Chooser(setting, self.forced, self._waits)
 
     def _now(self) -> Cells:
-        if self._cells is None:
-            assert self._engine
-            self._cells = self._engine.cells()
-        return self._cells
+        return self._engine.cells() if self._engine else self._cells
+
+    def _take_back(self) -> None:
+        self._cells, self._engine = self._now(), None
 
     def _give_up(self, reason: BaseException) -> Outcome:
-        outcome = Outcome(self._now(), self._made, reason)
-        self._setting, self._engine = None, None  # an engine may have been stopped half-way
+        self._take_back()
+        self._setting = None  # an engine may have been stopped half-way
         self._engines.clear()
-        return outcome
+        return Outcome(self._cells, self._made, reason)
 
     def _take_turn(self, setting: Setting, check: Callable[[], None]) -> None:
-        if not self._now():  # with no B0, nothing comes of nothing
+        turn = self._chooser.repeated_turn()
+        if turn is None and not self._now():  # with no B0, nothing comes of nothing
             self._made = self._goal
             return
-        kind, seconds = self._chooser.next_turn(self._now(), self._goal - self._made)
+        kind, seconds = turn or self._chooser.next_turn(self._now(), self._goal - self._made)
         try:
             engine = self._engine_of(kind, setting)
             start, made_before = perf_counter(), self._made
@@ -101,20 +102,18 @@ class Stepper:
                 if self._made == self._goal or perf_counter() - start > seconds:
                     break
         except OutOfRoom:
-            self._now()
+            self._take_back()
             self._chooser.rule_out(kind)
             self._engines.pop(kind, None)
-            self._engine = None
             return
-        self._now()
         self._chooser.record(kind, perf_counter() - start, self._made - made_before)
 
     def _engine_of(self, kind: Kind, setting: Setting) -> Engine:
-        if kind not in self._engines:
-            # What HashLife remembers is worth keeping between its turns; the others have nothing.
-            rivals = [other for other in self._engines if (other in STEADY) == (kind in STEADY)]
-            for other in rivals:
+        # What HashLife remembers is worth keeping through the turns of the others.
+        for other in self._engines.keys() - {kind}:
+            if other in STEADY or kind not in STEADY:
                 del self._engines[other]
+        if kind not in self._engines:
             self._engines[kind] = kind.build(setting)
         return self._engines[kind]
 
@@ -127,8 +126,7 @@ class Stepper:
 
     def _slice(self, engine: Engine) -> None:
         made = engine.advance(self._goal - self._made)
-        if made:
-            self._made, self._cells = self._made + made, None
+        self._made += made
         if self._made == self._goal:
             self._laps.see(made, None)
         elif lap := self._laps.see(made, engine.mark()):

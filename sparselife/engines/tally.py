@@ -30,16 +30,16 @@ def next_generation(live: Set[Cell], rule: Rule, world: World) -> frozenset[Cell
 class Tally(Engine):
     """Any rule in any world, at a cost that follows the population."""
 
-    def load(self, cells: Cells) -> None:
+    def _load(self, cells: Cells) -> None:
         self._live = frozenset(cells)
 
-    def advance(self, limit: int) -> int:
+    def _advance(self, limit: int) -> int:
         with interrupts.allowed():  # one generation of a crowded board can take seconds
             live = next_generation(self._live, self.setting.rule, self.setting.world)
         self._live = live
         return 1
 
-    def cells(self) -> Cells:
+    def _read(self) -> Cells:
         return Cells.of(self._live)
 
     def population(self) -> int:

@@ -20,14 +20,14 @@ class Unrolled(Engine):
         super().__init__(setting)
         self._plane, self._deepest = plane, deepest
 
-    def load(self, cells: Cells) -> None:
-        self._cells: Cells | None = cells
+    def _load(self, cells: Cells) -> None:
         self._lasts = self._made = 0
 
-    def advance(self, limit: int) -> int:
+    def _advance(self, limit: int) -> int:
         if self._lasts == 0:
             cells, world = self.cells(), self.setting.world
             if not cells.bounds:
+                self._plane.load(cells)
                 return limit
             clearance = world.clearance(cells.bounds) or 0
             if world.has_walls:  # the first cell past a wall does no harm until it is cropped
@@ -39,8 +39,7 @@ class Unrolled(Engine):
             self._plane.load(cells)
             self._lasts = depth
         made = self._plane.advance(min(limit, self._lasts))
-        if made:
-            self._cells, self._lasts, self._made = None, self._lasts - made, self._made + made
+        self._lasts, self._made = self._lasts - made, self._made + made
         return made
 
     def _depth(self) -> int:
@@ -55,10 +54,8 @@ class Unrolled(Engine):
         # Otherwise a lap of exactly one side, after which ships are soonest seen to be back.
         return max(min(sides), 16 * self._made) if offsets <= _FEW_OFFSETS else min(sides)
 
-    def cells(self) -> Cells:
-        if self._cells is None:
-            self._cells = self.setting.world.clipped(self._plane.cells())
-        return self._cells
+    def _read(self) -> Cells:
+        return self.setting.world.clipped(self._plane.cells())
 
     def mark(self) -> Mark | None:
         if self._lasts:

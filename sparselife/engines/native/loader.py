@@ -7,7 +7,7 @@ from typing import Any
 from sparselife.errors import OutOfRoom
 from sparselife.rule import Rule
 
-_COMPILER_START = 0.15  # seconds: between a warm cache and a cold one
+_COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
 _NEXT_KERNEL = 0.04
 
 _lock = threading.Lock()  # LLVM's global context serves one thread at a time

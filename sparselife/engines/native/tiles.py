@@ -41,8 +41,7 @@ class Tiles(Engine):
         is_near = max(box.width, box.height) <= 1 << _MOST_LEVEL
         return is_near and cells.block_count <= memory // _BYTES_PER_TILE
 
-    def load(self, cells: Cells) -> None:
-        self._cells: Cells | None = cells  # first, so that they outlast a failure below
+    def _load(self, cells: Cells) -> None:
         most = self.setting.memory // _BYTES_PER_TILE
         if cells.level > _MOST_LEVEL or cells.block_count > most:
             if not self.fits(cells, self.setting.memory):
@@ -71,11 +70,10 @@ class Tiles(Engine):
         plane = self._plane = Plane(self._tiles, 1, capacity - 1, self._table, capacity - 1)
         plane.awake, plane.waking, plane.changes = self._queues
 
-    def advance(self, limit: int) -> int:
+    def _advance(self, limit: int) -> int:
         plane = self._plane
         if plane.awake_count == 0 and plane.generation > 1:
             plane.generation += limit % 2
-            self._cells = None
             return limit
         return self._run(limit, None)
 
@@ -129,11 +127,6 @@ class Tiles(Engine):
                 return int(made)
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
-
-    def cells(self) -> Cells:
-        if self._cells is None:
-            self._cells = self._read()
-        return self._cells
 
     def _read(self) -> Cells:
         positions, rows = _words(2 * self._plane.count), _words(16 * self._plane.count)
