@@ -30,6 +30,15 @@ class State(NamedTuple):
     minds_edge: bool = False  # a pattern is on the default torus, and has not yet gone over it
     has_unsaved_edits: bool = False
     own_files: frozenset[Path] = frozenset()  # that this board came from or was saved to
+    displaced: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
+
+    @property
+    def drawing(self) -> tuple[Board, ...]:
+        """The last unsaved drawing: as it was left and, if it had been run on, as it was drawn."""
+        if not (self.has_unsaved_edits and self.origin.cells):
+            return self.displaced
+        has_run_on = self.board.cells and self.board.generation != self.origin.generation
+        return (self.board, self.origin) if has_run_on else (self.origin,)
 
 
 class Session:
@@ -41,6 +50,7 @@ class Session:
         self._undo: UndoStack[State] = UndoStack()
         self._redo: UndoStack[State] = UndoStack()
         self._gesture: object = None
+        self._kept: tuple[Board, ...] = ()
         self._checkpoints = Checkpoints(self.board)
 
     @property
@@ -84,14 +94,19 @@ class Session:
             origin, _ = placement.board_for(found.as_drawn, choices)
         is_default = board.world == DEFAULT_WORLD and not (choices.world or found.pattern.world)
         own_files = frozenset([found.path.resolve()] if found.path else [])
-        self._commit(State(board, origin, choices, is_default, own_files=own_files))
+        # Whoever asks for the kept drawing does not want it overwritten by the one at hand.
+        displaced = () if found.is_kept_drawing else self.state.drawing
+        self._commit(State(board, origin, choices, is_default, False, own_files, displaced))
         return warnings
 
     def start_afresh(self, cells: Cells, chosen_world: World | None = None) -> None:
         """Other cells, at generation 0."""
         board = Board(cells, chosen_world or self.board.world, self.board.rule)
         choices = self.state.choices
-        self._commit(State(board, board, choices._replace(world=chosen_world or choices.world)))
+        choices = choices._replace(world=chosen_world or choices.world)
+        is_cleared = not cells and not chosen_world  # and so thrown away on purpose
+        displaced = self.state.displaced if is_cleared else self.state.drawing
+        self._commit(State(board, board, choices, displaced=displaced))
 
     # Edits
 
@@ -146,8 +161,9 @@ class Session:
         """A board from which stepping leads to this generation."""
         first = self.state.origin.generation
         if generation < first:
-            reach = counted(self.board.generation - first, "generation")
-            raise LifeError(f"the last load or edit was {reach} ago; `undo` goes further back")
+            reach = self.board.generation - first
+            when = f"{counted(reach, 'generation')} ago" if reach else "in this generation"
+            raise LifeError(f"the last load or edit was {when}; `undo` goes further back")
         if generation >= self.board.generation:
             return self.board
         return self._current_checkpoints().latest_by(generation)
@@ -166,10 +182,10 @@ class Session:
         )
 
     def keep_drawing(self) -> bool:
-        """Keep unsaved edits for `load last`; say whether there were any."""
-        board, origin = self.board, self.state.origin
-        if not (self.state.has_unsaved_edits and origin.cells):
+        """Keep unsaved edits for `load last`; say whether there were any new ones."""
+        boards = self.state.drawing
+        if not boards or boards == self._kept:
             return False
-        has_run_on = board.cells and board.generation != origin.generation
-        drawing.keep(*(each.as_pattern() for each in ([board, origin] if has_run_on else [origin])))
+        drawing.keep(*(board.as_pattern() for board in boards))
+        self._kept = boards
         return True

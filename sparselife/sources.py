@@ -23,7 +23,8 @@ class Found(NamedTuple):
     pattern: Pattern
     label: str  # what to call it in a message
     path: Path | None = None
-    as_drawn: Pattern | None = None  # if it is a kept drawing that had been run on
+    is_kept_drawing: bool = False
+    as_drawn: Pattern | None = None  # if it is, and had been run on
 
 
 def find(source: str, beside: Path | None = None) -> Found:
@@ -40,7 +41,7 @@ def find(source: str, beside: Path | None = None) -> Found:
     if source.lower() == "last":
         with blaming("last"):
             pattern, as_drawn = drawing.recall()
-        return Found(pattern, "the last unsaved drawing", None, as_drawn)
+        return Found(pattern, "the last unsaved drawing", None, True, as_drawn)
     if source[:5].lower() == "soup:":
         label = harmless(source)
         return Found(Pattern(noise.soup(source[5:]), notes=Notes(label)), label)

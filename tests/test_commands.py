@@ -58,6 +58,8 @@ def test_the_language(run):
     [
         ("stpe", 'no command "stpe"; did you mean step?'),
         ("glider", "did you mean `load glider`?"),
+        ("play", "did you mean run?"),
+        ("save my glider", "put a name with spaces in quotes"),
         ("step x", "not a count"),
         ("step 2^300", "the limit is 2^256"),
         ("step 1 2", "one word too many"),

@@ -34,6 +34,16 @@ def test_a_newcomers_first_minute():
         assert terminal.exit_code() == 0
 
 
+def test_a_chart_fits_a_small_screen():
+    with Terminal() as terminal:
+        terminal.until("life>")
+        terminal.type("load acorn\r", until=toolbar(terminal, "pop 7"))
+        terminal.type("plot 100\r", until="peak")
+        terminal.until(lambda: terminal.text.rfind("life>") > terminal.text.find("peak"))
+        terminal.until(toolbar(terminal, "pop 7"))
+        assert "life> plot 100" in terminal.text
+
+
 def test_history_outlasts_the_shell():
     with shell() as terminal:
         terminal.type("echo remember me\rquit\r")

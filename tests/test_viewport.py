@@ -230,6 +230,11 @@ def test_the_command_line():
     assert len(viewer.send("u").cells) == 5
 
 
+def test_one_command_can_follow_the_output_of_another():
+    viewer = paused("load glider").command("info").command("show")
+    assert ".OOO." in viewer.text and not list(Path().iterdir())
+
+
 def test_the_keys_are_listed():
     for viewer in (paused("load glider"), editing()):
         text = viewer.send("tab").text
@@ -288,11 +293,21 @@ def test_nothing_breaks_it(setup, events):
         ("set 1 1; save a", False),
         ("set 1 1; unset 1 1", False),
         ("set 1 1; save a.png", True),
+        ("set 1 1; load glider; step; random", True),
+        ("set 1 1; clear", False),
+        ("set 1 1; load glider; undo; save a", False),
     ],
 )
 def test_only_unsaved_edits_are_kept(cli, commands, is_kept):
     Viewer(commands).session.keep_drawing()
     assert (cli("-c", "load last").code == 0) == is_kept
+
+
+def test_a_drawing_outlasts_the_pattern_that_took_its_place(run):
+    session = editing().send(" ", "e", "m", *"pulsar", "enter").session
+    assert session.keep_drawing() and not session.keep_drawing()
+    Viewer("set 1 1; load last").session.keep_drawing()
+    assert run("load last; cells").cells == {(40, 20)}
 
 
 def test_a_drawing_that_died_is_kept_as_drawn(run):

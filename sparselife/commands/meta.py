@@ -77,7 +77,9 @@ def _overview() -> Iterator[str]:
         for name, each in COMMANDS.items():
             if name == each.name and each.handler.__module__.endswith("." + module):
                 yield f"  {each.synopsis:20}{each.summary}"
-    yield "\nSeparate commands with `;`. `help COMMAND` has options and examples."
+    # On a small screen the first groups have scrolled away by now.
+    yield "\nTo begin: `load glider`, then `run`, `step 10`, `edit` or `save mine`."
+    yield "Separate commands with `;`. `help COMMAND` has options and examples."
 
 
 def _page(each: Command) -> Iterator[str]:

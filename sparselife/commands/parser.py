@@ -10,6 +10,17 @@ from sparselife.errors import LifeError
 from sparselife.text import harmless, quoted, suggestion
 
 _DEEPEST = 30  # blocks within blocks
+_GUESSES = {  # what newcomers try, and no likeness of spelling would lead them from
+    "play": "run",
+    "start": "run",
+    "go": "run",
+    "next": "step",
+    "open": "load",
+    "draw": "edit",
+    "list": "patterns",
+    "ls": "patterns",
+    "q": "quit",
+}
 
 
 class Call(NamedTuple):
@@ -77,8 +88,9 @@ def _bound(words: list[Token], has_block: bool, depth: int) -> tuple[Command, di
             raise LifeError(f"{command.name} needs {argument.label}; use: {command.usage}")
         values[argument.key] = argument.parse(" ".join(given))
     if plain:
-        remedy = "put a name with spaces in quotes, or " if "source" in values else ""
-        raise LifeError(f"{quoted(plain[0])} is one word too many; {remedy}use: {command.usage}")
+        takes_name = values.keys() & {"source", "path", "file"}
+        remedy = "put a name with spaces in quotes, or " if takes_name else ""
+        raise LifeError(f"{quoted(plain[0])} is one word too many; {remedy}use: {command.synopsis}")
     return command, values
 
 
@@ -114,6 +126,8 @@ def _unknown(name: str) -> LifeError:
 
     if library.find(name):
         remedy = f"; did you mean `load {harmless(name)}`?"
+    elif name.lower() in _GUESSES:
+        remedy = f"; did you mean {_GUESSES[name.lower()]}?"
     elif re.fullmatch(r"x(=.*)?|.*[$!].*", name):
         remedy = "; to read a pattern use `load FILE`, or `load -` with -c"
     else:

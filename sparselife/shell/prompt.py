@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
@@ -47,6 +48,7 @@ class Shell:
             history=ForgivingHistory(),
             auto_suggest=AutoSuggestFromHistory(),
             completer=CommandCompleter(),
+            complete_while_typing=Condition(self._is_typing_command),
             lexer=Highlighter(),
             style=STYLE,
             bottom_toolbar=self._toolbar,
@@ -106,6 +108,11 @@ class Shell:
             self._comments = comments + text + "\n"
         else:
             execute(parse(text), self._context)
+
+    def _is_typing_command(self) -> bool:
+        """Only then is there a menu, whose room would push the last output off a small screen."""
+        text = self._prompt.default_buffer.text
+        return bool(text) and not text.endswith("\n") and not pastes.is_pattern(text)
 
     def _toolbar(self) -> str:
         board = self._session.board

@@ -14,6 +14,8 @@ from sparselife.viewport.overlays import CommandLine, Menu
 from sparselife.viewport.state import Viewport
 from sparselife.viewport.themes import Afterimage
 
+COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
+
 _STRIDE = 8  # cells that the cursor moves with Shift
 _MOST_COPIED = 100_000  # cells; terminals refuse a longer text for the clipboard
 _DIRECTIONS = ((-1, 0), (0, 1), (0, -1), (1, 0))
@@ -235,8 +237,7 @@ BINDINGS = (
              "U": _changes_board(lambda view: view.session.redo())}),
     Binding("backspace", "clear", _BOTH, _keys("backspace delete", _clear)),
     Binding("o s :", "open, save, command", _BOTH,
-            {key: partial(_open_line, text=text)
-             for key, text in (("o", "load "), ("s", "save "), (":", ""))}),
+            {key: partial(_open_line, text=text) for key, text in COMMAND_KEYS.items()}),
     Binding("c", "next colour theme", _BOTH, {"c": _next_theme}),
     Binding("tab ?", "these keys", _BOTH, _keys("tab ?", _toggle_keys)),
     Binding("q esc", "leave", _BOTH, {"q": _leave, "esc": _escape}),

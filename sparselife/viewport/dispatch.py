@@ -39,6 +39,8 @@ def _press(view: Viewport, key: str) -> None:
     elif isinstance(overlay, Page):
         if not overlay.scroll(key, panels.page_height(view)):
             view.overlay = None
+            if key in actions.COMMAND_KEYS:  # or the command would be taken for single keys
+                actions.press(view, key)
     elif key == "esc":
         view.overlay = None
     elif isinstance(overlay, Menu) and key == "q" and overlay.is_welcome and not overlay.query:
