@@ -31,6 +31,10 @@ from sparselife.world import PLANE, Edges, World
 # Each new rule costs a native engine a compilation.
 fewer = settings(max_examples=settings().max_examples // 3)
 
+every_hashlife = pytest.mark.parametrize(
+    "kind", [kind for kind in ENGINES if "hashlife" in kind.name], ids=lambda kind: kind.name
+)
+
 
 def by_tally(board, generations):
     live = set(board.cells)
@@ -172,6 +176,24 @@ def test_gliders_in_four_directions_on_a_huge_torus():
     assert set(Board(Cells.of(cells), world).step(10**9 + 12).cells) == wanted
 
 
+@every_hashlife
+@fewer
+@given(
+    board=boards(worlds([1, 2, 3, 12, 20, 32, 40, 64, 96])),
+    generations=st.integers(100, 1500),
+)
+def test_leaps_that_are_longer_than_the_world(kind, board, generations):
+    board = board._replace(rule=LIFE)
+    wanted = board.step(generations, Stepper(catalogue.BIGINT))
+    assert board.step(generations, Stepper(kind)) == wanted
+
+
+def test_a_gun_fires_down_a_tube_for_ages():
+    early = named("gun", World(None, 64)).step(10**12 % 30 + 3000, Stepper(catalogue.BIGINT))
+    gliders = (10**12 - early.generation) // 30
+    assert named("gun", World(None, 64)).step(10**12).population == early.population + 5 * gliders
+
+
 def test_a_soup_on_a_small_torus_skips_its_laps():
     board = Board(noise.noise(Box.at(0, 0, 80, 40), 0.35, 3), World(80, 40))
     settled = board.step(30_000, Stepper(catalogue.BIGINT))
@@ -185,9 +207,7 @@ def test_cells_too_far_apart_for_a_word(kind):
     assert Board(cells, PLANE).step(40, Stepper(kind)).cells == cells.shifted(10, 10)
 
 
-@pytest.mark.parametrize(
-    "kind", [kind for kind in ENGINES if "hashlife" in kind.name], ids=lambda kind: kind.name
-)
+@every_hashlife
 def test_hashlife_collects_garbage_and_goes_on(kind):
     stepper = Stepper(kind, memory=MEGABYTE)
     assert named("acorn").step(5206, stepper).population == 633

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import cast
 
@@ -33,8 +33,12 @@ class Cells:
     @staticmethod
     def from_blocks(blocks: dict[Cell, int], left: int = 0, top: int = 0) -> Cells:
         """From blocks by their column and row, where block (0, 0) starts at (left, top)."""
-        root, level, (x, y) = tree.build(blocks)
-        return Cells(root, level, left + x, top + y)
+        return Cells.from_squares(blocks, block.LEVEL).shifted(left, top)
+
+    @staticmethod
+    def from_squares(squares: Mapping[Cell, Square], level: int) -> Cells:
+        root, level, corner = tree.build(squares, level)
+        return Cells(root, level, *corner)
 
     @property
     def population(self) -> int:

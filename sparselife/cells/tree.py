@@ -7,7 +7,7 @@ may stand for far more cells than memory could list; the functions here visit ea
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from sparselife.cells import block
@@ -58,10 +58,9 @@ def bits(square: Square) -> int:
     return square
 
 
-def build(squares: dict[Cell, int]) -> tuple[Square, int, Cell]:
-    """One tree from blocks by their column and row: its root, level, and corner in cells."""
-    layer: dict[Cell, Square] = dict(squares)
-    level, nodes = block.LEVEL, Nodes()
+def build(squares: Mapping[Cell, Square], level: int) -> tuple[Square, int, Cell]:
+    """One tree from squares by their column and row: its root, level, and corner in cells."""
+    layer, nodes = squares, Nodes()
     left, top, right, bottom = Box.around(layer) if layer else (0, 0, 0, 0)
     while right - left > 1 or bottom - top > 1:
         get = layer.get

@@ -24,6 +24,12 @@ class Mark(NamedTuple):
     x: int = 0
     y: int = 0
 
+    @staticmethod
+    def of(cells: Cells, world: World) -> "Mark":
+        if world.has_walls or not cells.bounds:  # walls make the position matter
+            return Mark(cells)
+        return Mark(cells.moved_to(0, 0), cells.bounds.left, cells.bounds.top)
+
 
 class Engine(ABC):
     """Holds cells in a form of its own and advances them in slices of some milliseconds,

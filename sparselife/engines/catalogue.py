@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from sparselife.cells import Cells
+from sparselife.engines import mosaic
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.bigint import BigInt
 from sparselife.engines.framed import Framed, frame_for
@@ -91,8 +92,9 @@ def _tiles_cost(cells: Cells, setting: Setting) -> Cost | None:
 
 def _hashlife(store: Callable[[Setting], Store]) -> Callable[[Setting], Engine]:
     def build(setting: Setting) -> Engine:
-        engine = HashLife(setting, store)
-        return engine if setting.world == PLANE else Unrolled(setting, engine)
+        if mosaic.can_hold(setting.world):
+            return HashLife(setting, store)
+        return Unrolled(setting, HashLife(setting._replace(world=PLANE), store))
 
     return build
 

@@ -161,7 +161,7 @@ class Chooser:
         if HASHLIFE in self._failed:
             return NATIVE_HASHLIFE
         is_worth_it = self._leaping_seconds >= self._wait(NATIVE_HASHLIFE)
-        # A torus is stepped as nine copies that share no squares, so little is much there.
+        # A torus is stepped as many copies that share no squares, so little is much there.
         is_worth_it |= cells.block_count > (4 if self._setting.world.sides else 1000)
         return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE
 

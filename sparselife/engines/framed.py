@@ -24,7 +24,9 @@ class Frame(NamedTuple):
 def frame_for(cells: Cells, world: World) -> Frame:
     """Along each axis: the whole side, or the live cells and a margin if that is much less."""
     live = cells.bounds or Box(0, 0, 0, 0)
-    margin = max(_LEAST_MARGIN, min(live.width, live.height) // 8)
+    spans = zip((live.width, live.height), (world.width, world.height), strict=True)
+    with_room = [span for span, side in spans if side is None or side > 2 * (span + _LEAST_MARGIN)]
+    margin = max(_LEAST_MARGIN, min(with_room, default=0) // 8)
     box = live.grown(margin)
 
     def axis(low: int, high: int, side: int | None) -> tuple[int, int, bool]:

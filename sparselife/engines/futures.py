@@ -44,9 +44,6 @@ class PythonStore(Store):
     def join(self, nw: Square, ne: Square, sw: Square, se: Square) -> Square:
         return self._nodes[nw, ne, sw, se]
 
-    def split(self, handle: Square) -> Quarters:
-        return tree.split(handle)
-
     def future(self, handle: Square, level: int, leap: int) -> Square | None:
         self._check_room()
         self._allowance = _FUTURES_PER_SLICE

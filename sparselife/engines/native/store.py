@@ -65,16 +65,13 @@ class NativeStore(Store):
                 self._kernel.get_block(self._squares, handle, self._block)
                 known[handle] = int.from_bytes(self._block.raw, "little")
             else:
-                quarters = map(partial(self._get, known, level - 1), self.split(handle))
-                known[handle] = Node(tuple(quarters))
+                quarters = self._words[8 * handle : 8 * handle + 4]
+                known[handle] = Node(tuple(map(partial(self._get, known, level - 1), quarters)))
         return known[handle]
 
     def join(self, nw: int, ne: int, sw: int, se: int) -> int:
         self._make_room(1)
         return int(self._kernel.join(self._squares, nw, ne, sw, se))
-
-    def split(self, handle: int) -> tuple[int, ...]:
-        return tuple(self._words[8 * handle : 8 * handle + 4])
 
     def future(self, handle: int, level: int, leap: int) -> int | None:
         # Futures under way, one a level, add squares too; each must also be let finish.
