@@ -80,7 +80,7 @@ def test_quirks(cli, row):
     wanted = {tuple(map(int, pair.split(","))) for pair in row["value"].split()}
     assert result.code == 0
     assert result.cells == wanted if row["check"] == "at" else shape(result.cells) == shape(wanted)
-    assert ("warning" in result.err) == ("warn" in row["what"])
+    assert ("warning" in result.err) == ("warn" in row["what"] or row["file"] == "two.rle")
 
 
 @pytest.mark.parametrize("delivery", DELIVERIES)
@@ -106,6 +106,7 @@ def test_every_format_however_it_is_delivered(format, delivery):
         " X\n  X\nXXX",
         "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
         "y = 3, x = 3\nbo$2bo$3o!",
+        "_X_\n__X\nXXX",
         "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         "x = 3, y = 3, rule = B3/S23,\nbo$2bo$3o!",
         "x = 3, y = 3,\nrule = Conway's Life\nbo$2bo$3o!",
@@ -126,10 +127,39 @@ def test_what_a_file_says_of_itself():
 
 @pytest.mark.parametrize(
     "text",
-    ["rule = B36/S23, x = 1, y = 1\no!", "x = 1, y = 1, rules = B36/S23\no!", "!Rule: B36/S23\nO"],
+    [
+        "rule = B36/S23, x = 1, y = 1\no!",
+        "y = 1, x = 1, rule = B36/S23\no!",
+        "x = 1, y = 1, rules = B36/S23\no!",
+        "x = 1, y = 1, rule: B36/S23\no!",
+        "x = 1, y = 1, rule =\nB36/S23\no!",
+        "x = 1, y = 1, rule = B36/S23 # a dot!\no!",
+        "x = 1, y = 1, rule = B36/S23<br>\no!<br>",
+        r"#N Dot\nx = 1, y = 1, rule = B36/S23\no!",
+        "#C x = 9, y = 9\\n\nx = 1, y = 1, rule = B36/S23\no!",
+        "Code: Select allx = 1, y = 1, rule = B36/S23\no!",
+        "#C Rule: B36/S23\nx = 1, y = 1\no!",
+        "#C Rule: B2/S:T9,9\nx = 1, y = 1, rule = B36/S23\no!",
+        "!Rule: B36/S23\nO",
+        "!rule = highlife\nO",
+    ],
 )
 def test_a_rule_is_not_overlooked(text):
-    assert str(read(text).rule) == "B36/S23"
+    pattern = read(text)
+    assert (str(pattern.rule), pattern.cells.population) == ("B36/S23", 1)
+    assert not pattern.warnings and not pattern.world
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("x = 9, y = 3\nbo$2bo...$3o!", "may have been left out"),
+        ("x = 1, y = 1\no!\nand also\nx = 2, y = 1\n2o!", "another pattern starts on line 4"),
+        ("!Rule: B2-a/S12\nO", "non-totalistic"),
+    ],
+)
+def test_what_may_be_missing_gets_a_warning(text, warning):
+    assert warning in "".join(read(text).warnings)
 
 
 def test_long_and_short_runs_mix():
@@ -146,8 +176,12 @@ def test_long_and_short_runs_mix():
         ("x = 3, y = 1\nAC!", "line 2, column 2: .* third state"),
         ("x = 3, y = 1, rule = B2-a/S12\no!", "line 1, column 22: .* non-totalistic"),
         ("x = 3, y = 1, rule = B3/S23:Q5\no!", "line 1, column 22: .* not a grid"),
+        ("A title\nx = 3, y = 1,\nrule = B2-a/S12\no!", "line 3, column 8"),
         ("x = 3, y = 3\n", "ends before its cells"),
         ("!a\n.O\n.?O\nOOO", "line 3, column 2"),
+        (".O. glider\n..O\nOOO", "line 1, column 5"),
+        ("A2B$BAC!", "LifeHistory"),
+        (r"{\rtf1\ansi x = 1, y = 1\par o!}", "plain text"),
         ("!a\n.O.\n..O\nOOO ! tail", "line 4, column 5"),
         ("x = 3, y = 3\nbo$2bo$3o\n\nBob", "line 4, column 1"),
         (".O?\n..O\nOOO", "line 1, column 3"),

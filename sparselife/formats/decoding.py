@@ -23,6 +23,7 @@ _OTHER_FILES = {
     b"GIF8": "a GIF picture, not text",
     b"\xff\xd8\xff": "a JPEG picture, not text",
     b"%PDF": "a PDF document, not text",
+    b"{\\rtf": "a rich-text (RTF) document; save it as plain text",
 }
 # Escape may stand in a comment, where it is made harmless; the rest have no place in text.
 _BINARY = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")

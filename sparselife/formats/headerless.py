@@ -98,7 +98,7 @@ def _reader_for(sample: list[str], facts: Facts) -> Callable[[list[Line], Facts]
             return life106.read
     if grid.is_spreadsheet_row(sample[0]) or re.match(r"[\s,;|\[\"']*[01]", "".join(sample[:50])):
         return grid.read
-    return plaintext.read if sample[0].strip()[0] in plaintext.LIVE + ".…" else None
+    return plaintext.read if sample[0].strip()[0] in plaintext.LIVE + "._…" else None
 
 
 def _read_comment(line: Line, facts: Facts) -> None:

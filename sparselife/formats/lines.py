@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sparselife import numerals
 from sparselife.cells import Cells
 from sparselife.errors import LifeError, PatternError
+from sparselife.formats.decoding import position
 from sparselife.geometry import Cell
 from sparselife.pattern import Notes, Pattern
 from sparselife.rule import LIFE, Rule
@@ -16,6 +17,7 @@ from sparselife.text import counted, harmless
 from sparselife.world import PLANE, World
 
 _MARKED_RULE = re.compile(r"(.*?)-?(history|super)", re.I)
+_RULE_IN_WORDS = re.compile(r"rule\s*[:=]\s*(.+)", re.I)
 _PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")
 _KILLER_STATE = 6
 
@@ -39,6 +41,14 @@ class Line(NamedTuple):
             raise
         except LifeError as error:
             raise self.error(str(error), index) from None
+
+
+@contextmanager
+def blamed_at(text: str, index: int) -> Iterator[None]:
+    """As `Line.blamed`, for a place in a whole text."""
+    number, column = position(text, index)
+    with Line(number, "").blamed(column - 1):
+        yield
 
 
 def numbered(text: str) -> Iterator[Line]:
@@ -93,8 +103,19 @@ class Facts:
         if state == _KILLER_STATE and warning not in self.warnings:
             self.warnings.append(warning)
 
+    def _take_rule_from_comments(self) -> None:
+        for stated in filter(None, map(_RULE_IN_WORDS.fullmatch, self.comments)):
+            try:
+                self.set_rule(stated[1])
+                return
+            except LifeError as error:
+                if " " not in stated[1]:  # or it is just a sentence that starts with that word
+                    self.warnings.append(f"the rule in a comment was not used: {error}")
+
     def pattern(self, cells: Cells, is_positioned: bool) -> Pattern:
         """As Golly does, drop what lies outside a grid that the file names."""
+        if self.rule is None:
+            self._take_rule_from_comments()
         if self.world and self.world != PLANE:
             x, y = self.world.middle
             inside = self.world.clipped(cells.shifted(x, y)).shifted(-x, -y)

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from sparselife.cells import bitmap
-from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.lines import Facts, Line, note_lines
 from sparselife.geometry import Box
 from sparselife.pattern import Pattern
 from sparselife.text import quoted
 
-LIVE, DEAD = "Oo*#Xx", ". "
+LIVE, DEAD = "Oo*#Xx", "._ "
 _AS_DIGITS = str.maketrans(LIVE + DEAD, "1" * len(LIVE) + "0" * len(DEAD))
 _SPACED = re.compile(r"|\s*\S([ \t,;]\S)*")  # where dots are the dead cells, spaces cannot be
 _STRAY = re.compile(f"[^{re.escape(LIVE + DEAD)}]")
@@ -42,9 +40,6 @@ def _are_spaced(rows: list[Line]) -> bool:
 def read_comment(comment: str, facts: Facts) -> None:
     text = comment.lstrip()[1:]
     label, _, rest = text.partition(":")
-    if label.strip().lower() == "rule":
-        with suppress(LifeError):  # or it is just a comment that starts with that word
-            facts.set_rule(rest)
     tag = {"name": "N", "author": "O"}.get(label.strip().lower(), "")
     facts.note(tag, rest if tag else text)
 

@@ -6,8 +6,9 @@ from sparselife.formats.lines import Line
 from sparselife.pattern import Pattern
 from sparselife.text import counted, quoted
 
-_OWN_SYMBOLS = re.compile(r"[-0-9boOBAxX.…*$,;+#|()\[\]\"']+")
+_OWN_SYMBOLS = re.compile(r"[-0-9boOBAxX._…*$,;+#|()\[\]\"']+")
 _DIVIDER_OR_HEADING = re.compile(r'[-=_~]{2,}|"?x"?[,;]?"?y"?', re.I)
+_ROW_WITH_A_LABEL = re.compile(r"\s*(?=\S*\.)(?=\S*[O*])[.O*]{3,}\s")
 
 
 def is_content(line: Line) -> bool:
@@ -17,6 +18,8 @@ def is_content(line: Line) -> bool:
 
 def is_prose(line: Line) -> bool:
     """Much of it is letters that no format has a use for, so it is not a row with a slip in it."""
+    if _ROW_WITH_A_LABEL.match(line.text[:200]):
+        return False
     text = "".join(line.text[:200].partition("!")[0].split()) if is_content(line) else ""
     foreign = len(_OWN_SYMBOLS.sub("", text))
     return foreign >= max(2, len(text) / 3) or bool(_DIVIDER_OR_HEADING.fullmatch(text))

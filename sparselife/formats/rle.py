@@ -5,53 +5,68 @@ from collections.abc import Iterator
 
 from sparselife import numerals
 from sparselife.formats import limits, rle_body
-from sparselife.formats.lines import Facts, Line, note_lines, numbered, pair, rule_text, split_tag
+from sparselife.formats.decoding import position
+from sparselife.formats.lines import (
+    Facts,
+    blamed_at,
+    note_lines,
+    numbered,
+    pair,
+    rule_text,
+    split_tag,
+)
 from sparselife.geometry import Box, Cell
 from sparselife.pattern import Pattern
 from sparselife.world import PLANE, World
 
 HEADER = re.compile(
-    r"^(?![ \t]*[#!])(?:.{0,200}?\W)??(?P<header>x[ \t]*=[ \t]*(?P<x>[-+]?[0-9]+)[\s,;]*"
-    r"y[ \t]*=[ \t]*(?P<y>[-+]?[0-9]+))",
+    r"^(?![ \t]*[#!])(?:.{0,200}?\W)??(?P<header>(?P<axis>[xy])[ \t]*=[ \t]*(?P<first>[-+]?[0-9]+)"
+    r"[\s,;]*(?!(?P=axis))[xy][ \t]*=[ \t]*(?P<second>[-+]?[0-9]+))",
     re.I | re.M,
 )
-_FIELD_NAME = re.compile(r"[\s,;]*([a-z]+)[ \t]*=[ \t]*", re.I)
-# A value runs to the next field, to a body on the same line, or to the line's end.
-_FIELD_END = re.compile(
-    r"[,; \t]{1,20}(?:[a-z]+[ \t]*=|[0-9bo.A-Hxyz]{0,99}[$!]|[0-9bo]*[bo]$|$)|$", re.I | re.M
+# Mail may have wrapped the line before a rule.
+_FIELD_NAME = re.compile(
+    r"[\s,;]*([a-z]+)(?:[ \t]*=|(?<=rule):)[ \t]*(?:\n(?=[bs]?[0-9]*/))?", re.I
 )
+# A value runs to the next field, to a comment or a body on the same line, or to the line's end.
+_FIELD_END = re.compile(
+    r"[,; \t]{1,20}(?:[a-z]+[ \t]*=|#|[0-9bo.A-Hxyz]{0,99}[$!]|[0-9bo]*[bo]$|$)|$", re.I | re.M
+)
+_REST_OF_HEADER = re.compile(r"[,; \t]*(#.*)?")
 _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
 
 def read(text: str, header: re.Match[str] | None, start: int = 0) -> Pattern:
     """The pattern after a header; or, with none, the one whose body begins at `start`."""
     facts, size = Facts(), (0, 0)
-    lines = list(numbered(text[: header.start() if header else start]))
-    for line in lines:
+    for line in numbered(text[: header.start() if header else start]):
         if line.text.lstrip().startswith("#"):
             with line.blamed():
                 _read_comment(line.text, facts)
     if header:
-        line = Line(len(lines) + 1, "")
-        with line.blamed(header.start("header") - header.start()):
-            size = numerals.integer(header["x"]), numerals.integer(header["y"])
-        start = _read_fields(text, header.end(), header, line, facts)
+        with blamed_at(text, header.start("header")):
+            first, second = numerals.integer(header["first"]), numerals.integer(header["second"])
+        size = (first, second) if header["axis"] in "xX" else (second, first)
+        start = _read_fields(text, header.end(), facts)
         if _FIELD_NAME.match(text, header.start(), header.start("header")):  # fields before the x
-            _read_fields(text[: header.start("header")], header.start(), header, line, facts)
-        while text[start : start + 1] in (",", ";", " ", "\t"):
-            start += 1
+            _read_fields(text[: header.start("header")], header.start(), facts)
+        start = rest.end() if (rest := _REST_OF_HEADER.match(text, start)) else start
 
-    cells = rle_body.read(text, start, facts)
+    end = rle_body.end(text, start)
+    cells = rle_body.read(text, start, end, facts)
+    if another := HEADER.search(text, end):
+        number, _ = position(text, another.start("header"))
+        facts.warnings.append(f"another pattern starts on line {number}; only the first was read")
     corner = facts.corner or _corner_in_grid(facts.world or PLANE, *size)
     return facts.pattern(cells.shifted(*corner), facts.corner is not None)
 
 
-def _read_fields(text: str, start: int, header: re.Match[str], line: Line, facts: Facts) -> int:
+def _read_fields(text: str, start: int, facts: Facts) -> int:
     """Each `name = value` from `start` on; returns where they end."""
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         start = end.start()
         if name[1].lower().startswith("rule"):
-            with line.blamed(name.end() - header.start()):
+            with blamed_at(text, name.end()):
                 facts.set_rule(text[name.end() : start].strip("\"'"))
     return start
 
@@ -60,8 +75,8 @@ def _read_comment(comment: str, facts: Facts) -> None:
     tag, rest = split_tag(comment)
     if _EXTENSION.match(comment):
         facts.world = facts.world or PLANE
-        if position := re.search(r"pos\s*=\s*([^\s,]*)\s*,\s*(\S*)", comment, re.I):
-            facts.corner = numerals.integer(position[1]), numerals.integer(position[2])
+        if place := re.search(r"pos\s*=\s*([^\s,]*)\s*,\s*(\S*)", comment, re.I):
+            facts.corner = numerals.integer(place[1]), numerals.integer(place[2])
         if generation := re.search(r"gen\s*=\s*(\S*)", comment, re.I):
             facts.set_generation(generation[1])
     elif tag.upper() in ("P", "R") and (corner := pair(rest)):

@@ -33,9 +33,8 @@ class _Fault(Exception):
     """A cause, and its index among the body's characters other than spaces."""
 
 
-def read(text: str, start: int, facts: Facts) -> Cells:
-    """The cells from `start` to the `!`, with the body's corner at (0, 0)."""
-    end = _end(text, start)
+def read(text: str, start: int, end: int, facts: Facts) -> Cells:
+    """The cells of a body, with its corner at (0, 0)."""
     body = text[start:end]
     if "#" in body:
         body = _COMMENT.sub(lambda comment: " " * len(comment[0]), body)
@@ -53,7 +52,7 @@ def read(text: str, start: int, facts: Facts) -> Cells:
     return cells
 
 
-def _end(text: str, start: int) -> int:
+def end(text: str, start: int) -> int:
     """The first `!` that is not in a comment."""
     while (bang := text.find("!", start)) >= 0:
         comment = _COMMENT.match(text, text.rfind("\n", 0, bang) + 1)
@@ -72,12 +71,15 @@ def _plain_runs(body: str, facts: Facts) -> bytes:
             facts.see_state(6)
     elif b"A" in data or b"." in data:
         live, dead, allowed = b"oAxyz", b".b", b""
+        if b"..." in data and b"b" in data:
+            facts.warnings.append("the RLE has `...` in it, so a part may have been left out")
     else:
         live, dead, allowed = b"oOxyzXYZ", b"b" if b"b" in data else b"B", b""
     if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):
         cause = "SYMBOL is not a cell, a count, `$` or `!`"
         if stray[0] in _STATES:
             cause = "SYMBOL is a third state, but the rule has only two"
+            cause += "" if facts.rule else "; a header with `rule = LifeHistory` may be missing"
         raise _Fault(cause, data.index(stray[0]))
     plain = bytes.maketrans(live + dead + b"$", b"o" * len(live) + b"b" * len(dead) + b"\n")
     # A state's prefix (the p of pA) adds 24, which leaves it odd or even.

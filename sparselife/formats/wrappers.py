@@ -11,9 +11,17 @@ _COMMENT_OR_CODE_MARK = re.compile(
     re.I | re.M,
 )
 _COLLAPSED = re.compile(r"\s*#.* x ?= ?[0-9].*!\s*")  # a chat has joined the lines of an RLE
+_FORUM_BUTTON = re.compile(r"^[ \t>]*code: ?select all(?=\S)", re.I | re.M)  # copied with the code
 _QUOTED = re.compile(r"^[ \t]*>[> \t]*", re.M)
 _HTML = re.compile(r"\s*<(!doctype|html|head|body|\?xml|pre|code|div|textarea|p>)", re.I)
 _HTML_BREAK = re.compile(r"<br\s*/?>\n?", re.I)
+# Copied from a page's source or a program's string, where the line ends are spelled out.
+_SPELLED_BREAK = re.compile(r"(<br ?/?>|(\\r)?\\n)\n?", re.I)
+_SPELLED_HEADER_END = re.compile(
+    rf"(\A(?!.*\n\s*\S)|^(?![ \t]*[#!])).*\by ?= ?[0-9].{{0,80}}?{_SPELLED_BREAK.pattern}",
+    re.I | re.M,
+)
+_TITLE = 4096  # characters, at most, before a pattern that was copied from somewhere
 _HTML_TAG = re.compile(r"<[^<>]*>")
 _SPREADSHEET_LINE = re.compile(r'^[ \t]*"([^"\n]*)"[,;\t ]*$', re.M)
 
@@ -28,8 +36,12 @@ def unwrap(text: str) -> str:
 
         text = _HTML_TAG.sub(_line_ends, _HTML_BREAK.sub("\n", text))
         text = html.unescape(text).replace("\xa0", " ")
+    if _SPELLED_HEADER_END.search(text[:_TITLE]):
+        text = _SPELLED_BREAK.sub("\n", text)
     if "[" in text or "`" in text or "~~~" in text:
         text = _COMMENT_OR_CODE_MARK.sub(lambda match: match["comment"] or _line_ends(match), text)
+    if button := _FORUM_BUTTON.search(text, 0, _TITLE):
+        text = text[: button.start()] + " " * len(button[0]) + text[button.end() :]
     if _COLLAPSED.fullmatch(text):
         text = re.sub(r" (?=#[CNO] |x ?= ?[0-9])", "\n", text)
     if ">" in text:
