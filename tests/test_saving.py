@@ -166,5 +166,12 @@ def test_a_gif_plays_and_leaves_the_board(run):
     assert frames == [(drawn(".O. ..O OOO", i, i), 120) for i in (2, 3, 4)]
 
 
+@pytest.mark.parametrize(("name", "durations"), [("block", [600_000]), ("blinker", [300_000] * 4)])
+def test_a_still_frame_is_held_no_longer_than_a_gif_allows(run, name, durations):
+    run(f"load {name}; save a.gif --frames 4 --delay 300000")
+    with Image.open("a.gif") as image:
+        assert [frame.info["duration"] for frame in ImageSequence.Iterator(image)] == durations
+
+
 def test_a_picture_too_large_names_a_scale(fails):
     assert "--scale 8 would work" in fails("size 1000 1000; random; save a.png --scale 50")

@@ -20,6 +20,7 @@ MOST_FRAMES = 10_000
 _MOST_PIXELS = 8192 * 8192  # of one picture
 _MOST_FILM_PIXELS = 400_000_000  # Pillow holds every frame until the end
 _LONGEST_SIDE = 65_535  # GIF's own limit
+_LONGEST_HOLD = 655_350  # and its longest frame in milliseconds; Pillow merges equal frames
 _USUAL_SIDE, _LARGEST_USUAL_CELL = 720, 20
 _MARGIN = 2
 
@@ -45,13 +46,18 @@ def png(board: Board, scale: int | None) -> bytes:
 def gif(board: Board, film: Film) -> bytes:
     """Cells that were not there in the frame before have a colour of their own."""
     boards, action, stepper = [board], board.cells.bounds, Stepper()
+    equal = 1  # boards in a row
     while True:
         box = _cropped(board, action)
         scale = _checked_scale(board, box, film.scale, film.frames)
         if len(boards) == film.frames:
             break
-        boards.append(boards[-1].step(film.step, stepper))
-        bounds = boards[-1].cells.bounds
+        following = boards[-1].step(film.step, stepper)
+        equal = equal + 1 if following.cells == boards[-1].cells else 1
+        if equal * film.delay > _LONGEST_HOLD:
+            break
+        boards.append(following)
+        bounds = following.cells.bounds
         action = action.joined(bounds) if action and bounds else action
         film.watch(len(boards))
 
