@@ -31,11 +31,13 @@ class Life:
         self, cells: Iterable[tuple[int, int]] = (), *, size: str = "80x40", rule: str = "B3/S23"
     ) -> None:
         """Cells wrap on joined sides; one past a dead edge is an error."""
-        world = World.parse(size)
+        if isinstance(cells, str):
+            raise TypeError("cells are (x, y) pairs; for a name or RLE, use Life.load")
+        world = _world(size)
         given = Cells.of((operator.index(x), operator.index(y)) for x, y in cells)
         if not world.covers(given.bounds) and None in map(world.wrap, given):
             raise LifeError(f"a cell is past the edge of the world, which is {world}")
-        self._board = Board(world.wrapped(given), world, Rule.parse(rule))
+        self._board = Board(world.wrapped(given), world, _rule(rule))
         self._warm: list[Stepper] = []  # at most one, which `step` hands on to its result
 
     @classmethod
@@ -50,7 +52,7 @@ class Life:
     ) -> Life:
         """As the command `load`, after `size` and `rule`. Warnings go through `warnings`."""
         choices = placement.Choices(
-            None if size is None else World.parse(size), None if rule is None else Rule.parse(rule)
+            None if size is None else _world(size), None if rule is None else _rule(rule)
         )
         if isinstance(source, str):
             pattern = sources.find(source).pattern
@@ -72,7 +74,9 @@ class Life:
         return self._of(self._board.step(generations, stepper), stepper)
 
     def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-        """As the command `save`."""
+        """As the command `save`, to a file."""
+        if path == "-":
+            raise LifeError("`-` is not a file here; give a path")
         target = saving.target(os.fspath(path), format)
         saving.save(self._board, target, Film())
         _warn(saving.losses(self._board, target.format))
@@ -124,7 +128,7 @@ class Life:
 
 def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None) -> Analysis:
     """As the command `analyze`: a board in its own world, or a source on the plane."""
-    if limit is not None and limit < 1:
+    if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
     return fate.analyze(life._board, limit)
@@ -139,11 +143,25 @@ def census(
     scheduler: str | None = None,
 ) -> Census:
     """As the command `census`. More jobs than one need `if __name__ == "__main__":` around it."""
-    if soups < 1 or jobs < 1:
+    if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
     seed, findings = workers.new_seed() if seed is None else seed, Findings()
-    workers.run(findings, Rule.parse(rule), seed, soups, jobs, scheduler)
-    return conclude(findings, Rule.parse(rule), seed)
+    workers.run(findings, _rule(rule), seed, soups, jobs, scheduler)
+    return conclude(findings, _rule(rule), seed)
+
+
+def _world(size: str) -> World:
+    if not isinstance(size, str):
+        raise TypeError(f'a size is text such as "80x40" or "inf", not {type(size).__name__}')
+    if size.strip().lower() == "fit":
+        raise LifeError("there is no terminal to fit here; give a size such as 80x40")
+    return World.parse(size)
+
+
+def _rule(rule: str) -> Rule:
+    if not isinstance(rule, str):
+        raise TypeError(f'a rule is text such as "B3/S23", not {type(rule).__name__}')
+    return Rule.parse(rule)
 
 
 def _warn(notes: list[str]) -> None:

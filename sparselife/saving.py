@@ -38,6 +38,7 @@ def target(name: str, format: str | None = None) -> Target:
     path = files.user_path(name)
     if not path.name or name.endswith(("/", os.sep)) or path.name == "..":
         raise LifeError(f"{quoted(name, 80)} is not the name of a file")
+    format = format and format.lower()
     if format is not None and format not in FORMATS:
         raise LifeError(f"{quoted(format)} is not a format; choose from {', '.join(FORMATS)}")
     is_gzipped = path.suffix.lower() == ".gz"

@@ -33,8 +33,25 @@ def test_errors_and_warnings():
         lambda: Life.load(Path("missing.rle")),
         lambda: Life().step(-1),
         lambda: Life(rule="B0/S"),
+        lambda: Life(size="fit"),
+        lambda: Life().save("-"),
     ):
         with pytest.raises(LifeError):
             wrong()
     with pytest.warns(UserWarning, match="cut short"):
         Life.load("x = 1, y = 1\no")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Life("glider"), "Life.load"),
+        (lambda: Life(size=(80, 40)), "80x40"),
+        (lambda: Life.load("glider", rule=23), "B3/S23"),
+        (lambda: Life().step(1e3), "integer"),
+        (lambda: sparselife.analyze("glider", limit=1e3), "integer"),
+    ],
+)
+def test_arguments_of_the_wrong_type(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()
