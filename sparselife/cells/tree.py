@@ -17,7 +17,7 @@ from sparselife.geometry import Box, Cell
 class Node:
     """Immutable, and compared by identity."""
 
-    __slots__ = ("block_count", "population", "quarters")
+    __slots__ = ("block_count", "known_bounds", "population", "quarters")
 
     def __init__(self, quarters: Quarters) -> None:
         population = block_count = 0
@@ -31,6 +31,7 @@ class Node:
         self.quarters = quarters
         self.population: int = population
         self.block_count: int = block_count
+        self.known_bounds: Box | None = None  # so that a tree which is moved is not searched again
 
 
 Square = Node | int
@@ -106,12 +107,20 @@ def distinct_nodes(root: Square) -> int:
 
 
 def bounds(root: Square, root_level: int) -> Box:
-    """The box of a tree that is not empty, found by following only its outermost squares."""
+    """The box of a tree that is not empty."""
+    if not isinstance(root, Node):
+        return Box(*block.bounds(root))
+    root.known_bounds = root.known_bounds or _find_bounds(root, root_level)
+    return root.known_bounds
+
+
+def _find_bounds(root: Node, root_level: int) -> Box:
+    """By following only the outermost squares."""
     block_bounds = cache(block.bounds)
 
     def edge(side: int, outer: tuple[int, int], inner: tuple[int, int]) -> int:
         is_far_side = side >= 2
-        position, squares = 0, {root}
+        position, squares = 0, set[Square]([root])
         for level in range(root_level - 1, block.LEVEL - 1, -1):
             outermost = {split(square)[i] for square in squares for i in outer} - {0}
             squares = outermost or {split(square)[i] for square in squares for i in inner} - {0}
