@@ -104,6 +104,20 @@ def test_worlds_with_edges(fate):
     assert (passing["kind"], passing["settles_at"]) == ("settles", 0)
 
 
+def test_an_object_that_a_twist_keeps_going_has_no_name_from_the_plane(fate):
+    cells = ["0 0", "0 1", "0 3", "2 3", "2 4", "3 0", "3 1", "3 3", "4 1"]
+    found = fate("size C25,26; rule B36/S125; " + "; ".join(f"set {cell}" for cell in cells))
+    assert (found["kind"], found["objects"]) == ("settles", None)
+
+
+def test_an_object_across_a_shifted_seam(fate):
+    assert fate("size T24+3,6; place loaf 22 4")["name"] == "loaf"
+
+
+def test_a_gun_aimed_at_a_wall_does_not_grow(fate):
+    assert fate("size inf 600 --walls; load gun")["kind"] == "settles"
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_soup_on_a_torus_settles_where_its_cycle_starts(run, fate, seed):
     setup = f"size 24 16; random --seed {seed}"
@@ -173,6 +187,10 @@ def test_why(run, picture, cause):
     assert "".join(
         mark for line in text.splitlines()[:3] for mark in line if mark in "O."
     ) == picture.replace(" ", "")
+
+
+def test_why_in_a_rule_without_survival(run):
+    assert "never allows survival" in run("rule B2/S; set 1 1; why 1 1").out
 
 
 def test_why_names_the_object(run):

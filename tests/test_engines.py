@@ -20,7 +20,7 @@ from sparselife import library, noise
 from sparselife.board import Board
 from sparselife.cells import Cells
 from sparselife.engines import catalogue
-from sparselife.engines.base import MEGABYTE
+from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.stepper import Stepper
 from sparselife.engines.tally import next_generation
@@ -104,6 +104,17 @@ def test_a_busy_board(kind, world):
     generations = 41 if kind is catalogue.TALLY else 701
     reference = catalogue.TALLY if kind is catalogue.BIGINT else catalogue.BIGINT
     assert board.step(generations, Stepper(kind)) == board.step(generations, Stepper(reference))
+
+
+@every_engine
+@given(boards(worlds([1, 5, 63, 64, 65, 130, None])))
+def test_engines_know_their_population(kind, board):
+    board = board._replace(rule=LIFE)
+    engine, made = kind.build(Setting(LIFE, board.world)), 0
+    engine.load(board.cells)
+    while made < 3:
+        made += engine.advance(3 - made)
+    assert engine.population() == len(by_tally(board, 3))
 
 
 @given(boards(worlds()), st.integers(0, 30), st.integers(0, 30))

@@ -37,8 +37,11 @@ class Ash(NamedTuple):
                 return None
             pieces.append((x, y, orbit))
         ash = Ash(pieces, age, world)
+        if world == PLANE:
+            return ash
         # An orbit is worked out on the plane; an edge may have made it go otherwise.
-        return ash if world == PLANE or ash.at(track.age) == track.cells() else None
+        is_true = all(orbit.holds_in(world, x, y) for x, y, orbit in pieces)
+        return ash if is_true and ash.at(track.age) == track.cells() else None
 
     def at(self, age: int) -> Cells:
         """The cells at any age, if these objects were all that there ever was."""

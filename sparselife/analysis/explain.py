@@ -39,7 +39,7 @@ def verdict(board: Board, cell: Cell) -> Verdict:
     count = sum(map(sum, square)) - is_alive
     lives_next = count in (survival if is_alive else birth)
     if not is_alive:
-        cause = "reproduction" if lives_next else f"a birth takes {_either(birth)}"
+        cause = "reproduction" if lives_next else _takes("a birth", birth)
     elif lives_next:
         cause = "survival"
     elif survival and count < min(survival):
@@ -47,12 +47,13 @@ def verdict(board: Board, cell: Cell) -> Verdict:
     elif survival and count > max(survival):
         cause = "overpopulation"
     else:
-        cause = f"living on takes {_either(survival)}"
+        cause = _takes("survival", survival)
     return Verdict(square, count, lives_next, cause)
 
 
-def _either(counts: frozenset[int]) -> str:
-    return " or ".join(map(str, sorted(counts))) or "another rule"
+def _takes(outcome: str, counts: frozenset[int]) -> str:
+    either = " or ".join(map(str, sorted(counts)))
+    return f"{outcome} takes {either}" if counts else f"this rule never allows {outcome}"
 
 
 def object_at(board: Board, cell: Cell) -> str | None:

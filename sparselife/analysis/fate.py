@@ -10,12 +10,12 @@ from sparselife.analysis.ash import Ash, can_travel
 from sparselife.analysis.clusters import shape_of
 from sparselife.analysis.motion import Motion, find_motion
 from sparselife.analysis.names import name_of
+from sparselife.analysis.orbits import Orbit
 from sparselife.analysis.tracks import Track, is_small_job, new_track
 from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import OutOfRoom
-from sparselife.world import PLANE
 
 DEFAULT_LIMIT = 100_000
 RUNAWAY = 20_000  # cells; with no limit given, a pattern is not followed far past this
@@ -53,7 +53,8 @@ def analyze(
         return Analysis(kind="empty", examined=0)
     attempts: list[tuple[bool, int | None]] = [(False, limit)]
     # Most questions are answered at the first look, which needs no compiler.
-    if board.world == PLANE and is_small_job(board.cells, board.rule, settling.FIRST_LOOK):
+    is_joined = board.world.sides and not board.world.has_walls  # and then no look uses one
+    if not is_joined and is_small_job(board.cells, board.rule, settling.FIRST_LOOK):
         attempts.insert(0, (True, min(limit or DEFAULT_LIMIT, settling.FIRST_LOOK)))
     for is_small, generations in attempts:
         track = new_track(Setting(board.rule, board.world, memory), is_small)
@@ -69,7 +70,7 @@ def _follow(
 ) -> Analysis | None:
     stepper, box = Stepper(memory=track.setting.memory), board.cells.bounds
     prover = settling.Prover(track, limit or DEFAULT_LIMIT)
-    populations = track.populations
+    populations, world = track.populations, board.world
     assert box
     for _ in settling.looks(track, limit or DEFAULT_LIMIT):
         watch(track.age)
@@ -78,10 +79,10 @@ def _follow(
         if span := prover.span():
             is_rhythmic_from_start = rhythm.onset(populations, span) == 0
             motion = find_motion(board, span, stepper) if is_rhythmic_from_start else None
-            if motion and can_travel(motion.dx, motion.dy, board.world):
+            if motion and can_travel(motion.dx, motion.dy, world):
                 return _periodic(board, motion, track)
             settled = prover.attempt(span)
-        elif not board.world.box and (steady := growth.steady_growth(populations, box)):
+        elif not world.box and (steady := growth.steady_growth(populations, box, world)):
             now = board._replace(cells=track.cells())
             period, gain = growth.with_true_period(steady, now, box, stepper)
             return Analysis(kind="grows", period=period, growth=gain, examined=track.age)
@@ -89,7 +90,7 @@ def _follow(
             settled = prover.attempt_without_rhythm(box)
         if settled:
             return _settled(board, settled, track, stepper)
-        has_run_away = not board.world.box and max(populations) > RUNAWAY + 4 * populations[0]
+        has_run_away = not world.box and max(populations) > RUNAWAY + 4 * populations[0]
         if has_run_away and limit is None:
             break
     return None
@@ -123,11 +124,10 @@ def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Ste
 def _periodic(board: Board, motion: Motion, track: Track) -> Analysis:
     apgcode = objects = None
     if board.population * motion.period <= _MOST_TO_NAME:
-        whole = seams.gathered(board.cells, board.world).moved_to(0, 0)
-        if whole.bounds and max(whole.bounds) < _WIDEST_TO_NAME:
-            orbit = orbits.find(shape_of(whole), board.rule, motion.period)
-            apgcode = orbit.apgcode if orbit and orbit.period == motion.period else None
         ash = Ash.of(track, motion.period)
+        orbit = _whole_orbit(board, motion, ash)
+        if orbit and max(orbit.box.width, orbit.box.height) <= _WIDEST_TO_NAME:
+            apgcode = orbit.apgcode
         objects = ash.objects() if ash and len(ash.apgcodes()) > 1 else None
     return Analysis(
         kind=motion.kind,
@@ -139,3 +139,18 @@ def _periodic(board: Board, motion: Motion, track: Track) -> Analysis:
         name=name_of(apgcode, board.rule) if apgcode else None,
         objects=objects,
     )
+
+
+def _whole_orbit(board: Board, motion: Motion, ash: Ash | None) -> Orbit | None:
+    """All the cells as one pattern of the plane, if the edges make no difference to them."""
+    if ash and len(ash.pieces) == 1:
+        orbit: Orbit | None = ash.pieces[0][2]
+    else:
+        whole = seams.gathered(board.cells, board.world)
+        assert whole.bounds
+        if max(whole.bounds.width, whole.bounds.height) > _WIDEST_TO_NAME:
+            return None
+        orbit = orbits.find(shape_of(whole.moved_to(0, 0)), board.rule, motion.period)
+        if orbit and not orbit.holds_in(board.world, whole.bounds.left, whole.bounds.top):
+            return None
+    return orbit if orbit and orbit.period == motion.period else None

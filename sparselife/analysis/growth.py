@@ -8,9 +8,10 @@ from sparselife.analysis import rhythm
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.geometry import Box
+from sparselife.world import World
 
 # A gun may be aimed at something far off. Before growth is believed, it must have been steady
-# for long enough that a slow ship could have crossed the whole pattern.
+# for long enough that a slow ship could have crossed the whole pattern, or reached an edge.
 _SLOWEST_SHIP = 12
 _LEAST_PERIODS = 8
 _HIDDEN_BARRELS = 8
@@ -21,13 +22,13 @@ class Growth(NamedTuple):
     cells: int
 
 
-def steady_growth(populations: "array[int]", start: Box) -> Growth | None:
+def steady_growth(populations: "array[int]", start: Box, world: World) -> Growth | None:
     gains = array("q", (after - before for before, after in pairwise(populations)))
     period = rhythm.period(gains, window=max(32, len(gains) // 4))
     if period is None:
         return None
     since, gained = rhythm.onset(gains, period), sum(gains[-period:])
-    diameter = max(start.width, start.height) + since + period
+    diameter = max(start.width, start.height, *world.sides) + since + period
     needed = max(_SLOWEST_SHIP * diameter, _LEAST_PERIODS * period)
     return Growth(period, gained) if gained > 0 and len(gains) - since >= needed else None
 

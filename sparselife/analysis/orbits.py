@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from sparselife.analysis import splitting
 from sparselife.analysis.clusters import Shape, cells_of, flood, shape_of
@@ -11,7 +12,7 @@ from sparselife.engines.tally import next_generation
 from sparselife.formats.apgcode import code_of
 from sparselife.geometry import Box, Cell
 from sparselife.rule import Rule
-from sparselife.world import PLANE
+from sparselife.world import PLANE, World
 
 _MOST_CELLS = 2_000_000  # over all phases
 
@@ -27,6 +28,18 @@ class Orbit:
         """Its cells at any time, before its first phase too."""
         laps, phase = divmod(generation, self.period)
         return [(x + laps * self.dx, y + laps * self.dy) for x, y in self.phases[phase]]
+
+    def holds_in(self, world: World, x: int, y: int) -> bool:
+        """Whether, from this position, its next period goes in the world as on the plane."""
+        if world.covers(self.box.shifted(x, y).grown(1 + abs(self.dx) + abs(self.dy))):
+            return True
+        phases = []
+        for time in range(self.period + 1):
+            cells = self.at(time)
+            phases.append(set(filter(None, (world.wrap((x + dx, y + dy)) for dx, dy in cells))))
+            if len(phases[-1]) < len(cells):
+                return False
+        return all(next_generation(a, self.rule, world) == b for a, b in pairwise(phases))
 
     @cached_property
     def apgcode(self) -> str:

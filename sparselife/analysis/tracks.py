@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from sparselife.analysis.clusters import Cluster, clusters
 from sparselife.cells import Cells, block
 from sparselife.cells.tree import CORNERS, Quarters
 from sparselife.engines import catalogue, futures
-from sparselife.engines.base import Setting
+from sparselife.engines.base import Engine, Setting
 from sparselife.engines.native import loader
 from sparselife.engines.native.tiles import Tiles
 from sparselife.errors import OutOfRoom
@@ -69,14 +70,10 @@ def is_small_job(cells: Cells, rule: Rule, generations: int) -> bool:
 
 
 def new_track(setting: Setting, is_small: bool = False) -> Track:
-    if setting.world != PLANE:
-        return _EdgedTrack(setting)
-    if is_small:
-        return _BlockTrack(setting)
-    try:
-        return _TileTrack(setting)
-    except OutOfRoom:  # no compiler
-        return _BlockTrack(setting)
+    if not is_small and (setting.world == PLANE or setting.world.has_walls):
+        with suppress(OutOfRoom):  # no compiler
+            return _TileTrack(setting)
+    return _BlockTrack(setting) if setting.world == PLANE else _EdgedTrack(setting)
 
 
 class _TileTrack(Track):
@@ -158,11 +155,7 @@ class _EdgedTrack(Track):
             plane.run(generations)
             self._cells = plane.cells()
             return plane.populations[1:]
-        kinds = (catalogue.TALLY, catalogue.BIGINT)
-        costs = {kind: cost.per_generation for kind in kinds if (cost := kind.cost(cells, setting))}
-        if not costs:
-            raise OutOfRoom
-        engine, populations = min(costs, key=costs.__getitem__).build(setting), array("q")
+        engine, populations = _counting_engine(cells, setting, generations), array("q")
         engine.load(cells)
         while len(populations) < generations:
             if engine.advance(1):
@@ -172,3 +165,18 @@ class _EdgedTrack(Track):
 
     def cells(self) -> Cells:
         return self._cells
+
+
+def _counting_engine(cells: Cells, setting: Setting, generations: int) -> Engine:
+    """The quickest of those that know their population without reading the cells out."""
+    seconds = {}
+    for kind in filter(
+        catalogue.is_installed, (catalogue.TALLY, catalogue.BIGINT, catalogue.DENSE)
+    ):
+        if cost := kind.cost(cells, setting):
+            wait = loader.expected_wait(kind.kernel, setting.rule) if kind.kernel else 0
+            seconds[kind] = wait + cost.setup + cost.per_generation * generations
+    for kind in sorted(seconds, key=seconds.__getitem__):
+        with suppress(OutOfRoom):  # a compiler that does not work
+            return kind.build(setting)
+    raise OutOfRoom

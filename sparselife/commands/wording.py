@@ -109,5 +109,7 @@ def extremes(generations: Sequence[int], populations: Sequence[int], is_sampled:
     def at(population: int) -> str:
         return f"{population:,} at generation {generations[populations.index(population)]:,}"
 
-    sampled = f" (of {len(populations)} samples)" if is_sampled else ""
-    return f"minimum {at(min(populations))}, peak {at(max(populations))}{sampled}"
+    low, high = at(min(populations)), at(max(populations))
+    if is_sampled:
+        return f"of {len(populations)} samples: lowest {low}, highest {high}"
+    return f"minimum {low}, peak {high}"

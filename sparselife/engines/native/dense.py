@@ -44,6 +44,9 @@ class Dense(Framed):
         self._kernel.advance(self._grid, generations)
         return generations
 
+    def population(self) -> int:
+        return int(self._kernel.population(self._grid))
+
     def _read(self) -> Cells:
         return bitmap.unpack(self._contents(), self._grid.stride * _WORD, self._frame.box)
 

@@ -8,7 +8,7 @@ from ctypes import POINTER, Structure, c_int64, c_uint64
 from typing import Any
 
 from sparselife.engines.circuit import add
-from sparselife.engines.native.language import load, next_state, store, vector
+from sparselife.engines.native.language import bit_count, load, next_state, store, vector
 
 LANES = 4
 BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache
@@ -39,6 +39,15 @@ def advance(grid: Grid, generations: int) -> None:
                 _step_strip(grid.now, grid.next, top * grid.stride + word, rows, grid.stride)
         grid.now, grid.next = grid.next, grid.now
     _fill_ghosts(grid)  # so that equal cells are equal memory
+
+
+def population(grid: Grid) -> int:
+    words, beyond, count = grid.now, grid.width >> 6, 0
+    for row in range(0, grid.height * grid.stride, grid.stride):
+        for word in range(row, row + beyond):
+            count += bit_count(words[word])
+        count += bit_count(words[row + beyond] & (1 << (grid.width & 63)) - 1)
+    return count
 
 
 def _step_strip(now: Words, following: Words, index: int, rows: int, stride: int) -> None:
