@@ -1,6 +1,7 @@
 """The shell on a real pty."""
 
 import signal
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -81,6 +82,18 @@ def test_ctrl_c_stops_the_command_and_not_the_shell():
         terminal.type("\x03", until="interrupted")
         terminal.type("quit\r")
         assert terminal.exit_code() == 0
+
+
+def test_ctrl_c_while_a_prompt_is_starting():
+    program = """
+import signal, socket
+from sparselife.cli import main
+real = socket.socketpair  # each new event loop calls it
+socket.socketpair = lambda: signal.raise_signal(signal.SIGINT) or real()
+main([])
+"""
+    with shell(command=[sys.executable, "-c", program]) as terminal:
+        terminal.type("set 1 1\r", until=toolbar(terminal, "pop 1"))
 
 
 def test_keys_typed_ahead_reach_the_viewport_and_come_back():

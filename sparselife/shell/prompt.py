@@ -10,7 +10,7 @@ from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
-from sparselife import sources
+from sparselife import interrupts, sources
 from sparselife.commands.context import Context, Quit, Viewing, status
 from sparselife.commands.files import load_found
 from sparselife.commands.parser import Unfinished, parse
@@ -59,9 +59,11 @@ class Shell:
     def run(self) -> None:
         self._console.emit(status(_GREETING))
         try:
-            while True:
-                with suppress(KeyboardInterrupt):
-                    self._turn()
+            # A prompt reads Ctrl-C as a key. As a signal, it would break one that is starting.
+            with interrupts.deferred():
+                while True:
+                    with suppress(KeyboardInterrupt):
+                        self._turn()
         except (EOFError, Quit):
             pass
         finally:
@@ -72,13 +74,15 @@ class Shell:
         self._hand_back_keys()
         text = self._read()
         try:
-            self._obey(text)
+            with interrupts.allowed():
+                self._obey(text)
         except LifeError as error:
             self._console.complain("error", str(error))
         except KeyboardInterrupt as interrupt:
             self._console.report_interrupt(interrupt)
         if self._session.board.cells is not before.cells:
-            self._show_board()
+            with interrupts.allowed():
+                self._show_board()
 
     def _show_board(self) -> None:
         console = self._console
@@ -88,9 +92,9 @@ class Shell:
 
     def _read(self) -> str:
         """A command, a whole block, or a whole pasted pattern."""
-        text = tidy(self._prompt.prompt([("class:prompt", "life> ")]))
+        text = tidy(self._prompt.prompt([("class:prompt", "life> ")], handle_sigint=False))
         while _is_unfinished(text):
-            line = tidy(self._prompt.prompt("  ... "))
+            line = tidy(self._prompt.prompt("  ... ", handle_sigint=False))
             if not line.strip() and pastes.is_pattern(text):
                 break
             text += "\n" + line
@@ -120,8 +124,10 @@ class Shell:
         return f" {counts}  {board.rule}  {board.world}"
 
     def _ask(self, question: str) -> bool:
+        prompt: PromptSession[str] = PromptSession(f"{question} (y/n) ", output=self._output)
         try:
-            answer: str = PromptSession(output=self._output).prompt(f"{question} (y/n) ")
+            with interrupts.deferred():
+                answer = prompt.prompt(handle_sigint=False)
         except EOFError:
             return False
         return answer.strip().lower() in ("y", "yes")
