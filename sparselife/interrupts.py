@@ -1,10 +1,15 @@
 """Signals on our own terms: a step ends on a whole generation, and an exit tidies up first."""
 
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from types import FrameType
 from typing import Any
+
+_RETRY = 0.02  # seconds
 
 
 class Terminated(SystemExit):
@@ -35,7 +40,8 @@ def raise_on_termination() -> Iterator[None]:
 class Latch:
     """A signal handler that only remembers the signal."""
 
-    pressed = False
+    def __init__(self, replaced: object) -> None:
+        self.replaced, self.pressed = replaced, False
 
     def __call__(self, *_: object) -> None:
         self.pressed = True
@@ -44,16 +50,49 @@ class Latch:
 @contextmanager
 def deferred() -> Iterator[Latch]:
     """Inside, Ctrl-C sets the latch in place of raising KeyboardInterrupt."""
-    latch = Latch()
-    ours = _handler() is signal.default_int_handler
+    latch = Latch(_handler())
+    ours = latch.replaced in (signal.default_int_handler, _interrupt_outside_imports)
     with handled_by(latch) if ours else nullcontext():
         yield latch
 
 
 def allowed() -> AbstractContextManager[None]:
     """Inside, Ctrl-C raises even under `deferred`: for long work that is safe to drop."""
-    is_deferred = isinstance(_handler(), Latch)
-    return handled_by(signal.default_int_handler) if is_deferred else nullcontext()
+    latch = _handler()
+    return handled_by(latch.replaced) if isinstance(latch, Latch) else nullcontext()
+
+
+@contextmanager
+def survivable() -> Iterator[None]:
+    """For a program that goes on after Ctrl-C. Inside, it waits for the end of an import, which
+    it would leave broken for good, and of a finalizer, where it would only be printed."""
+    usual = sys.unraisablehook
+
+    def hook(fault: "sys.UnraisableHookArgs") -> None:
+        if fault.exc_type is KeyboardInterrupt:
+            _interrupt_soon()
+        else:
+            usual(fault)
+
+    is_ours = _handler() is signal.default_int_handler and os.name == "posix"
+    with ExitStack() as stack:
+        if is_ours:
+            stack.enter_context(handled_by(_interrupt_outside_imports))
+            stack.callback(setattr, sys, "unraisablehook", usual)
+            sys.unraisablehook = hook
+        yield
+
+
+def _interrupt_outside_imports(_: int, frame: FrameType | None) -> None:
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    if frame is None:
+        raise KeyboardInterrupt
+    _interrupt_soon()
+
+
+def _interrupt_soon() -> None:
+    threading.Timer(_RETRY, os.kill, (os.getpid(), signal.SIGINT)).start()
 
 
 def _handler() -> object:

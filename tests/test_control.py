@@ -5,12 +5,13 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from support.boards import COMMAND, every_engine, needs_fast
 
-from sparselife import library, noise
+from sparselife import interrupts, library, noise
 from sparselife.board import Board
 from sparselife.cells import Cells
 from sparselife.commands import stepping
@@ -41,6 +42,17 @@ def test_ctrl_c_stops_on_a_whole_generation(kind):
     assert isinstance(reason, KeyboardInterrupt)
     assert 20 < board.generation < 10**9
     assert board == SEEDS.step(board.generation)
+
+
+def test_ctrl_c_is_not_lost_in_a_finalizer():
+    class Garbage:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    with interrupts.survivable(), pytest.raises(KeyboardInterrupt):
+        Garbage()
+        for _ in range(6000):
+            time.sleep(0.01)
 
 
 @every_engine

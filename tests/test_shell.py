@@ -84,16 +84,27 @@ def test_ctrl_c_stops_the_command_and_not_the_shell():
         assert terminal.exit_code() == 0
 
 
-def test_ctrl_c_while_a_prompt_is_starting():
-    program = """
-import signal, socket
-from sparselife.cli import main
-real = socket.socketpair  # each new event loop calls it
-socket.socketpair = lambda: signal.raise_signal(signal.SIGINT) or real()
-main([])
+def shell_after(setup):
+    program = f"""
+import signal, socket, sys, sparselife.cli
+def ctrl_c(*_): signal.raise_signal(signal.SIGINT)
+{setup}
+sparselife.cli.main([])
 """
-    with shell(command=[sys.executable, "-c", program]) as terminal:
+    return shell(command=[sys.executable, "-c", program])
+
+
+def test_ctrl_c_while_a_prompt_is_starting():
+    in_each_new_loop = "real = socket.socketpair; socket.socketpair = lambda: ctrl_c() or real()"
+    with shell_after(in_each_new_loop) as terminal:
         terminal.type("set 1 1\r", until=toolbar(terminal, "pop 1"))
+
+
+def test_ctrl_c_while_a_command_imports():
+    hook = "lambda event, about: event == 'import' and about[0] == 'blessed.keyboard' and ctrl_c()"
+    with shell_after(f"sys.addaudithook({hook})") as terminal:
+        terminal.type("load glider; run\r", until="interrupted")
+        terminal.type("run --delay 1234\r", until="1234 ms")
 
 
 def test_keys_typed_ahead_reach_the_viewport_and_come_back():

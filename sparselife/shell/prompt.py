@@ -60,7 +60,7 @@ class Shell:
         self._console.emit(status(_GREETING))
         try:
             # A prompt reads Ctrl-C as a key. As a signal, it would break one that is starting.
-            with interrupts.deferred():
+            with interrupts.survivable(), interrupts.deferred():
                 while True:
                     with suppress(KeyboardInterrupt):
                         self._turn()
