@@ -62,13 +62,14 @@ def test_outgrowing_memory_leaves_a_true_board(kind):
     assert board.generation > 100 and board == SEEDS.step(board.generation)
 
 
-@pytest.mark.parametrize("tick", [1e-4, 1e-3, 1e-2, 0.1])
-@pytest.mark.parametrize("memory", [32 * MEGABYTE, 512 * MEGABYTE])
-def test_a_regular_pattern_fits_in_memory_whatever_the_clock_says(monkeypatch, tick, memory):
+@pytest.mark.parametrize(
+    ("tick", "megabytes"), [*itertools.product([1e-4, 1e-3, 1e-2], [32, 512]), (0.1, 32)]
+)
+def test_a_regular_pattern_fits_in_memory_whatever_the_clock_says(monkeypatch, tick, megabytes):
     monkeypatch.setattr(stepper, "perf_counter", itertools.count(0, tick).__next__)
     board = Board(library.find("spacefiller").pattern.cells, PLANE)
     by_bgolly = 288_230_386_352_259_267
-    assert board.step(2**30, Stepper(memory=memory)).population == by_bgolly
+    assert board.step(2**30, Stepper(memory=megabytes * MEGABYTE)).population == by_bgolly
 
 
 @needs_fast

@@ -28,6 +28,7 @@ _SHORTEST_TURN = 0.02  # seconds, like the rest
 _WORTH_A_TRIAL = 0.3  # work left, below which HashLife is not tried
 _HOPELESS = 5.0  # work left, above which HashLife goes first
 _BENEFIT_OF_DOUBT = 3.0  # and the time that it then gets to take the lead
+_FIRST_LEAPS = 32  # or, if that is more, the time that its rival takes for these generations
 _TELLING = 0.5  # a turn this long overrules an estimate that was too hopeful
 _TRIAL_SHARE = 0.1
 _FAR_AHEAD = 10  # times as quick
@@ -118,7 +119,8 @@ class Chooser:
         # Only the tiles let what has settled sleep; the others are soon outrun on thin cells.
         patience = _HOPELESS if rival is TILES or _is_crowded(cells) else _WORTH_A_TRIAL
         is_better_bet = cost.setup + cost.per_generation * remaining > patience and not may_repeat
-        doubt = min(_BENEFIT_OF_DOUBT, work_left / 2) + 2 * cost.setup - self._leaping_seconds
+        benefit = max(_BENEFIT_OF_DOUBT, _FIRST_LEAPS * cost.per_generation)
+        doubt = min(benefit, work_left / 2) + 2 * cost.setup - self._leaping_seconds
         if is_better_bet and doubt > 0:
             return Turn(leaper, min(doubt, max(trial, self._seconds / 2)))
 
