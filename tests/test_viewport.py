@@ -66,6 +66,12 @@ def test_play_step_back_restart():
     assert viewer.send("q").view.is_over
 
 
+def test_run_n_typed_in_the_viewport_ends_in_a_pause():
+    viewer = paused("load glider").send(*":run 5 --delay 0", "enter")
+    viewer.until(lambda: "paused" in viewer.status)
+    assert viewer.board.generation == 5 and not viewer.view.is_over
+
+
 def test_run_n_ends_exactly_there():
     viewer = Viewer("load gun", generations=1001).send(*"+" * 8)
     viewer.until(lambda: viewer.view.is_over)

@@ -113,6 +113,8 @@ def save(context: Context, path: str, format: str | None = None, **film: int) ->
     with context.host.progress(*measure) as watch:
         saving.save(board, target, plan._replace(watch=watch))
     session.note_saved(target.path, holds_cells=target.format in saving.WRITERS)
+    if target.format == "gif":
+        yield from warnings(session.edge_warnings((plan.frames - 1) * plan.step))
     yield from warnings(saving.losses(board, target.format))
     yield status(f"saved {name}")
 

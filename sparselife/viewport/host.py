@@ -41,7 +41,7 @@ def run_commands(view: Viewport, text: str) -> None:
         host.lines.append(view.note.text)
         view.note = None
     if host.viewing:
-        view.begin(host.viewing)
+        view.begin(host.viewing, stays=True)
     elif was_playing and (is_replaced or session.board is before.board):
         view.play()
 

@@ -48,10 +48,11 @@ class Viewport:
         self.camera = Camera(self.size[0], self.size[1] - BARS)
         self._is_at_home = True  # whether the camera is as it was first set, so ours to set again
         self._before_editing: Camera | None = None
+        self._stays = False  # at the end of a `run N`, as it was typed here
         self.go_home()
 
-    def begin(self, viewing: Viewing) -> None:
-        player, generations = self.player, viewing.generations
+    def begin(self, viewing: Viewing, stays: bool = False) -> None:
+        player, generations, self._stays = self.player, viewing.generations, stays
         if viewing.delay is not None:
             player.set_speed(Speed(viewing.delay))
         if viewing.edits:
@@ -81,6 +82,9 @@ class Viewport:
             is_stale |= self.player.tick()
         if self.player.news:
             self.say(self.player.news.pop())
+        if self.player.has_finished and self._stays:
+            self.player.pause()
+            self.player.last_generation, is_stale = None, True
         self.is_over = self.is_over or self.player.has_finished
         return is_stale
 
