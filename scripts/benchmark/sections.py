@@ -24,6 +24,7 @@ Table = Iterator[list[str]]
 
 _SOUPS = 50_000
 _GOLLY_SOUPS = 2_000
+_CENSUS_ROUNDS = 6
 
 
 class Bench(NamedTuple):
@@ -168,19 +169,21 @@ def census(bench: Bench) -> Table:
         soup.save(path)
         scripts["loads"] += f"new\nload {path}\n"
         scripts["steps"] += f"new\nload {path}\nstep {sparselife.analyze(soup).settles_at or 1}\n"
-    seconds = {}
     for name, script in scripts.items():
         (bench.folder / name).write_text(script)
-        seconds[name] = timed(["bgolly", "--exec", str(bench.folder / name)]).seconds
-    peer = _GOLLY_SOUPS / (seconds["steps"] - seconds["loads"])
+    # A difference magnifies noise, so all take turns, and each gets the same number of runs.
+    commands = [["bgolly", "--exec", str(bench.folder / name)] for name in scripts]
+    commands += [timing.our_command(f"census {_SOUPS} --seed bench --jobs {n}") for n in (1, 2)]
+    rounds = [[timed(each, runs=1).seconds for each in commands] for _ in range(_CENSUS_ROUNDS)]
+    loading, stepping_too, one_core, two_cores = map(min, zip(*rounds, strict=True))
+    peer = _GOLLY_SOUPS / (stepping_too - loading)
     yield ["Workload H", "soups a second", "ratio"]
     yield ["`bgolly`, stepping only", f"{peer:,.0f}", ""]
-    for name, soups, jobs, plain in (
-        ("`[fast]`, one core", _SOUPS, 1, False),
-        ("`[fast]`, two cores", _SOUPS, 2, False),
-        ("plain install, one core", 200, 1, True),
+    for name, rate in (
+        ("`[fast]`, one core", _SOUPS / one_core),
+        ("`[fast]`, two cores", _SOUPS / two_cores),
+        ("plain install, one core", 200 / ours("census 200 --seed bench --jobs 1", True).seconds),
     ):
-        rate = soups / ours(f"census {soups} --seed bench --jobs {jobs}", plain).seconds
         yield [name, f"{rate:,.0f}", _ratio(rate / peer)]
 
 
