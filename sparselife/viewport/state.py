@@ -52,7 +52,7 @@ class Viewport:
         self.go_home()
 
     def begin(self, viewing: Viewing, stays: bool = False) -> None:
-        player, generations, self._stays = self.player, viewing.generations, stays
+        player, generations = self.player, viewing.generations
         if viewing.delay is not None:
             player.set_speed(Speed(viewing.delay))
         if viewing.edits:
@@ -62,6 +62,7 @@ class Viewport:
         else:
             start = self.session.board.generation
             player.last_generation = None if generations is None else start + generations
+            self._stays = stays
             self.play()
 
     def say(self, text: str, is_error: bool = False) -> None:
