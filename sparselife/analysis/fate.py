@@ -53,7 +53,7 @@ def analyze(
         return Analysis(kind="empty", examined=0)
     attempts: list[tuple[bool, int | None]] = [(False, limit)]
     # Most questions are answered at the first look, which needs no compiler.
-    is_joined = board.world.sides and not board.world.has_walls  # and then no look uses one
+    is_joined = board.world.sides and not board.world.has_walls  # has only one kind of track
     if not is_joined and is_small_job(board.cells, board.rule, settling.FIRST_LOOK):
         attempts.insert(0, (True, min(limit or DEFAULT_LIMIT, settling.FIRST_LOOK)))
     for is_small, generations in attempts:

@@ -170,12 +170,9 @@ class _EdgedTrack(Track):
 def _counting_engine(cells: Cells, setting: Setting, generations: int) -> Engine:
     """The quickest of those that know their population without reading the cells out."""
     seconds = {}
-    for kind in filter(
-        catalogue.is_installed, (catalogue.TALLY, catalogue.BIGINT, catalogue.DENSE)
-    ):
-        if cost := kind.cost(cells, setting):
-            wait = loader.expected_wait(kind.kernel, setting.rule) if kind.kernel else 0
-            seconds[kind] = wait + cost.setup + cost.per_generation * generations
+    for kind in (catalogue.TALLY, catalogue.BIGINT, catalogue.DENSE):
+        if catalogue.is_installed(kind) and (cost := kind.cost(cells, setting)):
+            seconds[kind] = kind.wait(setting.rule) + cost.setup + cost.per_generation * generations
     for kind in sorted(seconds, key=seconds.__getitem__):
         with suppress(OutOfRoom):  # a compiler that does not work
             return kind.build(setting)

@@ -15,11 +15,13 @@ from sparselife.engines.bigint import BigInt
 from sparselife.engines.framed import Framed, frame_for
 from sparselife.engines.futures import PythonStore
 from sparselife.engines.hashlife import HashLife, Store
+from sparselife.engines.native import loader
 from sparselife.engines.native.dense import Dense
 from sparselife.engines.native.store import NativeStore
 from sparselife.engines.native.tiles import Tiles
 from sparselife.engines.tally import Tally
 from sparselife.engines.unrolled import Unrolled
+from sparselife.rule import Rule
 from sparselife.world import PLANE
 
 SECONDS_PER_BLOCK = 2e-6  # to carry one into an engine and out again
@@ -39,6 +41,10 @@ class Kind(NamedTuple):
     # None if the engine cannot take these cells. HashLife's time a generation cannot be foreseen.
     cost: Callable[[Cells, Setting], Cost | None]
     kernel: str | None = None  # the compiled code that it needs
+
+    def wait(self, rule: Rule) -> float:
+        """Seconds that building it may spend on the compiler."""
+        return loader.expected_wait(self.kernel, rule) if self.kernel else 0
 
 
 @cache

@@ -133,12 +133,9 @@ class Chooser:
             return None
         return kind.cost(cells, self._setting)
 
-    def _wait(self, kind: Kind) -> float:
-        return loader.expected_wait(kind.kernel, self._setting.rule) if kind.kernel else 0
-
     def _is_ready(self, kind: Kind) -> bool:
         """False for a kernel that a caller who cannot wait has to do without, for now."""
-        if self._waits or not kind.kernel or not self._wait(kind):
+        if self._waits or not kind.kernel or not kind.wait(self._setting.rule):
             return True
         loader.compile_in_background(kind.kernel, self._setting.rule)
         return False
@@ -146,7 +143,7 @@ class Chooser:
     def _best_steady(self, cells: Cells, horizon: float) -> tuple[Kind, Cost] | None:
         def total(option: tuple[Kind, Cost]) -> float:
             kind, cost = option
-            start = 0 if kind is self._current else cost.setup + self._wait(kind)
+            start = 0 if kind is self._current else cost.setup + kind.wait(self._setting.rule)
             return start + max(cost.per_generation, self._long_turns.get(kind, 0)) * horizon
 
         options = [(kind, cost) for kind in STEADY if (cost := self._cost(kind, cells))]
@@ -162,7 +159,7 @@ class Chooser:
             return HASHLIFE if loader.is_broken() else NATIVE_HASHLIFE
         if HASHLIFE in self._failed:
             return NATIVE_HASHLIFE
-        is_worth_it = self._leaping_seconds >= self._wait(NATIVE_HASHLIFE)
+        is_worth_it = self._leaping_seconds >= NATIVE_HASHLIFE.wait(self._setting.rule)
         # A torus is stepped as many copies that share no squares, so little is much there.
         is_worth_it |= cells.block_count > (4 if self._setting.world.sides else 1000)
         return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE
