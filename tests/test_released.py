@@ -1,0 +1,70 @@
+"""Scripts and programs that were written against a release keep working.
+
+Each `data/released/VERSION.json` holds what that release printed, wrote and exited with, in a
+copy of `data/released/inputs`. Those files are never made anew; a new release adds its own.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+
+import pytest
+from support.boards import DATA
+
+CASES = [
+    case
+    for path in sorted((DATA / "released").glob("*.json"))
+    for case in json.loads(path.read_text(encoding="utf-8"))
+]
+
+
+def name_of(case):
+    return case["python"] if "python" in case else shlex.join(case["arguments"])
+
+
+def is_listing(case):
+    """Help and the library's list may be reworded and may grow, but lose no name."""
+    return bool(re.match(r"--help|-c '?(help|\?|patterns)\b", name_of(case))) and not case["code"]
+
+
+def names_in(lines):
+    """The flags anywhere, and the first word of each row of a table."""
+    return set(re.findall(r"(?m)(?<![\w-])--?[a-z]+|(?<=^  )[a-z][\w-]*", "\n".join(lines)))
+
+
+def without_new_keys(line, released):
+    """A JSON object may gain keys."""
+    if not (released.startswith('{"') and line.startswith('{"')):
+        return line
+    keys = json.loads(released)
+    return json.dumps({key: value for key, value in json.loads(line).items() if key in keys})
+
+
+def without_new_warnings(lines, released):
+    return [line for line in lines if line in released or not line.startswith("warning: ")]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(name_of(case).split())[:90])
+def test_it_does_what_it_did(case, cli, capsys):
+    shutil.copytree(DATA / "released/inputs", ".", dirs_exist_ok=True)
+    before = set(os.listdir())
+    if "python" in case:
+        exec(case["python"], {})
+        code, out, err = 0, *capsys.readouterr()
+    else:
+        code, out, err = cli(*case["arguments"], stdin=case.get("stdin", "").encode())
+    out, err = out.splitlines(), err.splitlines()
+
+    assert code == case["code"]
+    assert sorted(set(os.listdir()) - before) == case.get("writes", [])
+    if is_listing(case):
+        assert names_in(out) >= names_in(case["out"])
+        return
+    assert len(out) == len(case["out"])
+    assert list(map(without_new_keys, out, case["out"])) == case["out"]
+    if code == 2:  # above the error, argparse lists every flag that there is by now
+        assert err[-1] == case["err"][-1]
+    else:
+        assert without_new_warnings(err, case["err"]) == case["err"]
