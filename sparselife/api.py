@@ -8,18 +8,19 @@ import warnings
 from collections.abc import Iterable
 from functools import cached_property
 
-from sparselife import files, numerals, placement, saving, sources
+from sparselife import placement, saving, sources
 from sparselife.analysis import fate, workers
 from sparselife.analysis.census import Census, Findings, conclude
 from sparselife.analysis.fate import Analysis
 from sparselife.board import Board
-from sparselife.cells import Cells
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
+from sparselife.model.cells import Cells
+from sparselife.model.rule import Rule
+from sparselife.model.world import World
 from sparselife.render.picture import Film
-from sparselife.rule import Rule
-from sparselife.world import World
+from sparselife.support import numerals, paths
 
 __all__ = ["Analysis", "Census", "Life", "analyze", "census"]
 
@@ -57,7 +58,7 @@ class Life:
         if isinstance(source, str):
             pattern = sources.find(source).pattern
         else:
-            pattern = sources.read_file(files.user_path(os.fspath(source)))
+            pattern = sources.read_file(paths.user_path(os.fspath(source)))
         board, notes = placement.board_for(pattern, choices)
         _warn(notes)
         return cls._of(board)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from sparselife.cells import EMPTY, Cells
 from sparselife.engines.stepper import Stepper, Watcher
-from sparselife.pattern import Notes, Pattern
-from sparselife.rule import LIFE, Rule
-from sparselife.world import DEFAULT_WORLD, World
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import DEFAULT_WORLD, World
 
 
 class Board(NamedTuple):

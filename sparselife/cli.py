@@ -19,9 +19,9 @@ from sparselife.console import Console
 from sparselife.errors import LifeError
 from sparselife.formats import decoding
 from sparselife.interrupts import Terminated, raise_on_termination
-from sparselife.rule import Rule
+from sparselife.model.rule import Rule
 from sparselife.session import Session
-from sparselife.text import quoted
+from sparselife.support.text import quoted
 from sparselife.version import VERSION
 
 FAILED, INTERRUPTED = 1, 130

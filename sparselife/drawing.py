@@ -7,24 +7,24 @@ macrocell text with the board as it was drawn.
 from itertools import chain
 from pathlib import Path
 
-from sparselife import files
 from sparselife.errors import LifeError
 from sparselife.formats import macrocell
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
-from sparselife.pattern import Pattern
+from sparselife.model.pattern_file import Pattern
+from sparselife.support import paths
 
 _START = "\n[M2]"
 
 
 def _path() -> Path:
-    return files.state_folder() / "last.mc"
+    return paths.state_folder() / "last.mc"
 
 
 def keep(*patterns: Pattern) -> None:
     _path().parent.mkdir(parents=True, exist_ok=True)
     lines = chain.from_iterable(map(macrocell.write, patterns))
-    files.write_atomically(_path(), map(str.encode, lines))
+    paths.write_atomically(_path(), map(str.encode, lines))
 
 
 def recall() -> tuple[Pattern, Pattern | None]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.formats.reading import read_pattern
-from sparselife.pattern import Pattern
-from sparselife.rule import LIFE
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.rule import LIFE
 
 KINDS = ("spaceship", "oscillator", "gun", "methuselah", "growth", "still life")
 

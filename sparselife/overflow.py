@@ -1,9 +1,9 @@
 """Whether a pattern reaches over the edge of a small torus, where its story leaves the plane's."""
 
-from sparselife.cells import Cells, bitmap
 from sparselife.engines.circuit import step_rows
-from sparselife.geometry import Box
-from sparselife.rule import Rule
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Box
+from sparselife.model.rule import Rule
 
 _LONGEST_WATCH = 20_000  # generations, for what neither leaves nor repeats
 

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from sparselife import seams
 from sparselife.board import Board
-from sparselife.cells import Cells
 from sparselife.errors import LifeError
-from sparselife.geometry import Box, Cell
-from sparselife.pattern import Pattern
-from sparselife.rule import LIFE, Rule
-from sparselife.text import brief
-from sparselife.world import DEFAULT_WORLD, MAX_SIDE, PLANE, World
+from sparselife.model import seams
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import DEFAULT_WORLD, MAX_SIDE, PLANE, World
+from sparselife.support.text import brief
 
 _ELBOW_ROOM = 8  # free cells that the default torus must leave on each side of a pattern
 

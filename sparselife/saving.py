@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import files
 from sparselife.board import Board
 from sparselife.errors import LifeError
 from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
-from sparselife.pattern import Pattern
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.rule import LIFE
+from sparselife.model.world import DEFAULT_WORLD, PLANE
 from sparselife.render.picture import Film, gif, png
-from sparselife.rule import LIFE
-from sparselife.text import harmless, quoted
-from sparselife.world import DEFAULT_WORLD, PLANE
+from sparselife.support import paths
+from sparselife.support.text import harmless, quoted
 
 WRITERS: dict[str, Callable[[Pattern], Iterator[str]]] = {
     "rle": rle.write,
@@ -35,7 +35,7 @@ class Target(NamedTuple):
 
 
 def target(name: str, format: str | None = None) -> Target:
-    path = files.user_path(name)
+    path = paths.user_path(name)
     if not path.name or name.endswith(("/", os.sep)) or path.name == "..":
         raise LifeError(f"{quoted(name, 80)} is not the name of a file")
     format = format and format.lower()
@@ -72,7 +72,7 @@ def save(board: Board, to: Target, film: Film) -> None:
     else:
         chunks = [png(board, film.scale) if to.format == "png" else gif(board, film)]
     try:
-        files.write_atomically(to.path, _gzipped(chunks) if to.is_gzipped else chunks)
+        paths.write_atomically(to.path, _gzipped(chunks) if to.is_gzipped else chunks)
     except OSError as error:
         cause = (
             "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror

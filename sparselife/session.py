@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from sparselife import drawing, overflow, placement
 from sparselife.board import Board
-from sparselife.cells import EMPTY, Cells
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
-from sparselife.geometry import Cell
 from sparselife.history import Checkpoints, UndoStack
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Cell
+from sparselife.model.rule import Rule
+from sparselife.model.world import DEFAULT_WORLD, World
 from sparselife.placement import Choices
-from sparselife.rule import Rule
 from sparselife.sources import Found
-from sparselife.text import counted
-from sparselife.world import DEFAULT_WORLD, World
+from sparselife.support.text import counted
 
 EDGE_WARNING = "the pattern crossed the edge of the default torus; `size inf` has none"
 

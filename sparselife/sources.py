@@ -8,13 +8,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import drawing, files, library, noise
+from sparselife import drawing, library
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats import apgcode, rle
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
-from sparselife.pattern import Notes, Pattern
-from sparselife.text import harmless, quoted, suggestion
+from sparselife.model import noise
+from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.support import paths
+from sparselife.support.text import harmless, quoted, suggestion
 
 _RLE_TEXT = re.compile(r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!", re.I)
 
@@ -54,7 +56,7 @@ def find(source: str, beside: Path | None = None) -> Found:
 
 def find_file(name: str, beside: Path | None, extension: str) -> Path | None:
     """NAME or else NAME with the extension, whose letter case is ignored. Folders do not count."""
-    path = files.user_path(name)
+    path = paths.user_path(name)
     for base in [path, beside / path] if beside else [path]:
         stem, own = os.path.splitext(base)
         spellings = [own, own + extension, own + extension.upper(), own.lower(), own.upper()]
@@ -87,7 +89,7 @@ def blaming(name: str) -> Iterator[None]:
 
 
 def _not_found(source: str) -> LifeError:
-    path = files.user_path(source)
+    path = paths.user_path(source)
     if source and os.path.isdir(path):
         return LifeError(f"{quoted(source, 80)} is a folder, not a pattern file")
     if re.search(r"[/\\]|\.[a-z]+$", source, re.I):

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparselife.cells import Cells, bitmap, zoom
-from sparselife.geometry import Box, line
+from sparselife.model.cells import Cells, bitmap, zoom
+from sparselife.model.geometry import Box, line
 
 near = st.integers(-70, 70)
 coordinates = near | st.sampled_from([-(2**80), 2**64, 1000])

@@ -14,7 +14,7 @@ from sparselife import Life, analyze, census
 from sparselife.analysis import workers
 from sparselife.analysis.census import Findings, conclude, run_batch
 from sparselife.engines.catalogue import has_compiler
-from sparselife.rule import LIFE
+from sparselife.model.rule import LIFE
 
 
 def test_soups_are_catagolues():

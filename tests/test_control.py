@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 from support.boards import COMMAND, every_engine, needs_fast
 
-from sparselife import interrupts, library, noise
+from sparselife import interrupts, library
 from sparselife.board import Board
-from sparselife.cells import Cells
 from sparselife.commands import stepping
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE, Setting
@@ -21,9 +20,11 @@ from sparselife.engines.choice import Chooser
 from sparselife.engines.native import loader
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError, OutOfRoom
-from sparselife.geometry import Box
-from sparselife.rule import LIFE, Rule
-from sparselife.world import PLANE, World
+from sparselife.model import noise
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import PLANE, World
 
 SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
 EVERY_KERNEL = "; ".join(

@@ -16,17 +16,18 @@ from support.boards import (
     worlds,
 )
 
-from sparselife import library, noise
+from sparselife import library
 from sparselife.board import Board
-from sparselife.cells import Cells
 from sparselife.engines import catalogue
 from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.stepper import Stepper
 from sparselife.engines.tally import next_generation
-from sparselife.geometry import Box
-from sparselife.rule import LIFE, Rule
-from sparselife.world import PLANE, Edges, World
+from sparselife.model import noise
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import PLANE, Edges, World
 
 # Each new rule costs a native engine a compilation.
 fewer = settings(max_examples=settings().max_examples // 3)

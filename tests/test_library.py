@@ -5,8 +5,8 @@ import pytest
 from sparselife import Life, analyze, library
 from sparselife.analysis.names import name_of
 from sparselife.engines.tally import next_generation
-from sparselife.rule import LIFE
-from sparselife.world import PLANE
+from sparselife.model.rule import LIFE
+from sparselife.model.world import PLANE
 
 every_entry = pytest.mark.parametrize("entry", library.entries(), ids=lambda entry: entry.name)
 

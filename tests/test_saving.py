@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 from support.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
 
-from sparselife import files, saving
-from sparselife.pattern import Notes
+from sparselife import saving
+from sparselife.model.pattern_file import Notes
 from sparselife.placement import Choices, board_for
 from sparselife.render.picture import Film
 from sparselife.sources import read_file
-from sparselife.text import harmless
+from sparselife.support import paths
+from sparselife.support.text import harmless
 
 lines = st.text(max_size=90).map(harmless).map(lambda text: " ".join(text.split()))
 lines = lines.filter(lambda text: text.isprintable() and "\u2212" not in text)
@@ -79,8 +80,8 @@ def test_files_that_an_earlier_version_saved(run, name):
 
 
 def test_a_drawing_that_an_earlier_version_kept(run):
-    files.state_folder().mkdir()
-    (files.state_folder() / "last.mc").write_bytes((DATA / "saved/last.mc").read_bytes())
+    paths.state_folder().mkdir()
+    (paths.state_folder() / "last.mc").write_bytes((DATA / "saved/last.mc").read_bytes())
     assert run("load last; assert generation == 4; cells").cells == drawn(".O. ..O OOO", 1, 1)
     assert run("load last; reset; cells").cells == GLIDER
 
@@ -121,7 +122,7 @@ def test_a_failed_write_leaves_the_old_file(failure):
 
     Path("a.rle").write_text("old")
     with pytest.raises(type(failure)):
-        files.write_atomically(Path("a.rle"), chunks())
+        paths.write_atomically(Path("a.rle"), chunks())
     assert os.listdir() == ["a.rle"] and Path("a.rle").read_text() == "old"
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from support.boards import any_worlds, rules
 
-from sparselife import numerals
 from sparselife.errors import LifeError
-from sparselife.rule import LIFE, Rule
-from sparselife.world import PLANE, World
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import PLANE, World
+from sparselife.support import numerals
 
 
 @pytest.mark.parametrize("word", ["1000", "1,000", "1_000", "1e3", "10^3", "0.1E4"])

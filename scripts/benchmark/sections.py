@@ -16,8 +16,8 @@ from benchmark.workloads import Workload
 from sparselife.engines.catalogue import KINDS, Kind
 from sparselife.engines.native.loader import compiled
 from sparselife.engines.stepper import Stepper
+from sparselife.model.rule import LIFE
 from sparselife.placement import Choices, board_for
-from sparselife.rule import LIFE
 from sparselife.sources import read_file
 
 Table = Iterator[list[str]]

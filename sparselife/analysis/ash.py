@@ -11,9 +11,9 @@ from sparselife.analysis import orbits
 from sparselife.analysis.clusters import REACH
 from sparselife.analysis.orbits import Orbit
 from sparselife.analysis.tracks import Track
-from sparselife.cells import Cells
-from sparselife.geometry import Box
-from sparselife.world import PLANE, Edges, World
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.world import PLANE, Edges, World
 
 Piece = tuple[int, int, Orbit]  # at a position
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sparselife import noise
 from sparselife.analysis import rhythm, settling
 from sparselife.analysis.ash import by_frequency
 from sparselife.analysis.tracks import Track, new_track
 from sparselife.board import Board
 from sparselife.engines.base import Setting
 from sparselife.engines.stepper import Stepper
-from sparselife.rule import Rule
-from sparselife.world import PLANE
+from sparselife.model import noise
+from sparselife.model.rule import Rule
+from sparselife.model.world import PLANE
 
 LIMIT = 60_000  # generations for one soup
 RUNAWAY = 10_000  # cells

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Iterable, Iterator, Set
 from itertools import chain, product
 
-from sparselife.geometry import Cell
-from sparselife.world import World
+from sparselife.model.geometry import Cell
+from sparselife.model.world import World
 
 REACH = 2  # cells this close share a neighbour
 

@@ -6,8 +6,8 @@ from sparselife.analysis import orbits
 from sparselife.analysis.clusters import flood, shape_of
 from sparselife.analysis.names import name_of
 from sparselife.board import Board
-from sparselife.geometry import Box, Cell
-from sparselife.text import counted
+from sparselife.model.geometry import Box, Cell
+from sparselife.support.text import counted
 
 _SIGHT = 48  # cells around the one that is asked about
 _MOST_CELLS, _LONGEST_PERIOD = 300, 48

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sparselife import seams
 from sparselife.analysis import growth, orbits, rhythm, settling
 from sparselife.analysis.ash import Ash, can_travel
 from sparselife.analysis.clusters import shape_of
@@ -16,6 +15,7 @@ from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import OutOfRoom
+from sparselife.model import seams
 
 DEFAULT_LIMIT = 100_000
 RUNAWAY = 20_000  # cells; with no limit given, a pattern is not followed far past this

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from sparselife.analysis import rhythm
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
-from sparselife.geometry import Box
-from sparselife.world import World
+from sparselife.model.geometry import Box
+from sparselife.model.world import World
 
 # A gun may be aimed at something far off. Before growth is believed, it must have been steady
 # for long enough that a slow ship could have crossed the whole pattern, or reached an edge.

@@ -3,12 +3,12 @@
 from math import gcd
 from typing import NamedTuple
 
-from sparselife import seams
 from sparselife.board import Board
-from sparselife.cells import Cells
 from sparselife.engines.stepper import Stepper
-from sparselife.geometry import Cell
-from sparselife.world import World
+from sparselife.model import seams
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell
+from sparselife.model.world import World
 
 
 class Motion(NamedTuple):

@@ -3,7 +3,7 @@
 from functools import cache
 
 from sparselife import library
-from sparselife.rule import LIFE, Rule
+from sparselife.model.rule import LIFE, Rule
 
 # What soups often leave, beyond the library's patterns. The names are the Life Lexicon's.
 _COMMON = {

@@ -10,9 +10,9 @@ from sparselife.analysis import splitting
 from sparselife.analysis.clusters import Shape, cells_of, flood, shape_of
 from sparselife.engines.tally import next_generation
 from sparselife.formats.apgcode import code_of
-from sparselife.geometry import Box, Cell
-from sparselife.rule import Rule
-from sparselife.world import PLANE, World
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.rule import Rule
+from sparselife.model.world import PLANE, World
 
 _MOST_CELLS = 2_000_000  # over all phases
 

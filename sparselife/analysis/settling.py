@@ -10,8 +10,8 @@ from sparselife.analysis.ash import Ash
 from sparselife.analysis.tracks import Track
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
-from sparselife.geometry import Box
-from sparselife.world import PLANE
+from sparselife.model.geometry import Box
+from sparselife.model.world import PLANE
 
 FIRST_LOOK, _LONGEST_RUN = 256, 2048
 _CROWD = 5000  # cells

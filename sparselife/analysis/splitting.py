@@ -9,9 +9,9 @@ from functools import cache
 from itertools import product
 
 from sparselife.engines.tally import next_generation
-from sparselife.geometry import Cell
-from sparselife.rule import Rule
-from sparselife.world import PLANE
+from sparselife.model.geometry import Cell
+from sparselife.model.rule import Rule
+from sparselife.model.world import PLANE
 
 Event = tuple[int, Cell]  # a live cell in one phase
 Group = frozenset[Event]

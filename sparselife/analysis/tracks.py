@@ -7,15 +7,15 @@ from contextlib import suppress
 from functools import lru_cache
 
 from sparselife.analysis.clusters import Cluster, clusters
-from sparselife.cells import Cells, block
-from sparselife.cells.tree import CORNERS, Quarters
 from sparselife.engines import catalogue, futures
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.native import loader
 from sparselife.engines.native.tiles import Tiles
 from sparselife.errors import OutOfRoom
-from sparselife.rule import Rule
-from sparselife.world import PLANE
+from sparselife.model.cells import Cells, block
+from sparselife.model.cells.tree import CORNERS, Quarters
+from sparselife.model.rule import Rule
+from sparselife.model.world import PLANE
 
 _ROUND = block.SIDE // 2  # generations for which four blocks decide the one in their middle
 _SECONDS_PER_BLOCK = 6e-6  # and generation

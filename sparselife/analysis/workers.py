@@ -15,8 +15,8 @@ from sparselife import interrupts
 from sparselife.analysis.census import Findings, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
-from sparselife.rule import Rule
-from sparselife.text import harmless, quoted
+from sparselife.model.rule import Rule
+from sparselife.support.text import harmless, quoted
 
 _CONNECT_SECONDS = 10
 _QUEUED_PER_WORKER = 3

@@ -3,16 +3,18 @@
 import os
 import re
 
-from sparselife import noise, numerals, placement
-from sparselife.cells import EMPTY, Cells
+from sparselife import placement
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, standing, status
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
-from sparselife.geometry import Box, Cell
-from sparselife.rule import Rule
-from sparselife.text import counted, quoted
-from sparselife.world import World
+from sparselife.model import noise
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.rule import Rule
+from sparselife.model.world import World
+from sparselife.support import numerals
+from sparselife.support.text import counted, quoted
 
 _VIEWPORT_BARS = 2  # rows that are not board
 _DEFAULT_SIDE = 64  # of random noise, along a side that is too long to fill

@@ -2,7 +2,7 @@
 
 import os
 
-from sparselife import library, numerals, placement, saving
+from sparselife import library, placement, saving
 from sparselife.board import Board
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, standing, status, warnings
@@ -17,11 +17,12 @@ from sparselife.commands.table import (
     position,
 )
 from sparselife.errors import LifeError
-from sparselife.geometry import Cell
+from sparselife.model.geometry import Cell
+from sparselife.model.world import PLANE
 from sparselife.render.picture import MOST_FRAMES, Film
 from sparselife.sources import Found
-from sparselife.text import counted, harmless, quoted, suggestion
-from sparselife.world import PLANE
+from sparselife.support import numerals
+from sparselife.support.text import counted, harmless, quoted, suggestion
 
 SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from sparselife import numerals, placement
+from sparselife import placement
 from sparselife.board import Board
 from sparselife.commands import wording
 from sparselife.commands.context import Context, Messages, output, warnings
@@ -11,9 +11,10 @@ from sparselife.commands.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.engines.base import Setting
 from sparselife.errors import LifeError, OutOfRoom
-from sparselife.geometry import Cell
+from sparselife.model.geometry import Cell
+from sparselife.model.world import PLANE
 from sparselife.render.chart import chart
-from sparselife.world import PLANE
+from sparselife.support import numerals
 
 _MOST_EXAMINED = 100_000_000  # every population is kept
 _MOST_PLOTTED = 100_000  # generations that a chart looks at one by one

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sparselife import library
 from sparselife.commands.table import COMMANDS, Hint
-from sparselife.rule import NAMED
-from sparselife.text import harmless
+from sparselife.model.rule import NAMED
+from sparselife.support.text import harmless
 
 _MOST_PATHS = 300
 

@@ -10,7 +10,7 @@ from sparselife.engines.base import MEGABYTE
 from sparselife.engines.catalogue import KINDS, is_installed
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
-from sparselife.text import quoted, suggestion
+from sparselife.support.text import quoted, suggestion
 
 # By the module that declares them.
 _GROUPS = {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sparselife.commands.lexer import Role, Token, tokens
 from sparselife.commands.table import COMMANDS, REST, Command
 from sparselife.errors import LifeError
-from sparselife.text import harmless, quoted, suggestion
+from sparselife.support.text import harmless, quoted, suggestion
 
 _DEEPEST = 30  # blocks within blocks
 _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them from

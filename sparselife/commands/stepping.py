@@ -2,13 +2,13 @@
 
 from time import monotonic
 
-from sparselife import numerals
 from sparselife.board import Board
 from sparselife.commands import reports
 from sparselife.commands.context import Context, Messages, Viewing, standing, status, warnings
 from sparselife.commands.table import DELAY, Argument, command
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
+from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)
 

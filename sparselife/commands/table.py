@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from sparselife import numerals
 from sparselife.commands.context import Messages
 from sparselife.errors import LifeError
-from sparselife.text import quoted
+from sparselife.support import numerals
+from sparselife.support.text import quoted
 
 Handler = Callable[..., Messages]
 Hint = tuple[str, str]  # a word that could be typed, and what it means

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from sparselife.analysis.names import name_of
 from sparselife.board import Board
-from sparselife.geometry import Cell
-from sparselife.rule import Rule
-from sparselife.text import counted, harmless
+from sparselife.model.geometry import Cell
+from sparselife.model.rule import Rule
+from sparselife.support.text import counted, harmless
 
 if TYPE_CHECKING:
     from sparselife.analysis.census import Census

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from sparselife.cells import Cells
-from sparselife.rule import Rule
-from sparselife.world import World
+from sparselife.model.cells import Cells
+from sparselife.model.rule import Rule
+from sparselife.model.world import World
 
 MEGABYTE = 1 << 20
 DEFAULT_MEMORY = 512 * MEGABYTE

@@ -4,10 +4,10 @@ from contextlib import nullcontext
 from functools import cache
 
 from sparselife import interrupts
-from sparselife.cells import Cells, bitmap
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.framed import Frame, Framed
-from sparselife.geometry import Box
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Box
 
 _GHOSTS = 8  # copies of the far side beyond each joined edge: good for as many generations
 _BAND_BYTES = 1 << 18

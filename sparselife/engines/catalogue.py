@@ -8,7 +8,6 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from sparselife.cells import Cells
 from sparselife.engines import mosaic
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.bigint import BigInt
@@ -21,8 +20,9 @@ from sparselife.engines.native.store import NativeStore
 from sparselife.engines.native.tiles import Tiles
 from sparselife.engines.tally import Tally
 from sparselife.engines.unrolled import Unrolled
-from sparselife.rule import Rule
-from sparselife.world import PLANE
+from sparselife.model.cells import Cells
+from sparselife.model.rule import Rule
+from sparselife.model.world import PLANE
 
 SECONDS_PER_BLOCK = 2e-6  # to carry one into an engine and out again
 _TALLY_BYTES_PER_CELL = 500

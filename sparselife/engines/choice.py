@@ -7,7 +7,6 @@ gets a share of them until it is measured to be ahead.
 
 from typing import NamedTuple
 
-from sparselife.cells import Cells, block, tree
 from sparselife.engines import catalogue
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import (
@@ -23,6 +22,7 @@ from sparselife.engines.catalogue import (
 from sparselife.engines.framed import frame_for
 from sparselife.engines.native import loader
 from sparselife.errors import OutOfRoom
+from sparselife.model.cells import Cells, block, tree
 
 _SHORTEST_TURN = 0.02  # seconds, like the rest
 _WORTH_A_TRIAL = 0.3  # work left, below which HashLife is not tried

@@ -1,8 +1,8 @@
 """A torus is a plane tiled with copies of itself."""
 
-from sparselife.cells import Cells
-from sparselife.geometry import Box
-from sparselife.world import World
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.world import World
 
 
 def bordered(cells: Cells, world: World, depth: int) -> Cells:

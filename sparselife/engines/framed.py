@@ -3,11 +3,11 @@
 from abc import abstractmethod
 from typing import NamedTuple
 
-from sparselife.cells import Cells
 from sparselife.engines.base import Engine, Mark
 from sparselife.errors import OutOfRoom
-from sparselife.geometry import Box
-from sparselife.world import World
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.world import World
 
 _LEAST_MARGIN = 32
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from sparselife.cells import block, tree
-from sparselife.cells.tree import Node, Nodes, Quarters, Square
 from sparselife.engines.base import Setting
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.hashlife import Store, StoreFull
-from sparselife.rule import Rule
+from sparselife.model.cells import block, tree
+from sparselife.model.cells.tree import Node, Nodes, Quarters, Square
+from sparselife.model.rule import Rule
 
 _HALF = block.SIDE // 2
 _BYTES_PER_NODE = 450  # with its share of blocks, futures and dictionary slots

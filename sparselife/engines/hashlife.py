@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife import interrupts
-from sparselife.cells import Cells, block
-from sparselife.cells.tree import Square
 from sparselife.engines.base import Engine, Mark, Setting
 from sparselife.engines.mosaic import Handle, Mosaic
 from sparselife.errors import OutOfRoom
-from sparselife.geometry import Cell
+from sparselife.model.cells import Cells, block
+from sparselife.model.cells.tree import Square
+from sparselife.model.geometry import Cell
 
 _FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
 _CAUTION = 64  # leaps to make after a collection before a longer one is tried

@@ -11,11 +11,11 @@ from itertools import product
 from math import gcd, prod
 from typing import Any, NamedTuple
 
-from sparselife.cells import Cells, block
-from sparselife.cells.tree import CORNERS, Square
 from sparselife.engines.copies import bordered
-from sparselife.geometry import Box, Cell
-from sparselife.world import World
+from sparselife.model.cells import Cells, block
+from sparselife.model.cells.tree import CORNERS, Square
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.world import World
 
 Handle = Any  # a store's name for a square; 0 for an empty one
 

@@ -5,14 +5,14 @@ from time import perf_counter
 from typing import NamedTuple
 
 from sparselife import interrupts
-from sparselife.cells import EMPTY, Cells
 from sparselife.engines.base import DEFAULT_MEMORY, MEGABYTE, Engine, Setting
 from sparselife.engines.catalogue import STEADY, Kind
 from sparselife.engines.choice import Chooser
 from sparselife.engines.cycles import LapFinder
 from sparselife.errors import LifeError, OutOfRoom
-from sparselife.rule import Rule
-from sparselife.world import World
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.rule import Rule
+from sparselife.model.world import World
 
 # Called between slices with the generations made so far. If it returns True, the step ends there.
 Watcher = Callable[[int], bool | None]

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Set
 
 from sparselife import interrupts
-from sparselife.cells import Cells
 from sparselife.engines.base import Engine, Mark
-from sparselife.geometry import Cell
-from sparselife.rule import Rule
-from sparselife.world import World
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell
+from sparselife.model.rule import Rule
+from sparselife.model.world import World
 
 
 def neighbour_tally(live: Set[Cell], world: World) -> Counter[Cell]:

@@ -4,9 +4,9 @@ News travels one cell a generation, so the world and a border of copies n cells 
 n generations; then crop, and begin again.
 """
 
-from sparselife.cells import Cells
 from sparselife.engines.base import Engine, Mark, Setting
 from sparselife.engines.copies import bordered
+from sparselife.model.cells import Cells
 
 
 class Unrolled(Engine):

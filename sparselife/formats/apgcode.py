@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 
-from sparselife.cells import Cells
 from sparselife.errors import LifeError
-from sparselife.geometry import Box, Cell
-from sparselife.pattern import Pattern
-from sparselife.text import counted, quoted
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.pattern_file import Pattern
+from sparselife.support.text import counted, quoted
 
 CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+)", re.I)
 

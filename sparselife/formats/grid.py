@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from sparselife import numerals
-from sparselife.cells import bitmap
 from sparselife.formats import limits
 from sparselife.formats.lines import Facts, Line, rule_text
-from sparselife.geometry import Box
-from sparselife.pattern import Pattern
-from sparselife.text import counted, quoted
-from sparselife.world import PLANE, Edges, World
+from sparselife.model.cells import bitmap
+from sparselife.model.geometry import Box
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.world import PLANE, Edges, World
+from sparselife.support import numerals
+from sparselife.support.text import counted, quoted
 
 HEADER = re.compile(
     r"\s*#\s*rule\s*=\s*(\S+)\s+pos\s*=\s*([^\s,]+),(\S+)\s+gen\s*=\s*([^\s,;]+)[\s,;]*", re.I

@@ -7,7 +7,7 @@ from itertools import islice
 from sparselife.formats import apgcode, grid, life105, life106, plaintext, rle
 from sparselife.formats.lines import Facts, Line, numbered, split_tag
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
-from sparselife.pattern import Pattern
+from sparselife.model.pattern_file import Pattern
 
 _BLOCK_CORNER = re.compile(r"^[ \t]*#P([ \t]+[-+]?[0-9]+){2}[ \t]*$", re.I | re.M)
 _SAMPLE = 200  # rows that decide the format

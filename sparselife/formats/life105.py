@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from sparselife.cells import bitmap
-from sparselife.cells.bitmap import Stretch
 from sparselife.formats.lines import Facts, Line, pair, split_tag
 from sparselife.formats.plaintext import row_bits
-from sparselife.pattern import Pattern
-from sparselife.rule import LIFE
-from sparselife.text import quoted
+from sparselife.model.cells import bitmap
+from sparselife.model.cells.bitmap import Stretch
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.rule import LIFE
+from sparselife.support.text import quoted
 
 
 def read(lines: Iterable[Line]) -> Pattern:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from sparselife import numerals
-from sparselife.cells import Cells, bitmap
 from sparselife.formats import limits
 from sparselife.formats.life105 import read_comment
 from sparselife.formats.lines import Facts, Line, split_tag
-from sparselife.geometry import Cell
-from sparselife.pattern import Pattern
-from sparselife.text import quoted
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Cell
+from sparselife.model.pattern_file import Pattern
+from sparselife.support import numerals
+from sparselife.support.text import quoted
 
 ROW = re.compile(r'[\s("]*([-+]?[0-9]+)[\s,;"]+([-+]?[0-9]+)[\s)",;]*')
 _MOST_CELLS = 10_000_000  # what fits in the limit on a file's size

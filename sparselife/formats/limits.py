@@ -1,9 +1,9 @@
 """How large a pattern file may be. We write nothing that we would refuse to read."""
 
-from sparselife.cells import Cells
 from sparselife.errors import LifeError
-from sparselife.geometry import Box
-from sparselife.text import brief
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.support.text import brief
 
 MAX_BYTES = 128 << 20  # of text, after unpacking
 MAX_CELLS = 50_000_000  # live ones, in a format that lists them

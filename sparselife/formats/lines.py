@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from sparselife import numerals
-from sparselife.cells import Cells
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats.decoding import position
-from sparselife.geometry import Cell
-from sparselife.pattern import Notes, Pattern
-from sparselife.rule import LIFE, Rule
-from sparselife.text import counted, harmless
-from sparselife.world import PLANE, World
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell
+from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import PLANE, World
+from sparselife.support import numerals
+from sparselife.support.text import counted, harmless
 
 _MARKED_RULE = re.compile(r"(.*?)-?(history|super)", re.I)
 _RULE_IN_WORDS = re.compile(r"rule\s*[:=]\s*(.+)", re.I)

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sparselife.cells import Cells, bitmap, block, tree
-from sparselife.cells.tree import CORNERS, Nodes, Square
 from sparselife.errors import LifeError
 from sparselife.formats.limits import MAX_LEVEL
 from sparselife.formats.lines import Facts, Line, note_lines, rule_text, split_tag
-from sparselife.geometry import Box, Cell
-from sparselife.pattern import Pattern
-from sparselife.text import quoted
+from sparselife.model.cells import Cells, bitmap, block, tree
+from sparselife.model.cells.tree import CORNERS, Nodes, Square
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.world import PLANE
+from sparselife.support.text import quoted
 from sparselife.version import VERSION
-from sparselife.world import PLANE
 
 _LEAF_LEVEL, _LEAF_SIDE = 3, 8
 _NODE = re.compile(r"\s+".join(["([0-9]{1,18})"] * 5))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from sparselife.cells import bitmap
 from sparselife.formats import limits
 from sparselife.formats.lines import Facts, Line, note_lines
-from sparselife.geometry import Box
-from sparselife.pattern import Pattern
-from sparselife.text import quoted
+from sparselife.model.cells import bitmap
+from sparselife.model.geometry import Box
+from sparselife.model.pattern_file import Pattern
+from sparselife.support.text import quoted
 
 LIVE, DEAD = "Oo*#Xx", "._ "
 _AS_DIGITS = str.maketrans(LIVE + DEAD, "1" * len(LIVE) + "0" * len(DEAD))

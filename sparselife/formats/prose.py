@@ -3,8 +3,8 @@
 import re
 
 from sparselife.formats.lines import Line
-from sparselife.pattern import Pattern
-from sparselife.text import counted, quoted
+from sparselife.model.pattern_file import Pattern
+from sparselife.support.text import counted, quoted
 
 _OWN_SYMBOLS = re.compile(r"[-0-9boOBAxX._…*$,;+#|()\[\]\"']+")
 _DIVIDER_OR_HEADING = re.compile(r'[-=_~]{2,}|"?x"?[,;]?"?y"?', re.I)

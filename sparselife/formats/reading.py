@@ -14,8 +14,8 @@ from sparselife.formats import (
 from sparselife.formats.decoding import position, tidy
 from sparselife.formats.lines import Facts, Line, numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
-from sparselife.pattern import Pattern
-from sparselife.text import quoted
+from sparselife.model.pattern_file import Pattern
+from sparselife.support.text import quoted
 
 _SIGNATURE = re.compile(
     r"^[ \t]*(?:(?P<macrocell>\[M2\])|#[ \t]*Life[ \t]*1\.0(?P<life>[56])|(?P<mcell>#MCell))",

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from sparselife import numerals
 from sparselife.formats import limits, rle_body
 from sparselife.formats.decoding import position
 from sparselife.formats.lines import (
@@ -15,9 +14,10 @@ from sparselife.formats.lines import (
     rule_text,
     split_tag,
 )
-from sparselife.geometry import Box, Cell
-from sparselife.pattern import Pattern
-from sparselife.world import PLANE, World
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.world import PLANE, World
+from sparselife.support import numerals
 
 HEADER = re.compile(
     r"^(?![ \t]*[#!])(?:.{0,200}?\W)??(?P<header>(?P<axis>[xy])[ \t]*=[ \t]*(?P<first>[-+]?[0-9]+)"

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from sparselife import numerals
-from sparselife.cells import Cells, bitmap
-from sparselife.cells.bitmap import Stretch
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats.decoding import position
 from sparselife.formats.limits import MAX_CELLS
 from sparselife.formats.lines import Facts
-from sparselife.text import quoted
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.cells.bitmap import Stretch
+from sparselife.support import numerals
+from sparselife.support.text import quoted
 
 _DIGITS, _SPACES = b"0123456789", b" \t\n\f\v"
 _STATES = b"ABCDEFGHIJKLMNOPQRSTUVWX"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from sparselife.cells import Cells, zoom
-from sparselife.geometry import Box, Cell
+from sparselife.model.cells import Cells, zoom
+from sparselife.model.geometry import Box, Cell
 from sparselife.render import glyphs
 from sparselife.render.glyphs import BRAILLE, HALF, WIDE, Pitch
 

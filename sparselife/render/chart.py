@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sparselife.cells import Cells
-from sparselife.geometry import Box
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
 from sparselife.render.glyphs import BRAILLE, HALF, slot_codes
-from sparselife.text import brief
+from sparselife.support.text import brief
 
 _COLUMNS, _ROWS = 64, 14
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sparselife.cells import Cells, bitmap
-from sparselife.geometry import Box
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Box
 
 _AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 

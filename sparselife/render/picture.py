@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife.board import Board
-from sparselife.cells import EMPTY, Cells, bitmap
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
-from sparselife.geometry import Box
+from sparselife.model.cells import EMPTY, Cells, bitmap
+from sparselife.model.geometry import Box
 
 if TYPE_CHECKING:
     from PIL.Image import Image

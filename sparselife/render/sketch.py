@@ -1,9 +1,9 @@
 """A board as lines of text: exactly, for `show`, or as a thumbnail."""
 
-from sparselife import seams
 from sparselife.board import Board
-from sparselife.cells import bitmap
 from sparselife.formats import limits
+from sparselife.model import seams
+from sparselife.model.cells import bitmap
 from sparselife.render.camera import Camera
 
 _SMALL_WIDTH, _SMALL_HEIGHT = 200, 100  # of a world that is shown whole

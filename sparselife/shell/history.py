@@ -6,7 +6,7 @@ from itertools import islice
 
 from prompt_toolkit.history import FileHistory
 
-from sparselife import files
+from sparselife.support import paths
 
 _MOST_ENTRIES, _LONGEST_ENTRY = 5000, 2000
 
@@ -15,7 +15,7 @@ class ForgivingHistory(FileHistory):
     """An unwritable home folder costs only the history."""
 
     def __init__(self) -> None:
-        self._path = files.state_folder() / "history"
+        self._path = paths.state_folder() / "history"
         super().__init__(self._path)
 
     def load_history_strings(self) -> Iterable[str]:

@@ -25,7 +25,7 @@ from sparselife.shell import pastes
 from sparselife.shell.completer import CommandCompleter
 from sparselife.shell.highlighter import STYLE, Highlighter
 from sparselife.shell.history import ForgivingHistory
-from sparselife.text import brief
+from sparselife.support.text import brief
 from sparselife.version import VERSION
 
 _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to type:

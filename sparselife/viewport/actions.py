@@ -5,11 +5,11 @@ from enum import Flag, auto
 from functools import partial
 from typing import NamedTuple
 
-from sparselife.cells import EMPTY, Cells
 from sparselife.errors import LifeError
 from sparselife.formats import rle
-from sparselife.pattern import Pattern
-from sparselife.text import counted
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.pattern_file import Pattern
+from sparselife.support.text import counted
 from sparselife.viewport.overlays import CommandLine, Menu
 from sparselife.viewport.state import Viewport
 from sparselife.viewport.themes import Afterimage

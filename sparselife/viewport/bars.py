@@ -3,7 +3,7 @@
 import textwrap
 
 from sparselife.render.chart import sparkline
-from sparselife.text import brief
+from sparselife.support.text import brief
 from sparselife.viewport.canvas import Canvas, Style
 from sparselife.viewport.overlays import Menu, Page
 from sparselife.viewport.state import Note, Viewport

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 from wcwidth import wcwidth
 
-from sparselife.text import harmless
+from sparselife.support.text import harmless
 
 
 class Style(IntEnum):

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from sparselife.cells import EMPTY, Cells
 from sparselife.errors import LifeError
-from sparselife.geometry import Box, Cell
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Box, Cell
 from sparselife.session import Session
 
 

@@ -9,7 +9,7 @@ from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.session import Session
-from sparselife.text import progress_bar
+from sparselife.support.text import progress_bar
 from sparselife.viewport.frame import draw
 from sparselife.viewport.overlays import Page
 from sparselife.viewport.player import IDLE

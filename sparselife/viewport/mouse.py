@@ -1,7 +1,7 @@
 """What the mouse does on the board."""
 
-from sparselife import geometry
-from sparselife.geometry import Box
+from sparselife.model import geometry
+from sparselife.model.geometry import Box
 from sparselife.render.camera import CLOSEST
 from sparselife.viewport import actions
 from sparselife.viewport.events import Gesture, Mouse

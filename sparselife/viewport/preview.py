@@ -2,15 +2,15 @@
 
 from time import monotonic
 
-from sparselife import noise
 from sparselife.board import Board
-from sparselife.cells import EMPTY
 from sparselife.engines.catalogue import BIGINT
 from sparselife.engines.stepper import Stepper
-from sparselife.geometry import Box
-from sparselife.pattern import Pattern
-from sparselife.rule import LIFE
-from sparselife.world import PLANE
+from sparselife.model import noise
+from sparselife.model.cells import EMPTY
+from sparselife.model.geometry import Box
+from sparselife.model.pattern_file import Pattern
+from sparselife.model.rule import LIFE
+from sparselife.model.world import PLANE
 
 NOISE = Pattern(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
 

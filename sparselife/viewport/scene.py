@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from sparselife.cells import EMPTY, Cells
-from sparselife.geometry import Box
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Box
+from sparselife.model.world import World
 from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.glyphs import slot_codes
 from sparselife.viewport.canvas import Canvas, Style
 from sparselife.viewport.state import Viewport
 from sparselife.viewport.themes import Theme
-from sparselife.world import World
 
 _LIT = re.compile(rb"[^\0]+")
 _MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame

@@ -3,9 +3,9 @@
 from time import monotonic
 from typing import NamedTuple
 
-from sparselife import seams
 from sparselife.commands.context import Viewing
-from sparselife.geometry import Box, Cell
+from sparselife.model import seams
+from sparselife.model.geometry import Box, Cell
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.session import Session
 from sparselife.viewport.editor import Editor

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from sparselife.board import Board
-from sparselife.cells import EMPTY, Cells, zoom
+from sparselife.model.cells import EMPTY, Cells, zoom
 from sparselife.render.camera import Camera
 
 _OLD = 8  # frames

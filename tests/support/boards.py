@@ -7,10 +7,10 @@ import pytest
 from hypothesis import strategies as st
 
 from sparselife.board import Board
-from sparselife.cells import Cells
 from sparselife.engines.catalogue import KINDS, has_compiler, is_installed
-from sparselife.rule import LIFE, Rule
-from sparselife.world import Edges, World
+from sparselife.model.cells import Cells
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import Edges, World
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"

@@ -12,9 +12,9 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from sparselife import files
 from sparselife.engines import circuit
-from sparselife.rule import Rule
+from sparselife.model.rule import Rule
+from sparselife.support import paths
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
@@ -22,13 +22,13 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
     """The public functions of the module `kernels.NAME`, as attributes."""
     kernel = import_module(f"{__package__}.kernels.{name}")
-    path = files.cache_folder() / f"{name}-{_fingerprint(rule)}.kernel"
+    path = paths.cache_folder() / f"{name}-{_fingerprint(rule)}.kernel"
     code = _read_checked(path)
     if code is None:
         code = _machine_code(kernel, rule)
         with suppress(OSError):  # without a cache, the next process compiles again
             path.parent.mkdir(parents=True, exist_ok=True)
-            files.write_atomically(path, [_digest(path, code), code])
+            paths.write_atomically(path, [_digest(path, code), code])
 
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))

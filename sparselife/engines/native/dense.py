@@ -2,13 +2,13 @@
 
 import ctypes
 
-from sparselife.cells import Cells, bitmap
 from sparselife.engines.base import Setting
 from sparselife.engines.framed import Frame, Framed
 from sparselife.engines.native.kernels.dense import LANES, Grid, Words
 from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.memory import zeroed
-from sparselife.geometry import Box
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Box
 
 _WORD = 8
 _COPIES = 12  # two generations, three marks, and the cells as a tree on their way in and out

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from sparselife.errors import OutOfRoom
-from sparselife.rule import Rule
+from sparselife.model.rule import Rule
 
 _COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
 _NEXT_KERNEL = 0.04

@@ -3,13 +3,13 @@
 import ctypes
 from functools import partial
 
-from sparselife.cells import block
-from sparselife.cells.tree import Node, Square
 from sparselife.engines.base import Setting
 from sparselife.engines.hashlife import Store, StoreFull
 from sparselife.engines.native.kernels import hashlife as kernel
 from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.memory import zeroed
+from sparselife.model.cells import block
+from sparselife.model.cells.tree import Node, Square
 
 _BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries
 _MOST_SQUARES = 1 << 29  # the table's index comes from a 30-bit tag

@@ -4,13 +4,13 @@ import ctypes
 from array import array
 from typing import Any
 
-from sparselife.cells import EMPTY, Cells, block
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.native.kernels.tiles import Plane, Tile
 from sparselife.engines.native.loader import compiled
 from sparselife.engines.native.memory import zeroed
 from sparselife.errors import OutOfRoom
-from sparselife.geometry import Box
+from sparselife.model.cells import EMPTY, Cells, block
+from sparselife.model.geometry import Box
 
 # Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and
 # all of that twice while the tiles are laid anew.

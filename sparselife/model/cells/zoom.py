@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from sparselife.cells import block, tree
-from sparselife.cells.cellset import Cells
-from sparselife.geometry import Box
+from sparselife.model.cells import block, tree
+from sparselife.model.cells.cellset import Cells
+from sparselife.model.geometry import Box
 
 
 def dots(cells: Cells, scale: int, view: Box) -> Cells:

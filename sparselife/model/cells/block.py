@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from sparselife.geometry import Box, Cell
+from sparselife.model.geometry import Box, Cell
 
 LEVEL = 5
 SIDE = 1 << LEVEL

@@ -3,7 +3,7 @@
 import re
 
 from sparselife.errors import LifeError
-from sparselife.text import quoted
+from sparselife.support.text import quoted
 
 MAX_COUNT = 2**256
 MAX_DIGITS = 100  # of a number in a file; no run of counts carries a cell this far

@@ -3,8 +3,8 @@
 They come from SHAKE-256 and SHA-256, which are standards; Python's `random` promises no such thing.
 """
 
-from sparselife.cells import Cells, bitmap, block
-from sparselife.geometry import Box
+from sparselife.model.cells import Cells, bitmap, block
+from sparselife.model.geometry import Box
 
 _PRECISION = 16  # bits of the density
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))

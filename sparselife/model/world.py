@@ -6,11 +6,11 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from sparselife import numerals
-from sparselife.cells import EMPTY, Cells
 from sparselife.errors import LifeError
-from sparselife.geometry import Box, Cell
-from sparselife.text import quoted
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Box, Cell
+from sparselife.support import numerals
+from sparselife.support.text import quoted
 
 MAX_SIDE = 2_000_000_000
 

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.text import quoted, suggestion
+from sparselife.support.text import quoted, suggestion
 
 NAMED = {
     "life": "B3/S23",

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
-from sparselife.cells import block
-from sparselife.geometry import Box, Cell
+from sparselife.model.cells import block
+from sparselife.model.geometry import Box, Cell
 
 
 class Node:

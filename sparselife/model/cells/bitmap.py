@@ -4,9 +4,9 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from sparselife.cells import block
-from sparselife.cells.cellset import Cells
-from sparselife.geometry import Box, Cell
+from sparselife.model.cells import block
+from sparselife.model.cells.cellset import Cells
+from sparselife.model.geometry import Box, Cell
 
 Stretch = tuple[int, int, int]  # x, y, and the bits of one row from there on
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sparselife.errors import LifeError
-from sparselife.text import quoted
+from sparselife.support.text import quoted
 
 _APP = "sparselife"
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import cast
 
-from sparselife.cells import block, tree
-from sparselife.cells.tree import CORNERS, Node, Square
-from sparselife.geometry import Box, Cell
+from sparselife.model.cells import block, tree
+from sparselife.model.cells.tree import CORNERS, Node, Square
+from sparselife.model.geometry import Box, Cell
 
 
 class Cells:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sparselife.cells import EMPTY, Cells
-from sparselife.rule import Rule
-from sparselife.world import World
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.rule import Rule
+from sparselife.model.world import World
 
 
 class Notes(NamedTuple):

@@ -2,9 +2,9 @@
 
 from itertools import islice, pairwise, product
 
-from sparselife.cells import Cells, bitmap
-from sparselife.geometry import Box
-from sparselife.world import Edges, Seam, World
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Box
+from sparselife.model.world import Edges, Seam, World
 
 _REACH = 3  # cells this close are taken for parts of one object
 _MOST_CELLS = 50_000  # to look at along the edges

@@ -1,0 +1,1 @@
+"""Immutable values, and pure functions of them. Nothing here advances a cell."""
