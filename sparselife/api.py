@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable
 from functools import cached_property
 
-from sparselife import placement, saving, sources
+from sparselife import placement
 from sparselife.analysis import fate, workers
 from sparselife.analysis.census import Census, Findings, conclude
 from sparselife.analysis.fate import Analysis
@@ -20,6 +20,7 @@ from sparselife.model.cells import Cells
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
 from sparselife.render.picture import Film
+from sparselife.storage import saving, sources
 from sparselife.support import numerals, paths
 
 __all__ = ["Analysis", "Census", "Life", "analyze", "census"]

@@ -9,19 +9,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from sparselife import sources
 from sparselife.commands import edits
 from sparselife.commands.context import Context, Quit, Viewing
 from sparselife.commands.files import load_found
 from sparselife.commands.parser import Located, Unfinished, parse
 from sparselife.commands.runner import execute, read_script, run_script
-from sparselife.console import Console
 from sparselife.errors import LifeError
 from sparselife.formats import decoding
 from sparselife.interrupts import Terminated, raise_on_termination
 from sparselife.model.rule import Rule
-from sparselife.session import Session
+from sparselife.session.session import Session
+from sparselife.storage import sources
 from sparselife.support.text import quoted
+from sparselife.terminal.console import Console
 from sparselife.version import VERSION
 
 FAILED, INTERRUPTED = 1, 130

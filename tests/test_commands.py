@@ -13,9 +13,9 @@ from sparselife.commands.context import Context, Quit
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.commands.table import COMMANDS
-from sparselife.console import Console
 from sparselife.errors import LifeError
-from sparselife.session import Session
+from sparselife.session.session import Session
+from sparselife.terminal.console import Console
 
 
 @pytest.fixture

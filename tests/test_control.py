@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support.boards import COMMAND, every_engine, needs_fast
 
-from sparselife import interrupts, library
+from sparselife import interrupts
 from sparselife.board import Board
 from sparselife.commands import stepping
 from sparselife.engines import catalogue, stepper
@@ -25,6 +25,7 @@ from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
+from sparselife.storage import library
 
 SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
 EVERY_KERNEL = "; ".join(

@@ -16,7 +16,6 @@ from support.boards import (
     worlds,
 )
 
-from sparselife import library
 from sparselife.board import Board
 from sparselife.engines import catalogue
 from sparselife.engines.base import MEGABYTE, Setting
@@ -28,6 +27,7 @@ from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import PLANE, Edges, World
+from sparselife.storage import library
 
 # Each new rule costs a native engine a compilation.
 fewer = settings(max_examples=settings().max_examples // 3)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from sparselife import Life, analyze, library
+from sparselife import Life, analyze
 from sparselife.analysis.names import name_of
 from sparselife.engines.tally import next_generation
 from sparselife.model.rule import LIFE
 from sparselife.model.world import PLANE
+from sparselife.storage import library
 
 every_entry = pytest.mark.parametrize("entry", library.entries(), ids=lambda entry: entry.name)
 

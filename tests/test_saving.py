@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 from support.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
 
-from sparselife import saving
 from sparselife.model.pattern_file import Notes
 from sparselife.placement import Choices, board_for
 from sparselife.render.picture import Film
-from sparselife.sources import read_file
+from sparselife.storage import saving
+from sparselife.storage.sources import read_file
 from sparselife.support import paths
 from sparselife.support.text import harmless
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support.boards import GLIDER, drawn, shape
 from support.viewer import Viewer
 
-from sparselife.history import Checkpoints
 from sparselife.render.camera import Camera
+from sparselife.session.history import Checkpoints
 from sparselife.viewport import actions, player
 from sparselife.viewport.canvas import Style
 from sparselife.viewport.events import Gesture, Mouse, Paste

@@ -18,7 +18,7 @@ from sparselife.engines.native.loader import compiled
 from sparselife.engines.stepper import Stepper
 from sparselife.model.rule import LIFE
 from sparselife.placement import Choices, board_for
-from sparselife.sources import read_file
+from sparselife.storage.sources import read_file
 
 Table = Iterator[list[str]]
 

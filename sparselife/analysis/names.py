@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from sparselife import library
 from sparselife.model.rule import LIFE, Rule
+from sparselife.storage import library
 
 # What soups often leave, beyond the library's patterns. The names are the Life Lexicon's.
 _COMMON = {

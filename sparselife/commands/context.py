@@ -7,10 +7,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import sources
 from sparselife.board import Board
 from sparselife.errors import LifeError
-from sparselife.session import Session
+from sparselife.session.session import Session
+from sparselife.storage import sources
 
 
 class Tone(Enum):

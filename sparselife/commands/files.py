@@ -2,7 +2,7 @@
 
 import os
 
-from sparselife import library, placement, saving
+from sparselife import placement
 from sparselife.board import Board
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, standing, status, warnings
@@ -20,7 +20,8 @@ from sparselife.errors import LifeError
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.picture import MOST_FRAMES, Film
-from sparselife.sources import Found
+from sparselife.storage import library, saving
+from sparselife.storage.sources import Found
 from sparselife.support import numerals
 from sparselife.support.text import counted, harmless, quoted, suggestion
 

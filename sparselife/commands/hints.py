@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from sparselife import library
 from sparselife.commands.table import COMMANDS, Hint
 from sparselife.model.rule import NAMED
+from sparselife.storage import library
 from sparselife.support.text import harmless
 
 _MOST_PATHS = 300

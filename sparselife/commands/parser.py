@@ -122,7 +122,7 @@ def _options(command: Command, words: list[Token]) -> tuple[dict[str, Any], list
 
 
 def _unknown(name: str) -> LifeError:
-    from sparselife import library
+    from sparselife.storage import library
 
     if library.find(name):
         remedy = f"; did you mean `load {harmless(name)}`?"

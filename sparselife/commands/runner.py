@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from sparselife import sources
 from sparselife.commands.context import Context, Tone
 from sparselife.commands.parser import Call, Located, parse
 from sparselife.errors import LifeError
+from sparselife.storage import sources
 
 _DEEPEST = 10  # scripts within scripts
 

@@ -4,13 +4,13 @@ import operator
 import re
 from typing import NamedTuple
 
-from sparselife import sources
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output
 from sparselife.commands.parser import Call
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.commands.table import REST, Argument, command
 from sparselife.errors import LifeError
+from sparselife.storage import sources
 from sparselife.support import numerals
 from sparselife.support.text import harmless, quoted
 

@@ -1,7 +1,7 @@
 """The full-screen view. Only `terminal` knows about terminals; the rest works on any `Screen`."""
 
 from sparselife.commands.context import Viewing
-from sparselife.session import Session
+from sparselife.session.session import Session
 from sparselife.viewport import loop, terminal
 from sparselife.viewport.state import Viewport
 

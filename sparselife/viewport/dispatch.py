@@ -1,10 +1,10 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
-from sparselife import sources
 from sparselife.commands.edits import world_named
 from sparselife.errors import LifeError
 from sparselife.formats.reading import read_pattern
 from sparselife.model.cells import EMPTY
+from sparselife.storage import sources
 from sparselife.viewport import actions, mouse, panels
 from sparselife.viewport.editor import Stamp
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sparselife.errors import LifeError
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.session import Session
+from sparselife.session.session import Session
 
 
 class Stamp(NamedTuple):

@@ -8,7 +8,7 @@ from sparselife.commands.context import Context, Host, Message, Tone, Viewing
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
-from sparselife.session import Session
+from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
 from sparselife.viewport.frame import draw
 from sparselife.viewport.overlays import Page

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 from typing import NamedTuple
 
-from sparselife import library
 from sparselife.commands.completion import complete
 from sparselife.commands.table import Hint
-from sparselife.library import Entry
+from sparselife.storage import library
+from sparselife.storage.library import Entry
 from sparselife.viewport.preview import NOISE, Preview
 
 RANDOM, BLANK = "random board", "empty board..."

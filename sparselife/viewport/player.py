@@ -6,7 +6,7 @@ from time import monotonic
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
-from sparselife.session import Session
+from sparselife.session.session import Session
 from sparselife.viewport.pulse import Pulse
 from sparselife.viewport.speed import Speed
 

@@ -7,7 +7,7 @@ from sparselife.commands.context import Viewing
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.render.camera import CLOSEST, Camera, Spot
-from sparselife.session import Session
+from sparselife.session.session import Session
 from sparselife.viewport.editor import Editor
 from sparselife.viewport.events import Screen
 from sparselife.viewport.overlays import Menu, Overlay

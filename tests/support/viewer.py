@@ -3,7 +3,7 @@
 import time
 
 from sparselife.commands.context import Viewing
-from sparselife.session import Session
+from sparselife.session.session import Session
 from sparselife.viewport import dispatch
 from sparselife.viewport.events import Gesture, Mouse
 from sparselife.viewport.frame import draw

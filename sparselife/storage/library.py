@@ -82,7 +82,7 @@ def search(words: str) -> list[Entry]:
 
 @cache
 def _paths() -> dict[str, Path]:
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     folder = package / "patterns"  # in a wheel; a checkout keeps them at its top
     folder = folder if folder.is_dir() else package.parent / "patterns" / "rle"
     return {key(path.stem): path for path in folder.glob("*.rle")}

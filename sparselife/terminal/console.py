@@ -9,7 +9,7 @@ from typing import TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
 from sparselife.interrupts import Terminated
-from sparselife.session import Session
+from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]

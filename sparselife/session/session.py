@@ -3,17 +3,19 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import drawing, overflow, placement
+from sparselife import placement
+from sparselife.analysis import overflow
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
-from sparselife.history import Checkpoints, UndoStack
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
 from sparselife.model.world import DEFAULT_WORLD, World
 from sparselife.placement import Choices
-from sparselife.sources import Found
+from sparselife.session.history import Checkpoints, UndoStack
+from sparselife.storage import autosave
+from sparselife.storage.sources import Found
 from sparselife.support.text import counted
 
 EDGE_WARNING = "the pattern crossed the edge of the default torus; `size inf` has none"
@@ -186,6 +188,6 @@ class Session:
         boards = self.state.drawing
         if not boards or boards == self._kept:
             return False
-        drawing.keep(*(board.as_pattern() for board in boards))
+        autosave.keep(*(board.as_pattern() for board in boards))
         self._kept = boards
         return True

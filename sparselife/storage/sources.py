@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import drawing, library
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats import apgcode, rle
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
 from sparselife.model import noise
 from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.storage import autosave, library
 from sparselife.support import paths
 from sparselife.support.text import harmless, quoted, suggestion
 
@@ -42,7 +42,7 @@ def find(source: str, beside: Path | None = None) -> Found:
         return Found(entry.pattern, entry.name)
     if source.lower() == "last":
         with blaming("last"):
-            pattern, as_drawn = drawing.recall()
+            pattern, as_drawn = autosave.recall()
         return Found(pattern, "the last unsaved drawing", None, True, as_drawn)
     if source[:5].lower() == "soup:":
         label = harmless(source)

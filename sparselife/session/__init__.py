@@ -1,0 +1,1 @@
+"""The board that the user is working on, and its past."""

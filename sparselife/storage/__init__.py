@@ -1,0 +1,1 @@
+"""Where patterns come from and go to: the library, files, and the kept drawing."""
