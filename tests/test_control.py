@@ -17,7 +17,7 @@ from sparselife.commands import stepping
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.choice import Chooser
-from sparselife.engines.native import loader
+from sparselife.engines.compiler import loader
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError, OutOfRoom
 from sparselife.model import noise

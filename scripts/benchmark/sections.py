@@ -14,7 +14,7 @@ from benchmark import timing
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import Workload
 from sparselife.engines.catalogue import KINDS, Kind
-from sparselife.engines.native.loader import compiled
+from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.stepper import Stepper
 from sparselife.model.rule import LIFE
 from sparselife.placement import Choices, board_for

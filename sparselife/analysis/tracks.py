@@ -7,10 +7,11 @@ from contextlib import suppress
 from functools import lru_cache
 
 from sparselife.analysis.clusters import Cluster, clusters
-from sparselife.engines import catalogue, futures
+from sparselife.engines import catalogue
 from sparselife.engines.base import Engine, Setting
-from sparselife.engines.native import loader
-from sparselife.engines.native.tiles import Tiles
+from sparselife.engines.compiler import loader
+from sparselife.engines.hashlife import python_store
+from sparselife.engines.tiles import Tiles
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells, block
 from sparselife.model.cells.tree import CORNERS, Quarters
@@ -134,9 +135,9 @@ class _BlockTrack(Track):
 @lru_cache(1 << 15)
 def _middle(rule: Rule, four: Quarters, count: int) -> tuple[int, int]:
     populations = 0
-    for i, bits in enumerate(futures.generations_of_four(rule, four, count)):
-        populations |= (bits & futures.MIDDLE).bit_count() << _FIELD * i
-    return futures.middle_block(bits), populations
+    for i, bits in enumerate(python_store.generations_of_four(rule, four, count)):
+        populations |= (bits & python_store.MIDDLE).bit_count() << _FIELD * i
+    return python_store.middle_block(bits), populations
 
 
 class _EdgedTrack(Track):

@@ -8,17 +8,17 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from sparselife.engines import mosaic
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.bigint import BigInt
+from sparselife.engines.compiler import loader
+from sparselife.engines.dense import Dense
 from sparselife.engines.framed import Framed, frame_for
-from sparselife.engines.futures import PythonStore
-from sparselife.engines.hashlife import HashLife, Store
-from sparselife.engines.native import loader
-from sparselife.engines.native.dense import Dense
-from sparselife.engines.native.store import NativeStore
-from sparselife.engines.native.tiles import Tiles
+from sparselife.engines.hashlife import tiling
+from sparselife.engines.hashlife.leaps import HashLife, Store
+from sparselife.engines.hashlife.native_store import NativeStore
+from sparselife.engines.hashlife.python_store import PythonStore
 from sparselife.engines.tally import Tally
+from sparselife.engines.tiles import Tiles
 from sparselife.engines.unrolled import Unrolled
 from sparselife.model.cells import Cells
 from sparselife.model.rule import Rule
@@ -98,7 +98,7 @@ def _tiles_cost(cells: Cells, setting: Setting) -> Cost | None:
 
 def _hashlife(store: Callable[[Setting], Store]) -> Callable[[Setting], Engine]:
     def build(setting: Setting) -> Engine:
-        if mosaic.can_hold(setting.world):
+        if tiling.can_hold(setting.world):
             return HashLife(setting, store)
         return Unrolled(setting, HashLife(setting._replace(world=PLANE), store))
 

@@ -19,8 +19,8 @@ from sparselife.engines.catalogue import (
     Cost,
     Kind,
 )
+from sparselife.engines.compiler import loader
 from sparselife.engines.framed import frame_for
-from sparselife.engines.native import loader
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells, block, tree
 

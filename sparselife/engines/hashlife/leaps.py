@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sparselife import interrupts
 from sparselife.engines.base import Engine, Mark, Setting
-from sparselife.engines.mosaic import Handle, Mosaic
+from sparselife.engines.hashlife.tiling import Handle, Mosaic
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells, block
 from sparselife.model.cells.tree import Square

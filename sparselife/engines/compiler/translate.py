@@ -15,8 +15,8 @@ from typing import Any, get_origin
 
 from llvmlite import ir
 
-from sparselife.engines.native.language import is_vector
-from sparselife.engines.native.values import POINTER, WORD, Value, llvm_type
+from sparselife.engines.compiler.language import is_vector
+from sparselife.engines.compiler.values import POINTER, WORD, Value, llvm_type
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

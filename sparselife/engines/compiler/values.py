@@ -8,7 +8,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.native.language import is_vector
+from sparselife.engines.compiler.language import is_vector
 
 WORD, POINTER = ir.IntType(64), ir.PointerType()
 _BYTE, _INDEX = ir.IntType(8), ir.IntType(32)

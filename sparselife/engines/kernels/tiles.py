@@ -9,7 +9,7 @@ from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
 from sparselife.engines.circuit import add
-from sparselife.engines.native.language import (
+from sparselife.engines.compiler.language import (
     bit_count,
     filled,
     load,

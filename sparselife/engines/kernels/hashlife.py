@@ -1,4 +1,4 @@
-"""HashLife's squares and their futures. `engines/futures.py` is the same idea in plain Python.
+"""HashLife's squares and their futures. `python_store` is the same idea in plain Python.
 
 A square is an index into one array, and 0 is the empty square of every level. A leaf, at level 4,
 is 16 rows of 16 cells; anything larger is a node. A table makes sure that each is stored once.
@@ -8,7 +8,7 @@ from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
 from sparselife.engines.circuit import add
-from sparselife.engines.native.language import (
+from sparselife.engines.compiler.language import (
     lanes,
     load,
     merged,

@@ -6,7 +6,7 @@ from functools import partial
 
 from sparselife.engines.base import Setting
 from sparselife.engines.circuit import step_rows
-from sparselife.engines.hashlife import Store, StoreFull
+from sparselife.engines.hashlife.leaps import Store, StoreFull
 from sparselife.model.cells import block, tree
 from sparselife.model.cells.tree import Node, Nodes, Quarters, Square
 from sparselife.model.rule import Rule

@@ -21,7 +21,7 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
     """The public functions of the module `kernels.NAME`, as attributes."""
-    kernel = import_module(f"{__package__}.kernels.{name}")
+    kernel = import_module(f"sparselife.engines.kernels.{name}")
     path = paths.cache_folder() / f"{name}-{_fingerprint(rule)}.kernel"
     code = _read_checked(path)
     if code is None:
@@ -49,7 +49,7 @@ def _ctype(hint: Any) -> Any:
 
 
 def _machine_code(kernel: ModuleType, rule: Rule) -> bytes:
-    from sparselife.engines.native.translate import translate
+    from sparselife.engines.compiler.translate import translate
 
     machine = _target_machine()
     module = llvm.parse_assembly(translate(kernel, {"next_state": circuit.circuit(rule)}))
@@ -80,7 +80,7 @@ def _fingerprint(rule: Rule) -> str:
     """Changes with everything that the machine code depends on."""
     facts = rule, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
     digest = hashlib.sha256(" ".join(map(str, (*facts, _features()))).encode())
-    for source in [Path(circuit.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]:
+    for source in sorted(Path(circuit.__file__).parent.rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:24]
 

@@ -4,10 +4,10 @@ import ctypes
 from functools import partial
 
 from sparselife.engines.base import Setting
-from sparselife.engines.hashlife import Store, StoreFull
-from sparselife.engines.native.kernels import hashlife as kernel
-from sparselife.engines.native.loader import compiled
-from sparselife.engines.native.memory import zeroed
+from sparselife.engines.compiler.loader import compiled
+from sparselife.engines.compiler.memory import zeroed
+from sparselife.engines.hashlife.leaps import Store, StoreFull
+from sparselife.engines.kernels import hashlife as kernel
 from sparselife.model.cells import block
 from sparselife.model.cells.tree import Node, Square
 

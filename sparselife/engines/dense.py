@@ -3,10 +3,10 @@
 import ctypes
 
 from sparselife.engines.base import Setting
+from sparselife.engines.compiler.loader import compiled
+from sparselife.engines.compiler.memory import zeroed
 from sparselife.engines.framed import Frame, Framed
-from sparselife.engines.native.kernels.dense import LANES, Grid, Words
-from sparselife.engines.native.loader import compiled
-from sparselife.engines.native.memory import zeroed
+from sparselife.engines.kernels.dense import LANES, Grid, Words
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 

@@ -5,9 +5,9 @@ from array import array
 from typing import Any
 
 from sparselife.engines.base import Engine, Setting
-from sparselife.engines.native.kernels.tiles import Plane, Tile
-from sparselife.engines.native.loader import compiled
-from sparselife.engines.native.memory import zeroed
+from sparselife.engines.compiler.loader import compiled
+from sparselife.engines.compiler.memory import zeroed
+from sparselife.engines.kernels.tiles import Plane, Tile
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import EMPTY, Cells, block
 from sparselife.model.geometry import Box

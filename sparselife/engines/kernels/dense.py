@@ -8,7 +8,7 @@ from ctypes import POINTER, Structure, c_int64, c_uint64
 from typing import Any
 
 from sparselife.engines.circuit import add
-from sparselife.engines.native.language import bit_count, load, next_state, store, vector
+from sparselife.engines.compiler.language import bit_count, load, next_state, store, vector
 
 LANES = 4
 BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache

@@ -1,0 +1,1 @@
+"""HashLife: `leaps` is the engine, and a store, in Python or native, remembers the squares."""
