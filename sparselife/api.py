@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sparselife import placement
-from sparselife.analysis import fate, workers
-from sparselife.analysis.census import Census, Findings, conclude
-from sparselife.analysis.fate import Analysis
+from sparselife.analysis.analyze import classify
+from sparselife.analysis.analyze.classify import Analysis
+from sparselife.analysis.census import workers
+from sparselife.analysis.census.totals import Census, Findings, conclude
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -133,7 +134,7 @@ def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None)
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
-    return fate.analyze(life._board, limit)
+    return classify.analyze(life._board, limit)
 
 
 def census(

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from support.boards import boards, drawn
 
 from sparselife import Life, analyze
-from sparselife.analysis import tracks
+from sparselife.analysis import population_history
 from sparselife.engines.base import Setting
 from sparselife.formats import apgcode
 
@@ -162,7 +162,10 @@ def test_long_gaps_in_an_apgcode():
 def test_tracks_see_every_population(board):
     setting = Setting(board.rule, board.world)
     history = [board.step(n) for n in range(21)]
-    for track in (tracks.new_track(setting), tracks.new_track(setting, is_small=True)):
+    for track in (
+        population_history.new_track(setting),
+        population_history.new_track(setting, is_small=True),
+    ):
         track.start(board.cells)
         track.run(3)
         track.run(17)

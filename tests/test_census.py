@@ -11,8 +11,8 @@ from support.boards import COMMAND, needs_fast, shape
 from support.terminal import Terminal
 
 from sparselife import Life, analyze, census
-from sparselife.analysis import workers
-from sparselife.analysis.census import Findings, conclude, run_batch
+from sparselife.analysis.census import workers
+from sparselife.analysis.census.totals import Findings, conclude, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.model.rule import LIFE
 

@@ -3,7 +3,7 @@
 import pytest
 
 from sparselife import Life, analyze
-from sparselife.analysis.names import name_of
+from sparselife.analysis.objects.names import name_of
 from sparselife.engines.tally import next_generation
 from sparselife.model.rule import LIFE
 from sparselife.model.world import PLANE

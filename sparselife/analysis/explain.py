@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sparselife.analysis import orbits
-from sparselife.analysis.clusters import flood, shape_of
-from sparselife.analysis.names import name_of
+from sparselife.analysis.objects import orbits
+from sparselife.analysis.objects.clusters import flood, shape_of
+from sparselife.analysis.objects.names import name_of
 from sparselife.board import Board
 from sparselife.model.geometry import Box, Cell
 from sparselife.support.text import counted

@@ -5,9 +5,9 @@ from itertools import cycle
 from math import lcm, prod
 from typing import NamedTuple
 
-from sparselife.analysis import rhythm
-from sparselife.analysis.ash import Ash
-from sparselife.analysis.tracks import Track
+from sparselife.analysis import periodicity
+from sparselife.analysis.objects.ash import Ash
+from sparselife.analysis.population_history import Track
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.model.geometry import Box
@@ -52,7 +52,7 @@ class Prover:
 
     def span(self) -> int | None:
         """A likely multiple of every period on the board, if the population repeats."""
-        period = rhythm.period(self._track.populations)
+        period = periodicity.period(self._track.populations)
         return period and lcm(period, _SHIP_PERIOD) * self._multiple
 
     def attempt(self, span: int) -> Settled | None:

@@ -37,15 +37,15 @@ def analyze(
     With no SOURCE: the board, in its own world. With one: that pattern, in its file's grid or
     else on the plane. The board stays as it is.
     """
-    from sparselife.analysis import fate
+    from sparselife.analysis.analyze import classify
 
     session, board = context.session, context.board
     if source is not None:
         choices = session.state.choices._replace(world=PLANE)
         board, notes = placement.board_for(context.find(source).pattern, choices)
         yield from warnings(notes)
-    with context.host.progress("generations", limit or fate.DEFAULT_LIMIT) as watch:
-        found = fate.analyze(board, limit, session.stepper.memory, watch)
+    with context.host.progress("generations", limit or classify.DEFAULT_LIMIT) as watch:
+        found = classify.analyze(board, limit, session.stepper.memory, watch)
     if source is None and found.kind not in ("spaceship", "empty"):
         reached = found.settles_at - board.generation if found.settles_at else 0
         yield from warnings(session.edge_warnings(found.examined or found.period or reached + 100))
@@ -73,8 +73,8 @@ def census(
 
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
-    from sparselife.analysis import workers
-    from sparselife.analysis.census import Findings, conclude
+    from sparselife.analysis.census import workers
+    from sparselife.analysis.census.totals import Findings, conclude
 
     seed = workers.new_seed() if seed is None else seed
     rule, findings = context.board.rule, Findings()
@@ -142,7 +142,7 @@ def _runs(
     context: Context, count: int, watch: Callable[[int], None]
 ) -> Iterator[tuple[int, Sequence[int]]]:
     """Every population from now on, some at a time, each run after its first generation."""
-    from sparselife.analysis.tracks import is_small_job, new_track
+    from sparselife.analysis.population_history import is_small_job, new_track
 
     board = context.board
     setting = Setting(board.rule, board.world, context.session.stepper.memory)

@@ -6,16 +6,16 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sparselife.analysis.names import name_of
+from sparselife.analysis.objects.names import name_of
 from sparselife.board import Board
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
 from sparselife.support.text import counted, harmless
 
 if TYPE_CHECKING:
-    from sparselife.analysis.census import Census
+    from sparselife.analysis.analyze.classify import Analysis
+    from sparselife.analysis.census.totals import Census
     from sparselife.analysis.explain import Verdict
-    from sparselife.analysis.fate import Analysis
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sparselife import interrupts
-from sparselife.analysis.census import Findings, run_batch
+from sparselife.analysis.census.totals import Findings, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
 from sparselife.model.rule import Rule

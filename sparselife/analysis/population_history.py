@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-from sparselife.analysis.clusters import Cluster, clusters
+from sparselife.analysis.objects.clusters import Cluster, clusters
 from sparselife.engines import catalogue
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.compiler import loader

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sparselife.analysis import rhythm, settling
-from sparselife.analysis.ash import by_frequency
-from sparselife.analysis.tracks import Track, new_track
+from sparselife.analysis import periodicity, settling
+from sparselife.analysis.objects.ash import by_frequency
+from sparselife.analysis.population_history import Track, new_track
 from sparselife.board import Board
 from sparselife.engines.base import Setting
 from sparselife.engines.stepper import Stepper
@@ -84,7 +84,7 @@ def run_batch(rule: Rule, seed: str, soups: range) -> Findings:
         for code in set(codes) - findings.samples.keys():
             findings.samples[code] = soup
         if settled.age >= findings.bar:
-            at_least = rhythm.onset(track.populations, settled.span)
+            at_least = periodicity.onset(track.populations, settled.span)
             findings.add_lifespans([_Lifespan(at_least, settled.age, soup)])
     return findings
 

@@ -6,8 +6,8 @@ from collections.abc import Set
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from sparselife.analysis import splitting
-from sparselife.analysis.clusters import Shape, cells_of, flood, shape_of
+from sparselife.analysis.objects import splitting
+from sparselife.analysis.objects.clusters import Shape, cells_of, flood, shape_of
 from sparselife.engines.tally import next_generation
 from sparselife.formats.apgcode import code_of
 from sparselife.model.geometry import Box, Cell

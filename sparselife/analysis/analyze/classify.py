@@ -4,13 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sparselife.analysis import growth, orbits, rhythm, settling
-from sparselife.analysis.ash import Ash, can_travel
-from sparselife.analysis.clusters import shape_of
-from sparselife.analysis.motion import Motion, find_motion
-from sparselife.analysis.names import name_of
-from sparselife.analysis.orbits import Orbit
-from sparselife.analysis.tracks import Track, is_small_job, new_track
+from sparselife.analysis import periodicity, settling
+from sparselife.analysis.analyze import growth
+from sparselife.analysis.analyze.motion import Motion, find_motion
+from sparselife.analysis.objects import orbits
+from sparselife.analysis.objects.ash import Ash, can_travel
+from sparselife.analysis.objects.clusters import shape_of
+from sparselife.analysis.objects.names import name_of
+from sparselife.analysis.objects.orbits import Orbit
+from sparselife.analysis.population_history import Track, is_small_job, new_track
 from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
@@ -77,7 +79,7 @@ def _follow(
         if populations[-1] == 0:
             return Analysis(kind="dies", settles_at=board.generation + populations.index(0))
         if span := prover.span():
-            is_rhythmic_from_start = rhythm.onset(populations, span) == 0
+            is_rhythmic_from_start = periodicity.onset(populations, span) == 0
             motion = find_motion(board, span, stepper) if is_rhythmic_from_start else None
             if motion and can_travel(motion.dx, motion.dy, world):
                 return _periodic(board, motion, track)
@@ -101,7 +103,7 @@ def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Ste
     # The ash may have a longer period than was watched, and then a peak that was not seen.
     is_all_seen = not ash or ash.age + ash.period <= track.age
     is_rhythmic = is_all_seen and not (ash and settled.span % ash.period)
-    earliest = rhythm.onset(populations, settled.span) if is_rhythmic else 0
+    earliest = periodicity.onset(populations, settled.span) if is_rhythmic else 0
     age = settling.settling_age(board, settled, earliest, stepper)
     objects = ash.objects() if ash else None
     if age == 0 and ash and not is_rhythmic and not any(piece[2].moves for piece in ash.pieces):

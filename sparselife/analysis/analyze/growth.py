@@ -4,7 +4,7 @@ from array import array
 from itertools import pairwise
 from typing import NamedTuple
 
-from sparselife.analysis import rhythm
+from sparselife.analysis import periodicity
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.model.geometry import Box
@@ -24,10 +24,10 @@ class Growth(NamedTuple):
 
 def steady_growth(populations: "array[int]", start: Box, world: World) -> Growth | None:
     gains = array("q", (after - before for before, after in pairwise(populations)))
-    period = rhythm.period(gains, window=max(32, len(gains) // 4))
+    period = periodicity.period(gains, window=max(32, len(gains) // 4))
     if period is None:
         return None
-    since, gained = rhythm.onset(gains, period), sum(gains[-period:])
+    since, gained = periodicity.onset(gains, period), sum(gains[-period:])
     diameter = max(start.width, start.height, *world.sides) + since + period
     needed = max(_SLOWEST_SHIP * diameter, _LEAST_PERIODS * period)
     return Growth(period, gained) if gained > 0 and len(gains) - since >= needed else None

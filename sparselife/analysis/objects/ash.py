@@ -7,10 +7,10 @@ from itertools import combinations
 from math import inf, lcm
 from typing import NamedTuple
 
-from sparselife.analysis import orbits
-from sparselife.analysis.clusters import REACH
-from sparselife.analysis.orbits import Orbit
-from sparselife.analysis.tracks import Track
+from sparselife.analysis.objects import orbits
+from sparselife.analysis.objects.clusters import REACH
+from sparselife.analysis.objects.orbits import Orbit
+from sparselife.analysis.population_history import Track
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.world import PLANE, Edges, World

@@ -1,0 +1,1 @@
+"""`analyze`: what a pattern is, or what becomes of it."""

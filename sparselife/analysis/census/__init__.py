@@ -1,0 +1,1 @@
+"""`census`: run random soups until they settle, and count what they leave."""

@@ -1,0 +1,1 @@
+"""Telling the objects on a board apart, following each on its own, and naming it."""
