@@ -9,9 +9,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from sparselife.commands import edits
 from sparselife.commands.context import Context, Quit, Viewing
-from sparselife.commands.files import load_found
+from sparselife.commands.handlers import edits
+from sparselife.commands.handlers.files import load_found
 from sparselife.commands.parser import Located, Unfinished, parse
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError

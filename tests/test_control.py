@@ -13,7 +13,7 @@ from support.boards import COMMAND, every_engine, needs_fast
 
 from sparselife import interrupts
 from sparselife.board import Board
-from sparselife.commands import stepping
+from sparselife.commands.handlers import stepping
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.choice import Chooser

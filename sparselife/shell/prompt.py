@@ -12,7 +12,7 @@ from prompt_toolkit.output import create_output
 
 from sparselife import interrupts
 from sparselife.commands.context import Context, Quit, Viewing, status
-from sparselife.commands.files import load_found
+from sparselife.commands.handlers.files import load_found
 from sparselife.commands.parser import Unfinished, parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError

@@ -1,6 +1,6 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
-from sparselife.commands.edits import world_named
+from sparselife.commands.handlers.edits import world_named
 from sparselife.errors import LifeError
 from sparselife.formats.reading import read_pattern
 from sparselife.model.cells import EMPTY

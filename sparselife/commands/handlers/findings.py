@@ -6,8 +6,8 @@ from sparselife import placement
 from sparselife.board import Board
 from sparselife.commands import wording
 from sparselife.commands.context import Context, Messages, output, warnings
-from sparselife.commands.files import SOURCE
-from sparselife.commands.reports import as_json
+from sparselife.commands.handlers.files import SOURCE
+from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.engines.base import Setting
 from sparselife.errors import LifeError, OutOfRoom

@@ -3,8 +3,8 @@
 from time import monotonic
 
 from sparselife.board import Board
-from sparselife.commands import reports
 from sparselife.commands.context import Context, Messages, Viewing, standing, status, warnings
+from sparselife.commands.handlers import reports
 from sparselife.commands.table import DELAY, Argument, command
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
