@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.boards import COMMAND, ROOT
+from helpers.boards import COMMAND, ROOT
 
 
 def test_results_go_to_one_stream_and_all_else_to_the_other(cli):

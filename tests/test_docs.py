@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from support.boards import ROOT
+from helpers.boards import ROOT
 
 from sparselife.commands.table import COMMANDS
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.boards import ROOT
+from helpers.boards import ROOT
 
 
 def call(*command, **options):

@@ -11,7 +11,7 @@ import shlex
 import shutil
 
 import pytest
-from support.boards import DATA
+from helpers.boards import DATA
 
 CASES = [
     case

@@ -7,8 +7,8 @@ import subprocess
 from collections import Counter
 
 import pytest
-from support.boards import COMMAND, needs_fast, shape
-from support.terminal import Terminal
+from helpers.boards import COMMAND, needs_fast, shape
+from helpers.terminal import Terminal
 
 from sparselife import Life, analyze, census
 from sparselife.analysis.census import workers

@@ -1,9 +1,7 @@
 """Every engine gives exactly the cells that the rules do."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from support.boards import (
+from helpers.boards import (
     ENGINES,
     GLIDER,
     SMALL_SIDES,
@@ -15,6 +13,8 @@ from support.boards import (
     rules,
     worlds,
 )
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sparselife.board import Board
 from sparselife.engines import catalogue

@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from support.boards import GLIDER
+from helpers.boards import GLIDER
 
 import sparselife
 from sparselife import Life, LifeError

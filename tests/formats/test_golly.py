@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.boards import TWISTED
+from helpers.boards import TWISTED
 
 from sparselife import Life, LifeError
 

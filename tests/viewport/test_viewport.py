@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
+from helpers.boards import GLIDER, drawn, shape
+from helpers.viewer import Viewer
 from hypothesis import given
 from hypothesis import strategies as st
-from support.boards import GLIDER, drawn, shape
-from support.viewer import Viewer
 
 from sparselife.render.camera import Camera
 from sparselife.session.history import Checkpoints

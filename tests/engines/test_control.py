@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support.boards import COMMAND, every_engine, needs_fast
+from helpers.boards import COMMAND, every_engine, needs_fast
 
 from sparselife import interrupts
 from sparselife.board import Board

@@ -8,8 +8,8 @@ import signal
 import time
 
 import pytest
-from support.boards import COMMAND, GLIDER, shape
-from support.terminal import Terminal, mouse
+from helpers.boards import COMMAND, GLIDER, shape
+from helpers.terminal import Terminal, mouse
 
 SPARSELIFE = shlex.join(COMMAND)
 

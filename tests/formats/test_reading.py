@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from helpers.boards import DATA, GLIDER, drawn, shape
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.boards import DATA, GLIDER, drawn, shape
 
 from sparselife.errors import LifeError
 from sparselife.formats import decoding, limits

@@ -4,9 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from helpers.boards import GLIDER, drawn, shape
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.boards import GLIDER, drawn, shape
 
 from sparselife.commands.completion import complete
 from sparselife.commands.context import Context, Quit

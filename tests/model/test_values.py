@@ -1,8 +1,8 @@
 """Numbers, rules and worlds, as they are written."""
 
 import pytest
+from helpers.boards import any_worlds, rules
 from hypothesis import given
-from support.boards import any_worlds, rules
 
 from sparselife.errors import LifeError
 from sparselife.model.rule import LIFE, Rule

@@ -1,8 +1,8 @@
 """`analyze`, `why` and `plot`. The library's own patterns are in test_library.py."""
 
 import pytest
+from helpers.boards import boards, drawn
 from hypothesis import given, settings
-from support.boards import boards, drawn
 
 from sparselife import Life, analyze
 from sparselife.analysis import population_history

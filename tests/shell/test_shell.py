@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support.terminal import Terminal
+from helpers.terminal import Terminal
 
 RLE = "#N Pasted\r#C a; b!\rx = 3, y = 3, rule = B36/S23\rbo$2b\ro$3o!"
 

@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
-from support.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
 
 from sparselife.model.pattern_file import Notes
 from sparselife.placement import Choices, board_for

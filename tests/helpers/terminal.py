@@ -6,7 +6,7 @@ import time
 import pexpect
 import pyte
 
-from support.boards import COMMAND
+from helpers.boards import COMMAND
 
 
 class Terminal:
