@@ -7,7 +7,7 @@ from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.session.session import Session
-from sparselife.viewport.pulse import Pulse
+from sparselife.viewport.recent_stats import Pulse
 from sparselife.viewport.speed import Speed
 
 IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due

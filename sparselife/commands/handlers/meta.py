@@ -18,7 +18,7 @@ _GROUPS = {
     "stepping": "Time",
     "edits": "Changes",
     "reports": "The board",
-    "findings": "Questions",
+    "questions": "Questions",
     "scripting": "Scripts",
     "meta": "Other",
 }
