@@ -12,7 +12,7 @@ from sparselife import placement
 from sparselife.analysis.analyze import classify
 from sparselife.analysis.analyze.classify import Analysis
 from sparselife.analysis.census import workers
-from sparselife.analysis.census.totals import Census, Findings, conclude
+from sparselife.analysis.census.totals import Census, CensusTotals, conclude
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -20,7 +20,7 @@ from sparselife.formats import limits
 from sparselife.model.cells import Cells
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
-from sparselife.render.picture import Film
+from sparselife.render.picture import GifOptions
 from sparselife.storage import saving, sources
 from sparselife.support import numerals, paths
 
@@ -81,7 +81,7 @@ class Life:
         if path == "-":
             raise LifeError("`-` is not a file here; give a path")
         target = saving.target(os.fspath(path), format)
-        saving.save(self._board, target, Film())
+        saving.save(self._board, target, GifOptions())
         _warn(saving.losses(self._board, target.format))
 
     @cached_property
@@ -148,9 +148,9 @@ def census(
     """As the command `census`. More jobs than one need `if __name__ == "__main__":` around it."""
     if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
-    seed, findings = workers.new_seed() if seed is None else seed, Findings()
-    workers.run(findings, _rule(rule), seed, soups, jobs, scheduler)
-    return conclude(findings, _rule(rule), seed)
+    seed, totals = workers.new_seed() if seed is None else seed, CensusTotals()
+    workers.run(totals, _rule(rule), seed, soups, jobs, scheduler)
+    return conclude(totals, _rule(rule), seed)
 
 
 def _world(size: str) -> World:

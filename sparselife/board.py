@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sparselife.engines.stepper import Stepper, Watcher
 from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, World
 
@@ -37,10 +37,10 @@ class Board(NamedTuple):
         cells, made, reason = stepper.advance(self.cells, self.rule, self.world, generations, watch)
         return self._replace(cells=cells, generation=self.generation + made), reason
 
-    def as_pattern(self) -> Pattern:
+    def as_pattern(self) -> PatternFile:
         x, y = self.world.middle
         cells = self.cells.shifted(-x, -y)
-        return Pattern(cells, self.rule, self.world, True, self.generation, self.notes)
+        return PatternFile(cells, self.rule, self.world, True, self.generation, self.notes)
 
     def facts(self) -> dict[str, Any]:
         """The keys of `info --json`."""

@@ -178,7 +178,7 @@ def _run_piped(context: Context) -> None:
 def _piped_lines() -> Iterator[str]:
     if sys.stdin is None:
         return
-    with sources.blaming("standard input"):
+    with sources.error_context("standard input"):
         yield from decoding.text_lines(sys.stdin.buffer)
 
 

@@ -7,7 +7,7 @@ from sparselife.errors import LifeError
 from sparselife.model import seams
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, MAX_SIDE, PLANE, World
 from sparselife.support.text import brief
@@ -22,7 +22,7 @@ class Choices(NamedTuple):
     rule: Rule | None = None
 
 
-def board_for(pattern: Pattern, choices: Choices) -> tuple[Board, list[str]]:
+def board_for(pattern: PatternFile, choices: Choices) -> tuple[Board, list[str]]:
     """The board that loading the pattern gives, and warnings about it."""
     warnings = list(pattern.warnings)
     rule = pattern.rule or choices.rule or LIFE
@@ -37,7 +37,7 @@ def board_for(pattern: Pattern, choices: Choices) -> tuple[Board, list[str]]:
     return Board(cells, world, rule, pattern.generation, pattern.notes), warnings
 
 
-def _world_for(pattern: Pattern, chosen: World | None) -> World:
+def _world_for(pattern: PatternFile, chosen: World | None) -> World:
     if pattern.world and pattern.world != PLANE:
         return pattern.world
     if chosen or pattern.world:
@@ -46,7 +46,7 @@ def _world_for(pattern: Pattern, chosen: World | None) -> World:
     return DEFAULT_WORLD if DEFAULT_WORLD.covers(box and box.grown(_ELBOW_ROOM)) else PLANE
 
 
-def _positioned(pattern: Pattern, world: World) -> Cells:
+def _positioned(pattern: PatternFile, world: World) -> Cells:
     if pattern.is_positioned:
         return pattern.cells.shifted(*world.middle)
     return pattern.cells.centred_on(world.middle)

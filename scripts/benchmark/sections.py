@@ -13,7 +13,7 @@ import sparselife
 from benchmark import timing
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import Workload
-from sparselife.engines.catalogue import KINDS, Kind
+from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.stepper import Stepper
 from sparselife.model.rule import LIFE
@@ -55,9 +55,9 @@ def _check(workload: Workload, population: int) -> None:
         raise SystemExit(f"{workload.name}: {population} cells, but bgolly has {_golly(workload)}")
 
 
-def _warm(workload: Workload, forced: Kind | None = None, limit: float = inf) -> float:
+def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = inf) -> float:
     """Stepping alone, with the kernels loaded but nothing remembered about the pattern."""
-    for kernel in filter(None, (kind.kernel for kind in KINDS.values())):
+    for kernel in filter(None, (spec.kernel for spec in ENGINES.values())):
         compiled(kernel, LIFE)
     board, _ = board_for(read_file(workload.path), Choices())
     times: list[float] = []
@@ -108,11 +108,11 @@ def whole(bench: Bench) -> Table:
 
 def engines(bench: Bench) -> Table:
     """A forced engine is given up on, and shown as a dash, at some times the automatic choice."""
-    yield ["Workload", *KINDS, "auto", "auto over best"]
+    yield ["Workload", *ENGINES, "auto", "auto over best"]
     far = [each._replace(name="G: 10^9", generations=10**9) for each in bench.named("G")]
     for workload in [*bench.workloads, *far]:
         auto, times = ours(_commands(workload)).seconds, []
-        for name in KINDS:
+        for name in ENGINES:
             run = ours(_commands(workload, name) + "; engine", runs=5, limit=1 + 4 * auto)
             times.append(run.seconds if f"last used: {name})" in run.output else inf)
         yield [workload.name, *map(_seconds, [*times, auto]), f"{auto / min(times):.2f}×"]
@@ -128,14 +128,14 @@ def winners(bench: Bench) -> Table:
         ("tiles", "E"),
         ("hashlife-native", "F: metacatacryst"),
     ):
-        kind = KINDS[name]
+        spec = ENGINES[name]
         rivals = [
             other
-            for other in KINDS.values()
-            if other is not kind and (kind.kernel or not other.kernel)
+            for other in ENGINES.values()
+            if other is not spec and (spec.kernel or not other.kernel)
         ]
         for workload in bench.named(start):
-            own = _warm(workload, kind)
+            own = _warm(workload, spec)
             times = {other.name: _warm(workload, other, limit=10 * own) for other in rivals}
             rival = min(times, key=times.get)
             versus = [rival, _seconds(times[rival]), _ratio(times[rival] / own)]

@@ -23,7 +23,7 @@ _SECONDS_PER_BLOCK = 6e-6  # and generation
 _FIELD = 64  # bits for one generation's population, when several share an integer
 
 
-class Track(ABC):
+class PopulationHistory(ABC):
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.populations = array("q", [0])  # from the start until now
@@ -70,14 +70,14 @@ def is_small_job(cells: Cells, rule: Rule, generations: int) -> bool:
     return blocks * generations < loader.expected_wait("tiles", rule) / _SECONDS_PER_BLOCK
 
 
-def new_track(setting: Setting, is_small: bool = False) -> Track:
+def new_track(setting: Setting, is_small: bool = False) -> PopulationHistory:
     if not is_small and (setting.world == PLANE or setting.world.has_walls):
         with suppress(OutOfRoom):  # no compiler
             return _TileTrack(setting)
     return _BlockTrack(setting) if setting.world == PLANE else _EdgedTrack(setting)
 
 
-class _TileTrack(Track):
+class _TileTrack(PopulationHistory):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self._tiles = Tiles(setting)
@@ -102,7 +102,7 @@ class _TileTrack(Track):
         return self._tiles.cells()
 
 
-class _BlockTrack(Track):
+class _BlockTrack(PopulationHistory):
     """HashLife's lowest level alone: each four blocks give the one in their middle."""
 
     def _load(self, cells: Cells) -> None:
@@ -140,7 +140,7 @@ def _middle(rule: Rule, four: Quarters, count: int) -> tuple[int, int]:
     return python_store.middle_block(bits), populations
 
 
-class _EdgedTrack(Track):
+class _EdgedTrack(PopulationHistory):
     """As on the plane while the edges are out of reach; otherwise one generation at a time."""
 
     def _load(self, cells: Cells) -> None:
@@ -171,10 +171,10 @@ class _EdgedTrack(Track):
 def _counting_engine(cells: Cells, setting: Setting, generations: int) -> Engine:
     """The quickest of those that know their population without reading the cells out."""
     seconds = {}
-    for kind in (catalogue.TALLY, catalogue.BIGINT, catalogue.DENSE):
-        if catalogue.is_installed(kind) and (cost := kind.cost(cells, setting)):
-            seconds[kind] = kind.wait(setting.rule) + cost.setup + cost.per_generation * generations
-    for kind in sorted(seconds, key=seconds.__getitem__):
+    for spec in (catalogue.TALLY, catalogue.BIGINT, catalogue.DENSE):
+        if catalogue.is_installed(spec) and (cost := spec.cost(cells, setting)):
+            seconds[spec] = spec.wait(setting.rule) + cost.setup + cost.per_generation * generations
+    for spec in sorted(seconds, key=seconds.__getitem__):
         with suppress(OutOfRoom):  # a compiler that does not work
-            return kind.build(setting)
+            return spec.build(setting)
     raise OutOfRoom

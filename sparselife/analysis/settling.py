@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparselife.analysis import periodicity
 from sparselife.analysis.objects.ash import Ash
-from sparselife.analysis.population_history import Track
+from sparselife.analysis.population_history import PopulationHistory
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.model.geometry import Box
@@ -28,7 +28,7 @@ class Settled(NamedTuple):
     lap: int | None = None  # generations after which every cell is back, if that was the proof
 
 
-def looks(track: Track, limit: int) -> Iterator[None]:
+def looks(track: PopulationHistory, limit: int) -> Iterator[None]:
     """Run the track up to the limit, pausing at growing intervals."""
     while True:
         run = min(max(FIRST_LOOK, track.age // 2), _LONGEST_RUN, limit - track.age)
@@ -44,7 +44,7 @@ def looks(track: Track, limit: int) -> Iterator[None]:
 class Prover:
     """Tries, at each look, to show that a track has settled."""
 
-    def __init__(self, track: Track, limit: int) -> None:
+    def __init__(self, track: PopulationHistory, limit: int) -> None:
         self._track, self._limit = track, limit
         self._next_guess = 4 * FIRST_LOOK
         self._multiples = cycle(_MULTIPLES)

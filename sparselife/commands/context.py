@@ -39,7 +39,7 @@ def warnings(texts: list[str]) -> Messages:
     return (Message(Tone.WARNING, text) for text in texts)
 
 
-def standing(board: Board) -> Message:
+def status_line(board: Board) -> Message:
     return status(f"gen {board.generation:,}  pop {board.population:,}")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sparselife.commands.table import COMMANDS, Hint
 from sparselife.model.rule import NAMED
 from sparselife.storage import library
-from sparselife.support.text import harmless
+from sparselife.support.text import strip_controls
 
 _MOST_PATHS = 300
 
@@ -23,7 +23,7 @@ def paths(start: str) -> Iterator[Hint]:
         return
     names = [name for name in names if name.lower().startswith(stem.lower())]
     for name in names[:_MOST_PATHS]:
-        if name == harmless(name) and (stem or not name.startswith(".")):
+        if name == strip_controls(name) and (stem or not name.startswith(".")):
             path = os.path.join(folder, name)
             yield (
                 (path + "/", "folder")

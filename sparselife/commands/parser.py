@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sparselife.commands.lexer import Role, Token, tokens
 from sparselife.commands.table import COMMANDS, REST, Command
 from sparselife.errors import LifeError
-from sparselife.support.text import harmless, quoted, suggestion
+from sparselife.support.text import quoted, strip_controls, suggestion
 
 _DEEPEST = 30  # blocks within blocks
 _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them from
@@ -39,7 +39,7 @@ class Unfinished(Located):
 
 def parse(text: str, script: str | None = None, first_line: int = 1) -> list[Call]:
     def place(token: Token) -> str:
-        return f"{harmless(script)}:{token.line + first_line - 1}: " if script else ""
+        return f"{strip_controls(script)}:{token.line + first_line - 1}: " if script else ""
 
     def block(stream: Iterator[Token], opening: Token | None, depth: int) -> list[Call]:
         calls: list[Call] = []
@@ -125,7 +125,7 @@ def _unknown(name: str) -> LifeError:
     from sparselife.storage import library
 
     if library.find(name):
-        remedy = f"; did you mean `load {harmless(name)}`?"
+        remedy = f"; did you mean `load {strip_controls(name)}`?"
     elif name.lower() in _GUESSES:
         remedy = f"; did you mean {_GUESSES[name.lower()]}?"
     elif re.fullmatch(r"x(=.*)?|.*[$!].*", name):

@@ -27,7 +27,7 @@ def execute(calls: Iterable[Call], context: Context) -> None:
 
 
 def read_script(path: Path) -> list[Call]:
-    with sources.blaming(str(path)):
+    with sources.error_context(str(path)):
         text = sources.file_text(path)
     return parse(text, str(path))
 

@@ -10,7 +10,7 @@ from sparselife.analysis.objects.names import name_of
 from sparselife.board import Board
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
-from sparselife.support.text import counted, harmless
+from sparselife.support.text import counted, strip_controls
 
 if TYPE_CHECKING:
     from sparselife.analysis.analyze.classify import Analysis
@@ -80,20 +80,20 @@ def _several(count: int, apgcode: str, rule: Rule) -> str:
 def census(found: Census, rule: Rule) -> Iterator[str]:
     total, decided = sum(found.objects.values()), found.soups - len(found.undecided)
     average = f", {total / decided:.1f} a soup" if decided else ""
-    soups = f"{counted(found.soups, 'soup')} of {rule}, seed {harmless(found.seed)}"
+    soups = f"{counted(found.soups, 'soup')} of {rule}, seed {strip_controls(found.seed)}"
     yield f"{soups}: {counted(total, 'object')}{average}"
     if found.objects:
         yield f"\n{'count':>10} {'share':>7}  {'name':21}{'apgcode':18} sample"
     for code, count in found.objects.items():
-        name, sample = name_of(code, rule) or "-", harmless(found.samples[code])
+        name, sample = name_of(code, rule) or "-", strip_controls(found.samples[code])
         yield f"{count:10,} {count / total:7.2%}  {name:21}{code:18} {sample}"
     if found.longest:
         yield "\nlongest-lived:"
     for soup in found.longest:
-        yield f"{soup['settles_at']:10,}  {harmless(soup['soup'])}"
+        yield f"{soup['settles_at']:10,}  {strip_controls(soup['soup'])}"
     if found.undecided:
         yield "\ndid not settle:"
-        yield from (f"{'':12}{harmless(soup)}" for soup in found.undecided)
+        yield from (f"{'':12}{strip_controls(soup)}" for soup in found.undecided)
 
 
 def why(cell: Cell, verdict: Verdict, object_name: str | None) -> Iterator[str]:

@@ -17,25 +17,25 @@ class Setting(NamedTuple):
     memory: int = DEFAULT_MEMORY  # bytes that one engine may hold
 
 
-class Mark(NamedTuple):
-    """Two marks with equal shapes stand for the same cells, apart from their positions."""
+class Snapshot(NamedTuple):
+    """Two snapshots with equal shapes stand for the same cells, apart from their positions."""
 
     shape: object
     x: int = 0
     y: int = 0
 
     @staticmethod
-    def of(cells: Cells, world: World) -> "Mark":
+    def of(cells: Cells, world: World) -> "Snapshot":
         if world.has_walls or not cells.bounds:  # walls make the position matter
-            return Mark(cells)
-        return Mark(cells.moved_to(0, 0), cells.bounds.left, cells.bounds.top)
+            return Snapshot(cells)
+        return Snapshot(cells.moved_to(0, 0), cells.bounds.left, cells.bounds.top)
 
 
 class Engine(ABC):
     """Holds cells in a form of its own and advances them in slices of some milliseconds,
     so that the caller can show progress, stop, or change engines in between."""
 
-    marks_to_keep = 1  # how many of its latest marks are worth their memory
+    snapshots_to_keep = 1  # how many of its latest snapshots are worth their memory
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -64,7 +64,7 @@ class Engine(ABC):
     def population(self) -> int:
         return self.cells().population
 
-    def mark(self) -> Mark | None:
+    def snapshot(self) -> Snapshot | None:
         """A way to notice that the cells repeat, if one is cheap at this moment."""
         return None
 

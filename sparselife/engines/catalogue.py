@@ -34,7 +34,7 @@ class Cost(NamedTuple):
     per_generation: float
 
 
-class Kind(NamedTuple):
+class EngineSpec(NamedTuple):
     name: str
     summary: str
     build: Callable[[Setting], Engine]
@@ -111,26 +111,28 @@ def _hashlife_cost(cells: Cells, setting: Setting) -> Cost | None:
     return Cost(setup, 0) if setting.world.is_plain else None
 
 
-TALLY = Kind("tally", "a set and a Counter: defines the right answer", Tally, _tally_cost)
-BIGINT = Kind(
+TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer", Tally, _tally_cost)
+BIGINT = EngineSpec(
     "bigint", "the board as one integer", BigInt, _framed_cost(BigInt, 5e-6, 4e-10, least_width=32)
 )
-DENSE = Kind(
+DENSE = EngineSpec(
     "dense",
     "native vectors over the whole board",
     Dense,
     _framed_cost(Dense, 2e-8, 1.5e-11, least_width=256),
     "dense",
 )
-TILES = Kind("tiles", "native vectors, only where cells change", _build_tiles, _tiles_cost, "tiles")
-HASHLIFE = Kind("hashlife", "leaps over what repeats", _hashlife(PythonStore), _hashlife_cost)
-NATIVE_HASHLIFE = Kind(
+TILES = EngineSpec(
+    "tiles", "native vectors, only where cells change", _build_tiles, _tiles_cost, "tiles"
+)
+HASHLIFE = EngineSpec("hashlife", "leaps over what repeats", _hashlife(PythonStore), _hashlife_cost)
+NATIVE_HASHLIFE = EngineSpec(
     "hashlife-native", "the same in native code", _hashlife(NativeStore), _hashlife_cost, "hashlife"
 )
 
 STEADY = (TALLY, BIGINT, DENSE, TILES)  # these make one generation after another
-KINDS = {kind.name: kind for kind in (*STEADY, HASHLIFE, NATIVE_HASHLIFE)}
+ENGINES = {spec.name: spec for spec in (*STEADY, HASHLIFE, NATIVE_HASHLIFE)}
 
 
-def is_installed(kind: Kind) -> bool:
-    return kind.kernel is None or has_compiler()
+def is_installed(spec: EngineSpec) -> bool:
+    return spec.kernel is None or has_compiler()

@@ -17,7 +17,7 @@ from sparselife.engines.catalogue import (
     STEADY,
     TILES,
     Cost,
-    Kind,
+    EngineSpec,
 )
 from sparselife.engines.compiler import loader
 from sparselife.engines.framed import frame_for
@@ -35,17 +35,19 @@ _FAR_AHEAD = 10  # times as quick
 
 
 class Turn(NamedTuple):
-    kind: Kind
+    spec: EngineSpec
     seconds: float
 
 
 class Chooser:
     """Learns about one pattern for as long as it is stepped without an edit."""
 
-    def __init__(self, setting: Setting, forced: Kind | None, waits_for_compiler: bool) -> None:
+    def __init__(
+        self, setting: Setting, forced: EngineSpec | None, waits_for_compiler: bool
+    ) -> None:
         self._setting, self._forced, self._waits = setting, forced, waits_for_compiler
-        self._failed: dict[Kind, int] = {}  # each with the generation at which it lacked room
-        self._current: Kind | None = None
+        self._failed: dict[EngineSpec, int] = {}  # each with the generation at which it lacked room
+        self._current: EngineSpec | None = None
         self._seconds = self._leaping_seconds = 0.0
         self._generations = 0
         self._streak = (0.0, 0)  # seconds and generations since the engine was last changed
@@ -53,28 +55,28 @@ class Chooser:
         self._leaping_pace = 0.0
         self._rival_pace = 0.0  # of the best steady engine, when the cells were last looked at
         self._is_far_ahead = False  # native HashLife, in the last turn
-        self._long_turns: dict[Kind, float] = {}  # each steady engine's pace in its last
+        self._long_turns: dict[EngineSpec, float] = {}  # each steady engine's pace in its last
 
-    def record(self, kind: Kind, seconds: float, generations: int) -> None:
+    def record(self, spec: EngineSpec, seconds: float, generations: int) -> None:
         self._seconds += seconds
         self._generations += generations
-        if kind is not self._current:
-            self._current, self._streak = kind, (0.0, 0)
+        if spec is not self._current:
+            self._current, self._streak = spec, (0.0, 0)
         self._streak = self._streak[0] + seconds, self._streak[1] + generations
         is_unrivalled = (
-            kind is self._forced or _FAR_AHEAD * seconds < generations * self._rival_pace
+            spec is self._forced or _FAR_AHEAD * seconds < generations * self._rival_pace
         )
-        self._is_far_ahead = kind is NATIVE_HASHLIFE and is_unrivalled
-        if kind in STEADY:
+        self._is_far_ahead = spec is NATIVE_HASHLIFE and is_unrivalled
+        if spec in STEADY:
             self._steady_pace = seconds / max(generations, 1)
             if seconds > _TELLING:
-                self._long_turns[kind] = self._steady_pace
+                self._long_turns[spec] = self._steady_pace
         else:  # one turn may end in the middle of a huge leap, so judge the whole streak
             self._leaping_seconds += seconds
             self._leaping_pace = self._streak[0] / max(self._streak[1], 1)
 
-    def rule_out(self, kind: Kind) -> None:
-        self._failed[kind], self._is_far_ahead = self._generations, False
+    def rule_out(self, spec: EngineSpec) -> None:
+        self._failed[spec], self._is_far_ahead = self._generations, False
 
     def repeated_turn(self) -> Turn | None:
         """The next turn, if it is clear without the cells: a native tree is slow to read out."""
@@ -90,16 +92,16 @@ class Chooser:
         steady = self._best_steady(cells, horizon)
         if steady is None:
             return Turn(self._last_resort(cells, horizon), usual)
-        kind, cost = steady
-        if kind is self._current and self._steady_pace is not None:
+        spec, cost = steady
+        if spec is self._current and self._steady_pace is not None:
             cost = cost._replace(per_generation=self._steady_pace)
         self._rival_pace = cost.per_generation
-        if turn := self._leaping_turn(cells, kind, cost, remaining, horizon):
+        if turn := self._leaping_turn(cells, spec, cost, remaining, horizon):
             return turn
-        return Turn(kind, max(usual, 10 * cost.setup))
+        return Turn(spec, max(usual, 10 * cost.setup))
 
     def _leaping_turn(
-        self, cells: Cells, rival: Kind, cost: Cost, remaining: int, horizon: float
+        self, cells: Cells, rival: EngineSpec, cost: Cost, remaining: int, horizon: float
     ) -> Turn | None:
         """HashLife's turn: if it is ahead, if it is the better bet, or if it is due a trial."""
         work_left = cost.setup + cost.per_generation * horizon
@@ -128,30 +130,30 @@ class Chooser:
         is_due = self._leaping_seconds + trial <= share * self._seconds
         return Turn(leaper, trial) if is_due else None
 
-    def _cost(self, kind: Kind, cells: Cells) -> Cost | None:
-        if kind in self._failed or not catalogue.is_installed(kind):
+    def _cost(self, spec: EngineSpec, cells: Cells) -> Cost | None:
+        if spec in self._failed or not catalogue.is_installed(spec):
             return None
-        return kind.cost(cells, self._setting)
+        return spec.cost(cells, self._setting)
 
-    def _is_ready(self, kind: Kind) -> bool:
+    def _is_ready(self, spec: EngineSpec) -> bool:
         """False for a kernel that a caller who cannot wait has to do without, for now."""
-        if self._waits or not kind.kernel or not kind.wait(self._setting.rule):
+        if self._waits or not spec.kernel or not spec.wait(self._setting.rule):
             return True
-        loader.compile_in_background(kind.kernel, self._setting.rule)
+        loader.compile_in_background(spec.kernel, self._setting.rule)
         return False
 
-    def _best_steady(self, cells: Cells, horizon: float) -> tuple[Kind, Cost] | None:
-        def total(option: tuple[Kind, Cost]) -> float:
-            kind, cost = option
-            start = 0 if kind is self._current else cost.setup + kind.wait(self._setting.rule)
-            return start + max(cost.per_generation, self._long_turns.get(kind, 0)) * horizon
+    def _best_steady(self, cells: Cells, horizon: float) -> tuple[EngineSpec, Cost] | None:
+        def total(option: tuple[EngineSpec, Cost]) -> float:
+            spec, cost = option
+            start = 0 if spec is self._current else cost.setup + spec.wait(self._setting.rule)
+            return start + max(cost.per_generation, self._long_turns.get(spec, 0)) * horizon
 
-        options = [(kind, cost) for kind in STEADY if (cost := self._cost(kind, cells))]
+        options = [(spec, cost) for spec in STEADY if (cost := self._cost(spec, cells))]
         options.sort(key=total)
         ready = (option for option in options if self._is_ready(option[0]))
         return next(ready, options[0]) if options else None
 
-    def _leaper(self, cells: Cells) -> Kind:
+    def _leaper(self, cells: Cells) -> EngineSpec:
         """Python's HashLife, until it has used the time that the compiler would."""
         if not catalogue.has_compiler():
             return HASHLIFE
@@ -164,13 +166,13 @@ class Chooser:
         is_worth_it |= cells.block_count > (4 if self._setting.world.sides else 1000)
         return NATIVE_HASHLIFE if is_worth_it and self._is_ready(NATIVE_HASHLIFE) else HASHLIFE
 
-    def _last_resort(self, cells: Cells, horizon: float) -> Kind:
+    def _last_resort(self, cells: Cells, horizon: float) -> EngineSpec:
         """Timings have no say here: they may change how long a step takes, never if it fails."""
         leaper = self._leaper(cells)
         # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
         if self._cost(leaper, cells) and (not _is_crowded(cells) or _is_repetitive(cells)):
             return leaper
-        on_these_cells = {kind: at for kind, at in self._failed.items() if at == self._generations}
+        on_these_cells = {spec: at for spec, at in self._failed.items() if at == self._generations}
         if on_these_cells == self._failed:
             raise OutOfRoom
         self._failed = on_these_cells  # the others may have room now

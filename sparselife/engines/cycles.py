@@ -3,34 +3,34 @@
 from collections import deque
 from typing import NamedTuple
 
-from sparselife.engines.base import Mark
+from sparselife.engines.base import Snapshot
 
 
-class Lap(NamedTuple):
+class Cycle(NamedTuple):
     generations: int
     dx: int
     dy: int
 
 
-class LapFinder:
-    """Brent's method: compare each mark with an anchor, which is replaced after ever longer
-    waits. The latest marks are tried too, as most boards end in a very short cycle."""
+class CycleFinder:
+    """Brent's method: compare each snapshot with an anchor, which is replaced after ever longer
+    waits. The latest snapshots are tried too, as most boards end in a very short cycle."""
 
     def __init__(self, latest: int = 1) -> None:
-        self._latest: deque[tuple[int, Mark]] = deque(maxlen=latest)  # each after its age
-        self._anchor: list[tuple[int, Mark]] = []
-        self._age = self._marks = 0
+        self._latest: deque[tuple[int, Snapshot]] = deque(maxlen=latest)  # each after its age
+        self._anchor: list[tuple[int, Snapshot]] = []
+        self._age = self._snapshots = 0
 
-    def see(self, made: int, mark: Mark | None) -> Lap | None:
-        """Take in the mark that came `made` generations after the last."""
+    def see(self, made: int, snapshot: Snapshot | None) -> Cycle | None:
+        """Take in the snapshot that came `made` generations after the last."""
         self._age += made
-        if mark is None or (made == 0 and self._anchor):
+        if snapshot is None or (made == 0 and self._anchor):
             return None
-        earlier, self._marks = [*reversed(self._latest), *self._anchor], self._marks + 1
-        self._latest.append((self._age, mark))
-        if self._marks.bit_count() == 1:
-            self._anchor = [(self._age, mark)]
+        earlier, self._snapshots = [*reversed(self._latest), *self._anchor], self._snapshots + 1
+        self._latest.append((self._age, snapshot))
+        if self._snapshots.bit_count() == 1:
+            self._anchor = [(self._age, snapshot)]
         for age, other in earlier:
-            if other.shape == mark.shape:
-                return Lap(self._age - age, mark.x - other.x, mark.y - other.y)
+            if other.shape == snapshot.shape:
+                return Cycle(self._age - age, snapshot.x - other.x, snapshot.y - other.y)
         return None

@@ -11,7 +11,7 @@ from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 
 _WORD = 8
-_COPIES = 12  # two generations, three marks, and the cells as a tree on their way in and out
+_COPIES = 12  # two generations, three snapshots, and the cells as a tree on their way in and out
 _BYTES_PER_SLICE = 1 << 22
 
 

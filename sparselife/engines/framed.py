@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import NamedTuple
 
-from sparselife.engines.base import Engine, Mark
+from sparselife.engines.base import Engine, Snapshot
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -62,8 +62,8 @@ class Framed(Engine):
         self._lasts = self._lasts and self._lasts - made
         return made
 
-    def mark(self) -> Mark | None:
-        return Mark(self._contents()) if self._lasts is None else None
+    def snapshot(self) -> Snapshot | None:
+        return Snapshot(self._contents()) if self._lasts is None else None
 
     @staticmethod
     @abstractmethod

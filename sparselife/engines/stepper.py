@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sparselife import interrupts
 from sparselife.engines.base import DEFAULT_MEMORY, MEGABYTE, Engine, Setting
-from sparselife.engines.catalogue import STEADY, Kind
+from sparselife.engines.catalogue import STEADY, EngineSpec
 from sparselife.engines.choice import Chooser
-from sparselife.engines.cycles import LapFinder
+from sparselife.engines.cycles import CycleFinder
 from sparselife.errors import LifeError, OutOfRoom
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.rule import Rule
@@ -29,14 +29,14 @@ class Stepper:
 
     def __init__(
         self,
-        forced: Kind | None = None,
+        forced: EngineSpec | None = None,
         memory: int = DEFAULT_MEMORY,
         waits_for_compiler: bool = True,
     ) -> None:
         self.forced, self.memory, self._waits = forced, memory, waits_for_compiler
-        self.last_used: Kind | None = None
+        self.last_used: EngineSpec | None = None
         self._setting: Setting | None = None
-        self._engines: dict[Kind, Engine] = {}
+        self._engines: dict[EngineSpec, Engine] = {}
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
 
@@ -89,13 +89,13 @@ class Stepper:
         if turn is None and not self._now():  # with no B0, nothing comes of nothing
             self._made = self._goal
             return
-        kind, seconds = turn or self._chooser.next_turn(self._now(), self._goal - self._made)
+        spec, seconds = turn or self._chooser.next_turn(self._now(), self._goal - self._made)
         try:
-            engine = self._engine_of(kind, setting)
+            engine = self._engine_of(spec, setting)
             start, made_before = perf_counter(), self._made
             if engine is not self._engine:
                 self._hand_over(engine, self._now())
-            self.last_used = kind
+            self.last_used = spec
             while True:
                 self._slice(engine)
                 check()
@@ -103,33 +103,33 @@ class Stepper:
                     break
         except OutOfRoom:
             self._take_back()
-            self._chooser.rule_out(kind)
-            self._engines.pop(kind, None)
+            self._chooser.rule_out(spec)
+            self._engines.pop(spec, None)
             return
-        self._chooser.record(kind, perf_counter() - start, self._made - made_before)
+        self._chooser.record(spec, perf_counter() - start, self._made - made_before)
 
-    def _engine_of(self, kind: Kind, setting: Setting) -> Engine:
+    def _engine_of(self, spec: EngineSpec, setting: Setting) -> Engine:
         # What HashLife remembers is worth keeping through the turns of the others.
-        for other in self._engines.keys() - {kind}:
-            if other in STEADY or kind not in STEADY:
+        for other in self._engines.keys() - {spec}:
+            if other in STEADY or spec not in STEADY:
                 del self._engines[other]
-        if kind not in self._engines:
-            self._engines[kind] = kind.build(setting)
-        return self._engines[kind]
+        if spec not in self._engines:
+            self._engines[spec] = spec.build(setting)
+        return self._engines[spec]
 
     def _hand_over(self, engine: Engine, cells: Cells) -> None:
         self._cells, self._engine = cells, None
         with interrupts.allowed():
             engine.load(cells)
-        self._engine, self._laps = engine, LapFinder(engine.marks_to_keep)
-        self._laps.see(0, engine.mark())
+        self._engine, self._cycles = engine, CycleFinder(engine.snapshots_to_keep)
+        self._cycles.see(0, engine.snapshot())
 
     def _slice(self, engine: Engine) -> None:
         made = engine.advance(self._goal - self._made)
         self._made += made
         if self._made == self._goal:
-            self._laps.see(made, None)
-        elif lap := self._laps.see(made, engine.mark()):
+            self._cycles.see(made, None)
+        elif lap := self._cycles.see(made, engine.snapshot()):
             laps = (self._goal - self._made) // lap.generations
             self._made += laps * lap.generations
             if laps and (lap.dx or lap.dy):

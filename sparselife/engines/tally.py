@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Set
 
 from sparselife import interrupts
-from sparselife.engines.base import Engine, Mark
+from sparselife.engines.base import Engine, Snapshot
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
@@ -45,5 +45,5 @@ class Tally(Engine):
     def population(self) -> int:
         return len(self._live)
 
-    def mark(self) -> Mark:
-        return Mark(self._live)
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._live)

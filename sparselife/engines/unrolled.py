@@ -4,13 +4,13 @@ News travels one cell a generation, so the world and a border of copies n cells 
 n generations; then crop, and begin again.
 """
 
-from sparselife.engines.base import Engine, Mark, Setting
+from sparselife.engines.base import Engine, Setting, Snapshot
 from sparselife.engines.copies import bordered
 from sparselife.model.cells import Cells
 
 
 class Unrolled(Engine):
-    marks_to_keep = 4  # a glider is back after four laps
+    snapshots_to_keep = 4  # a glider is back after four laps
 
     def __init__(self, setting: Setting, plane: Engine, deepest: int | None = None) -> None:
         """`deepest` bounds the border, for an engine that pays for every copy."""
@@ -47,5 +47,5 @@ class Unrolled(Engine):
     def _read(self) -> Cells:
         return self.setting.world.clipped(self._plane.cells())
 
-    def mark(self) -> Mark | None:
-        return None if self._lasts else Mark.of(self.cells(), self.setting.world)
+    def snapshot(self) -> Snapshot | None:
+        return None if self._lasts else Snapshot.of(self.cells(), self.setting.world)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from sparselife.errors import LifeError
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import counted, quoted
 
 CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+)", re.I)
@@ -17,7 +17,7 @@ _GAPS = {"w": 2, "x": 3}
 _LONGEST_GAP = 39  # `y` and a digit stand for 4 to 39 empty columns
 
 
-def read(code: re.Match[str]) -> Pattern:
+def read(code: re.Match[str]) -> PatternFile:
     cells: list[Cell] = []
     x = top = 0
     for item in re.findall("y.?|.", code[3].lower()):
@@ -33,7 +33,7 @@ def read(code: re.Match[str]) -> Pattern:
     if code[1].lower() == "s" and int(code[2]) != len(cells):
         has = counted(len(cells), "cell")
         raise LifeError(f"the apgcode {quoted(code[0])} spells {has}, not {int(code[2])}")
-    return Pattern(Cells.of(cells))
+    return PatternFile(Cells.of(cells))
 
 
 def code_of(phases: Collection[Collection[Cell]], moves: bool) -> str:

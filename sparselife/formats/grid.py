@@ -7,7 +7,7 @@ from sparselife.formats import limits
 from sparselife.formats.lines import Facts, Line, rule_text
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
@@ -44,7 +44,7 @@ def read_header(header: re.Match[str], facts: Facts) -> None:
     facts.set_generation(header[4])
 
 
-def read(lines: list[Line], facts: Facts) -> Pattern:
+def read(lines: list[Line], facts: Facts) -> PatternFile:
     # A spreadsheet's empty cell is dead. If zeros are spelled out, an empty row is skipped.
     has_zeros = any("0" in line.text for line in lines)
     rows = [(line, row) for line in lines if (row := _digits(line, has_zeros))]
@@ -64,7 +64,7 @@ def _digits(line: Line, has_zeros: bool) -> str:
     return (_EMPTY_FIELD.sub("0", row) if has_fields else row).translate(_NO_SEPARATORS)
 
 
-def read_dollars(lines: list[Line], facts: Facts) -> Pattern:
+def read_dollars(lines: list[Line], facts: Facts) -> PatternFile:
     """Each digit is followed by `$`, 2 is a cell that died, and the grid is a world with walls."""
     rows = []
     for line in lines:
@@ -86,7 +86,7 @@ def _check_even(rows: list[tuple[Line, str]]) -> None:
             raise line.error(cause, len(line.text))
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: PatternFile) -> Iterator[str]:
     """All of a bounded world, under one comment line; `numpy.loadtxt` reads it."""
     world = pattern.world or PLANE
     x, y = world.middle

@@ -7,14 +7,14 @@ from itertools import islice
 from sparselife.formats import apgcode, grid, life105, life106, plaintext, rle
 from sparselife.formats.lines import Facts, Line, numbered, split_tag
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 
 _BLOCK_CORNER = re.compile(r"^[ \t]*#P([ \t]+[-+]?[0-9]+){2}[ \t]*$", re.I | re.M)
 _SAMPLE = 200  # rows that decide the format
 _TITLE_LINES = 2  # of words, beyond one for each row
 
 
-def read(text: str) -> Pattern | None:
+def read(text: str) -> PatternFile | None:
     """None if it is not a pattern at all."""
     lines = list(numbered(text))
     if pattern := _read_apgcode(lines):
@@ -50,13 +50,13 @@ def read(text: str) -> Pattern | None:
     return with_warning_of(words, pattern)
 
 
-def _read_apgcode(lines: list[Line]) -> Pattern | None:
+def _read_apgcode(lines: list[Line]) -> PatternFile | None:
     content = list(islice(filter(is_content, lines), _TITLE_LINES + 2))
     for line in content if len(content) <= _TITLE_LINES + 1 else ():
         code = apgcode.CODE.fullmatch(line.text.strip())
         others = [other for other in content if other is not line]
         if code and all(map(is_prose, others)) and not any("_" in other.text for other in others):
-            with line.blamed():
+            with line.error_context():
                 return with_warning_of(others, apgcode.read(code))
     return None
 
@@ -85,7 +85,9 @@ def _is_rle(sample: list[str]) -> bool:
     return bool(has_marks and re.match(r"[0-9$]*([bo.Axyz]|\$$)", body, re.I))
 
 
-def _reader_for(sample: list[str], facts: Facts) -> Callable[[list[Line], Facts], Pattern] | None:
+def _reader_for(
+    sample: list[str], facts: Facts
+) -> Callable[[list[Line], Facts], PatternFile] | None:
     if grid.DOLLAR_ROW.fullmatch(sample[0]):
         return grid.read_dollars
     is_grid = not any(grid.without_decimals(row).strip(grid.SYMBOLS) for row in sample)
@@ -102,7 +104,7 @@ def _reader_for(sample: list[str], facts: Facts) -> Callable[[list[Line], Facts]
 
 
 def _read_comment(line: Line, facts: Facts) -> None:
-    with line.blamed():
+    with line.error_context():
         if header := grid.HEADER.fullmatch(line.text):
             grid.read_header(header, facts)
         elif line.text.lstrip().startswith("!"):

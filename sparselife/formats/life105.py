@@ -6,12 +6,12 @@ from sparselife.formats.lines import Facts, Line, pair, split_tag
 from sparselife.formats.plaintext import row_bits
 from sparselife.model.cells import bitmap
 from sparselife.model.cells.bitmap import Stretch
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 from sparselife.support.text import quoted
 
 
-def read(lines: Iterable[Line]) -> Pattern:
+def read(lines: Iterable[Line]) -> PatternFile:
     facts = Facts()
     cells = bitmap.from_stretches(_stretches(lines, facts))
     return facts.pattern(cells, is_positioned=facts.corner is not None)
@@ -28,7 +28,7 @@ def _stretches(lines: Iterable[Line], facts: Facts) -> Iterator[Stretch]:
                 y += 1
             continue
         tag, rest = split_tag(text)
-        with line.blamed():
+        with line.error_context():
             if tag.upper() == "P":
                 facts.corner = pair(rest) if rest else facts.corner
                 if rest and not facts.corner:

@@ -9,7 +9,7 @@ from sparselife.formats.life105 import read_comment
 from sparselife.formats.lines import Facts, Line, split_tag
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Cell
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 
@@ -17,7 +17,7 @@ ROW = re.compile(r'[\s("]*([-+]?[0-9]+)[\s,;"]+([-+]?[0-9]+)[\s)",;]*')
 _MOST_CELLS = 10_000_000  # what fits in the limit on a file's size
 
 
-def read(lines: Iterable[Line], facts: Facts) -> Pattern:
+def read(lines: Iterable[Line], facts: Facts) -> PatternFile:
     return facts.pattern(Cells.of(_cells(lines, facts)), is_positioned=True)
 
 
@@ -27,7 +27,7 @@ def _cells(lines: Iterable[Line], facts: Facts) -> Iterator[Cell]:
         if match and len(line.text) < numerals.MAX_DIGITS:
             yield int(match[1]), int(match[2])
             continue
-        with line.blamed():
+        with line.error_context():
             if match:
                 yield numerals.integer(match[1]), numerals.integer(match[2])
             elif line.text.lstrip().startswith("#"):
@@ -36,7 +36,7 @@ def _cells(lines: Iterable[Line], facts: Facts) -> Iterator[Cell]:
                 raise line.error(f"expected x and y, not {quoted(line.text.strip())}")
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: PatternFile) -> Iterator[str]:
     limits.check_listable(pattern.cells, "Life 1.06", _MOST_CELLS)
     yield "#Life 1.06\n"
     yield from coordinate_lines(pattern.cells)

@@ -10,11 +10,11 @@ from sparselife.errors import LifeError, PatternError
 from sparselife.formats.decoding import position
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
-from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
-from sparselife.support.text import counted, harmless
+from sparselife.support.text import counted, strip_controls
 
 _MARKED_RULE = re.compile(r"(.*?)-?(history|super)", re.I)
 _RULE_IN_WORDS = re.compile(r"rule\s*[:=]\s*(.+)", re.I)
@@ -33,7 +33,7 @@ class Line(NamedTuple):
         return PatternError(cause, self.number, index + 1)
 
     @contextmanager
-    def blamed(self, index: int | None = None) -> Iterator[None]:
+    def error_context(self, index: int | None = None) -> Iterator[None]:
         """Give this line as the place of any error raised inside."""
         try:
             yield
@@ -44,10 +44,10 @@ class Line(NamedTuple):
 
 
 @contextmanager
-def blamed_at(text: str, index: int) -> Iterator[None]:
-    """As `Line.blamed`, for a place in a whole text."""
+def error_context_at(text: str, index: int) -> Iterator[None]:
+    """As `Line.error_context`, for a place in a whole text."""
     number, column = position(text, index)
-    with Line(number, "").blamed(column - 1):
+    with Line(number, "").error_context(column - 1):
         yield
 
 
@@ -90,7 +90,7 @@ class Facts:
 
     def note(self, tag: str, text: str) -> None:
         """A line `#N name`, `#O author` or any other."""
-        text = harmless(text).strip()
+        text = strip_controls(text).strip()
         if tag in "Nn" and tag and not self.name:
             self.name = text
         elif tag in "Oo" and tag and not self.author:
@@ -112,7 +112,7 @@ class Facts:
                 if " " not in stated[1]:  # or it is just a sentence that starts with that word
                     self.warnings.append(f"the rule in a comment was not used: {error}")
 
-    def pattern(self, cells: Cells, is_positioned: bool) -> Pattern:
+    def pattern(self, cells: Cells, is_positioned: bool) -> PatternFile:
         """As Golly does, drop what lies outside a grid that the file names."""
         if self.rule is None:
             self._take_rule_from_comments()
@@ -123,7 +123,7 @@ class Facts:
                 self.warnings.append(f"dropped {counted(lost, 'cell')} outside the {self.world}")
             cells, is_positioned = inside, True
         notes = Notes(self.name, self.author, tuple(self.comments))
-        return Pattern(
+        return PatternFile(
             cells, self.rule, self.world, is_positioned, self.generation, notes, (*self.warnings,)
         )
 
@@ -135,7 +135,7 @@ def split_tag(comment: str) -> tuple[str, str]:
     return match[1] or "", match[2].strip()
 
 
-def rule_text(pattern: Pattern) -> str:
+def rule_text(pattern: PatternFile) -> str:
     grid = pattern.world and pattern.world.grid
     return f"{pattern.rule or LIFE}:{grid}" if grid else str(pattern.rule or LIFE)
 

@@ -9,7 +9,7 @@ from sparselife.formats.lines import Facts, Line, note_lines, rule_text, split_t
 from sparselife.model.cells import Cells, bitmap, block, tree
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.world import PLANE
 from sparselife.support.text import quoted
 from sparselife.version import VERSION
@@ -24,14 +24,14 @@ def _corner(level: int) -> Cell:
     return -(1 << level - 1), 1 - (1 << level - 1)
 
 
-def read(lines: Iterable[Line]) -> Pattern:
+def read(lines: Iterable[Line]) -> PatternFile:
     """The lines after `[M2]`. The tree is kept as it is, never expanded."""
     facts, nodes = Facts(world=PLANE), Nodes()
     squares: list[tuple[int, Square]] = [(0, 0)]  # each with its level; number 0 is empty
     for line in lines:
         text = line.text.strip()
         if text.startswith("#"):
-            with line.blamed():
+            with line.error_context():
                 _read_comment(text, facts)
         elif text[:1] in (".", "*", "$"):
             squares.append((_LEAF_LEVEL, _leaf(line)))
@@ -96,7 +96,7 @@ def _offsets(level: int) -> list[int]:
     return [(x + y * block.SIDE) << level - 1 for x, y in CORNERS]
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: PatternFile) -> Iterator[str]:
     level, box = block.LEVEL, pattern.cells.bounds
     while box and not Box.at(*_corner(level), 1 << level, 1 << level).covers(box):
         level += 1

@@ -7,7 +7,7 @@ from sparselife.formats import limits
 from sparselife.formats.lines import Facts, Line, note_lines
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
 
 LIVE, DEAD = "Oo*#Xx", "._ "
@@ -24,7 +24,7 @@ def row_bits(line: Line) -> int:
     return bitmap.from_digits(row.translate(_AS_DIGITS))
 
 
-def read(rows: list[Line], facts: Facts) -> Pattern:
+def read(rows: list[Line], facts: Facts) -> PatternFile:
     """An empty line is an empty row."""
     if any("." in row.text for row in rows) and _are_spaced(rows):
         rows = [row._replace(text=row.text.strip()[::2]) for row in rows]
@@ -44,7 +44,7 @@ def read_comment(comment: str, facts: Facts) -> None:
     facts.note(tag, rest if tag else text)
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: PatternFile) -> Iterator[str]:
     box = pattern.cells.bounds or Box(0, 0, 0, 0)
     limits.check_area(pattern.cells, box, "plaintext")
     yield from note_lines(pattern.notes, "!Name: ", "!Author: ", "!") or ["!\n"]

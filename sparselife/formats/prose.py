@@ -3,7 +3,7 @@
 import re
 
 from sparselife.formats.lines import Line
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import counted, quoted
 
 _OWN_SYMBOLS = re.compile(r"[-0-9boOBAxX._…*$,;+#|()\[\]\"']+")
@@ -25,7 +25,7 @@ def is_prose(line: Line) -> bool:
     return foreign >= max(2, len(text) / 3) or bool(_DIVIDER_OR_HEADING.fullmatch(text))
 
 
-def with_warning_of(skipped: list[Line], pattern: Pattern) -> Pattern:
+def with_warning_of(skipped: list[Line], pattern: PatternFile) -> PatternFile:
     lines = [line for line in skipped if line.text]
     if not lines:
         return pattern

@@ -14,7 +14,7 @@ from sparselife.formats import (
 from sparselife.formats.decoding import position, tidy
 from sparselife.formats.lines import Facts, Line, numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
 
 _SIGNATURE = re.compile(
@@ -23,7 +23,7 @@ _SIGNATURE = re.compile(
 )
 
 
-def read_pattern(text: str) -> Pattern:
+def read_pattern(text: str) -> PatternFile:
     original = tidy(text)
     text = wrappers.unwrap(original)
     header = rle.HEADER.search(text)
@@ -43,7 +43,7 @@ def read_pattern(text: str) -> Pattern:
     raise line.error(f"{quoted(line.text.strip())} is not a pattern in any format that we know")
 
 
-def _read_signed(text: str, signature: re.Match[str]) -> Pattern:
+def _read_signed(text: str, signature: re.Match[str]) -> PatternFile:
     """A format that names itself. Whatever stands above that line is a title."""
     number, _ = position(text, signature.start())
     if signature["mcell"]:

@@ -7,7 +7,7 @@ from sparselife.formats import limits, rle_body
 from sparselife.formats.decoding import position
 from sparselife.formats.lines import (
     Facts,
-    blamed_at,
+    error_context_at,
     note_lines,
     numbered,
     pair,
@@ -15,7 +15,7 @@ from sparselife.formats.lines import (
     split_tag,
 )
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 
@@ -36,15 +36,15 @@ _REST_OF_HEADER = re.compile(r"[,; \t]*(#.*)?")
 _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
 
-def read(text: str, header: re.Match[str] | None, start: int = 0) -> Pattern:
+def read(text: str, header: re.Match[str] | None, start: int = 0) -> PatternFile:
     """The pattern after a header; or, with none, the one whose body begins at `start`."""
     facts, size = Facts(), (0, 0)
     for line in numbered(text[: header.start() if header else start]):
         if line.text.lstrip().startswith("#"):
-            with line.blamed():
+            with line.error_context():
                 _read_comment(line.text, facts)
     if header:
-        with blamed_at(text, header.start("header")):
+        with error_context_at(text, header.start("header")):
             first, second = numerals.integer(header["first"]), numerals.integer(header["second"])
         size = (first, second) if header["axis"] in "xX" else (second, first)
         start = _read_fields(text, header.end(), facts)
@@ -66,7 +66,7 @@ def _read_fields(text: str, start: int, facts: Facts) -> int:
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         start = end.start()
         if name[1].lower().startswith("rule"):
-            with blamed_at(text, name.end()):
+            with error_context_at(text, name.end()):
                 facts.set_rule(text[name.end() : start].strip("\"'"))
     return start
 
@@ -94,7 +94,7 @@ def _corner_in_grid(world: World, width: int, height: int) -> Cell:
     return -world.middle[0], -world.middle[1]
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: PatternFile) -> Iterator[str]:
     limits.check_listable(pattern.cells, "RLE")
     box = pattern.cells.bounds or Box.at(0, 0, 0, 0)
     if pattern.is_positioned:  # Golly looks for this on the very first line only

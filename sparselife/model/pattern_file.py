@@ -1,4 +1,4 @@
-"""A pattern: cells as a file gives them, before they are put in a world."""
+"""Cells as a file gives them, before they are put in a world."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ class Notes(NamedTuple):
     comments: tuple[str, ...] = ()
 
 
-class Pattern(NamedTuple):
+class PatternFile(NamedTuple):
     cells: Cells = EMPTY  # counted from the world's middle cell, as Golly does
     rule: Rule | None = None
     world: World | None = None  # the grid that the file names, or the plane that it was saved from

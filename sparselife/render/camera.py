@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sparselife.model.cells import Cells, zoom
 from sparselife.model.geometry import Box, Cell
 from sparselife.render import glyphs
-from sparselife.render.glyphs import BRAILLE, HALF, WIDE, Pitch
+from sparselife.render.glyphs import BRAILLE, HALF, WIDE, GlyphPacking
 
 CLOSEST = -2  # two characters a cell; −1 is half-blocks; k from 0 up is braille at 1:2^k
 FARTHEST = 340
@@ -23,7 +23,7 @@ class Camera(NamedTuple):
     y: int = 0
 
     @property
-    def pitch(self) -> Pitch:
+    def packing(self) -> GlyphPacking:
         return {CLOSEST: WIDE, -1: HALF}.get(self.zoom, BRAILLE)
 
     @property
@@ -34,9 +34,9 @@ class Camera(NamedTuple):
     @property
     def view(self) -> Box:
         """In dots."""
-        pitch = self.pitch
-        width = max(1, self.columns // pitch.characters) * pitch.across
-        height = max(1, self.rows) * pitch.down
+        packing = self.packing
+        width = max(1, self.columns // packing.characters) * packing.across
+        height = max(1, self.rows) * packing.down
         left, top = (self.x >> self.scale) - width // 2, (self.y >> self.scale) - height // 2
         return Box.at(left, top, width, height)
 
@@ -54,29 +54,29 @@ class Camera(NamedTuple):
 
     def cell_at(self, spot: Spot) -> Cell:
         """The cell in the middle of what a character shows."""
-        view, pitch, scale = self.view, self.pitch, self.scale
-        x = view.left + spot[0] // pitch.characters * pitch.across
-        y = view.top + spot[1] * pitch.down
-        return (2 * x + pitch.across << scale) - 1 >> 1, (2 * y + pitch.down << scale) - 1 >> 1
+        view, packing, scale = self.view, self.packing, self.scale
+        x = view.left + spot[0] // packing.characters * packing.across
+        y = view.top + spot[1] * packing.down
+        return (2 * x + packing.across << scale) - 1 >> 1, (2 * y + packing.down << scale) - 1 >> 1
 
     def spot_of(self, cell: Cell) -> Spot:
-        view, pitch = self.view, self.pitch
-        slot = ((cell[0] >> self.scale) - view.left) // pitch.across
-        return slot * pitch.characters, ((cell[1] >> self.scale) - view.top) // pitch.down
+        view, packing = self.view, self.packing
+        slot = ((cell[0] >> self.scale) - view.left) // packing.across
+        return slot * packing.characters, ((cell[1] >> self.scale) - view.top) // packing.down
 
     def centred(self, cell: Cell) -> Camera:
         return self._replace(x=cell[0], y=cell[1])
 
     def panned(self, columns: int, rows: int) -> Camera:
-        pitch = self.pitch
-        dx, dy = columns // pitch.characters * pitch.across, rows * pitch.down
+        packing = self.packing
+        dx, dy = columns // packing.characters * packing.across, rows * packing.down
         return self.centred((self.x + (dx << self.scale), self.y + (dy << self.scale)))
 
     def holding(self, cell: Cell, spot: Spot) -> Camera:
         """Moved so that the cell is at this spot."""
         camera = self.centred(cell)
         column, row = camera.spot_of(cell)
-        return camera.panned(column - spot[0] + spot[0] % self.pitch.characters, row - spot[1])
+        return camera.panned(column - spot[0] + spot[0] % self.packing.characters, row - spot[1])
 
     def zoomed(self, zoom: int, about: Cell) -> Camera:
         camera = self._replace(zoom=min(max(zoom, CLOSEST), FARTHEST))
@@ -100,5 +100,5 @@ class Camera(NamedTuple):
         return zoom.dots(cells, self.scale, self.view)
 
     def lines(self, cells: Cells, unicode: bool) -> list[str]:
-        codes = glyphs.slot_codes(self.dots(cells), self.view, self.pitch)
-        return [self.pitch.text(line, unicode) for line in codes]
+        codes = glyphs.slot_codes(self.dots(cells), self.view, self.packing)
+        return [self.packing.text(line, unicode) for line in codes]

@@ -12,8 +12,8 @@ _COLUMNS, _ROWS = 64, 14
 
 def chart(generations: Sequence[int], populations: Sequence[int], unicode: bool) -> list[str]:
     """Each column spans all the values that fall in it, so no peak is lost between samples."""
-    pitch = BRAILLE if unicode else HALF
-    view = Box.at(0, 0, _COLUMNS * pitch.across, _ROWS * pitch.down)
+    packing = BRAILLE if unicode else HALF
+    view = Box.at(0, 0, _COLUMNS * packing.across, _ROWS * packing.down)
     low, high = min(populations), max(populations)
 
     def height(population: int) -> int:
@@ -30,8 +30,8 @@ def chart(generations: Sequence[int], populations: Sequence[int], unicode: bool)
     tick, axis, corner, base = "┤│└─" if unicode else "+|+-"
     lines = [
         (f"{brief(labels[row]):>{margin}} {tick}" if row in labels else f"{'':{margin}} {axis}")
-        + pitch.text(codes, unicode).rstrip()
-        for row, codes in enumerate(slot_codes(Cells.of(dots), view, pitch))
+        + packing.text(codes, unicode).rstrip()
+        for row, codes in enumerate(slot_codes(Cells.of(dots), view, packing))
     ]
     first, final = brief(generations[0]), brief(generations[-1])
     return [

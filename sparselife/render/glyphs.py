@@ -8,7 +8,7 @@ from sparselife.model.geometry import Box
 _AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
 
-class Pitch(NamedTuple):
+class GlyphPacking(NamedTuple):
     """How dots are packed into a slot, which is one row high and one or two characters wide."""
 
     across: int
@@ -22,9 +22,9 @@ class Pitch(NamedTuple):
         return codes.decode("latin-1").translate(self.glyphs if unicode else self.ascii_glyphs)
 
 
-WIDE = Pitch(1, 1, 2, (0,), ("  ", "██"), ("  ", "##"))
-HALF = Pitch(1, 2, 1, (0, 1), tuple(" ▀▄█"), tuple(' "o8'))
-BRAILLE = Pitch(
+WIDE = GlyphPacking(1, 1, 2, (0,), ("  ", "██"), ("  ", "##"))
+HALF = GlyphPacking(1, 2, 1, (0, 1), tuple(" ▀▄█"), tuple(' "o8'))
+BRAILLE = GlyphPacking(
     2,
     4,
     1,
@@ -34,16 +34,16 @@ BRAILLE = Pitch(
 )
 
 
-def slot_codes(dots: Cells, view: Box, pitch: Pitch) -> list[bytes]:
+def slot_codes(dots: Cells, view: Box, packing: GlyphPacking) -> list[bytes]:
     """A byte for each slot of each row. The view is a whole number of slots."""
-    slots = view.width // pitch.across
+    slots = view.width // packing.across
     rows = [row.encode().translate(_AS_BYTES) for row in bitmap.digit_rows(dots, view)]
     lines = []
-    for top in range(0, view.height, pitch.down):
+    for top in range(0, view.height, packing.down):
         # With one byte a dot, one shift and one `|` place a dot in every slot of the line.
         codes = 0
-        for index, bit in enumerate(pitch.bits):
-            y, x = divmod(index, pitch.across)
-            codes |= int.from_bytes(rows[top + y][x :: pitch.across], "little") << bit
+        for index, bit in enumerate(packing.bits):
+            y, x = divmod(index, packing.across)
+            codes |= int.from_bytes(rows[top + y][x :: packing.across], "little") << bit
         lines.append(codes.to_bytes(slots, "little"))
     return lines

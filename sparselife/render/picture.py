@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_FRAMES = 10_000
 _MOST_PIXELS = 8192 * 8192  # of one picture
-_MOST_FILM_PIXELS = 400_000_000  # Pillow holds every frame until the end
+_MOST_GIF_PIXELS = 400_000_000  # Pillow holds every frame until the end
 _LONGEST_SIDE = 65_535  # GIF's own limit
 _LONGEST_HOLD = 655_350  # and its longest frame in milliseconds; Pillow merges equal frames
 _USUAL_SIDE, _LARGEST_USUAL_CELL = 720, 20
@@ -28,7 +28,7 @@ _PAPER, _GRID, _INK, _NEWBORN = range(4)
 _PALETTE = bytes.fromhex("fcfcfa e3e5e8 1d2b3a 14919b")
 
 
-class Film(NamedTuple):
+class GifOptions(NamedTuple):
     frames: int = 60
     step: int = 1
     scale: int | None = None  # pixels a cell; by default, what gives a picture of a handy size
@@ -43,7 +43,7 @@ def png(board: Board, scale: int | None) -> bytes:
     return stream.getvalue()
 
 
-def gif(board: Board, film: Film) -> bytes:
+def gif(board: Board, film: GifOptions) -> bytes:
     """Cells that were not there in the frame before have a colour of their own."""
     boards, action, stepper = [board], board.cells.bounds, Stepper()
     equal = 1  # boards in a row
@@ -84,7 +84,7 @@ def _checked_scale(board: Board, box: Box, wanted: int | None, frames: int) -> i
     side = max(box.width, box.height)
 
     def fits(scale: int) -> bool:
-        most = min(_MOST_PIXELS, _MOST_FILM_PIXELS // frames)
+        most = min(_MOST_PIXELS, _MOST_GIF_PIXELS // frames)
         return box.area * scale * scale <= most and side * scale < _LONGEST_SIDE
 
     usual = max(1, min(_LARGEST_USUAL_CELL, _USUAL_SIDE // side))

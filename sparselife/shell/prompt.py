@@ -104,7 +104,7 @@ class Shell:
     def _obey(self, text: str) -> None:
         comments, self._comments = self._comments, ""
         if pastes.is_pattern(text):
-            with sources.blaming("the paste"):
+            with sources.error_context("the paste"):
                 pattern = read_pattern(comments + text)
             found = sources.Found(pattern, pattern.notes.name or "the paste")
             for message in load_found(self._context, found):

@@ -11,7 +11,7 @@ from sparselife.errors import LifeError
 from sparselife.formats import macrocell
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support import paths
 
 _START = "\n[M2]"
@@ -21,13 +21,13 @@ def _path() -> Path:
     return paths.state_folder() / "last.mc"
 
 
-def keep(*patterns: Pattern) -> None:
+def keep(*patterns: PatternFile) -> None:
     _path().parent.mkdir(parents=True, exist_ok=True)
     lines = chain.from_iterable(map(macrocell.write, patterns))
     paths.write_atomically(_path(), map(str.encode, lines))
 
 
-def recall() -> tuple[Pattern, Pattern | None]:
+def recall() -> tuple[PatternFile, PatternFile | None]:
     """As it was left, and as it was drawn if that differs."""
     try:
         with open(_path(), "rb") as stream:

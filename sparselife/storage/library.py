@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.formats.reading import read_pattern
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 
 KINDS = ("spaceship", "oscillator", "gun", "methuselah", "growth", "still life")
@@ -36,7 +36,7 @@ _FACT = re.compile(r"([a-z0-9 ]+): (.*)")
 
 class Entry(NamedTuple):
     name: str
-    pattern: Pattern  # its rule is None for plain Life, so that a rule the user chose stays
+    pattern: PatternFile  # its rule is None for plain Life, so that a rule the user chose stays
     facts: dict[str, str]  # the file's `#C key: value` lines
 
     @property

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from sparselife.board import Board
 from sparselife.errors import LifeError
 from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 from sparselife.model.world import DEFAULT_WORLD, PLANE
-from sparselife.render.picture import Film, gif, png
+from sparselife.render.picture import GifOptions, gif, png
 from sparselife.support import paths
-from sparselife.support.text import harmless, quoted
+from sparselife.support.text import quoted, strip_controls
 
-WRITERS: dict[str, Callable[[Pattern], Iterator[str]]] = {
+WRITERS: dict[str, Callable[[PatternFile], Iterator[str]]] = {
     "rle": rle.write,
     "cells": plaintext.write,
     "lif": life106.write,
@@ -64,7 +64,7 @@ def losses(board: Board, format: str) -> list[str]:
     return [f"a .{format} file cannot hold {' or '.join(lost)}; .rle can"]
 
 
-def save(board: Board, to: Target, film: Film) -> None:
+def save(board: Board, to: Target, film: GifOptions) -> None:
     """For a text format, the film's `watch` is told of the kilobytes written."""
     chunks: Iterable[bytes]
     if to.format in WRITERS:
@@ -77,7 +77,7 @@ def save(board: Board, to: Target, film: Film) -> None:
         cause = (
             "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror
         )
-        raise LifeError(f"cannot write {harmless(str(to.path))}: {cause or error}") from None
+        raise LifeError(f"cannot write {strip_controls(str(to.path))}: {cause or error}") from None
 
 
 def _within_limit(chunks: Iterable[bytes], watch: Callable[[int], object]) -> Iterator[bytes]:

@@ -13,20 +13,20 @@ from sparselife.formats import apgcode, rle
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
 from sparselife.model import noise
-from sparselife.model.pattern_file import Notes, Pattern
+from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.storage import autosave, library
 from sparselife.support import paths
-from sparselife.support.text import harmless, quoted, suggestion
+from sparselife.support.text import quoted, strip_controls, suggestion
 
 _RLE_TEXT = re.compile(r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!", re.I)
 
 
 class Found(NamedTuple):
-    pattern: Pattern
+    pattern: PatternFile
     label: str  # what to call it in a message
     path: Path | None = None
     is_kept_drawing: bool = False
-    as_drawn: Pattern | None = None  # if it is, and had been run on
+    as_drawn: PatternFile | None = None  # if it is, and had been run on
 
 
 def find(source: str, beside: Path | None = None) -> Found:
@@ -34,19 +34,19 @@ def find(source: str, beside: Path | None = None) -> Found:
     if source == "-":
         if sys.stdin is None:
             raise LifeError("there is no standard input to read")
-        with blaming("standard input"):
+        with error_context("standard input"):
             return Found(read_pattern(read_text(sys.stdin.buffer)), "standard input")
     if "\n" not in source and (path := find_file(source, beside, ".rle")):
-        return Found(read_file(path), harmless(path.name), path)
+        return Found(read_file(path), strip_controls(path.name), path)
     if entry := library.find(source):
         return Found(entry.pattern, entry.name)
     if source.lower() == "last":
-        with blaming("last"):
+        with error_context("last"):
             pattern, as_drawn = autosave.recall()
         return Found(pattern, "the last unsaved drawing", None, True, as_drawn)
     if source[:5].lower() == "soup:":
-        label = harmless(source)
-        return Found(Pattern(noise.soup(source[5:]), notes=Notes(label)), label)
+        label = strip_controls(source)
+        return Found(PatternFile(noise.soup(source[5:]), notes=Notes(label)), label)
     if code := apgcode.CODE.fullmatch(source):
         return Found(apgcode.read(code), source[:40])
     if "\n" in source or _RLE_TEXT.fullmatch(source[-500:]) or rle.HEADER.match(source):
@@ -66,8 +66,8 @@ def find_file(name: str, beside: Path | None, extension: str) -> Path | None:
     return None
 
 
-def read_file(path: Path) -> Pattern:
-    with blaming(str(path)):
+def read_file(path: Path) -> PatternFile:
+    with error_context(str(path)):
         return read_pattern(file_text(path))
 
 
@@ -77,15 +77,15 @@ def file_text(path: Path) -> str:
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def error_context(name: str) -> Iterator[None]:
     """Put the file's name before any error."""
     try:
         yield
     except OSError as error:
-        raise LifeError(f"cannot read {harmless(name)}: {error.strerror or error}") from None
+        raise LifeError(f"cannot read {strip_controls(name)}: {error.strerror or error}") from None
     except LifeError as error:
         separator = "," if isinstance(error, PatternError) else ":"
-        raise LifeError(f"{harmless(name)}{separator} {error}") from None
+        raise LifeError(f"{strip_controls(name)}{separator} {error}") from None
 
 
 def _not_found(source: str) -> LifeError:
@@ -95,7 +95,7 @@ def _not_found(source: str) -> LifeError:
     if re.search(r"[/\\]|\.[a-z]+$", source, re.I):
         nearby: list[str] = []
         with suppress(OSError):
-            nearby = [harmless(name) for name in os.listdir(path.parent)]
+            nearby = [strip_controls(name) for name in os.listdir(path.parent)]
         return LifeError(f"no file {quoted(source, 80)}{suggestion(path.name, nearby)}")
     known = [*library.names(), *library.ALIASES]
     remedy = suggestion(source, known, "; `patterns` lists the library")

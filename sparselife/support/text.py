@@ -7,7 +7,7 @@ from collections.abc import Iterable
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def harmless(line: str) -> str:
+def strip_controls(line: str) -> str:
     """The line with nothing in it that a terminal would obey."""
     return _UNSAFE.sub("?", line.replace("\t", " "))
 
@@ -15,7 +15,7 @@ def harmless(line: str) -> str:
 def quoted(text: str, longest: int = 40) -> str:
     """A user's text, fit to stand inside a message."""
     shown = text if len(text) <= longest else text[: longest - 3] + "..."
-    return f'"{harmless(shown)}"'
+    return f'"{strip_controls(shown)}"'
 
 
 def counted(count: int, noun: str) -> str:

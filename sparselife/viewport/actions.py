@@ -8,11 +8,11 @@ from typing import NamedTuple
 from sparselife.errors import LifeError
 from sparselife.formats import rle
 from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import counted
 from sparselife.viewport.overlays import CommandLine, Menu
 from sparselife.viewport.state import Viewport
-from sparselife.viewport.themes import Afterimage
+from sparselife.viewport.themes import CellAges
 
 COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
 
@@ -49,7 +49,7 @@ def _enter(view: Viewport) -> None:
 def _nudge(view: Viewport, generations: int) -> None:
     view.editor.drop()
     if generations < 0:
-        view.afterimage = Afterimage()
+        view.cell_ages = CellAges()
     view.player.nudge(generations)
 
 
@@ -114,7 +114,7 @@ def _clear(view: Viewport) -> None:
 
 
 def _next_theme(view: Viewport) -> None:
-    view.theme, view.afterimage = view.theme.next, Afterimage()
+    view.theme, view.cell_ages = view.theme.next, CellAges()
     view.say(f"theme: {view.theme.value}")
 
 
@@ -160,7 +160,7 @@ def _copy(view: Viewport, cuts: bool) -> None:
         view.editor.erase(cells)
     fits = cells.population <= _MOST_COPIED
     if fits:
-        view.screen.copy("".join(rle.write(Pattern(cells, view.session.board.rule))))
+        view.screen.copy("".join(rle.write(PatternFile(cells, view.session.board.rule))))
     where = "also to the clipboard" if fits else "too many for the clipboard"
     view.say(
         f"{'cut' if cuts else 'copied'} {counted(cells.population, 'cell')} ({where}); p pastes"

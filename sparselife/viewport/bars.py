@@ -11,7 +11,7 @@ from sparselife.viewport.state import Note, Viewport
 
 def draw_status(canvas: Canvas, view: Viewport) -> None:
     board, player = view.session.board, view.player
-    populations = list(player.pulse.populations)
+    populations = list(player.stats.populations)
     spark = sparkline(populations, canvas.unicode) if populations[1:] else ""
     # Each part has a rank; on a narrow screen the highest go first.
     parts = [
@@ -36,7 +36,7 @@ def _condition(view: Viewport) -> str:
     words = ["edit" if view.is_editing else "" if view.player.is_playing else "paused"]
     if not board.cells and view.session.state.origin.cells:
         words.append("died out")
-    elif board.cells and view.player.pulse.repeats:
+    elif board.cells and view.player.stats.repeats:
         words.append("repeats")
     return " ".join(filter(None, words))
 

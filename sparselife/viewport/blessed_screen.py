@@ -48,7 +48,7 @@ _STYLES = {
 }
 
 
-class _Unasking(blessed.Terminal):
+class _NoQueryTerminal(blessed.Terminal):
     """Never queries the terminal. Some do not answer, which costs ten seconds; and tmux does not
     own up to the mouse modes that it has, which would make blessed leave them off."""
 
@@ -71,7 +71,7 @@ class _Unasking(blessed.Terminal):
 
 class TerminalScreen:
     def __init__(self, typed: str) -> None:
-        self._term = term = _Unasking()
+        self._term = term = _NoQueryTerminal()
         self.unicode, self.unread = console.speaks_utf8(), typed
         self._styles: dict[int, str] = dict.fromkeys(Style, str(term.normal))
         for style, (coloured, plain) in _STYLES.items():

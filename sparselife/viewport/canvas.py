@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 from wcwidth import wcwidth
 
-from sparselife.support.text import harmless
+from sparselife.support.text import strip_controls
 
 
 class Style(IntEnum):
@@ -51,7 +51,7 @@ class Canvas:
 
     def glyphs(self, text: str) -> str:
         """The text with one character for each column that it takes."""
-        text = harmless(text)
+        text = strip_controls(text)
         if text.isascii() or not self.unicode:
             return text.encode("ascii", "replace").decode()
         return "".join((each + _SECOND_HALF)[: max(wcwidth(each), 0)] for each in text)

@@ -72,7 +72,7 @@ def _paste(view: Viewport, text: str) -> None:
         for character in text.strip()[:1000]:
             view.overlay.press(character)
         return
-    with sources.blaming("the paste"):
+    with sources.error_context("the paste"):
         pattern = read_pattern(text)
     view.overlay = None
     view.editor.take(Stamp(pattern.cells, pattern.notes.name or "the paste"))

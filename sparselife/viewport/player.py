@@ -7,7 +7,7 @@ from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.session.session import Session
-from sparselife.viewport.recent_stats import Pulse
+from sparselife.viewport.recent_stats import RecentStats
 from sparselife.viewport.speed import Speed
 
 IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due
@@ -50,7 +50,7 @@ class Player:
         self.is_playing = False
         self.last_generation: int | None = None  # of `run N`
         self.news: list[str] = []  # for the viewport to pass on
-        self.pulse = Pulse(session.board)
+        self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
         self._job: _Job | None = None
         self._frame_start = monotonic()
@@ -99,8 +99,8 @@ class Player:
         self._goal = goal
         self.tick()
 
-    def restart_pulse(self) -> None:
-        self.pulse = Pulse(self.session.board)
+    def restart_stats(self) -> None:
+        self.stats = RecentStats(self.session.board)
 
     def patience(self) -> float:
         """How long the caller may wait for a key before the next `tick`."""
@@ -127,7 +127,7 @@ class Player:
             return False
         is_later = board.generation > now
         self.news += self.session.move_to(board, self._gesture)
-        self.pulse.see(board) if is_later else self.restart_pulse()
+        self.stats.see(board) if is_later else self.restart_stats()
         if board.generation == self._goal:
             self._goal = None
         if not board.cells and self.last_generation is None:

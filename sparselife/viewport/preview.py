@@ -8,11 +8,11 @@ from sparselife.engines.stepper import Stepper
 from sparselife.model import noise
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import Pattern
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 from sparselife.model.world import PLANE
 
-NOISE = Pattern(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
+NOISE = PatternFile(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
 
 _FRAME = 0.1  # seconds
 _LOOK_AHEAD = 24  # generations that the stage has room for
@@ -22,7 +22,7 @@ _LONGEST = 300  # before it starts again
 class Preview:
     """Plays on a fixed stage, and starts again once the pattern has left it."""
 
-    def __init__(self, pattern: Pattern | None) -> None:
+    def __init__(self, pattern: PatternFile | None) -> None:
         cells, rule = (pattern.cells, pattern.rule or LIFE) if pattern else (EMPTY, LIFE)
         self.board = self._start = Board(cells, PLANE, rule)
         self._stepper, self._due = Stepper(BIGINT), monotonic() + 4 * _FRAME

@@ -22,7 +22,7 @@ _SEAMS, _WALLS = ("╌╎┌┐└┘", "-:++++"), ("━┃┏┓┗┛", "=|+++
 
 
 def draw_scene(canvas: Canvas, view: Viewport) -> None:
-    camera, board, editor, memory = view.camera, view.session.board, view.editor, view.afterimage
+    camera, board, editor, memory = view.camera, view.session.board, view.editor, view.cell_ages
     is_wide, plain = camera.zoom == CLOSEST, not canvas.unicode
     _draw_edges(canvas, camera, board.world)
     if view.is_editing and is_wide:
@@ -43,7 +43,7 @@ def draw_scene(canvas: Canvas, view: Viewport) -> None:
     if view.theme is Theme.AGE:
         for dots, style in ((memory.young, Style.YOUNG), (memory.newborn, Style.NEWBORN)):
             for column, row, codes in _lit_runs(camera, dots):
-                canvas.restyle(column, row, len(codes) * camera.pitch.characters, style)
+                canvas.restyle(column, row, len(codes) * camera.packing.characters, style)
 
     if view.is_editing:
         ghost = editor.ghost
@@ -56,16 +56,16 @@ def draw_scene(canvas: Canvas, view: Viewport) -> None:
 
 
 def _lit_runs(camera: Camera, dots: Cells) -> Iterator[tuple[int, int, bytes]]:
-    for row, codes in enumerate(slot_codes(dots, camera.view, camera.pitch) if dots else ()):
+    for row, codes in enumerate(slot_codes(dots, camera.view, camera.packing) if dots else ()):
         for run in _LIT.finditer(codes):
-            yield run.start() * camera.pitch.characters, row, run[0]
+            yield run.start() * camera.packing.characters, row, run[0]
 
 
 def _draw_dots(canvas: Canvas, camera: Camera, dots: Cells, style: Style, mark: str = "") -> None:
     """With a mark in place of the dots' own glyphs, if one is given."""
     for column, row, codes in _lit_runs(camera, dots):
         canvas.put(
-            column, row, mark * len(codes) or camera.pitch.text(codes, canvas.unicode), style
+            column, row, mark * len(codes) or camera.packing.text(codes, canvas.unicode), style
         )
 
 
@@ -73,7 +73,7 @@ def _spots(camera: Camera, box: Box) -> Box:
     """The characters that show a box of cells, cut off just beyond the screen."""
     left, top = camera.spot_of((box.left, box.top))
     right, bottom = camera.spot_of((box.right, box.bottom))
-    right += camera.pitch.characters - 1
+    right += camera.packing.characters - 1
     return Box(
         max(left, -2), max(top, -2), min(right, camera.columns + 1), min(bottom, camera.rows)
     )

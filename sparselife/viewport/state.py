@@ -13,7 +13,7 @@ from sparselife.viewport.events import Screen
 from sparselife.viewport.overlays import Menu, Overlay
 from sparselife.viewport.player import Player
 from sparselife.viewport.speed import Speed
-from sparselife.viewport.themes import Afterimage, Theme
+from sparselife.viewport.themes import CellAges, Theme
 
 BARS = 2  # rows below the board
 _NOTE_SECONDS = 5
@@ -38,7 +38,7 @@ class Viewport:
     def __init__(self, session: Session, screen: Screen) -> None:
         self.session, self.screen = session, screen
         self.player, self.editor = Player(session), Editor(session)
-        self.theme, self.afterimage = Theme.PLAIN, Afterimage()
+        self.theme, self.cell_ages = Theme.PLAIN, CellAges()
         self.overlay: Overlay | None = None
         self.note: Note | None = None
         self.drag: Drag | None = None
@@ -91,8 +91,8 @@ class Viewport:
 
     def forget_past(self) -> None:
         """For when the board has changed by anything but the passing of time."""
-        self.afterimage = Afterimage()
-        self.player.restart_pulse()
+        self.cell_ages = CellAges()
+        self.player.restart_stats()
         self.editor.move_to(self.editor.cursor)
 
     def board_replaced(self) -> None:

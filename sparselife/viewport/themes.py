@@ -20,7 +20,7 @@ class Theme(Enum):
         return themes[(themes.index(self) + 1) % len(themes)]
 
 
-class Afterimage:
+class CellAges:
     def __init__(self) -> None:
         self.trail = EMPTY
         self._lasting: list[Cells] = []  # item n: the dots that were also lit in the last n frames

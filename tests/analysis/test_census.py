@@ -12,7 +12,7 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, analyze, census
 from sparselife.analysis.census import workers
-from sparselife.analysis.census.totals import Findings, conclude, run_batch
+from sparselife.analysis.census.totals import CensusTotals, conclude, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.model.rule import LIFE
 
@@ -66,7 +66,7 @@ def test_soups_that_do_not_settle_are_listed():
 
 
 def test_batches_add_up_in_any_order():
-    whole, parts = Findings(), Findings()
+    whole, parts = CensusTotals(), CensusTotals()
     whole.add(run_batch(LIFE, "x", range(14)))
     for batch in (range(9, 14), range(2), range(2, 9)):
         parts.add(run_batch(LIFE, "x", batch))
@@ -92,16 +92,16 @@ def test_a_cluster_that_loses_a_worker():
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        victims, findings = [cluster.workers[0].pid], Findings()
+        victims, totals = [cluster.workers[0].pid], CensusTotals()
 
         def kill_one(soups):
             if soups and victims:
                 assert soups < 4000
                 os.kill(victims.pop(), signal.SIGKILL)
 
-        workers.run(findings, LIFE, "c", 4000, scheduler=cluster.scheduler_address, watch=kill_one)
+        workers.run(totals, LIFE, "c", 4000, scheduler=cluster.scheduler_address, watch=kill_one)
         assert not victims
-        assert conclude(findings, LIFE, "c") == census(4000, seed="c")
+        assert conclude(totals, LIFE, "c") == census(4000, seed="c")
         command = f"census 5 --seed c --scheduler {cluster.scheduler_address}"
         assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)
 

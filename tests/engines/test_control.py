@@ -35,12 +35,12 @@ EVERY_KERNEL = "; ".join(
 
 
 @every_engine
-def test_ctrl_c_stops_on_a_whole_generation(kind):
+def test_ctrl_c_stops_on_a_whole_generation(spec):
     def press_ctrl_c(made):
         if made > 20:
             signal.raise_signal(signal.SIGINT)
 
-    board, reason = SEEDS.try_step(10**9, Stepper(kind), press_ctrl_c)
+    board, reason = SEEDS.try_step(10**9, Stepper(spec), press_ctrl_c)
     assert isinstance(reason, KeyboardInterrupt)
     assert 20 < board.generation < 10**9
     assert board == SEEDS.step(board.generation)
@@ -58,8 +58,8 @@ def test_ctrl_c_is_not_lost_in_a_finalizer():
 
 
 @every_engine
-def test_outgrowing_memory_leaves_a_true_board(kind):
-    board, reason = SEEDS.try_step(10**9, Stepper(kind, memory=MEGABYTE))
+def test_outgrowing_memory_leaves_a_true_board(spec):
+    board, reason = SEEDS.try_step(10**9, Stepper(spec, memory=MEGABYTE))
     assert isinstance(reason, LifeError) and "memory cap of 1 MB" in str(reason)
     assert board.generation > 100 and board == SEEDS.step(board.generation)
 
@@ -85,12 +85,12 @@ def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
 
 def test_an_engine_that_lacked_room_is_tried_again_on_later_cells():
     chooser, far_apart = Chooser(Setting(LIFE, PLANE), None, True), Cells.of([(0, 0), (2**70, 0)])
-    for kind in catalogue.KINDS.values():
-        chooser.rule_out(kind)
+    for spec in catalogue.ENGINES.values():
+        chooser.rule_out(spec)
     with pytest.raises(OutOfRoom):
         chooser.next_turn(far_apart, 1)
     chooser.record(catalogue.TALLY, 0.01, 1)
-    assert chooser.next_turn(far_apart, 1).kind is catalogue.TALLY
+    assert chooser.next_turn(far_apart, 1).spec is catalogue.TALLY
 
 
 def test_the_message_names_the_generation(fails):

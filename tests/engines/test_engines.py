@@ -2,8 +2,8 @@
 
 import pytest
 from helpers.boards import (
-    ENGINES,
     GLIDER,
+    INSTALLED,
     SMALL_SIDES,
     boards,
     drawn,
@@ -33,7 +33,7 @@ from sparselife.storage import library
 fewer = settings(max_examples=settings().max_examples // 3)
 
 every_hashlife = pytest.mark.parametrize(
-    "kind", [kind for kind in ENGINES if "hashlife" in kind.name], ids=lambda kind: kind.name
+    "spec", [spec for spec in INSTALLED if "hashlife" in spec.name], ids=lambda spec: spec.name
 )
 
 
@@ -68,29 +68,30 @@ def test_the_circuit_is_the_rule(rule):
 @every_engine
 @fewer
 @given(board=boards(worlds(SMALL_SIDES)), generations=st.integers(1, 9))
-def test_engines_equal_a_naive_grid(kind, board, generations):
-    live, world, stepper = set(board.cells), board.world, Stepper(kind)
+def test_engines_equal_a_naive_grid(spec, board, generations):
+    live, world, stepper = set(board.cells), board.world, Stepper(spec)
     for _ in range(generations):
         live = naive_step(live, board.rule, world.width, world.height, world.has_walls)
     assert set(board.step(generations, stepper).cells) == live
-    assert stepper.last_used is kind or not board.cells
+    assert stepper.last_used is spec or not board.cells
 
 
 @fewer
 @given(
-    boards(), st.lists(st.tuples(st.sampled_from([None, *ENGINES]), st.integers(0, 21)), max_size=5)
+    boards(),
+    st.lists(st.tuples(st.sampled_from([None, *INSTALLED]), st.integers(0, 21)), max_size=5),
 )
 def test_engines_can_take_over_from_each_other(board, turns):
-    for kind, generations in turns:
-        wanted, board = by_tally(board, generations), board.step(generations, Stepper(kind))
+    for spec, generations in turns:
+        wanted, board = by_tally(board, generations), board.step(generations, Stepper(spec))
         assert set(board.cells) == wanted
 
 
 @every_engine
 @settings(max_examples=settings().max_examples // 2)
 @given(board=boards(worlds()), runs=st.lists(st.integers(1, 130), min_size=1, max_size=3))
-def test_long_runs_in_a_warm_engine(kind, board, runs):
-    board, stepper = board._replace(rule=LIFE), Stepper(kind)
+def test_long_runs_in_a_warm_engine(spec, board, runs):
+    board, stepper = board._replace(rule=LIFE), Stepper(spec)
     for generations in runs:
         wanted, board = by_tally(board, generations), board.step(generations, stepper)
         assert set(board.cells) == wanted
@@ -100,18 +101,18 @@ def test_long_runs_in_a_warm_engine(kind, board, runs):
 @pytest.mark.parametrize(
     "world", [World(257, 131), World(97, None), World(300, 70, Edges.WALLS), PLANE], ids=str
 )
-def test_a_busy_board(kind, world):
+def test_a_busy_board(spec, world):
     board = Board(noise.noise(Box.at(0, 0, world.width or 90, world.height or 70), 0.4, 1), world)
-    generations = 41 if kind is catalogue.TALLY else 701
-    reference = catalogue.TALLY if kind is catalogue.BIGINT else catalogue.BIGINT
-    assert board.step(generations, Stepper(kind)) == board.step(generations, Stepper(reference))
+    generations = 41 if spec is catalogue.TALLY else 701
+    reference = catalogue.TALLY if spec is catalogue.BIGINT else catalogue.BIGINT
+    assert board.step(generations, Stepper(spec)) == board.step(generations, Stepper(reference))
 
 
 @every_engine
 @given(boards(worlds([1, 5, 63, 64, 65, 130, None])))
-def test_engines_know_their_population(kind, board):
+def test_engines_know_their_population(spec, board):
     board = board._replace(rule=LIFE)
-    engine, made = kind.build(Setting(LIFE, board.world)), 0
+    engine, made = spec.build(Setting(LIFE, board.world)), 0
     engine.load(board.cells)
     while made < 3:
         made += engine.advance(3 - made)
@@ -141,9 +142,9 @@ def test_stepping_commutes_with_symmetries(board, generations, dx, dy):
 
 
 @every_engine
-def test_acorn(kind):
-    generations, population = (1000, 457) if kind is catalogue.TALLY else (5206, 633)
-    assert named("acorn").step(generations, Stepper(kind)).population == population
+def test_acorn(spec):
+    generations, population = (1000, 457) if spec is catalogue.TALLY else (5206, 633)
+    assert named("acorn").step(generations, Stepper(spec)).population == population
 
 
 def test_the_gun_after_2_to_the_64():
@@ -194,10 +195,10 @@ def test_gliders_in_four_directions_on_a_huge_torus():
     board=boards(worlds([1, 2, 3, 12, 20, 32, 40, 64, 96])),
     generations=st.integers(100, 1500),
 )
-def test_leaps_that_are_longer_than_the_world(kind, board, generations):
+def test_leaps_that_are_longer_than_the_world(spec, board, generations):
     board = board._replace(rule=LIFE)
     wanted = board.step(generations, Stepper(catalogue.BIGINT))
-    assert board.step(generations, Stepper(kind)) == wanted
+    assert board.step(generations, Stepper(spec)) == wanted
 
 
 def test_a_gun_fires_down_a_tube_for_ages():
@@ -214,16 +215,16 @@ def test_a_soup_on_a_small_torus_skips_its_laps():
 
 
 @every_engine
-def test_cells_too_far_apart_for_a_word(kind):
+def test_cells_too_far_apart_for_a_word(spec):
     cells = Cells.of(GLIDER) | Cells.of(GLIDER).shifted(2**64, -(2**70))
-    assert Board(cells, PLANE).step(40, Stepper(kind)).cells == cells.shifted(10, 10)
+    assert Board(cells, PLANE).step(40, Stepper(spec)).cells == cells.shifted(10, 10)
 
 
 @every_hashlife
-def test_hashlife_collects_garbage_and_goes_on(kind):
-    stepper = Stepper(kind, memory=MEGABYTE)
+def test_hashlife_collects_garbage_and_goes_on(spec):
+    stepper = Stepper(spec, memory=MEGABYTE)
     assert named("acorn").step(5206, stepper).population == 633
-    assert stepper.last_used is kind
+    assert stepper.last_used is spec
 
 
 @needs_fast
@@ -235,7 +236,7 @@ def test_tiles_drop_what_a_ship_leaves_behind():
 
 def test_survival_with_no_neighbours():
     lonely = Board(Cells.of([(0, 0)]), PLANE, Rule.parse("B3/S0"))
-    assert all(lonely.step(5, Stepper(kind)).cells == lonely.cells for kind in ENGINES)
+    assert all(lonely.step(5, Stepper(spec)).cells == lonely.cells for spec in INSTALLED)
 
 
 def test_small_boards_run_on_the_counter_and_busy_ones_do_not():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import strategies as st
 
 from sparselife.board import Board
-from sparselife.engines.catalogue import KINDS, has_compiler, is_installed
+from sparselife.engines.catalogue import ENGINES, has_compiler, is_installed
 from sparselife.model.cells import Cells
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import Edges, World
@@ -15,10 +15,10 @@ from sparselife.model.world import Edges, World
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "sparselife"]
-ENGINES = [kind for kind in KINDS.values() if is_installed(kind)]
+INSTALLED = [spec for spec in ENGINES.values() if is_installed(spec)]
 
 needs_fast = pytest.mark.skipif(not has_compiler(), reason="needs the extra `fast`")
-every_engine = pytest.mark.parametrize("kind", ENGINES, ids=lambda kind: kind.name)
+every_engine = pytest.mark.parametrize("spec", INSTALLED, ids=lambda spec: spec.name)
 
 
 def drawn(picture, left=0, top=0):

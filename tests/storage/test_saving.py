@@ -14,13 +14,13 @@ from PIL import Image, ImageSequence
 
 from sparselife.model.pattern_file import Notes
 from sparselife.placement import Choices, board_for
-from sparselife.render.picture import Film
+from sparselife.render.picture import GifOptions
 from sparselife.storage import saving
 from sparselife.storage.sources import read_file
 from sparselife.support import paths
-from sparselife.support.text import harmless
+from sparselife.support.text import strip_controls
 
-lines = st.text(max_size=90).map(harmless).map(lambda text: " ".join(text.split()))
+lines = st.text(max_size=90).map(strip_controls).map(lambda text: " ".join(text.split()))
 lines = lines.filter(lambda text: text.isprintable() and "\u2212" not in text)
 notes = st.builds(
     Notes,
@@ -32,7 +32,7 @@ small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300
 
 
 def saved_and_loaded(board, name):
-    saving.save(board, saving.target(name), Film())
+    saving.save(board, saving.target(name), GifOptions())
     loaded, warnings = board_for(read_file(Path(name)), Choices())
     assert not warnings
     return loaded

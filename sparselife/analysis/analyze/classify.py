@@ -12,7 +12,7 @@ from sparselife.analysis.objects.ash import Ash, can_travel
 from sparselife.analysis.objects.clusters import shape_of
 from sparselife.analysis.objects.names import name_of
 from sparselife.analysis.objects.orbits import Orbit
-from sparselife.analysis.population_history import Track, is_small_job, new_track
+from sparselife.analysis.population_history import PopulationHistory, is_small_job, new_track
 from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
@@ -68,7 +68,7 @@ def analyze(
 
 
 def _follow(
-    board: Board, track: Track, limit: int | None, watch: Callable[[int], None]
+    board: Board, track: PopulationHistory, limit: int | None, watch: Callable[[int], None]
 ) -> Analysis | None:
     stepper, box = Stepper(memory=track.setting.memory), board.cells.bounds
     prover = settling.Prover(track, limit or DEFAULT_LIMIT)
@@ -98,7 +98,9 @@ def _follow(
     return None
 
 
-def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Stepper) -> Analysis:
+def _settled(
+    board: Board, settled: settling.Settled, track: PopulationHistory, stepper: Stepper
+) -> Analysis:
     populations, ash = track.populations, settled.ash
     # The ash may have a longer period than was watched, and then a peak that was not seen.
     is_all_seen = not ash or ash.age + ash.period <= track.age
@@ -123,7 +125,7 @@ def _settled(board: Board, settled: settling.Settled, track: Track, stepper: Ste
     )
 
 
-def _periodic(board: Board, motion: Motion, track: Track) -> Analysis:
+def _periodic(board: Board, motion: Motion, track: PopulationHistory) -> Analysis:
     apgcode = objects = None
     if board.population * motion.period <= _MOST_TO_NAME:
         ash = Ash.of(track, motion.period)

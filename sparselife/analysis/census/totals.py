@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sparselife.analysis import periodicity, settling
 from sparselife.analysis.objects.ash import by_frequency
-from sparselife.analysis.population_history import Track, new_track
+from sparselife.analysis.population_history import PopulationHistory, new_track
 from sparselife.board import Board
 from sparselife.engines.base import Setting
 from sparselife.engines.stepper import Stepper
@@ -44,7 +44,7 @@ class _Lifespan(NamedTuple):
 
 
 @dataclass
-class Findings:
+class CensusTotals:
     """Adding these gives the same sum in any order and any grouping."""
 
     soups: int = 0
@@ -53,7 +53,7 @@ class Findings:
     lifespans: list[_Lifespan] = field(default_factory=list)  # that may be among the longest
     undecided: list[int] = field(default_factory=list)
 
-    def add(self, other: Findings) -> None:
+    def add(self, other: CensusTotals) -> None:
         self.soups += other.soups
         self.objects += other.objects
         for code, soup in other.samples.items():
@@ -72,24 +72,24 @@ class Findings:
         return self.lifespans[_LONGEST - 1].at_least if len(self.lifespans) >= _LONGEST else 0
 
 
-def run_batch(rule: Rule, seed: str, soups: range) -> Findings:
-    findings, track = Findings(len(soups)), new_track(Setting(rule, PLANE))
+def run_batch(rule: Rule, seed: str, soups: range) -> CensusTotals:
+    totals, track = CensusTotals(len(soups)), new_track(Setting(rule, PLANE))
     for soup in soups:
         settled = _settle(track, f"{seed}{soup}")
         if settled is None or settled.ash is None:
-            findings.undecided.append(soup)
+            totals.undecided.append(soup)
             continue
         codes = settled.ash.apgcodes()
-        findings.objects.update(codes)
-        for code in set(codes) - findings.samples.keys():
-            findings.samples[code] = soup
-        if settled.age >= findings.bar:
+        totals.objects.update(codes)
+        for code in set(codes) - totals.samples.keys():
+            totals.samples[code] = soup
+        if settled.age >= totals.bar:
             at_least = periodicity.onset(track.populations, settled.span)
-            findings.add_lifespans([_Lifespan(at_least, settled.age, soup)])
-    return findings
+            totals.add_lifespans([_Lifespan(at_least, settled.age, soup)])
+    return totals
 
 
-def _settle(track: Track, text: str) -> settling.Settled | None:
+def _settle(track: PopulationHistory, text: str) -> settling.Settled | None:
     track.start(noise.soup(text))
     prover = settling.Prover(track, LIMIT)
     track.hurry(_USUAL_LIFE)
@@ -101,10 +101,10 @@ def _settle(track: Track, text: str) -> settling.Settled | None:
     return None
 
 
-def conclude(findings: Findings, rule: Rule, seed: str) -> Census:
+def conclude(totals: CensusTotals, rule: Rule, seed: str) -> Census:
     track, stepper = new_track(Setting(rule, PLANE)), Stepper()
     ages: list[tuple[int, int]] = []  # negated, so that they sort longest first
-    for at_least, at_most, soup in findings.lifespans:
+    for at_least, at_most, soup in totals.lifespans:
         if len(ages) == _LONGEST and at_most < -ages[-1][0]:
             continue
         settled = _settle(track, f"{seed}{soup}")
@@ -112,12 +112,12 @@ def conclude(findings: Findings, rule: Rule, seed: str) -> Census:
         start = Board(noise.soup(f"{seed}{soup}"), PLANE, rule)
         ages = sorted([*ages, (-settling.settling_age(start, settled, at_least, stepper), soup)])
         del ages[_LONGEST:]
-    objects = by_frequency(findings.objects)
+    objects = by_frequency(totals.objects)
     return Census(
-        soups=findings.soups,
+        soups=totals.soups,
         seed=seed,
         objects=objects,
-        samples={code: f"soup:{seed}{findings.samples[code]}" for code in objects},
+        samples={code: f"soup:{seed}{totals.samples[code]}" for code in objects},
         longest=[{"soup": f"soup:{seed}{soup}", "settles_at": -age} for age, soup in ages],
-        undecided=[f"soup:{seed}{soup}" for soup in sorted(findings.undecided)],
+        undecided=[f"soup:{seed}{soup}" for soup in sorted(totals.undecided)],
     )

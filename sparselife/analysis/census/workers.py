@@ -12,11 +12,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from sparselife import interrupts
-from sparselife.analysis.census.totals import Findings, run_batch
+from sparselife.analysis.census.totals import CensusTotals, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
 from sparselife.model.rule import Rule
-from sparselife.support.text import harmless, quoted
+from sparselife.support.text import quoted, strip_controls
 
 _CONNECT_SECONDS = 10
 _QUEUED_PER_WORKER = 3
@@ -32,7 +32,7 @@ def new_seed() -> str:
 
 
 def run(
-    findings: Findings,
+    totals: CensusTotals,
     rule: Rule,
     seed: str,
     count: int,
@@ -40,26 +40,26 @@ def run(
     scheduler: str | None = None,
     watch: Callable[[int], None] = lambda soups: None,
 ) -> None:
-    """Add to the findings batch by batch, so that they hold what was finished if this raises."""
+    """Add to the totals batch by batch, so that they hold what was finished if this raises."""
     size = 250 if has_compiler() else 4  # about a tenth of a second
     batches = (range(start, min(start + size, count)) for start in range(0, count, size))
     # Starting a process takes as long as a few batches do.
     jobs = min(jobs, -(-count // size)) if jobs else min(_cores(), count // (4 * size))
 
-    def add(batch: Findings) -> None:
+    def add(batch: CensusTotals) -> None:
         with interrupts.deferred() as ctrl_c:
-            findings.add(batch)
+            totals.add(batch)
         if ctrl_c.pressed:
             raise KeyboardInterrupt
 
     if scheduler is None and jobs <= 1:
         for batch in batches:
             add(run_batch(rule, seed, batch))
-            watch(findings.soups)
+            watch(totals.soups)
         return
     with _cluster(scheduler) if scheduler is not None else _processes(jobs) as pool:
-        pending: set[Future[Findings]] = set()
-        while findings.soups < count:
+        pending: set[Future[CensusTotals]] = set()
+        while totals.soups < count:
             # Only a few batches wait at a time, so memory does not grow with the count.
             room = max(0, _QUEUED_PER_WORKER * pool.workers() - len(pending))
             with _sigint_blocked():
@@ -70,7 +70,7 @@ def run(
             done, pending = wait(pending, 0.2, FIRST_COMPLETED)
             for future in done:
                 add(future.result())
-            watch(findings.soups)
+            watch(totals.soups)
 
 
 def _cores() -> int:
@@ -134,7 +134,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
         except BrokenPipeError:
             raise
         except Exception as error:  # whatever a worker raised, or the loss of the scheduler
-            cause = harmless(f"{type(error).__name__}: {error}")[:200]
+            cause = strip_controls(f"{type(error).__name__}: {error}")[:200]
             raise LifeError(
                 f"the cluster failed ({cause}); its workers need this version of sparselife"
             ) from error

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sparselife.analysis.objects import orbits
 from sparselife.analysis.objects.clusters import REACH
 from sparselife.analysis.objects.orbits import Orbit
-from sparselife.analysis.population_history import Track
+from sparselife.analysis.population_history import PopulationHistory
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.world import PLANE, Edges, World
@@ -24,7 +24,7 @@ class Ash(NamedTuple):
     world: World
 
     @staticmethod
-    def of(track: Track, span: int) -> Ash | None:
+    def of(track: PopulationHistory, span: int) -> Ash | None:
         """Run on for a span: the ash, if the cells fall into groups that all repeat within it."""
         rule, world, _ = track.setting
         age, clusters, pieces = track.age, track.clusters(span), []

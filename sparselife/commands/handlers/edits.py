@@ -5,7 +5,7 @@ import re
 
 from sparselife import placement
 from sparselife.commands import hints
-from sparselife.commands.context import Context, Messages, output, standing, status
+from sparselife.commands.context import Context, Messages, output, status, status_line
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
 from sparselife.model import noise
@@ -124,32 +124,32 @@ def _one_cell(context: Context, cell: Cell) -> Cells:
 def set_cell(context: Context, cell: Cell) -> Messages:
     """Bring one cell to life."""
     context.session.draw(context.board.cells | _one_cell(context, cell))
-    yield standing(context.board)
+    yield status_line(context.board)
 
 
 @command("unset", position(), examples=("unset 10 5",))
 def unset_cell(context: Context, cell: Cell) -> Messages:
     """Kill one cell."""
     context.session.draw(context.board.cells - _one_cell(context, cell))
-    yield standing(context.board)
+    yield status_line(context.board)
 
 
 @command("clear", examples=("clear",))
 def clear(context: Context) -> Messages:
     """Kill every cell, and go to generation 0."""
     context.session.start_afresh(EMPTY)
-    yield standing(context.board)
+    yield status_line(context.board)
 
 
 @command("undo", examples=("set 1 1; undo",))
 def undo(context: Context) -> Messages:
     """Take back the last change to the board."""
     context.session.undo()
-    yield standing(context.board)
+    yield status_line(context.board)
 
 
 @command("redo", examples=("set 1 1; undo; redo",))
 def redo(context: Context) -> Messages:
     """Make again the change that was undone."""
     context.session.redo()
-    yield standing(context.board)
+    yield status_line(context.board)

@@ -5,7 +5,7 @@ import os
 from sparselife import placement
 from sparselife.board import Board
 from sparselife.commands import hints
-from sparselife.commands.context import Context, Messages, output, standing, status, warnings
+from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.table import (
     DELAY,
     REST,
@@ -19,11 +19,11 @@ from sparselife.commands.table import (
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
-from sparselife.render.picture import MOST_FRAMES, Film
+from sparselife.render.picture import MOST_FRAMES, GifOptions
 from sparselife.storage import library, saving
 from sparselife.storage.sources import Found
 from sparselife.support import numerals
-from sparselife.support.text import counted, harmless, quoted, suggestion
+from sparselife.support.text import counted, quoted, strip_controls, suggestion
 
 SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
 
@@ -71,7 +71,7 @@ def place(
     cells = Board(pattern.cells, PLANE, rule).step(phase, context.session.stepper).cells
     notes = context.session.place(placement.oriented(cells, flip, int(rotate)), cell)
     yield from warnings([*pattern.warnings, *pattern.mismatch(rule), *notes])
-    yield standing(context.board)
+    yield status_line(context.board)
 
 
 @command(
@@ -103,14 +103,14 @@ def save(context: Context, path: str, format: str | None = None, **film: int) ->
         yield from warnings(saving.losses(board, target.format))
         return
 
-    name = harmless(str(target.path))
+    name = strip_controls(str(target.path))
     is_foreign = (
         os.path.isfile(target.path) and target.path.resolve() not in session.state.own_files
     )
     if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
         yield status("not saved")
         return
-    plan = Film(**film)  # type: ignore[arg-type]
+    plan = GifOptions(**film)  # type: ignore[arg-type]
     measure = ("", 2 * plan.frames) if target.format == "gif" else ("kB written", 0)
     with context.host.progress(*measure) as watch:
         saving.save(board, target, plan._replace(watch=watch))

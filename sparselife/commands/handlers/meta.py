@@ -7,7 +7,7 @@ from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, Quit, output, status
 from sparselife.commands.table import COMMANDS, Argument, Command, Option, between, command, one_of
 from sparselife.engines.base import MEGABYTE
-from sparselife.engines.catalogue import KINDS, is_installed
+from sparselife.engines.catalogue import ENGINES, is_installed
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.support.text import quoted, suggestion
@@ -22,13 +22,13 @@ _GROUPS = {
     "scripting": "Scripts",
     "meta": "Other",
 }
-_ENGINES = {"auto": "choose as it goes"} | {name: kind.summary for name, kind in KINDS.items()}
+_CHOICES = {"auto": "choose as it goes"} | {name: spec.summary for name, spec in ENGINES.items()}
 
 
 @command(
     "engine",
     Argument(
-        "name", "NAME|auto", one_of(*_ENGINES), optional=True, hints=lambda _: _ENGINES.items()
+        "name", "NAME|auto", one_of(*_CHOICES), optional=True, hints=lambda _: _CHOICES.items()
     ),
     Option("memory", "the cap on one engine's memory", "MB", between(1, 1 << 24)),
     examples=("engine", "engine tally", "engine auto --memory 2000"),
@@ -39,7 +39,7 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
     Every engine gives the same cells. One that cannot take a board steps aside.
     """
     session, stepper = context.session, context.session.stepper
-    forced = stepper.forced if name is None else KINDS.get(name)
+    forced = stepper.forced if name is None else ENGINES.get(name)
     if forced and not is_installed(forced):
         raise LifeError(f"the engine {forced.name} needs the extra sparselife[fast]")
     if name or memory:
@@ -51,9 +51,9 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
         yield status(setting)
         return
     yield output(setting)
-    for kind in KINDS.values():
-        missing = "" if is_installed(kind) else " (needs sparselife[fast])"
-        yield output(f"  {kind.name:17}{kind.summary}{missing}")
+    for spec in ENGINES.values():
+        missing = "" if is_installed(spec) else " (needs sparselife[fast])"
+        yield output(f"  {spec.name:17}{spec.summary}{missing}")
 
 
 @command(

@@ -74,21 +74,21 @@ def census(
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
     from sparselife.analysis.census import workers
-    from sparselife.analysis.census.totals import Findings, conclude
+    from sparselife.analysis.census.totals import CensusTotals, conclude
 
     seed = workers.new_seed() if seed is None else seed
-    rule, findings = context.board.rule, Findings()
+    rule, totals = context.board.rule, CensusTotals()
     cut_short_by: BaseException | None = None
     try:
         with context.host.progress("soups", count) as watch:
-            workers.run(findings, rule, seed, count, jobs, scheduler, watch)
+            workers.run(totals, rule, seed, count, jobs, scheduler, watch)
     except KeyboardInterrupt:
-        cut_short_by = KeyboardInterrupt(f"stopped after {findings.soups:,} of {count:,} soups")
+        cut_short_by = KeyboardInterrupt(f"stopped after {totals.soups:,} of {count:,} soups")
     except LifeError as error:
-        if not findings.soups:
+        if not totals.soups:
             raise
         cut_short_by = error
-    found = conclude(findings, rule, seed)
+    found = conclude(totals, rule, seed)
     yield as_json(vars(found)) if json else output(*wording.census(found, rule))
     if cut_short_by:
         raise cut_short_by

@@ -12,7 +12,7 @@ from sparselife.commands.table import REST, Argument, command
 from sparselife.errors import LifeError
 from sparselife.storage import sources
 from sparselife.support import numerals
-from sparselife.support.text import harmless, quoted
+from sparselife.support.text import quoted, strip_controls
 
 _RELATIONS = {
     "==": operator.eq,
@@ -56,7 +56,7 @@ def repeat(context: Context, count: int, body: list[Call]) -> Messages:
 @command("echo", Argument("text", "TEXT", optional=True, words=REST), examples=("echo hello",))
 def echo(context: Context, text: str = "") -> Messages:
     """Print some text."""
-    yield output(harmless(text))
+    yield output(strip_controls(text))
 
 
 def _claim(text: str) -> Claim:

@@ -3,7 +3,7 @@
 from time import monotonic
 
 from sparselife.board import Board
-from sparselife.commands.context import Context, Messages, Viewing, standing, status, warnings
+from sparselife.commands.context import Context, Messages, Viewing, status, status_line, warnings
 from sparselife.commands.handlers import reports
 from sparselife.commands.table import DELAY, Argument, command
 from sparselife.engines.catalogue import has_compiler
@@ -43,7 +43,7 @@ def step(context: Context, count: int = 1) -> Messages:
         if isinstance(cut_short_by, KeyboardInterrupt):
             raise KeyboardInterrupt(stopped)
         raise LifeError(f"{stopped}: {cut_short_by}")
-    yield standing(board)
+    yield status_line(board)
 
 
 @command("run", COUNT, DELAY, examples=("run", "run 500 --delay 20"))
@@ -53,7 +53,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
     There, ? lists the keys. With no terminal, it steps N generations (100) and shows the board.
     """
     if context.host.view(context.session, Viewing(count, delay)):
-        yield standing(context.board)
+        yield status_line(context.board)
         return
     yield from step(context, _BLIND_RUN if count is None else count)
     try:
@@ -67,7 +67,7 @@ def edit(context: Context) -> Messages:
     """Draw on the full screen, with keys or the mouse."""
     if not context.host.view(context.session, Viewing(edits=True)):
         raise LifeError("edit needs a terminal; scripts can use set, unset and place")
-    yield standing(context.board)
+    yield status_line(context.board)
 
 
 @command("back", COUNT, examples=("back", "back 100"))
@@ -79,11 +79,11 @@ def back(context: Context, count: int = 1) -> Messages:
     if cut_short_by:
         raise cut_short_by
     context.session.move_to(board)
-    yield standing(board)
+    yield status_line(board)
 
 
 @command("reset", examples=("reset",))
 def reset(context: Context) -> Messages:
     """Go back to the last load or edit."""
     context.session.move_to(context.session.state.origin)
-    yield standing(context.board)
+    yield status_line(context.board)

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife import interrupts
-from sparselife.engines.base import Engine, Mark, Setting
-from sparselife.engines.hashlife.tiling import Handle, Mosaic
+from sparselife.engines.base import Engine, Setting, Snapshot
+from sparselife.engines.hashlife.tiling import Handle, Tiling
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells, block
 from sparselife.model.cells.tree import Square
@@ -18,7 +18,7 @@ from sparselife.model.geometry import Cell
 
 _FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
 _CAUTION = 64  # leaps to make after a collection before a longer one is tried
-_MOST_BLOCKS_TO_MARK = 256
+_MOST_BLOCKS_IN_SNAPSHOT = 256
 
 
 class StoreFull(Exception):
@@ -52,9 +52,9 @@ class _Leap(NamedTuple):
 
 
 class HashLife(Engine):
-    """For a world that a `Mosaic` can hold. Costs follow how much is new in space and time."""
+    """For a world that a `Tiling` can hold. Costs follow how much is new in space and time."""
 
-    marks_to_keep = 8
+    snapshots_to_keep = 8
 
     def __init__(self, setting: Setting, new_store: Callable[[Setting], Store]) -> None:
         super().__init__(setting)
@@ -62,22 +62,22 @@ class HashLife(Engine):
         self._store = new_store(setting)
 
     def _load(self, cells: Cells) -> None:
-        self._mosaic: Mosaic | None = None  # put in the store by the next slice
+        self._tiling: Tiling | None = None  # put in the store by the next slice
         self._leap: _Leap | None = None
         self._made, self._longest, self._caution = 0, _FIRST_LEAP, 0
         self._stuck = False
         # In a world with sides a leap takes many squares, so it pays to look for a lap as well.
-        self._makes_marks = bool(self.setting.world.sides)
+        self._takes_snapshots = bool(self.setting.world.sides)
 
-    def mark(self) -> Mark | None:
-        if self._leap or not self._makes_marks:
+    def snapshot(self) -> Snapshot | None:
+        if self._leap or not self._takes_snapshots:
             return None
-        self._makes_marks = self.cells().block_count <= _MOST_BLOCKS_TO_MARK
-        return Mark.of(self.cells(), self.setting.world) if self._makes_marks else None
+        self._takes_snapshots = self.cells().block_count <= _MOST_BLOCKS_IN_SNAPSHOT
+        return Snapshot.of(self.cells(), self.setting.world) if self._takes_snapshots else None
 
     def _read(self) -> Cells:
-        assert self._mosaic
-        return self._mosaic.cells(self._store.get)
+        assert self._tiling
+        return self._tiling.cells(self._store.get)
 
     def _advance(self, limit: int) -> int:
         # Leaps start short and grow, so that a run which is stopped has come some way. The count's
@@ -99,30 +99,30 @@ class HashLife(Engine):
 
     def _try_leap(self, leap: int) -> bool:
         """Work on the next square that the leap needs, and say whether it was the last."""
-        if self._mosaic is None:
+        if self._tiling is None:
             with interrupts.allowed():
-                self._mosaic = Mosaic.of(self.cells(), self.setting.world, self._store.put)
+                self._tiling = Tiling.of(self.cells(), self.setting.world, self._store.put)
         if self._leap is None or self._leap.length != leap:
-            while self._mosaic.level <= leap or self._mosaic.is_spread_out:
-                self._mosaic = self._mosaic.coarser(self._store.join)
-            self._leap = _Leap(leap, self._mosaic.fours(), {})
-        mosaic, (_, pending, futures) = self._mosaic, self._leap
+            while self._tiling.level <= leap or self._tiling.is_spread_out:
+                self._tiling = self._tiling.coarser(self._store.join)
+            self._leap = _Leap(leap, self._tiling.fours(), {})
+        tiling, (_, pending, futures) = self._tiling, self._leap
         if pending:
-            square = self._store.join(*mosaic.four(*pending[-1]))
-            future = self._store.future(square, mosaic.level + 1, leap)
+            square = self._store.join(*tiling.four(*pending[-1]))
+            future = self._store.future(square, tiling.level + 1, leap)
             if future is not None:
                 futures[pending.pop()] = future
         if not pending:
-            self._mosaic, self._leap = mosaic.of_centres(futures), None
+            self._tiling, self._leap = tiling.of_centres(futures), None
         return not pending
 
     def _collect_garbage(self, leap: int) -> None:
         """Start a new store with only the present cells. If one filled up with nothing to show
         for it, the leap is too long for the memory."""
         if self._stuck:
-            if leap == 0 or self._mosaic is None:
+            if leap == 0 or self._tiling is None:
                 raise OutOfRoom
             self._longest, self._caution = max(0, leap - 2), _CAUTION
         self.cells()
-        self._mosaic, self._leap, self._stuck = None, None, True
+        self._tiling, self._leap, self._stuck = None, None, True
         self._store = self._new_store(self.setting)

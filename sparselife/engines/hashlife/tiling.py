@@ -27,7 +27,7 @@ def can_hold(world: World) -> bool:
     return not world.has_walls and _count(world, 32) <= _MOST_SQUARES
 
 
-class Mosaic(NamedTuple):
+class Tiling(NamedTuple):
     world: World
     squares: dict[Cell, Handle]  # by column and row; none is empty
     level: int
@@ -35,19 +35,19 @@ class Mosaic(NamedTuple):
     top: int
 
     @staticmethod
-    def of(cells: Cells, world: World, put: Callable[[Square, int], Handle]) -> Mosaic:
+    def of(cells: Cells, world: World, put: Callable[[Square, int], Handle]) -> Tiling:
         box = world.spanning(cells.bounds or Box(0, 0, 0, 0))
         level = _first_level(box, world)
         left, top = 0 if world.width else cells.left, 0 if world.height else cells.top
-        mosaic, copies = Mosaic(world, {}, level, left, top), bordered(cells, world, 1 << level)
+        tiling, copies = Tiling(world, {}, level, left, top), bordered(cells, world, 1 << level)
         columns = (box.left - left) >> level, (box.right - left) >> level
         rows = (box.top - top) >> level, (box.bottom - top) >> level
         squares = {}
-        for column, row in mosaic._places(columns, rows):
+        for column, row in tiling._places(columns, rows):
             corner = world.wrap((left + (column << level), top + (row << level)))
             assert corner
             squares[column, row] = put(copies.square(*corner, level), level)
-        return mosaic._with(squares)
+        return tiling._with(squares)
 
     def cells(self, get: Callable[[Handle, int], Square]) -> Cells:
         """One copy of the world."""
@@ -74,7 +74,7 @@ class Mosaic(NamedTuple):
             for x, y in places
         ]
 
-    def coarser(self, join: Callable[..., Handle]) -> Mosaic:
+    def coarser(self, join: Callable[..., Handle]) -> Tiling:
         """In squares of the next level."""
         coarser = self._replace(level=self.level + 1)
         places = coarser._places(
@@ -87,12 +87,12 @@ class Mosaic(NamedTuple):
         columns = (x - dx for x, _ in self.squares for dx in (0, 1))
         return self._places(columns, (y - dy for _, y in self.squares for dy in (0, 1)))
 
-    def of_centres(self, centres: dict[Cell, Handle]) -> Mosaic:
-        """The centres of all the `fours` make a mosaic again, half a square further on."""
+    def of_centres(self, centres: dict[Cell, Handle]) -> Tiling:
+        """The centres of all the `fours` make a tiling again, half a square further on."""
         half = 1 << self.level - 1
         return self._replace(left=self.left + half, top=self.top + half)._with(centres)
 
-    def _with(self, squares: dict[Cell, Handle]) -> Mosaic:
+    def _with(self, squares: dict[Cell, Handle]) -> Tiling:
         return self._replace(squares={place: each for place, each in squares.items() if each})
 
     def _counts(self) -> list[int | None]:

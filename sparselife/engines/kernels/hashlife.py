@@ -62,9 +62,9 @@ def future(squares: Squares, square: int, level: int, leap: int) -> int:
 def _future(squares: Squares, square: int, level: int, leap: int) -> int:
     if square == 0:
         return 0
-    node, kind = squares.nodes[square], leap != level - 2
-    if node.leaps[kind] == leap + 1:
-        return node.futures[kind]
+    node, spec = squares.nodes[square], leap != level - 2
+    if node.leaps[spec] == leap + 1:
+        return node.futures[spec]
     return _work_out(squares, node, level, leap)
 
 
@@ -76,8 +76,8 @@ def _work_out(squares: Squares, node: Node, level: int, leap: int) -> int:
     else:
         result = _in_two_stages(squares, node, level - 1, leap)
     if result != UNFINISHED:
-        kind = leap != level - 2
-        node.futures[kind], node.leaps[kind] = result, leap + 1
+        spec = leap != level - 2
+        node.futures[spec], node.leaps[spec] = result, leap + 1
         squares.allowance -= 1
     return result
 
