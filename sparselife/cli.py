@@ -13,8 +13,10 @@ from sparselife.commands.context import Context, Quit, Viewing
 from sparselife.commands.handlers import edits
 from sparselife.commands.handlers.files import load_found
 from sparselife.commands.parser import Located, Unfinished, parse
+from sparselife.commands.remedies import worded
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError
+from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
 from sparselife.interrupts import Terminated, raise_on_termination
 from sparselife.model.rule import Rule
@@ -75,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
             try:
                 return parse(text)
             except LifeError as error:
-                raise argparse.ArgumentTypeError(str(error)) from None
+                raise argparse.ArgumentTypeError(worded(error)) from None
 
         return check
 
@@ -106,7 +108,7 @@ def _run(options: argparse.Namespace, console: Console) -> int:
         if has_prompt and not is_interactive:
             _run_piped(context)
     except LifeError as error:
-        console.complain("error", str(error))
+        console.complain("error", worded(error))
         if not is_interactive:
             return FAILED
     except KeyboardInterrupt as interrupt:
@@ -154,7 +156,7 @@ def _ran_as_script(name: str, context: Context) -> bool:
             pattern = sources.read_file(path)
         except LifeError:
             raise error from None
-        if any(warning.startswith("skipped") for warning in pattern.warnings):
+        if any(isinstance(warning, SkippedText) for warning in pattern.warnings):
             raise  # words around a few cells are more likely a script with a slip in it
         return False
     run_script(calls, path, context)

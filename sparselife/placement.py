@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from sparselife.board import Board
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
+from sparselife.errors.remedies import Resize
 from sparselife.model import seams
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
@@ -22,18 +24,18 @@ class Choices(NamedTuple):
     rule: Rule | None = None
 
 
-def board_for(pattern: PatternFile, choices: Choices) -> tuple[Board, list[str]]:
+def board_for(pattern: PatternFile, choices: Choices) -> tuple[Board, list[Notice]]:
     """The board that loading the pattern gives, and warnings about it."""
     warnings = list(pattern.warnings)
     rule = pattern.rule or choices.rule or LIFE
     if choices.rule and rule != choices.rule:
-        warnings.append(f"the pattern's rule {rule} overrides your {choices.rule}")
+        warnings.append(Notice(f"the pattern's rule {rule} overrides your {choices.rule}"))
     world = _world_for(pattern, choices.world)
     cells = _positioned(pattern, world)
     if cells.bounds and not world.covers(cells.bounds):
         _check_room(cells.bounds, world)
         cells = cells.centred_on(world.middle)
-        warnings.append(f"the pattern's position is outside the {world}, so it was centred")
+        warnings.append(Notice(f"the pattern's position is outside the {world}, so it was centred"))
     return Board(cells, world, rule, pattern.generation, pattern.notes), warnings
 
 
@@ -56,10 +58,9 @@ def _check_room(box: Box, world: World) -> None:
     if world.has_room_for(box):
         return
     width, height = max(box.width, world.width or 0), max(box.height, world.height or 0)
-    remedy = f"`size {width} {height}` or " if max(width, height) <= MAX_SIDE else ""
     raise LifeError(
-        f"the pattern is {brief(box.width)}x{brief(box.height)}, too large for the {world}; "
-        f"it would fit in {remedy}`size inf`"
+        f"the pattern is {brief(box.width)}x{brief(box.height)}, too large for the {world}",
+        Resize((width, height) if max(width, height) <= MAX_SIDE else None),
     )
 
 

@@ -12,7 +12,7 @@ from sparselife.engines.base import Engine, Setting
 from sparselife.engines.compiler import loader
 from sparselife.engines.hashlife import python_store
 from sparselife.engines.tiles import Tiles
-from sparselife.errors import OutOfRoom
+from sparselife.errors import CompilerBroken, OutOfRoom
 from sparselife.model.cells import Cells, block
 from sparselife.model.cells.tree import CORNERS, Quarters
 from sparselife.model.rule import Rule
@@ -72,7 +72,7 @@ def is_small_job(cells: Cells, rule: Rule, generations: int) -> bool:
 
 def new_track(setting: Setting, is_small: bool = False) -> PopulationHistory:
     if not is_small and (setting.world == PLANE or setting.world.has_walls):
-        with suppress(OutOfRoom):  # no compiler
+        with suppress(CompilerBroken):  # no compiler
             return _TileTrack(setting)
     return _BlockTrack(setting) if setting.world == PLANE else _EdgedTrack(setting)
 
@@ -175,6 +175,6 @@ def _counting_engine(cells: Cells, setting: Setting, generations: int) -> Engine
         if catalogue.is_installed(spec) and (cost := spec.cost(cells, setting)):
             seconds[spec] = spec.wait(setting.rule) + cost.setup + cost.per_generation * generations
     for spec in sorted(seconds, key=seconds.__getitem__):
-        with suppress(OutOfRoom):  # a compiler that does not work
+        with suppress(CompilerBroken):  # a compiler that does not work
             return spec.build(setting)
     raise OutOfRoom

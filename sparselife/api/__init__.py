@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import os
-import warnings
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -13,6 +12,7 @@ from sparselife.analysis.analyze import classify
 from sparselife.analysis.analyze.classify import Analysis
 from sparselife.analysis.census import workers
 from sparselife.analysis.census.totals import Census, CensusTotals, conclude
+from sparselife.api.problems import public, warn
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -30,6 +30,7 @@ __all__ = ["Analysis", "Census", "Life", "analyze", "census"]
 class Life:
     """An immutable board. `size` and `rule` are written as for the commands of those names."""
 
+    @public
     def __init__(
         self, cells: Iterable[tuple[int, int]] = (), *, size: str = "80x40", rule: str = "B3/S23"
     ) -> None:
@@ -50,6 +51,7 @@ class Life:
         return life
 
     @classmethod
+    @public
     def load(
         cls, source: str | os.PathLike[str], *, size: str | None = None, rule: str | None = None
     ) -> Life:
@@ -62,9 +64,10 @@ class Life:
         else:
             pattern = sources.read_file(paths.user_path(os.fspath(source)))
         board, notes = placement.board_for(pattern, choices)
-        _warn(notes)
+        warn(notes)
         return cls._of(board)
 
+    @public
     def step(self, generations: int = 1) -> Life:
         """The board this many generations later."""
         generations = operator.index(generations)
@@ -76,15 +79,17 @@ class Life:
             stepper = Stepper()
         return self._of(self._board.step(generations, stepper), stepper)
 
+    @public
     def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
         """As the command `save`, to a file."""
         if path == "-":
             raise LifeError("`-` is not a file here; give a path")
         target = saving.target(os.fspath(path), format)
         saving.save(self._board, target, GifOptions())
-        _warn(saving.losses(self._board, target.format))
+        warn(saving.losses(self._board, target.format))
 
     @cached_property
+    @public
     def cells(self) -> frozenset[tuple[int, int]]:
         limits.check_listable(self._board.cells, "a set")
         return frozenset(self._board.cells)
@@ -129,6 +134,7 @@ class Life:
         return f"<Life gen {board.generation} pop {board.population} {board.rule} {board.world}>"
 
 
+@public
 def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None) -> Analysis:
     """As the command `analyze`: a board in its own world, or a source on the plane."""
     if limit is not None and operator.index(limit) < 1:
@@ -137,6 +143,7 @@ def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None)
     return classify.analyze(life._board, limit)
 
 
+@public
 def census(
     soups: int,
     *,
@@ -165,8 +172,3 @@ def _rule(rule: str) -> Rule:
     if not isinstance(rule, str):
         raise TypeError(f'a rule is text such as "B3/S23", not {type(rule).__name__}')
     return Rule.parse(rule)
-
-
-def _warn(notes: list[str]) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=3)

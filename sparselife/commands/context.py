@@ -1,14 +1,16 @@
 """What a command can reach, and what it can say."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.board import Board
+from sparselife.commands.remedies import worded
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.session.session import Session
 from sparselife.storage import sources
 
@@ -35,8 +37,8 @@ def status(text: str) -> Message:
     return Message(Tone.STATUS, text)
 
 
-def warnings(texts: list[str]) -> Messages:
-    return (Message(Tone.WARNING, text) for text in texts)
+def warnings(notices: Iterable[Notice]) -> Messages:
+    return (Message(Tone.WARNING, worded(notice)) for notice in notices)
 
 
 def status_line(board: Board) -> Message:

@@ -55,7 +55,7 @@ def parse(text: str, script: str | None = None, first_line: int = 1) -> list[Cal
                 try:
                     call = Call(*_bound(words, token.role is Role.OPEN, depth), where)
                 except LifeError as error:
-                    raise Located(f"{where}{error}") from None
+                    raise Located(where + error.cause, error.remedy) from None
                 if token.role is Role.OPEN:
                     call.values["body"] = block(stream, token, depth + 1)
                 calls.append(call)
@@ -117,7 +117,7 @@ def _options(command: Command, words: list[Token]) -> tuple[dict[str, Any], list
         try:
             values[option.key] = option.parse(text) if option.label else True
         except LifeError as error:
-            raise LifeError(f"{name}: {error}") from None
+            raise error.prefixed(f"{name}: ") from None
     return values, plain
 
 

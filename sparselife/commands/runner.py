@@ -21,7 +21,7 @@ def execute(calls: Iterable[Call], context: Context) -> None:
         except Located:
             raise
         except LifeError as error:
-            raise Located(f"{call.place}{error}") from None
+            raise Located(call.place + error.cause, error.remedy) from error
         except MemoryError:
             raise Located(f"{call.place}there is not enough memory for that") from None
 

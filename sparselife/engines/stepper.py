@@ -5,11 +5,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from sparselife import interrupts
-from sparselife.engines.base import DEFAULT_MEMORY, MEGABYTE, Engine, Setting
+from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
 from sparselife.engines.catalogue import STEADY, EngineSpec
 from sparselife.engines.choice import Chooser
 from sparselife.engines.cycles import CycleFinder
-from sparselife.errors import LifeError, OutOfRoom
+from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
@@ -62,7 +62,7 @@ class Stepper:
             except KeyboardInterrupt as interrupt:
                 return self._give_up(interrupt)
             except (OutOfRoom, MemoryError):
-                return self._give_up(_too_large(self.memory))
+                return self._give_up(MemoryCapReached(self.memory))
         interrupted = KeyboardInterrupt() if ctrl_c.pressed else None
         return Outcome(self._now(), self._made, interrupted)
 
@@ -101,7 +101,7 @@ class Stepper:
                 check()
                 if self._made == self._goal or perf_counter() - start > seconds:
                     break
-        except OutOfRoom:
+        except EngineUnavailable:
             self._take_back()
             self._chooser.rule_out(spec)
             self._engines.pop(spec, None)
@@ -135,10 +135,3 @@ class Stepper:
             if laps and (lap.dx or lap.dy):
                 moved = self._now().shifted(laps * lap.dx, laps * lap.dy)
                 self._hand_over(engine, engine.setting.world.wrapped(moved))
-
-
-def _too_large(memory: int) -> LifeError:
-    return LifeError(
-        f"the pattern has outgrown the memory cap of {memory // MEGABYTE:,} MB; "
-        "raise it with `engine --memory MB`"
-    )

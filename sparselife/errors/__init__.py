@@ -1,16 +1,52 @@
 """The errors that a user can cause and mend. Anything else that escapes is a bug."""
 
+from sparselife.errors.remedies import RaiseMemoryCap, Remedy
+
 
 class LifeError(Exception):
     """Something cannot be done. The message names the cause and, if there is one, the remedy."""
+
+    def __init__(self, cause: str = "", remedy: Remedy | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy = cause, remedy
+
+    def prefixed(self, context: str) -> "LifeError":
+        """This error, with some words before its cause."""
+        self.cause = context + self.cause
+        self.args = (self.cause,)
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Subclasses take other arguments than `args`, and a worker process sends errors back.
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 class PatternError(LifeError):
     """A fault at a known place in a pattern's text."""
 
-    def __init__(self, cause: str, line: int, column: int = 1) -> None:
-        super().__init__(f"line {line}, column {column}: {cause}")
+    def __init__(
+        self, cause: str, line: int, column: int = 1, remedy: Remedy | None = None
+    ) -> None:
+        super().__init__(f"line {line}, column {column}: {cause}", remedy)
+        self.line, self.column = line, column
 
 
-class OutOfRoom(LifeError):
-    """An engine cannot start, or cannot hold the pattern. It keeps its last generation."""
+class MemoryCapReached(LifeError):
+    """No engine can hold the pattern within this many bytes."""
+
+    def __init__(self, cap: int, cause: str = "") -> None:
+        outgrown = f"the pattern has outgrown the memory cap of {cap >> 20:,} MB"
+        super().__init__(cause or outgrown, RaiseMemoryCap())
+        self.cap = cap
+
+
+class EngineUnavailable(Exception):
+    """One engine cannot go on, and another should take over from its last generation."""
+
+
+class OutOfRoom(EngineUnavailable):
+    """The engine cannot hold these cells."""
+
+
+class CompilerBroken(EngineUnavailable):
+    """The extra `fast` is missing or does not work here. `__cause__` says why."""

@@ -96,7 +96,7 @@ def _reader_for(
         if not is_grid:
             return life106.read
         if len(set(sample)) == len(sample) and all(map(life106.ROW.fullmatch, sample)):
-            facts.warnings.append("read as x y pairs, though it could be a grid two cells wide")
+            facts.warn("read as x y pairs, though it could be a grid two cells wide")
             return life106.read
     if grid.is_spreadsheet_row(sample[0]) or re.match(r"[\s,;|\[\"']*[01]", "".join(sample[:50])):
         return grid.read

@@ -1,6 +1,7 @@
 """How large a pattern file may be. We write nothing that we would refuse to read."""
 
 from sparselife.errors import LifeError
+from sparselife.errors.remedies import SaveAs, SaveAsTree
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.support.text import brief
@@ -14,15 +15,15 @@ MAX_LEVEL = 300  # of a macrocell tree
 def check_listable(cells: Cells, what: str, most: int = MAX_CELLS) -> None:
     if cells.population > most:
         raise LifeError(
-            f"{brief(cells.population)} cells are too many for {what}, which takes {most:,}; "
-            "`save NAME.mc` holds any number"
+            f"{brief(cells.population)} cells are too many for {what}, which takes {most:,}",
+            SaveAsTree(),
         )
 
 
 def check_area(cells: Cells, box: Box, what: str, most: int = MAX_AREA) -> None:
     if box.area > most:
-        formats = "NAME.rle` or `save NAME.mc" if cells.population <= MAX_CELLS else "NAME.mc"
         raise LifeError(
             f"{brief(box.width)}x{brief(box.height)} is too large for {what}, which takes "
-            f"{most:,} cells, live or dead; `save {formats}` would work"
+            f"{most:,} cells, live or dead",
+            SaveAs("rle", "mc") if cells.population <= MAX_CELLS else SaveAs("mc"),
         )

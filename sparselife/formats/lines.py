@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, PatternError
+from sparselife.errors.notices import Notice
+from sparselife.errors.remedies import Remedy
 from sparselife.formats.decoding import position
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
@@ -26,11 +28,13 @@ class Line(NamedTuple):
     number: int
     text: str
 
-    def error(self, cause: str, index: int | None = None) -> PatternError:
+    def error(
+        self, cause: str, index: int | None = None, remedy: Remedy | None = None
+    ) -> PatternError:
         """An error at an index, or else where the line's text begins."""
         if index is None:
             index = len(self.text) - len(self.text.lstrip())
-        return PatternError(cause, self.number, index + 1)
+        return PatternError(cause, self.number, index + 1, remedy)
 
     @contextmanager
     def error_context(self, index: int | None = None) -> Iterator[None]:
@@ -40,7 +44,7 @@ class Line(NamedTuple):
         except PatternError:
             raise
         except LifeError as error:
-            raise self.error(str(error), index) from None
+            raise self.error(error.cause, index, error.remedy) from None
 
 
 @contextmanager
@@ -72,7 +76,12 @@ class Facts:
         self.generation = 0
         self.name = self.author = ""
         self.comments: list[str] = []
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
+
+    def warn(self, cause: str, remedy: Remedy | None = None) -> None:
+        """Once, however often it is so."""
+        if Notice(cause, remedy) not in self.warnings:
+            self.warnings.append(Notice(cause, remedy))
 
     def set_rule(self, text: str) -> None:
         """A rule, perhaps with a grid after a colon."""
@@ -99,9 +108,10 @@ class Facts:
             self.comments.append(text)
 
     def see_state(self, state: int) -> None:
-        warning = "state 6 (F) kills its neighbours in Golly but not here, so results will differ"
-        if state == _KILLER_STATE and warning not in self.warnings:
-            self.warnings.append(warning)
+        if state == _KILLER_STATE:
+            self.warn(
+                "state 6 (F) kills its neighbours in Golly but not here, so results will differ"
+            )
 
     def _take_rule_from_comments(self) -> None:
         for stated in filter(None, map(_RULE_IN_WORDS.fullmatch, self.comments)):
@@ -110,7 +120,7 @@ class Facts:
                 return
             except LifeError as error:
                 if " " not in stated[1]:  # or it is just a sentence that starts with that word
-                    self.warnings.append(f"the rule in a comment was not used: {error}")
+                    self.warn(f"the rule in a comment was not used: {error.cause}", error.remedy)
 
     def pattern(self, cells: Cells, is_positioned: bool) -> PatternFile:
         """As Golly does, drop what lies outside a grid that the file names."""
@@ -120,7 +130,7 @@ class Facts:
             x, y = self.world.middle
             inside = self.world.clipped(cells.shifted(x, y)).shifted(-x, -y)
             if lost := cells.population - inside.population:
-                self.warnings.append(f"dropped {counted(lost, 'cell')} outside the {self.world}")
+                self.warn(f"dropped {counted(lost, 'cell')} outside the {self.world}")
             cells, is_positioned = inside, True
         notes = Notes(self.name, self.author, tuple(self.comments))
         return PatternFile(

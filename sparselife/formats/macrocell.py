@@ -39,7 +39,7 @@ def read(lines: Iterable[Line]) -> PatternFile:
             squares.append(_node(line, squares, nodes, facts))
     level, root = squares[-1]
     if len(squares) > 2 and squares[-2][0] >= level:
-        facts.warnings.append("the last square is not the largest, so the file may be cut short")
+        facts.warn("the last square is not the largest, so the file may be cut short")
     cells = Cells(root, max(level, block.LEVEL), *_corner(max(level, 1)))
     return facts.pattern(cells, is_positioned=True)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from sparselife.errors.notices import SkippedText
 from sparselife.formats.lines import Line
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import counted, quoted
@@ -31,5 +32,5 @@ def with_warning_of(skipped: list[Line], pattern: PatternFile) -> PatternFile:
         return pattern
     first = f"line {lines[0].number}, {quoted(lines[0].text.strip())}"
     more = f", and {counted(len(lines) - 1, 'more line')}" if lines[1:] else ""
-    warning = f"skipped what is not part of the pattern: {first}{more}"
+    warning = SkippedText(f"skipped what is not part of the pattern: {first}{more}")
     return pattern._replace(warnings=(*pattern.warnings, warning))

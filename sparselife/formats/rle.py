@@ -56,7 +56,7 @@ def read(text: str, header: re.Match[str] | None, start: int = 0) -> PatternFile
     cells = rle_body.read(text, start, end, facts)
     if another := HEADER.search(text, end):
         number, _ = position(text, another.start("header"))
-        facts.warnings.append(f"another pattern starts on line {number}; only the first was read")
+        facts.warn(f"another pattern starts on line {number}; only the first was read")
     corner = facts.corner or _corner_in_grid(facts.world or PLANE, *size)
     return facts.pattern(cells.shifted(*corner), facts.corner is not None)
 

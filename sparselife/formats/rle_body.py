@@ -48,7 +48,7 @@ def read(text: str, start: int, end: int, facts: Facts) -> Cells:
     if end == len(text):
         if not body.strip():
             raise PatternError("the file ends before its cells begin", *position(text, start))
-        facts.warnings.append("the RLE has no closing `!`, so it may be cut short")
+        facts.warn("the RLE has no closing `!`, so it may be cut short")
     return cells
 
 
@@ -72,7 +72,7 @@ def _plain_runs(body: str, facts: Facts) -> bytes:
     elif b"A" in data or b"." in data:
         live, dead, allowed = b"oAxyz", b".b", b""
         if b"..." in data and b"b" in data:
-            facts.warnings.append("the RLE has `...` in it, so a part may have been left out")
+            facts.warn("the RLE has `...` in it, so a part may have been left out")
     else:
         live, dead, allowed = b"oOxyzXYZ", b"b" if b"b" in data else b"B", b""
     if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):

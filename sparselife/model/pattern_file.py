@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
 
 
 class Notes(NamedTuple):
-    """What a file says about itself. Each text is one harmless line."""
+    """What a file says about itself. Each text is one line, free of control characters."""
 
     name: str = ""
     author: str = ""
@@ -22,10 +23,10 @@ class PatternFile(NamedTuple):
     is_positioned: bool = False  # whether the file says where the cells go
     generation: int = 0
     notes: Notes = Notes()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
 
-    def mismatch(self, rule: Rule) -> list[str]:
+    def mismatch(self, rule: Rule) -> list[Notice]:
         """A warning, if the pattern was made for another rule."""
         if self.rule in (None, rule):
             return []
-        return [f"the pattern is for {self.rule}, but the board's rule is {rule}"]
+        return [Notice(f"the pattern is for {self.rule}, but the board's rule is {rule}")]

@@ -59,11 +59,9 @@ class World(NamedTuple):
         return World(width, height, edges) if width or height else PLANE
 
     @staticmethod
-    def parse(text: str, walls: bool = False) -> World:
+    def parse(text: str) -> World:
         """80x40, 80 40, 80 inf, inf, or a grid in Golly's notation."""
         if re.match(r":?[TPKCS][0-9]", text, re.IGNORECASE):
-            if walls:
-                raise LifeError("--walls does not go with Golly's notation; its letter for it is P")
             return World.from_grid(text.removeprefix(":"))
         words = re.split(r"\s*[x×]\s*|\s+", text.strip().lower())
         if words == ["inf"]:
@@ -71,9 +69,7 @@ class World(NamedTuple):
         if len(words) != 2 or not all(word == "inf" or word[:1].isdigit() for word in words):
             raise LifeError(f"{quoted(text)} is not a size; write 80x40, inf, fit or K30*,20")
         width, height = (None if word == "inf" else numerals.count(word) for word in words)
-        if walls and width is None and height is None:
-            raise LifeError("the unbounded plane has no edges for --walls")
-        return World.sized(width, height, Edges.WALLS if walls else Edges.TORUS)
+        return World.sized(width, height)
 
     @staticmethod
     def from_grid(text: str) -> World:

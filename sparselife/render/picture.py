@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
+from sparselife.errors.remedies import FewerFrames, SaveAs, UseScale
 from sparselife.formats import limits
 from sparselife.model.cells import EMPTY, Cells, bitmap
 from sparselife.model.geometry import Box
@@ -91,12 +92,10 @@ def _checked_scale(board: Board, box: Box, wanted: int | None, frames: int) -> i
     largest = next(filter(fits, range(min(wanted or usual, _LONGEST_SIDE), 0, -1)), None)
     if largest and wanted in (None, largest):
         return largest
+    cause = f"the picture of {box.width:,}x{box.height:,} cells would be too large"
     if largest:
-        remedy = f"--scale {largest}"
-    else:
-        remedy = "`save NAME.rle`" if side >= _LONGEST_SIDE else "fewer --frames"
-    size = f"{box.width:,}x{box.height:,} cells"
-    raise LifeError(f"the picture of {size} would be too large; {remedy} would work")
+        raise LifeError(cause, UseScale(largest))
+    raise LifeError(cause, SaveAs("rle") if side >= _LONGEST_SIDE else FewerFrames())
 
 
 def _drawn(cells: Cells, newborn: Cells, box: Box, scale: int) -> Image:

@@ -8,6 +8,8 @@ from sparselife.analysis import overflow
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
+from sparselife.errors.notices import CrossedEdge, Notice
+from sparselife.errors.remedies import RemoveEdges
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
@@ -18,7 +20,7 @@ from sparselife.storage import autosave
 from sparselife.storage.sources import Found
 from sparselife.support.text import counted
 
-EDGE_WARNING = "the pattern crossed the edge of the default torus; `size inf` has none"
+EDGE_WARNING = CrossedEdge("the pattern crossed the edge of the default torus", RemoveEdges())
 
 _NEW_BOARD = Board()
 
@@ -88,7 +90,7 @@ class Session:
 
     # Replacing the board
 
-    def load(self, found: Found, ignores_size: bool = False) -> list[str]:
+    def load(self, found: Found, ignores_size: bool = False) -> list[Notice]:
         choices = self.state.choices._replace(world=None) if ignores_size else self.state.choices
         board, warnings = placement.board_for(found.pattern, choices)
         origin = board
@@ -117,7 +119,7 @@ class Session:
         self._edit(self.board._replace(cells=cells), gesture)
         self.state = self.state._replace(has_unsaved_edits=True)
 
-    def place(self, cells: Cells, corner: Cell | None, without: Cells = EMPTY) -> list[str]:
+    def place(self, cells: Cells, corner: Cell | None, without: Cells = EMPTY) -> list[Notice]:
         """Add cells, after taking away any that they are moved from."""
         state, world = self.state, self.board.world
         self.draw((state.board.cells - without) | placement.laid(cells, world, corner))
@@ -139,7 +141,7 @@ class Session:
 
     # Time
 
-    def move_to(self, board: Board, gesture: object = None) -> list[str]:
+    def move_to(self, board: Board, gesture: object = None) -> list[Notice]:
         """Take the board at another generation."""
         warnings = self.edge_warnings(board.generation - self.board.generation)
         self._commit(self.state._replace(board=board), gesture)
@@ -150,7 +152,7 @@ class Session:
         """Keep a generation of this board, for `back` to start from."""
         self._current_checkpoints().add(board)
 
-    def edge_warnings(self, generations: int) -> list[str]:
+    def edge_warnings(self, generations: int) -> list[Notice]:
         """The one warning, if the next generations carry the pattern over the default edge."""
         board, box = self.board, self.board.world.box
         is_watched = self.state.minds_edge and generations > 0

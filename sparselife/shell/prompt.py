@@ -14,6 +14,7 @@ from sparselife import interrupts
 from sparselife.commands.context import Context, Quit, Viewing, status
 from sparselife.commands.handlers.files import load_found
 from sparselife.commands.parser import Unfinished, parse
+from sparselife.commands.remedies import worded
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy
@@ -78,7 +79,7 @@ class Shell:
             with interrupts.allowed():
                 self._obey(text)
         except LifeError as error:
-            self._console.complain("error", str(error))
+            self._console.complain("error", worded(error))
         except KeyboardInterrupt as interrupt:
             self._console.report_interrupt(interrupt)
         if self._session.board.cells is not before.cells:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from sparselife.board import Board
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
+from sparselife.errors.remedies import NameFormat
 from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
@@ -44,8 +46,7 @@ def target(name: str, format: str | None = None) -> Target:
     is_gzipped = path.suffix.lower() == ".gz"
     extension = Path(path.stem if is_gzipped else path.name).suffix[1:].lower()
     if format is None and extension and extension not in FORMATS:
-        known = "|".join(FORMATS)
-        raise LifeError(f"the extension {quoted(extension)} names no format; add --format {known}")
+        raise LifeError(f"the extension {quoted(extension)} names no format", NameFormat(FORMATS))
     format = format or extension or "rle"
     is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
     if not path.suffix and not is_device:
@@ -55,13 +56,13 @@ def target(name: str, format: str | None = None) -> Target:
     return Target(path, format, is_gzipped)
 
 
-def losses(board: Board, format: str) -> list[str]:
+def losses(board: Board, format: str) -> list[Notice]:
     """Warnings about what matters and cannot be held by the format."""
     lost = [f"the rule {board.rule}"] if board.rule != LIFE else []
     lost += [f"the world ({board.world})"] if board.world not in (PLANE, DEFAULT_WORLD) else []
     if format not in _ONLY_CELLS or not lost:
         return []
-    return [f"a .{format} file cannot hold {' or '.join(lost)}; .rle can"]
+    return [Notice(f"a .{format} file cannot hold {' or '.join(lost)}; .rle can")]
 
 
 def save(board: Board, to: Target, film: GifOptions) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, PatternError
+from sparselife.errors.remedies import ListPatterns
 from sparselife.formats import apgcode, rle
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
@@ -16,7 +17,7 @@ from sparselife.model import noise
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.storage import autosave, library
 from sparselife.support import paths
-from sparselife.support.text import quoted, strip_controls, suggestion
+from sparselife.support.text import nearest, quoted, strip_controls
 
 _RLE_TEXT = re.compile(r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!", re.I)
 
@@ -85,7 +86,7 @@ def error_context(name: str) -> Iterator[None]:
         raise LifeError(f"cannot read {strip_controls(name)}: {error.strerror or error}") from None
     except LifeError as error:
         separator = "," if isinstance(error, PatternError) else ":"
-        raise LifeError(f"{strip_controls(name)}{separator} {error}") from None
+        raise error.prefixed(f"{strip_controls(name)}{separator} ") from None
 
 
 def _not_found(source: str) -> LifeError:
@@ -96,7 +97,6 @@ def _not_found(source: str) -> LifeError:
         nearby: list[str] = []
         with suppress(OSError):
             nearby = [strip_controls(name) for name in os.listdir(path.parent)]
-        return LifeError(f"no file {quoted(source, 80)}{suggestion(path.name, nearby)}")
+        return LifeError(f"no file {quoted(source, 80)}", nearest(path.name, nearby))
     known = [*library.names(), *library.ALIASES]
-    remedy = suggestion(source, known, "; `patterns` lists the library")
-    return LifeError(f"no pattern {quoted(source)}{remedy}")
+    return LifeError(f"no pattern {quoted(source)}", nearest(source, known) or ListPatterns())

@@ -1,7 +1,9 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
 from sparselife.commands.handlers.edits import world_named
+from sparselife.commands.remedies import worded
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.formats.reading import read_pattern
 from sparselife.model.cells import EMPTY
 from sparselife.storage import sources
@@ -27,7 +29,7 @@ def handle(view: Viewport, event: Event) -> None:
         else:
             _press(view, event)
     except LifeError as error:
-        view.say(str(error), is_error=True)
+        view.say(worded(error), is_error=True)
     if view.session.state.origin is not origin:
         view.forget_past()
 
@@ -98,7 +100,9 @@ def _choose(view: Viewport, menu: Menu) -> None:
             view.player.news += view.session.load(
                 sources.Found(item.entry.pattern, item.name), is_cramped
             )
-            view.player.news += [f"{item.name} needs more room than the {world}"] * is_cramped
+            view.player.news += [
+                Notice(f"{item.name} needs more room than the {world}")
+            ] * is_cramped
             view.overlay = None
             view.board_replaced()
         else:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.session.session import Session
@@ -70,7 +71,7 @@ class Editor:
         """Where the stamp would go, before any wrapping."""
         return self.stamp.cells.centred_on(self.cursor) if self.stamp else EMPTY
 
-    def place(self) -> list[str]:
+    def place(self) -> list[Notice]:
         stamp, box = self.stamp, self.ghost.bounds
         assert stamp and box
         warnings = self._session.place(stamp.cells, (box.left, box.top), without=stamp.lifted)

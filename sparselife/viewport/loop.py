@@ -2,6 +2,7 @@
 
 from time import monotonic
 
+from sparselife.commands.remedies import worded
 from sparselife.errors import LifeError
 from sparselife.viewport import dispatch
 from sparselife.viewport.frame import draw
@@ -21,7 +22,7 @@ def run(view: Viewport) -> None:
             try:
                 is_stale |= not view.is_over and view.tick()
             except LifeError as error:
-                view.say(str(error), is_error=True)
+                view.say(worded(error), is_error=True)
                 is_stale = True
     finally:
         view.player.pause()

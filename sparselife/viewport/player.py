@@ -6,6 +6,7 @@ from time import monotonic
 from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.session.session import Session
 from sparselife.viewport.recent_stats import RecentStats
 from sparselife.viewport.speed import Speed
@@ -49,7 +50,7 @@ class Player:
         self.speed = Speed()
         self.is_playing = False
         self.last_generation: int | None = None  # of `run N`
-        self.news: list[str] = []  # for the viewport to pass on
+        self.news: list[Notice] = []  # for the viewport to pass on
         self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
         self._job: _Job | None = None

@@ -4,6 +4,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from sparselife.commands.context import Viewing
+from sparselife.commands.remedies import worded
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.render.camera import CLOSEST, Camera, Spot
@@ -82,7 +83,7 @@ class Viewport:
         elif self.overlay is None:
             is_stale |= self.player.tick()
         if self.player.news:
-            self.say(self.player.news.pop())
+            self.say(worded(self.player.news.pop()))
         if self.player.has_finished and self._stays:
             self.player.pause()
             self.player.last_generation, is_stale = None, True

@@ -159,7 +159,7 @@ def test_a_rule_is_not_overlooked(text):
     ],
 )
 def test_what_may_be_missing_gets_a_warning(text, warning):
-    assert warning in "".join(read(text).warnings)
+    assert warning in read(text).warnings[0].cause
 
 
 def test_long_and_short_runs_mix():

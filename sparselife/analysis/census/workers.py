@@ -15,6 +15,7 @@ from sparselife import interrupts
 from sparselife.analysis.census.totals import CensusTotals, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
+from sparselife.errors.remedies import FewerJobs
 from sparselife.model.rule import Rule
 from sparselife.support.text import quoted, strip_controls
 
@@ -98,7 +99,7 @@ def _processes(jobs: int) -> Iterator[_Pool]:
     try:
         yield _Pool(executor, lambda: jobs)
     except BrokenProcessPool:
-        raise LifeError("a worker process was killed; try fewer --jobs") from None
+        raise LifeError("a worker process was killed", FewerJobs()) from None
     finally:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
@@ -120,7 +121,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
     try:
         from distributed import Client
     except ImportError:
-        raise LifeError("--scheduler needs Dask; install the extra sparselife[cluster]") from None
+        raise LifeError("a scheduler needs Dask; install the extra sparselife[cluster]") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

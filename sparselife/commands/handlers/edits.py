@@ -12,7 +12,7 @@ from sparselife.model import noise
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rule import Rule
-from sparselife.model.world import World
+from sparselife.model.world import Edges, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
 
@@ -53,7 +53,12 @@ def world_named(size: str, walls: bool, screen: tuple[int, int]) -> World:
     if size.lower() == "fit":
         columns, rows = screen
         size = f"{columns}x{2 * max(1, rows - _VIEWPORT_BARS)}"
-    return World.parse(size, walls)
+    world = World.parse(size)
+    if walls and re.match(":?[tpkcs]", size.lower()):
+        raise LifeError("--walls does not go with Golly's notation; its letter for it is P")
+    if walls and not world.sides:
+        raise LifeError("the unbounded plane has no edges for --walls")
+    return world._replace(edges=Edges.WALLS) if walls else world
 
 
 @command(

@@ -10,7 +10,7 @@ from sparselife.commands.handlers.files import SOURCE
 from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.engines.base import Setting
-from sparselife.errors import LifeError, OutOfRoom
+from sparselife.errors import LifeError, MemoryCapReached, OutOfRoom
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.chart import chart
@@ -156,10 +156,8 @@ def _runs(
             yield board.generation + done + 1, track.populations
             watch(done)
     except OutOfRoom:
-        raise LifeError(
-            "the pattern is too large to follow one generation at a time; "
-            "`engine --memory MB` raises the cap"
-        ) from None
+        cause = "the pattern is too large to follow one generation at a time"
+        raise MemoryCapReached(setting.memory, cause) from None
 
 
 def _sampled(

@@ -8,6 +8,7 @@ from sparselife.commands.handlers import reports
 from sparselife.commands.table import DELAY, Argument, command
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)
@@ -40,9 +41,9 @@ def step(context: Context, count: int = 1) -> Messages:
     yield from warnings(context.session.move_to(board))
     if cut_short_by:
         stopped = f"stopped at generation {board.generation:,}"
-        if isinstance(cut_short_by, KeyboardInterrupt):
-            raise KeyboardInterrupt(stopped)
-        raise LifeError(f"{stopped}: {cut_short_by}")
+        if isinstance(cut_short_by, LifeError):
+            raise cut_short_by.prefixed(f"{stopped}: ")
+        raise KeyboardInterrupt(stopped)
     yield status_line(board)
 
 
@@ -59,7 +60,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
     try:
         yield from reports.show(context)
     except LifeError as too_large:
-        yield from warnings([str(too_large)])
+        yield from warnings([Notice(too_large.cause, too_large.remedy)])
 
 
 @command("edit", examples=("edit",))

@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from sparselife.errors import OutOfRoom
+from sparselife.errors import CompilerBroken
 from sparselife.model.rule import Rule
 
 _COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
@@ -21,15 +21,15 @@ def compiled(name: str, rule: Rule) -> Any:
                 from sparselife.engines.compiler.machine_code import compile_kernel
 
                 _loaded[name, rule] = compile_kernel(name, rule)
-            except (ImportError, OSError, RuntimeError):  # a missing or broken extra costs speed
-                _loaded[name, rule] = None
-    if _loaded[name, rule] is None:
-        raise OutOfRoom
+            except (ImportError, OSError, RuntimeError) as error:
+                _loaded[name, rule] = error
+    if isinstance(error_or_kernel := _loaded[name, rule], Exception):
+        raise CompilerBroken from error_or_kernel
     return _loaded[name, rule]
 
 
 def is_broken() -> bool:
-    return None in _loaded.values()
+    return any(isinstance(each, Exception) for each in _loaded.values())
 
 
 def expected_wait(name: str, rule: Rule) -> float:
@@ -41,7 +41,7 @@ def expected_wait(name: str, rule: Rule) -> float:
 
 def compile_in_background(name: str, rule: Rule) -> None:
     def work() -> None:
-        with suppress(OutOfRoom):  # the caller is doing without it already
+        with suppress(CompilerBroken):  # the caller is doing without it already
             compiled(name, rule)
 
     if not _lock.locked():

@@ -1,0 +1,62 @@
+"""Errors and notices as Python's exceptions and warnings, with the remedy as Python."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from sparselife.errors import LifeError, remedies
+from sparselife.errors.notices import Notice
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def public(function: Callable[P, T]) -> Callable[P, T]:
+    """For every function that users call: its errors come out with their remedy."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return function(*arguments, **keywords)
+        except LifeError as error:
+            error.args = (worded(error),)
+            raise
+
+    return call
+
+
+def warn(notices: Iterable[Notice]) -> None:
+    """To be called by a `public` function itself, so that the warning points at its caller."""
+    for notice in notices:
+        warnings.warn(worded(notice), stacklevel=4)
+
+
+def worded(problem: LifeError | Notice) -> str:
+    advice = problem.remedy and _advice(problem.remedy)
+    return f"{problem.cause}; {advice}" if advice else problem.cause
+
+
+def _advice(remedy: remedies.Remedy) -> str | None:
+    match remedy:
+        case remedies.DidYouMean(name=name):
+            return f"did you mean {name}?"
+        case remedies.ListPatterns():
+            return "`sparselife -c patterns` lists the library"
+        case remedies.Resize(size=(width, height)):
+            return f'it would fit in size="{width}x{height}" or size="inf"'
+        case remedies.Resize():
+            return 'it would fit in size="inf"'
+        case remedies.RemoveEdges():
+            return 'size="inf" has none'
+        case remedies.SaveAs(formats=formats):
+            return " or ".join(f'.save("NAME.{format}")' for format in formats) + " would work"
+        case remedies.SaveAsTree():
+            return '.save("NAME.mc") holds any number'
+        case remedies.NameFormat(formats=formats):
+            return f"give format= one of {', '.join(formats)}"
+        case remedies.FewerJobs():
+            return "try fewer jobs"
+        case remedies.RaiseMemoryCap() | remedies.UseScale() | remedies.FewerFrames():
+            return None  # Python has no such setting
+    raise NotImplementedError(remedy)

@@ -1,0 +1,18 @@
+"""Warnings: the work was done, but perhaps not as the user expects."""
+
+from typing import NamedTuple
+
+from sparselife.errors.remedies import Remedy
+
+
+class Notice(NamedTuple):
+    cause: str
+    remedy: Remedy | None = None
+
+
+class SkippedText(Notice):
+    """Words around a pattern were left out."""
+
+
+class CrossedEdge(Notice):
+    """A pattern has wrapped round a torus that nobody chose."""
