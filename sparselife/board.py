@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from sparselife.engines.stepper import Stepper, Watcher
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rule import LIFE, Rule
@@ -21,21 +20,6 @@ class Board(NamedTuple):
     @property
     def population(self) -> int:
         return self.cells.population
-
-    def step(
-        self, generations: int = 1, stepper: Stepper | None = None, watch: Watcher | None = None
-    ) -> Board:
-        board, cut_short_by = self.try_step(generations, stepper or Stepper(), watch)
-        if cut_short_by:
-            raise cut_short_by
-        return board
-
-    def try_step(
-        self, generations: int, stepper: Stepper, watch: Watcher | None = None
-    ) -> tuple[Board, BaseException | None]:
-        """The board as far as it came, and what stopped it, if anything did."""
-        cells, made, reason = stepper.advance(self.cells, self.rule, self.world, generations, watch)
-        return self._replace(cells=cells, generation=self.generation + made), reason
 
     def as_pattern(self) -> PatternFile:
         x, y = self.world.middle

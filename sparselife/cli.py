@@ -18,7 +18,7 @@ from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError
 from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
-from sparselife.interrupts import Terminated, raise_on_termination
+from sparselife.interrupts import Terminated, listening, raise_on_termination
 from sparselife.model.rule import Rule
 from sparselife.session.session import Session
 from sparselife.storage import sources
@@ -42,7 +42,7 @@ def main(argv: list[str] | None = None) -> int:
     options = _parser().parse_args(argv)
     console = Console(_view, options.quiet)
     try:
-        with raise_on_termination():
+        with raise_on_termination(), listening():
             return _run(options, console)
     except Quit:
         return 0

@@ -1,13 +1,14 @@
-"""Signals on our own terms: a step ends on a whole generation, and an exit tidies up first."""
+"""The process's signals: Ctrl-C becomes a cancellation, and an exit tidies up first."""
 
 import os
 import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from types import FrameType
 from typing import Any
+
+from sparselife.support.cancellation import Cancellation, Cancelled
 
 _RETRY = 0.02  # seconds
 
@@ -37,29 +38,34 @@ def raise_on_termination() -> Iterator[None]:
         yield
 
 
-class Latch:
-    """A signal handler that only remembers the signal."""
+class _CtrlC(Cancellation):
+    """The handler of SIGINT."""
 
-    def __init__(self, replaced: object) -> None:
-        self.replaced, self.pressed = replaced, False
+    spares_imports = False
 
-    def __call__(self, *_: object) -> None:
-        self.pressed = True
+    def __call__(self, _: int, frame: FrameType | None) -> None:
+        if self.spares_imports and not self.is_deferred and _is_importing(frame):
+            _interrupt_soon()
+        else:
+            self.request()
+
+    @contextmanager
+    def starting_workers(self) -> Iterator[None]:
+        """A new process inherits the signals that are blocked."""
+        with ExitStack() as stack:
+            if hasattr(signal, "pthread_sigmask"):
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+            yield
 
 
-@contextmanager
-def deferred() -> Iterator[Latch]:
-    """Inside, Ctrl-C sets the latch in place of raising KeyboardInterrupt."""
-    latch = Latch(_handler())
-    ours = latch.replaced in (signal.default_int_handler, _interrupt_outside_imports)
-    with handled_by(latch) if ours else nullcontext():
-        yield latch
+CTRL_C = _CtrlC()
 
 
-def allowed() -> AbstractContextManager[None]:
-    """Inside, Ctrl-C raises even under `deferred`: for long work that is safe to drop."""
-    latch = _handler()
-    return handled_by(latch.replaced) if isinstance(latch, Latch) else nullcontext()
+def listening() -> AbstractContextManager[None]:
+    """Inside, Ctrl-C is a request to `CTRL_C`, unless our caller has chosen to ignore it."""
+    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    return handled_by(CTRL_C) if is_ours else nullcontext()
 
 
 @contextmanager
@@ -69,36 +75,29 @@ def survivable() -> Iterator[None]:
     usual = sys.unraisablehook
 
     def hook(fault: "sys.UnraisableHookArgs") -> None:
-        if fault.exc_type is KeyboardInterrupt:
+        if fault.exc_type is Cancelled:
             _interrupt_soon()
         else:
             usual(fault)
 
-    is_ours = _handler() is signal.default_int_handler and os.name == "posix"
-    with ExitStack() as stack:
-        if is_ours:
-            stack.enter_context(handled_by(_interrupt_outside_imports))
-            stack.callback(setattr, sys, "unraisablehook", usual)
-            sys.unraisablehook = hook
+    if os.name == "posix":  # elsewhere, a process cannot send itself Ctrl-C
+        CTRL_C.spares_imports, sys.unraisablehook = True, hook
+    try:
         yield
+    finally:
+        CTRL_C.spares_imports, sys.unraisablehook = False, usual
 
 
-def _interrupt_outside_imports(_: int, frame: FrameType | None) -> None:
+def _is_importing(frame: FrameType | None) -> bool:
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
-    if frame is None:
-        raise KeyboardInterrupt
-    _interrupt_soon()
+    return frame is not None
 
 
 def _interrupt_soon() -> None:
+    import threading
+
     threading.Timer(_RETRY, os.kill, (os.getpid(), signal.SIGINT)).start()
-
-
-def _handler() -> object:
-    # Signals reach only the main thread, and only it may change their handlers.
-    is_main = threading.current_thread() is threading.main_thread()
-    return signal.getsignal(signal.SIGINT) if is_main else None
 
 
 @contextmanager

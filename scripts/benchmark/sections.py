@@ -64,7 +64,7 @@ def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = i
     while len(times) < timing.RUNS and sum(times) < 3:
         stepper, start = Stepper(forced), perf_counter()
         deadline = start + limit
-        after = board.step(workload.generations, stepper, lambda _: perf_counter() > deadline)  # noqa: B023
+        after = stepper.step(board, workload.generations, lambda _: perf_counter() > deadline)  # noqa: B023
         times.append(perf_counter() - start)
         if after.generation < workload.generations or forced not in (None, stepper.last_used):
             return inf

@@ -81,7 +81,7 @@ class Prover:
         is_shifted = world.top_seam.shift or world.side_seam.shift
         diagonal = 2 * (prod(world.sides) if is_shifted else lcm(*world.sides))
         for lap in (span * way_round for way_round in (1, *world.sides, diagonal)):
-            if lap <= max(span, self._limit) and board.step(lap).cells == board.cells:
+            if lap <= max(span, self._limit) and Stepper().step(board, lap).cells == board.cells:
                 return lap
         return None
 
@@ -103,11 +103,11 @@ def settling_age(start: Board, settled: Settled, earliest: int, stepper: Stepper
 
     def has_settled(board: Board) -> bool:
         if settled.lap:
-            return board.step(settled.lap, stepper).cells == board.cells
+            return stepper.step(board, settled.lap).cells == board.cells
         assert settled.ash
         return settled.ash.at(board.generation) == board.cells
 
-    board = start._replace(generation=0).step(min(earliest, settled.age), stepper)
+    board = stepper.step(start._replace(generation=0), min(earliest, settled.age))
     return _first(board, has_settled, settled.age, stepper)
 
 
@@ -117,7 +117,7 @@ def _first(board: Board, holds: Callable[[Board], bool], latest: int, stepper: S
         return board.generation
     stride = 1
     while latest - board.generation > 1:
-        later = board.step(min(stride, (latest - board.generation) // 2), stepper)
+        later = stepper.step(board, min(stride, (latest - board.generation) // 2))
         if holds(later):
             latest = later.generation
         else:

@@ -77,7 +77,7 @@ class Life:
             stepper = self._warm.pop()  # in one move, so two threads never share it
         except IndexError:
             stepper = Stepper()
-        return self._of(self._board.step(generations, stepper), stepper)
+        return self._of(stepper.step(self._board, generations), stepper)
 
     @public
     def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from sparselife.board import Board
 from sparselife.commands.remedies import worded
+from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.session.session import Session
 from sparselife.storage import sources
+from sparselife.support.cancellation import Cancellation
 
 
 class Tone(Enum):
@@ -60,6 +62,7 @@ class Quit(Exception):
 class Host(ABC):
     """Where commands are typed and their messages go: the console, or the viewport's line."""
 
+    cancellation: Cancellation
     unicode = True
     has_mentioned_fast = False
 
@@ -68,7 +71,7 @@ class Host(ABC):
 
     @abstractmethod
     def progress(self, noun: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-        """Gives a function to call with the amount done. It may raise KeyboardInterrupt."""
+        """Gives a function to call with the amount done. It may raise `Cancelled`."""
 
     @abstractmethod
     def confirm(self, question: str) -> bool:
@@ -92,6 +95,10 @@ class Context(NamedTuple):
     @property
     def board(self) -> Board:
         return self.session.board
+
+    @property
+    def controls(self) -> Controls:
+        return Controls(self.session.stepper, self.host.progress, self.host.cancellation)
 
     @property
     def script_folder(self) -> Path | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sparselife.model.cells import Cells
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
+from sparselife.support.cancellation import Cancellation
 
 MEGABYTE = 1 << 20
 DEFAULT_MEMORY = 512 * MEGABYTE
@@ -39,6 +40,7 @@ class Engine(ABC):
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
+        self.cancellation = Cancellation()  # the caller's, for the long parts of a slice
 
     def load(self, cells: Cells) -> None:
         """Replace the cells."""

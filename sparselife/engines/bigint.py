@@ -3,7 +3,6 @@
 from contextlib import nullcontext
 from functools import cache
 
-from sparselife import interrupts
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.framed import Frame, Framed
 from sparselife.model.cells import Cells, bitmap
@@ -42,7 +41,7 @@ class BigInt(Framed):
 
     def _run(self, limit: int) -> int:
         generations = min(limit, self._depth)
-        with interrupts.allowed() if len(self._habitat) > 1 else nullcontext():
+        with self.cancellation.allowed() if len(self._habitat) > 1 else nullcontext():
             bands = self._bands(self._with_ghosts(self._bits))
             for index, habitat in enumerate(self._habitat):
                 for _ in range(generations):

@@ -17,7 +17,7 @@ from sparselife.engines.hashlife import tiling
 from sparselife.engines.hashlife.leaps import HashLife, Store
 from sparselife.engines.hashlife.native_store import NativeStore
 from sparselife.engines.hashlife.python_store import PythonStore
-from sparselife.engines.tally import Tally
+from sparselife.engines.tally_engine import Tally
 from sparselife.engines.tiles import Tiles
 from sparselife.engines.unrolled import Unrolled
 from sparselife.model.cells import Cells

@@ -1,26 +1,24 @@
-"""Advances cells by any number of generations, with whichever engines suit them."""
+"""Advances a board by any number of generations, with whichever engines suit them."""
 
 from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
-from sparselife import interrupts
+from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
 from sparselife.engines.catalogue import STEADY, EngineSpec
 from sparselife.engines.choice import Chooser
 from sparselife.engines.cycles import CycleFinder
 from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
 from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.rule import Rule
-from sparselife.model.world import World
+from sparselife.support.cancellation import Cancellation, Cancelled
 
 # Called between slices with the generations made so far. If it returns True, the step ends there.
 Watcher = Callable[[int], bool | None]
 
 
 class Outcome(NamedTuple):
-    cells: Cells
-    made: int
+    board: Board  # as far as it came
     cut_short_by: BaseException | None = None
 
 
@@ -40,31 +38,44 @@ class Stepper:
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
 
+    def step(self, board: Board, generations: int = 1, watch: Watcher | None = None) -> Board:
+        """All of the step, or an exception."""
+        try:
+            self._run(board, generations, watch, Cancellation())
+            return self._result(board)
+        except BaseException:
+            self._drop_engines()
+            raise
+
     def advance(
-        self, cells: Cells, rule: Rule, world: World, generations: int, watch: Watcher | None = None
+        self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
     ) -> Outcome:
-        """Ctrl-C or a lack of memory cuts it short, on a whole generation."""
-        setting = Setting(rule, world, self.memory)
-        if setting != self._setting or cells is not self._now():
-            self._start(cells, setting)
+        """A cancellation or the memory cap cuts it short on a whole generation, which is kept."""
+        try:
+            with cancellation.deferred():
+                self._run(board, generations, watch, cancellation)
+        except (Cancelled, MemoryCapReached) as reason:
+            outcome = Outcome(self._result(board), reason)
+            self._drop_engines()
+            return outcome
+        return Outcome(self._result(board), Cancelled() if cancellation.is_pending else None)
+
+    def _run(
+        self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
+    ) -> None:
+        setting = Setting(board.rule, board.world, self.memory)
         self._made, self._goal = 0, generations
-        with interrupts.deferred() as ctrl_c:
+        self._watch, self._cancellation = watch, cancellation
+        if setting != self._setting or board.cells is not self._now():
+            self._start(board.cells, setting)
+        try:
+            while self._made < self._goal:
+                self._take_turn(setting)
+        except (OutOfRoom, MemoryError):
+            raise MemoryCapReached(self.memory) from None
 
-            def check() -> None:
-                if watch and watch(self._made):
-                    self._goal = self._made
-                if ctrl_c.pressed:
-                    raise KeyboardInterrupt
-
-            try:
-                while self._made < self._goal:
-                    self._take_turn(setting, check)
-            except KeyboardInterrupt as interrupt:
-                return self._give_up(interrupt)
-            except (OutOfRoom, MemoryError):
-                return self._give_up(MemoryCapReached(self.memory))
-        interrupted = KeyboardInterrupt() if ctrl_c.pressed else None
-        return Outcome(self._now(), self._made, interrupted)
+    def _result(self, start: Board) -> Board:
+        return start._replace(cells=self._now(), generation=start.generation + self._made)
 
     def _start(self, cells: Cells, setting: Setting) -> None:
         if setting != self._setting:
@@ -78,15 +89,14 @@ class Stepper:
     def _take_back(self) -> None:
         self._cells, self._engine = self._now(), None
 
-    def _give_up(self, reason: BaseException) -> Outcome:
-        self._take_back()
-        self._setting = None  # an engine may have been stopped half-way
+    def _drop_engines(self) -> None:
+        """One of them may have been stopped half-way."""
+        self._setting = self._engine = None
         self._engines.clear()
-        return Outcome(self._cells, self._made, reason)
 
-    def _take_turn(self, setting: Setting, check: Callable[[], None]) -> None:
+    def _take_turn(self, setting: Setting) -> None:
         turn = self._chooser.repeated_turn()
-        if turn is None and not self._now():  # with no B0, nothing comes of nothing
+        if turn is None and not self._now():  # without B0, an empty board stays empty
             self._made = self._goal
             return
         spec, seconds = turn or self._chooser.next_turn(self._now(), self._goal - self._made)
@@ -95,10 +105,12 @@ class Stepper:
             start, made_before = perf_counter(), self._made
             if engine is not self._engine:
                 self._hand_over(engine, self._now())
-            self.last_used = spec
+            self.last_used, engine.cancellation = spec, self._cancellation
             while True:
                 self._slice(engine)
-                check()
+                if self._watch and self._watch(self._made):
+                    self._goal = self._made
+                self._cancellation.check()
                 if self._made == self._goal or perf_counter() - start > seconds:
                     break
         except EngineUnavailable:
@@ -119,7 +131,7 @@ class Stepper:
 
     def _hand_over(self, engine: Engine, cells: Cells) -> None:
         self._cells, self._engine = cells, None
-        with interrupts.allowed():
+        with self._cancellation.allowed():
             engine.load(cells)
         self._engine, self._cycles = engine, CycleFinder(engine.snapshots_to_keep)
         self._cycles.see(0, engine.snapshot())

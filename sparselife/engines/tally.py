@@ -6,9 +6,6 @@ This page defines the right answer. Every other engine is tested against it, cel
 from collections import Counter
 from collections.abc import Set
 
-from sparselife import interrupts
-from sparselife.engines.base import Engine, Snapshot
-from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
@@ -25,25 +22,3 @@ def next_generation(live: Set[Cell], rule: Rule, world: World) -> frozenset[Cell
     born = {cell for cell, count in tally.items() if count in rule.birth and cell not in live}
     survivors = {cell for cell in live if tally[cell] in rule.survival}
     return frozenset(born | survivors)
-
-
-class Tally(Engine):
-    """Any rule in any world, at a cost that follows the population."""
-
-    def _load(self, cells: Cells) -> None:
-        self._live = frozenset(cells)
-
-    def _advance(self, limit: int) -> int:
-        with interrupts.allowed():  # one generation of a crowded board can take seconds
-            live = next_generation(self._live, self.setting.rule, self.setting.world)
-        self._live = live
-        return 1
-
-    def _read(self) -> Cells:
-        return Cells.of(self._live)
-
-    def population(self) -> int:
-        return len(self._live)
-
-    def snapshot(self) -> Snapshot:
-        return Snapshot(self._live)

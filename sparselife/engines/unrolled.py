@@ -35,6 +35,7 @@ class Unrolled(Engine):
                 cells = bordered(cells, world, depth)
             self._plane.load(cells)
             self._lasts = depth
+        self._plane.cancellation = self.cancellation
         made = self._plane.advance(min(limit, self._lasts))
         self._lasts -= made
         return made

@@ -53,7 +53,7 @@ def gif(board: Board, film: GifOptions) -> bytes:
         scale = _checked_scale(board, box, film.scale, film.frames)
         if len(boards) == film.frames:
             break
-        following = boards[-1].step(film.step, stepper)
+        following = stepper.step(boards[-1], film.step)
         equal = equal + 1 if following.cells == boards[-1].cells else 1
         if equal * film.delay > _LONGEST_HOLD:
             break

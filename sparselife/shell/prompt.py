@@ -19,6 +19,7 @@ from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy
 from sparselife.formats.reading import read_pattern
+from sparselife.interrupts import CTRL_C
 from sparselife.render.sketch import thumbnail
 from sparselife.session.session import Session
 from sparselife.shell import pastes
@@ -62,7 +63,7 @@ class Shell:
         self._console.emit(status(_GREETING))
         try:
             # A prompt reads Ctrl-C as a key. As a signal, it would break one that is starting.
-            with interrupts.survivable(), interrupts.deferred():
+            with interrupts.survivable(), CTRL_C.deferred():
                 while True:
                     with suppress(KeyboardInterrupt):
                         self._turn()
@@ -76,14 +77,14 @@ class Shell:
         self._hand_back_keys()
         text = self._read()
         try:
-            with interrupts.allowed():
+            with CTRL_C.allowed():
                 self._obey(text)
         except LifeError as error:
             self._console.complain("error", worded(error))
         except KeyboardInterrupt as interrupt:
             self._console.report_interrupt(interrupt)
         if self._session.board.cells is not before.cells:
-            with interrupts.allowed():
+            with CTRL_C.allowed():
                 self._show_board()
 
     def _show_board(self) -> None:
@@ -128,7 +129,7 @@ class Shell:
     def _ask(self, question: str) -> bool:
         prompt: PromptSession[str] = PromptSession(f"{question} (y/n) ", output=self._output)
         try:
-            with interrupts.deferred():
+            with CTRL_C.deferred():
                 answer = prompt.prompt(handle_sigint=False)
         except EOFError:
             return False

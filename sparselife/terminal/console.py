@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
-from sparselife.interrupts import Terminated
+from sparselife.interrupts import CTRL_C, Terminated
 from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
 
@@ -35,6 +35,8 @@ def speaks_utf8() -> bool:
 
 
 class Console(Host):
+    cancellation = CTRL_C
+
     def __init__(self, viewer: Viewer, quiet: bool) -> None:
         self.viewer, self.quiet, self.unicode = viewer, quiet, speaks_utf8()
         self.ask: Callable[[str], bool] = lambda question: True  # until a shell takes over

@@ -96,7 +96,7 @@ class TerminalScreen:
 
     def leave(self) -> None:
         # After a hang-up these fail, in several ways, and there is nothing left to restore.
-        with suppress(Exception), interrupts.deferred():
+        with suppress(Exception), interrupts.CTRL_C.deferred():
             self._modes.close()
 
     def ask_to_stop(self, *_: object) -> None:

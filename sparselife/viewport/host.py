@@ -8,7 +8,9 @@ from sparselife.commands.context import Context, Host, Message, Tone, Viewing
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
+from sparselife.interrupts import CTRL_C
 from sparselife.session.session import Session
+from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import progress_bar
 from sparselife.viewport.frame import draw
 from sparselife.viewport.overlays import Page
@@ -47,6 +49,8 @@ def run_commands(view: Viewport, text: str) -> None:
 
 
 class _ViewportHost(Host):
+    cancellation = CTRL_C
+
     def __init__(self, view: Viewport) -> None:
         self._view, self.unicode = view, view.screen.unicode
         self._has_warned = False
@@ -80,7 +84,7 @@ class _ViewportHost(Host):
                 due = monotonic() + IDLE
                 self._show(progress_bar(noun, done, total) + "  (esc stops)")
                 if self._view.screen.event(0) in ("esc", "q"):
-                    raise KeyboardInterrupt
+                    raise Cancelled
 
         yield show
 

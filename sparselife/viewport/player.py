@@ -8,6 +8,7 @@ from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.session.session import Session
+from sparselife.support.cancellation import Cancellation
 from sparselife.viewport.recent_stats import RecentStats
 from sparselife.viewport.speed import Speed
 
@@ -35,7 +36,7 @@ class _Job:
             return self.is_cancelled or (made > 0 and monotonic() > deadline)
 
         try:
-            self.result = board.try_step(generations, stepper, is_enough)
+            self.result = stepper.advance(board, generations, is_enough, Cancellation())
         except BaseException as bug:  # for the main thread to raise
             self.result = board, bug
         self._done.set()

@@ -26,14 +26,14 @@ class Preview:
         cells, rule = (pattern.cells, pattern.rule or LIFE) if pattern else (EMPTY, LIFE)
         self.board = self._start = Board(cells, PLANE, rule)
         self._stepper, self._due = Stepper(BIGINT), monotonic() + 4 * _FRAME
-        now, later = cells.bounds, self.board.step(_LOOK_AHEAD, self._stepper).cells.bounds
+        now, later = cells.bounds, self._stepper.step(self.board, _LOOK_AHEAD).cells.bounds
         self.stage = now and now.joined(later or now).grown(1)
 
     def tick(self) -> bool:
         """Says whether the picture has changed."""
         if self.stage is None or monotonic() < self._due:
             return False
-        board = self.board.step(1, self._stepper)
+        board = self._stepper.step(self.board, 1)
         is_over = board.generation > _LONGEST or not board.cells.cropped(self.stage)
         self.board, self._due = self._start if is_over else board, monotonic() + _FRAME * 0.9
         return True

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from sparselife import Life, analyze
 from sparselife.analysis import population_history
 from sparselife.engines.base import Setting
+from sparselife.engines.stepper import Stepper
 from sparselife.formats import apgcode
 
 
@@ -161,7 +162,7 @@ def test_long_gaps_in_an_apgcode():
 @given(boards(reach=100))
 def test_tracks_see_every_population(board):
     setting = Setting(board.rule, board.world)
-    history = [board.step(n) for n in range(21)]
+    history = [Stepper().step(board, n) for n in range(21)]
     for track in (
         population_history.new_track(setting),
         population_history.new_track(setting, is_small=True),

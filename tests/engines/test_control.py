@@ -26,6 +26,7 @@ from sparselife.model.geometry import Box
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.storage import library
+from sparselife.support.cancellation import Cancellation
 
 SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
 EVERY_KERNEL = "; ".join(
@@ -40,10 +41,26 @@ def test_ctrl_c_stops_on_a_whole_generation(spec):
         if made > 20:
             signal.raise_signal(signal.SIGINT)
 
-    board, reason = SEEDS.try_step(10**9, Stepper(spec), press_ctrl_c)
+    with interrupts.listening():
+        board, reason = Stepper(spec).advance(SEEDS, 10**9, press_ctrl_c, interrupts.CTRL_C)
     assert isinstance(reason, KeyboardInterrupt)
     assert 20 < board.generation < 10**9
-    assert board == SEEDS.step(board.generation)
+    assert board == Stepper().step(SEEDS, board.generation)
+
+
+@every_engine
+def test_the_core_leaves_the_signal_handler_alone(spec):
+    handlers, stepper = set(), Stepper(spec)
+
+    def press_ctrl_c(made):
+        handlers.add(signal.getsignal(signal.SIGINT))
+        if made > 20:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        stepper.step(SEEDS, 10**9, press_ctrl_c)
+    assert handlers == {signal.default_int_handler}
+    assert stepper.step(SEEDS, 9) == Stepper().step(SEEDS, 9)
 
 
 def test_ctrl_c_is_not_lost_in_a_finalizer():
@@ -51,7 +68,7 @@ def test_ctrl_c_is_not_lost_in_a_finalizer():
         def __del__(self):
             signal.raise_signal(signal.SIGINT)
 
-    with interrupts.survivable(), pytest.raises(KeyboardInterrupt):
+    with interrupts.listening(), interrupts.survivable(), pytest.raises(KeyboardInterrupt):
         Garbage()
         for _ in range(6000):
             time.sleep(0.01)
@@ -59,9 +76,9 @@ def test_ctrl_c_is_not_lost_in_a_finalizer():
 
 @every_engine
 def test_outgrowing_memory_leaves_a_true_board(spec):
-    board, reason = SEEDS.try_step(10**9, Stepper(spec, memory=MEGABYTE))
+    board, reason = Stepper(spec, memory=MEGABYTE).advance(SEEDS, 10**9, None, Cancellation())
     assert isinstance(reason, LifeError) and "memory cap of 1 MB" in str(reason)
-    assert board.generation > 100 and board == SEEDS.step(board.generation)
+    assert board.generation > 100 and board == Stepper().step(SEEDS, board.generation)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +88,7 @@ def test_a_regular_pattern_fits_in_memory_whatever_the_clock_says(monkeypatch, t
     monkeypatch.setattr(stepper, "perf_counter", itertools.count(0, tick).__next__)
     board = Board(library.find("spacefiller").pattern.cells, PLANE)
     by_bgolly = 288_230_386_352_259_267
-    assert board.step(2**30, Stepper(memory=megabytes * MEGABYTE)).population == by_bgolly
+    assert Stepper(memory=megabytes * MEGABYTE).step(board, 2**30).population == by_bgolly
 
 
 @needs_fast
@@ -80,7 +97,7 @@ def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
     monkeypatch.setattr(loader, "compile_in_background", lambda kernel, rule: None)
     board = Board(noise.noise(Box.at(0, 0, 1024, 540), 0.5, 1), World(1024, 540))
     hurried = Stepper(memory=MEGABYTE, waits_for_compiler=False)  # only `dense` fits in that
-    assert board.step(3, hurried) == board.step(3)
+    assert hurried.step(board, 3) == Stepper().step(board, 3)
 
 
 def test_an_engine_that_lacked_room_is_tried_again_on_later_cells():

@@ -54,7 +54,7 @@ def test_a_blinker_blinks():
 
 def test_a_glider_comes_back_at_the_other_edge():
     board = Board(Cells.of(drawn(".O. ..O OOO", 5, 3)), World(8, 6))
-    assert set(board.step(12).cells) == GLIDER
+    assert set(Stepper().step(board, 12).cells) == GLIDER
 
 
 @given(rules)
@@ -72,7 +72,7 @@ def test_engines_equal_a_naive_grid(spec, board, generations):
     live, world, stepper = set(board.cells), board.world, Stepper(spec)
     for _ in range(generations):
         live = naive_step(live, board.rule, world.width, world.height, world.has_walls)
-    assert set(board.step(generations, stepper).cells) == live
+    assert set(stepper.step(board, generations).cells) == live
     assert stepper.last_used is spec or not board.cells
 
 
@@ -83,7 +83,7 @@ def test_engines_equal_a_naive_grid(spec, board, generations):
 )
 def test_engines_can_take_over_from_each_other(board, turns):
     for spec, generations in turns:
-        wanted, board = by_tally(board, generations), board.step(generations, Stepper(spec))
+        wanted, board = by_tally(board, generations), Stepper(spec).step(board, generations)
         assert set(board.cells) == wanted
 
 
@@ -93,7 +93,7 @@ def test_engines_can_take_over_from_each_other(board, turns):
 def test_long_runs_in_a_warm_engine(spec, board, runs):
     board, stepper = board._replace(rule=LIFE), Stepper(spec)
     for generations in runs:
-        wanted, board = by_tally(board, generations), board.step(generations, stepper)
+        wanted, board = by_tally(board, generations), stepper.step(board, generations)
         assert set(board.cells) == wanted
 
 
@@ -105,7 +105,7 @@ def test_a_busy_board(spec, world):
     board = Board(noise.noise(Box.at(0, 0, world.width or 90, world.height or 70), 0.4, 1), world)
     generations = 41 if spec is catalogue.TALLY else 701
     reference = catalogue.TALLY if spec is catalogue.BIGINT else catalogue.BIGINT
-    assert board.step(generations, Stepper(spec)) == board.step(generations, Stepper(reference))
+    assert Stepper(spec).step(board, generations) == Stepper(reference).step(board, generations)
 
 
 @every_engine
@@ -121,7 +121,7 @@ def test_engines_know_their_population(spec, board):
 
 @given(boards(worlds()), st.integers(0, 30), st.integers(0, 30))
 def test_steps_add_up(board, a, b):
-    assert board.step(a).step(b) == board.step(a + b)
+    assert Stepper().step(Stepper().step(board, a), b) == Stepper().step(board, a + b)
 
 
 @given(boards(worlds()), st.integers(0, 12), st.integers(-50, 50), st.integers(-50, 50))
@@ -138,23 +138,25 @@ def test_stepping_commutes_with_symmetries(board, generations, dx, dy):
 
     changes = [mirrored, transposed, lambda board: mirrored(transposed(board))]
     for change in changes + [moved] * (not board.world.has_walls):
-        assert change(board).step(generations) == change(board.step(generations))
+        assert Stepper().step(change(board), generations) == change(
+            Stepper().step(board, generations)
+        )
 
 
 @every_engine
 def test_acorn(spec):
     generations, population = (1000, 457) if spec is catalogue.TALLY else (5206, 633)
-    assert named("acorn").step(generations, Stepper(spec)).population == population
+    assert Stepper(spec).step(named("acorn"), generations).population == population
 
 
 def test_the_gun_after_2_to_the_64():
     phase = 2**64 % 30 + 30
     wanted = len(by_tally(named("gun"), phase)) + 5 * ((2**64 - phase) // 30)
-    assert named("gun").step(2**64).population == wanted
+    assert Stepper().step(named("gun"), 2**64).population == wanted
 
 
 def test_the_longest_step():
-    assert Board(Cells.of(GLIDER), PLANE).step(2**256).cells == Cells.of(GLIDER).shifted(
+    assert Stepper().step(Board(Cells.of(GLIDER), PLANE), 2**256).cells == Cells.of(GLIDER).shifted(
         2**254, 2**254
     )
 
@@ -173,7 +175,7 @@ def test_the_longest_step():
 )
 def test_a_glider_leaps_on_any_torus(world):
     laps = 10**18 + 7
-    after = Board(Cells.of(GLIDER), world).step(4 * laps)
+    after = Stepper().step(Board(Cells.of(GLIDER), world), 4 * laps)
     assert set(after.cells) == {world.wrap((x + laps, y + laps)) for x, y in GLIDER}
 
 
@@ -186,7 +188,7 @@ def test_gliders_in_four_directions_on_a_huge_torus():
         )
         cells |= ship
         wanted |= {world.wrap((x + sx * far, y + sy * far)) for x, y in ship}
-    assert set(Board(Cells.of(cells), world).step(10**9 + 12).cells) == wanted
+    assert set(Stepper().step(Board(Cells.of(cells), world), 10**9 + 12).cells) == wanted
 
 
 @every_hashlife
@@ -197,51 +199,54 @@ def test_gliders_in_four_directions_on_a_huge_torus():
 )
 def test_leaps_that_are_longer_than_the_world(spec, board, generations):
     board = board._replace(rule=LIFE)
-    wanted = board.step(generations, Stepper(catalogue.BIGINT))
-    assert board.step(generations, Stepper(spec)) == wanted
+    wanted = Stepper(catalogue.BIGINT).step(board, generations)
+    assert Stepper(spec).step(board, generations) == wanted
 
 
 def test_a_gun_fires_down_a_tube_for_ages():
-    early = named("gun", World(None, 64)).step(10**12 % 30 + 3000, Stepper(catalogue.BIGINT))
+    early = Stepper(catalogue.BIGINT).step(named("gun", World(None, 64)), 10**12 % 30 + 3000)
     gliders = (10**12 - early.generation) // 30
-    assert named("gun", World(None, 64)).step(10**12).population == early.population + 5 * gliders
+    assert (
+        Stepper().step(named("gun", World(None, 64)), 10**12).population
+        == early.population + 5 * gliders
+    )
 
 
 def test_a_soup_on_a_small_torus_skips_its_laps():
     board = Board(noise.noise(Box.at(0, 0, 80, 40), 0.35, 3), World(80, 40))
-    settled = board.step(30_000, Stepper(catalogue.BIGINT))
-    assert settled.step(960).cells == settled.cells
-    assert set(board.step(2**64).cells) == by_tally(settled, (2**64 - 30_000) % 960)
+    settled = Stepper(catalogue.BIGINT).step(board, 30_000)
+    assert Stepper().step(settled, 960).cells == settled.cells
+    assert set(Stepper().step(board, 2**64).cells) == by_tally(settled, (2**64 - 30_000) % 960)
 
 
 @every_engine
 def test_cells_too_far_apart_for_a_word(spec):
     cells = Cells.of(GLIDER) | Cells.of(GLIDER).shifted(2**64, -(2**70))
-    assert Board(cells, PLANE).step(40, Stepper(spec)).cells == cells.shifted(10, 10)
+    assert Stepper(spec).step(Board(cells, PLANE), 40).cells == cells.shifted(10, 10)
 
 
 @every_hashlife
 def test_hashlife_collects_garbage_and_goes_on(spec):
     stepper = Stepper(spec, memory=MEGABYTE)
-    assert named("acorn").step(5206, stepper).population == 633
+    assert stepper.step(named("acorn"), 5206).population == 633
     assert stepper.last_used is spec
 
 
 @needs_fast
 def test_tiles_drop_what_a_ship_leaves_behind():
     stepper = Stepper(catalogue.TILES, memory=MEGABYTE)
-    assert Board(Cells.of(GLIDER), PLANE).step(10**6, stepper).cells.bounds.left == 250_000
+    assert stepper.step(Board(Cells.of(GLIDER), PLANE), 10**6).cells.bounds.left == 250_000
     assert stepper.last_used is catalogue.TILES
 
 
 def test_survival_with_no_neighbours():
     lonely = Board(Cells.of([(0, 0)]), PLANE, Rule.parse("B3/S0"))
-    assert all(lonely.step(5, Stepper(spec)).cells == lonely.cells for spec in INSTALLED)
+    assert all(Stepper(spec).step(lonely, 5).cells == lonely.cells for spec in INSTALLED)
 
 
 def test_small_boards_run_on_the_counter_and_busy_ones_do_not():
     stepper = Stepper()
-    named("glider", World(80, 40)).step(4, stepper)
+    stepper.step(named("glider", World(80, 40)), 4)
     assert stepper.last_used is catalogue.TALLY
-    Board(noise.noise(Box.at(0, 0, 200, 200), 0.5, 1), World(200, 200)).step(10, stepper)
+    stepper.step(Board(noise.noise(Box.at(0, 0, 200, 200), 0.5, 1), World(200, 200)), 10)
     assert stepper.last_used in (catalogue.BIGINT, catalogue.DENSE, catalogue.TILES)

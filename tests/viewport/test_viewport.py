@@ -8,6 +8,7 @@ from helpers.viewer import Viewer
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
 from sparselife.session.history import Checkpoints
 from sparselife.viewport import actions, player
@@ -59,7 +60,7 @@ def test_play_step_back_restart():
     viewer = Viewer("load glider", delay=0)
     viewer.until(lambda: viewer.board.generation == 5)
     assert viewer.send(" ", "n", "right", "n", "b", "left").board.generation == 6
-    assert viewer.cells == set(viewer.session.state.origin.step(6).cells)
+    assert viewer.cells == set(Stepper().step(viewer.session.state.origin, 6).cells)
     assert viewer.send("r").board.generation == 0
     assert "last load or edit" in viewer.send("b").text
     assert viewer.send("u").board.generation == 6

@@ -37,7 +37,7 @@ def with_true_period(growth: Growth, now: Board, start: Box, stepper: Stepper) -
     """A gun that fires two ways in turn has a longer period than its population shows."""
     board = now
     for multiple in range(1, _HIDDEN_BARRELS + 1):
-        board = board.step(growth.period, stepper)
+        board = stepper.step(board, growth.period)
         if board.cells.cropped(start) == now.cells.cropped(start):
             return Growth(multiple * growth.period, multiple * growth.cells)
     return growth

@@ -39,7 +39,7 @@ def find_motion(start: Board, multiple: int, stepper: Stepper) -> Motion | None:
     """The shortest period, among the divisors of a number, after which the shape is back."""
     board, age = start, 0
     for period in (n for n in range(1, multiple + 1) if multiple % n == 0):
-        board, age = board.step(period - age, stepper), period
+        board, age = stepper.step(board, period - age), period
         if board.population == start.population:
             move = _displacement(start.cells, board.cells, start.world)
             if move and max(map(abs, move)) <= period:

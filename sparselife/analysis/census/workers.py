@@ -2,7 +2,7 @@
 
 import multiprocessing
 import os
-import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
-from sparselife import interrupts
 from sparselife.analysis.census.totals import CensusTotals, run_batch
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerJobs
 from sparselife.model.rule import Rule
+from sparselife.support.cancellation import Cancellation
 from sparselife.support.text import quoted, strip_controls
 
 _CONNECT_SECONDS = 10
@@ -40,18 +40,19 @@ def run(
     jobs: int | None = None,
     scheduler: str | None = None,
     watch: Callable[[int], None] = lambda soups: None,
+    cancellation: Cancellation | None = None,
 ) -> None:
     """Add to the totals batch by batch, so that they hold what was finished if this raises."""
+    cancellation = cancellation or Cancellation()
     size = 250 if has_compiler() else 4  # about a tenth of a second
     batches = (range(start, min(start + size, count)) for start in range(0, count, size))
     # Starting a process takes as long as a few batches do.
     jobs = min(jobs, -(-count // size)) if jobs else min(_cores(), count // (4 * size))
 
     def add(batch: CensusTotals) -> None:
-        with interrupts.deferred() as ctrl_c:
+        with cancellation.deferred():
             totals.add(batch)
-        if ctrl_c.pressed:
-            raise KeyboardInterrupt
+        cancellation.check()
 
     if scheduler is None and jobs <= 1:
         for batch in batches:
@@ -63,7 +64,7 @@ def run(
         while totals.soups < count:
             # Only a few batches wait at a time, so memory does not grow with the count.
             room = max(0, _QUEUED_PER_WORKER * pool.workers() - len(pending))
-            with _sigint_blocked():
+            with cancellation.starting_workers():
                 pending |= {
                     pool.executor.submit(run_batch, rule, seed, batch)
                     for batch in islice(batches, room)
@@ -76,19 +77,6 @@ def run(
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _sigint_blocked() -> Iterator[None]:
-    """A process started inside inherits the block, so Ctrl-C reaches only its parent."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -112,7 +100,10 @@ def _end_with_parent() -> None:
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C and a hang-up are the parent's business, and errors go back to it with the results.
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()
+    sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -68,7 +68,7 @@ def place(
     The top-left corner of its live cells goes to X Y; without them it is centred.
     """
     pattern, rule = context.find(source).pattern, context.board.rule
-    cells = Board(pattern.cells, PLANE, rule).step(phase, context.session.stepper).cells
+    cells = context.session.stepper.step(Board(pattern.cells, PLANE, rule), phase).cells
     notes = context.session.place(placement.oriented(cells, flip, int(rotate)), cell)
     yield from warnings([*pattern.warnings, *pattern.mismatch(rule), *notes])
     yield status_line(context.board)

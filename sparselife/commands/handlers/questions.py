@@ -81,7 +81,9 @@ def census(
     cut_short_by: BaseException | None = None
     try:
         with context.host.progress("soups", count) as watch:
-            workers.run(totals, rule, seed, count, jobs, scheduler, watch)
+            workers.run(
+                totals, rule, seed, count, jobs, scheduler, watch, context.host.cancellation
+            )
     except KeyboardInterrupt:
         cut_short_by = KeyboardInterrupt(f"stopped after {totals.soups:,} of {count:,} soups")
     except LifeError as error:
@@ -165,6 +167,6 @@ def _sampled(
 ) -> Iterator[int]:
     first = board.generation
     for age in ages:
-        board = board.step(first + age - board.generation, context.session.stepper)
+        board = context.session.stepper.step(board, first + age - board.generation)
         watch(age)
         yield board.population

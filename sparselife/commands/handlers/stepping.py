@@ -28,7 +28,7 @@ def _advanced(context: Context, board: Board, count: int) -> tuple[Board, BaseEx
                 if not has_compiler():
                     host.emit(status("long steps are many times quicker with sparselife[fast]"))
 
-        return board.try_step(count, context.session.stepper, watch)
+        return context.session.stepper.advance(board, count, watch, host.cancellation)
 
 
 @command("step", COUNT, examples=("step", "step 1000", "step 1e9", "step 2^64"))

@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sparselife import interrupts
 from sparselife.engines.base import Engine, Setting, Snapshot
 from sparselife.engines.hashlife.tiling import Handle, Tiling
 from sparselife.errors import OutOfRoom
@@ -100,7 +99,7 @@ class HashLife(Engine):
     def _try_leap(self, leap: int) -> bool:
         """Work on the next square that the leap needs, and say whether it was the last."""
         if self._tiling is None:
-            with interrupts.allowed():
+            with self.cancellation.allowed():
                 self._tiling = Tiling.of(self.cells(), self.setting.world, self._store.put)
         if self._leap is None or self._leap.length != leap:
             while self._tiling.level <= leap or self._tiling.is_spread_out:

@@ -1,0 +1,45 @@
+"""How work is stopped. Whoever listens to the user passes one of these in."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+
+class Cancelled(KeyboardInterrupt):
+    """Raised only where the work has said that it may be stopped."""
+
+
+class Cancellation:
+    def __init__(self) -> None:
+        self.is_deferred = self.is_pending = False
+
+    def request(self) -> None:
+        """Break off the work that this call has interrupted, as soon as it allows."""
+        self.is_pending = self.is_deferred
+        if not self.is_deferred:
+            raise Cancelled
+
+    def check(self) -> None:
+        """Stop here, if a request is waiting."""
+        if self.is_pending:
+            raise Cancelled
+
+    def deferred(self) -> AbstractContextManager[None]:
+        """Inside, a request waits for `check`: for work that must not be left half done."""
+        self.is_pending = False
+        return self._deferring(True)
+
+    def allowed(self) -> AbstractContextManager[None]:
+        """Inside, a request acts at once, even under `deferred`: for work that can be dropped."""
+        return self._deferring(False)
+
+    def starting_workers(self) -> AbstractContextManager[None]:
+        """Processes that are started inside do not hear the user's requests."""
+        return nullcontext()
+
+    @contextmanager
+    def _deferring(self, is_deferred: bool) -> Iterator[None]:
+        before, self.is_deferred = self.is_deferred, is_deferred
+        try:
+            yield
+        finally:
+            self.is_deferred = before
