@@ -18,12 +18,12 @@ from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError
 from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
-from sparselife.interrupts import Terminated, listening, raise_on_termination
 from sparselife.model.rule import Rule
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.text import quoted
 from sparselife.terminal.console import Console
+from sparselife.terminal.interrupts import Terminated, listening, raise_on_termination
 from sparselife.version import VERSION
 
 FAILED, INTERRUPTED = 1, 130

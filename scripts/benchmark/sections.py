@@ -16,8 +16,8 @@ from benchmark.workloads import Workload
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.stepper import Stepper
+from sparselife.model.placement import Choices, board_for
 from sparselife.model.rule import LIFE
-from sparselife.placement import Choices, board_for
 from sparselife.storage.sources import read_file
 
 Table = Iterator[list[str]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sparselife.analysis.objects import orbits
 from sparselife.analysis.objects.clusters import flood, shape_of
 from sparselife.analysis.objects.names import name_of
-from sparselife.board import Board
+from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
 from sparselife.support.text import counted
 

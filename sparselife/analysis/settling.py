@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sparselife.analysis import periodicity
 from sparselife.analysis.objects.ash import Ash
 from sparselife.analysis.population_history import PopulationHistory
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
+from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.world import PLANE
 

@@ -7,16 +7,16 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
-from sparselife import placement
 from sparselife.analysis.analyze import classify
 from sparselife.analysis.analyze.classify import Analysis
 from sparselife.analysis.census import workers
 from sparselife.analysis.census.totals import Census, CensusTotals, conclude
 from sparselife.api.problems import public, warn
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
+from sparselife.model import placement
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rule import Rule
 from sparselife.model.world import World

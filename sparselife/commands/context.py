@@ -7,11 +7,11 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife.board import Board
 from sparselife.commands.remedies import worded
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.model.board import Board
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sparselife.analysis.objects.names import name_of
-from sparselife.board import Board
+from sparselife.model.board import Board
 from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
 from sparselife.support.text import counted, strip_controls

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
-from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
 from sparselife.engines.catalogue import STEADY, EngineSpec
 from sparselife.engines.choice import Chooser
 from sparselife.engines.cycles import CycleFinder
 from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.support.cancellation import Cancellation, Cancelled
 

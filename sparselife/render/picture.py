@@ -6,11 +6,11 @@ import io
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerFrames, SaveAs, UseScale
 from sparselife.formats import limits
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells, bitmap
 from sparselife.model.geometry import Box
 

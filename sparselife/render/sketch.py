@@ -1,8 +1,8 @@
 """A board as lines of text: exactly, for `show`, or as a thumbnail."""
 
-from sparselife.board import Board
 from sparselife.formats import limits
 from sparselife.model import seams
+from sparselife.model.board import Board
 from sparselife.model.cells import bitmap
 from sparselife.render.camera import Camera
 

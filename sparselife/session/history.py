@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Generic, TypeVar
 
-from sparselife.board import Board
+from sparselife.model.board import Board
 
 T = TypeVar("T")
 

@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife import placement
 from sparselife.analysis import overflow
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.errors.notices import CrossedEdge, Notice
 from sparselife.errors.remedies import RemoveEdges
+from sparselife.model import placement
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Cell
+from sparselife.model.placement import Choices
 from sparselife.model.rule import Rule
 from sparselife.model.world import DEFAULT_WORLD, World
-from sparselife.placement import Choices
 from sparselife.session.history import Checkpoints, UndoStack
 from sparselife.storage import autosave
 from sparselife.storage.sources import Found

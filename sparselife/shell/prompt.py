@@ -10,7 +10,6 @@ from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
-from sparselife import interrupts
 from sparselife.commands.context import Context, Quit, Viewing, status
 from sparselife.commands.handlers.files import load_found
 from sparselife.commands.parser import Unfinished, parse
@@ -19,7 +18,6 @@ from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy
 from sparselife.formats.reading import read_pattern
-from sparselife.interrupts import CTRL_C
 from sparselife.render.sketch import thumbnail
 from sparselife.session.session import Session
 from sparselife.shell import pastes
@@ -28,7 +26,9 @@ from sparselife.shell.completer import CommandCompleter
 from sparselife.shell.highlighter import STYLE, Highlighter
 from sparselife.storage import sources
 from sparselife.support.text import brief
+from sparselife.terminal import interrupts
 from sparselife.terminal.console import Console
+from sparselife.terminal.interrupts import CTRL_C
 from sparselife.version import VERSION
 
 _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to type:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife.board import Board
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import NameFormat
 from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
+from sparselife.model.board import Board
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 from sparselife.model.world import DEFAULT_WORLD, PLANE

@@ -8,9 +8,9 @@ from time import monotonic
 from typing import TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
-from sparselife.interrupts import CTRL_C, Terminated
 from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
+from sparselife.terminal.interrupts import CTRL_C, Terminated
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]
 

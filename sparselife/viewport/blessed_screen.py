@@ -14,8 +14,7 @@ from blessed._capabilities import TermcapResponse
 from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
-from sparselife import interrupts
-from sparselife.terminal import console
+from sparselife.terminal import console, interrupts
 from sparselife.viewport.canvas import Canvas, Style
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste
 

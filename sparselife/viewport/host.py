@@ -8,10 +8,10 @@ from sparselife.commands.context import Context, Host, Message, Tone, Viewing
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
-from sparselife.interrupts import CTRL_C
 from sparselife.session.session import Session
 from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import progress_bar
+from sparselife.terminal.interrupts import CTRL_C
 from sparselife.viewport.frame import draw
 from sparselife.viewport.overlays import Page
 from sparselife.viewport.player import IDLE

@@ -3,10 +3,10 @@
 import threading
 from time import monotonic
 
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.model.board import Board
 from sparselife.session.session import Session
 from sparselife.support.cancellation import Cancellation
 from sparselife.viewport.recent_stats import RecentStats

@@ -2,10 +2,10 @@
 
 from time import monotonic
 
-from sparselife.board import Board
 from sparselife.engines.catalogue import BIGINT
 from sparselife.engines.stepper import Stepper
 from sparselife.model import noise
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile

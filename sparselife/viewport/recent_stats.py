@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from sparselife.board import Board
 from sparselife.engines.base import Snapshot
 from sparselife.engines.cycles import CycleFinder
+from sparselife.model.board import Board
 
 _SPARKS = 10
 _SHORT_MEMORY = 64  # frames; a finder that has waited long is slow to notice a new cycle

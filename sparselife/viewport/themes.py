@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from sparselife.board import Board
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells, zoom
 from sparselife.render.camera import Camera
 

@@ -11,8 +11,6 @@ from pathlib import Path
 import pytest
 from helpers.boards import COMMAND, every_engine, needs_fast
 
-from sparselife import interrupts
-from sparselife.board import Board
 from sparselife.commands.handlers import stepping
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE, Setting
@@ -21,12 +19,14 @@ from sparselife.engines.compiler import loader
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError, OutOfRoom
 from sparselife.model import noise
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.storage import library
 from sparselife.support.cancellation import Cancellation
+from sparselife.terminal import interrupts
 
 SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
 EVERY_KERNEL = "; ".join(

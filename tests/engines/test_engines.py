@@ -16,13 +16,13 @@ from helpers.boards import (
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sparselife.board import Board
 from sparselife.engines import catalogue
 from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.stepper import Stepper
 from sparselife.engines.tally import next_generation
 from sparselife.model import noise
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rule import LIFE, Rule

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
-from sparselife.board import Board
 from sparselife.engines.catalogue import ENGINES, has_compiler, is_installed
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import Edges, World

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 from sparselife.model.pattern_file import Notes
-from sparselife.placement import Choices, board_for
+from sparselife.model.placement import Choices, board_for
 from sparselife.render.picture import GifOptions
 from sparselife.storage import saving
 from sparselife.storage.sources import read_file

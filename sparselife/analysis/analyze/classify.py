@@ -13,11 +13,11 @@ from sparselife.analysis.objects.clusters import shape_of
 from sparselife.analysis.objects.names import name_of
 from sparselife.analysis.objects.orbits import Orbit
 from sparselife.analysis.population_history import PopulationHistory, is_small_job, new_track
-from sparselife.board import Board
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import OutOfRoom
 from sparselife.model import seams
+from sparselife.model.board import Board
 
 DEFAULT_LIMIT = 100_000
 RUNAWAY = 20_000  # cells; with no limit given, a pattern is not followed far past this

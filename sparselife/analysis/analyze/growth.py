@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sparselife.analysis import periodicity
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
+from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.world import World
 

@@ -3,9 +3,9 @@
 from math import gcd
 from typing import NamedTuple
 
-from sparselife.board import Board
 from sparselife.engines.stepper import Stepper
 from sparselife.model import seams
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.world import World

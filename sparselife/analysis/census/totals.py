@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from sparselife.analysis import periodicity, settling
 from sparselife.analysis.objects.ash import by_frequency
 from sparselife.analysis.population_history import PopulationHistory, new_track
-from sparselife.board import Board
 from sparselife.engines.base import Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.model import noise
+from sparselife.model.board import Board
 from sparselife.model.rule import Rule
 from sparselife.model.world import PLANE
 

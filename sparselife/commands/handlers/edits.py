@@ -3,12 +3,11 @@
 import os
 import re
 
-from sparselife import placement
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, status_line
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
-from sparselife.model import noise
+from sparselife.model import noise, placement
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rule import Rule

@@ -2,8 +2,6 @@
 
 import os
 
-from sparselife import placement
-from sparselife.board import Board
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.table import (
@@ -17,6 +15,8 @@ from sparselife.commands.table import (
     position,
 )
 from sparselife.errors import LifeError
+from sparselife.model import placement
+from sparselife.model.board import Board
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.picture import MOST_FRAMES, GifOptions

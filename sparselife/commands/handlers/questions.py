@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from sparselife import placement
-from sparselife.board import Board
 from sparselife.commands import wording
 from sparselife.commands.context import Context, Messages, output, warnings
 from sparselife.commands.handlers.files import SOURCE
@@ -11,6 +9,8 @@ from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.engines.base import Setting
 from sparselife.errors import LifeError, MemoryCapReached, OutOfRoom
+from sparselife.model import placement
+from sparselife.model.board import Board
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.chart import chart

@@ -2,13 +2,13 @@
 
 from time import monotonic
 
-from sparselife.board import Board
 from sparselife.commands.context import Context, Messages, Viewing, status, status_line, warnings
 from sparselife.commands.handlers import reports
 from sparselife.commands.table import DELAY, Argument, command
 from sparselife.engines.catalogue import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.model.board import Board
 from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from sparselife.board import Board
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import Resize
 from sparselife.model import seams
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
