@@ -7,10 +7,11 @@ from contextlib import suppress
 from functools import lru_cache
 
 from sparselife.analysis.objects.clusters import Cluster, clusters
-from sparselife.engines import catalogue
+from sparselife.engines import catalogue, costs
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.compiler import loader
 from sparselife.engines.hashlife import python_store
+from sparselife.engines.offers import offer_of
 from sparselife.engines.tiles import Tiles
 from sparselife.errors import CompilerBroken, OutOfRoom
 from sparselife.model.cells import Cells, block
@@ -30,7 +31,7 @@ class PopulationHistory(ABC):
 
     def start(self, cells: Cells) -> None:
         # The bounds cost time to find, so only a tree that could be too large is asked for them.
-        if cells.level > block.LEVEL and not Tiles.fits(cells, self.setting.memory):
+        if cells.level > block.LEVEL and not costs.tiles_fit(cells, self.setting.memory):
             raise OutOfRoom
         self._load(cells)
         self.populations = array("q", [cells.population])
@@ -67,7 +68,10 @@ class PopulationHistory(ABC):
 def is_small_job(cells: Cells, rule: Rule, generations: int) -> bool:
     """Whether plain Python would be done before the compiler had started."""
     blocks = 4 * cells.block_count + generations // _ROUND  # it may spread as it goes
-    return blocks * generations < loader.expected_wait("tiles", rule) / _SECONDS_PER_BLOCK
+    return (
+        blocks * generations
+        < loader.expected_wait(catalogue.TILES.kernel or "", rule) / _SECONDS_PER_BLOCK
+    )
 
 
 def new_track(setting: Setting, is_small: bool = False) -> PopulationHistory:
@@ -172,8 +176,9 @@ def _counting_engine(cells: Cells, setting: Setting, generations: int) -> Engine
     """The quickest of those that know their population without reading the cells out."""
     seconds = {}
     for spec in (catalogue.TALLY, catalogue.BIGINT, catalogue.DENSE):
-        if catalogue.is_installed(spec) and (cost := spec.cost(cells, setting)):
-            seconds[spec] = spec.wait(setting.rule) + cost.setup + cost.per_generation * generations
+        if offer := offer_of(spec, cells, setting):
+            pace = offer.cost.per_generation or 0
+            seconds[spec] = offer.wait + offer.cost.setup + pace * generations
     for spec in sorted(seconds, key=seconds.__getitem__):
         with suppress(CompilerBroken):  # a compiler that does not work
             return spec.build(setting)

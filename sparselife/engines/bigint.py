@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from functools import cache
 
+from sparselife.engines import costs
 from sparselife.engines.circuit import step_rows
 from sparselife.engines.framed import Frame, Framed
 from sparselife.model.cells import Cells, bitmap
@@ -10,14 +11,10 @@ from sparselife.model.geometry import Box
 
 _GHOSTS = 8  # copies of the far side beyond each joined edge: good for as many generations
 _BAND_BYTES = 1 << 18
-_BYTES_PER_CELL = 2  # for the masks, and the copies that one run makes
 
 
 class BigInt(Framed):
-    @staticmethod
-    def fits(box: Box, memory: int) -> bool:
-        cells = 8 * _stride(box) * (box.height + 2 * _GHOSTS)
-        return cells <= memory // _BYTES_PER_CELL
+    fits = staticmethod(costs.bigint_fits)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         _keep_freed_memory()

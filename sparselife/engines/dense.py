@@ -2,27 +2,26 @@
 
 import ctypes
 
+from sparselife.engines import costs
 from sparselife.engines.base import Setting
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.compiler.memory import zeroed
 from sparselife.engines.framed import Frame, Framed
+from sparselife.engines.kernels import dense as kernel
 from sparselife.engines.kernels.dense import LANES, Grid, Words
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 
 _WORD = 8
-_COPIES = 12  # two generations, three snapshots, and the cells as a tree on their way in and out
 _BYTES_PER_SLICE = 1 << 22
 
 
 class Dense(Framed):
+    fits = staticmethod(costs.dense_fits)
+
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._kernel = compiled("dense", setting.rule)
-
-    @staticmethod
-    def fits(box: Box, memory: int) -> bool:
-        return _stride(box) * _WORD * box.height <= memory // _COPIES
+        self._kernel = compiled(kernel.__name__, setting.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, stride = frame.box, _stride(frame.box)

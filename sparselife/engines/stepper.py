@@ -5,9 +5,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
-from sparselife.engines.catalogue import STEADY, EngineSpec
-from sparselife.engines.choice import Chooser
+from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.cycles import CycleFinder
+from sparselife.engines.measurements import Work
+from sparselife.engines.offers import Offer
+from sparselife.engines.scheduler import Scheduler
 from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
@@ -34,7 +36,7 @@ class Stepper:
         self.forced, self.memory, self._waits = forced, memory, waits_for_compiler
         self.last_used: EngineSpec | None = None
         self._setting: Setting | None = None
-        self._engines: dict[EngineSpec, Engine] = {}
+        self._engines: dict[bool, tuple[str, Engine]] = {}  # by whether it leaps
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
 
@@ -81,7 +83,7 @@ class Stepper:
         if setting != self._setting:
             self._engines.clear()
         self._setting, self._cells, self._engine = setting, cells, None
-        self._chooser = Chooser(setting, self.forced, self._waits)
+        self._scheduler = Scheduler(setting, self.forced, self._waits)
 
     def _now(self) -> Cells:
         return self._engine.cells() if self._engine else self._cells
@@ -95,39 +97,41 @@ class Stepper:
         self._engines.clear()
 
     def _take_turn(self, setting: Setting) -> None:
-        turn = self._chooser.repeated_turn()
+        turn = self._scheduler.repeated_turn()
         if turn is None and not self._now():  # without B0, an empty board stays empty
             self._made = self._goal
             return
-        spec, seconds = turn or self._chooser.next_turn(self._now(), self._goal - self._made)
+        turn = turn or self._scheduler.next_turn(self._now(), self._goal - self._made)
         try:
-            engine = self._engine_of(spec, setting)
+            engine = self._engine_for(turn.offer, setting)
             start, made_before = perf_counter(), self._made
             if engine is not self._engine:
                 self._hand_over(engine, self._now())
-            self.last_used, engine.cancellation = spec, self._cancellation
+            self.last_used, engine.cancellation = ENGINES[turn.offer.engine], self._cancellation
             while True:
                 self._slice(engine)
                 if self._watch and self._watch(self._made):
                     self._goal = self._made
                 self._cancellation.check()
-                if self._made == self._goal or perf_counter() - start > seconds:
+                if self._made == self._goal or perf_counter() - start > turn.seconds:
                     break
-        except EngineUnavailable:
+        except EngineUnavailable as error:
             self._take_back()
-            self._chooser.rule_out(spec)
-            self._engines.pop(spec, None)
+            self._scheduler.failed(turn.offer, error)
+            self._engines.pop(turn.offer.leaps, None)
             return
-        self._chooser.record(spec, perf_counter() - start, self._made - made_before)
+        self._scheduler.finished(turn, Work(perf_counter() - start, self._made - made_before))
 
-    def _engine_of(self, spec: EngineSpec, setting: Setting) -> Engine:
-        # What HashLife remembers is worth keeping through the turns of the others.
-        for other in self._engines.keys() - {spec}:
-            if other in STEADY or spec not in STEADY:
-                del self._engines[other]
-        if spec not in self._engines:
-            self._engines[spec] = spec.build(setting)
-        return self._engines[spec]
+    def _engine_for(self, offer: Offer, setting: Setting) -> Engine:
+        # What HashLife remembers is worth keeping through the turns of a steady engine.
+        self._engines = {
+            leaps: (name, engine)
+            for leaps, (name, engine) in self._engines.items()
+            if name == offer.engine or (leaps and not offer.leaps)
+        }
+        if offer.leaps not in self._engines:
+            self._engines[offer.leaps] = offer.engine, ENGINES[offer.engine].build(setting)
+        return self._engines[offer.leaps][1]
 
     def _hand_over(self, engine: Engine, cells: Cells) -> None:
         self._cells, self._engine = cells, None
@@ -141,9 +145,9 @@ class Stepper:
         self._made += made
         if self._made == self._goal:
             self._cycles.see(made, None)
-        elif lap := self._cycles.see(made, engine.snapshot()):
-            laps = (self._goal - self._made) // lap.generations
-            self._made += laps * lap.generations
-            if laps and (lap.dx or lap.dy):
-                moved = self._now().shifted(laps * lap.dx, laps * lap.dy)
+        elif cycle := self._cycles.see(made, engine.snapshot()):
+            laps = (self._goal - self._made) // cycle.generations
+            self._made += laps * cycle.generations
+            if laps and (cycle.dx or cycle.dy):
+                moved = self._now().shifted(laps * cycle.dx, laps * cycle.dy)
                 self._hand_over(engine, engine.setting.world.wrapped(moved))

@@ -4,22 +4,19 @@ import ctypes
 from array import array
 from typing import Any
 
+from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.compiler.memory import zeroed
+from sparselife.engines.kernels import tiles as kernel
 from sparselife.engines.kernels.tiles import Plane, Tile
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import EMPTY, Cells, block
-from sparselife.model.geometry import Box
 
-# Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and
-# all of that twice while the tiles are laid anew.
-_BYTES_PER_TILE = 3000
 _LEAST_CAPACITY = 1 << 12
 _VISITS_PER_SLICE = 1 << 17
 _OLDEST = 1 << 31  # generations since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
-_MOST_LEVEL = 56  # positions are relative to the tree's corner and must fit in a word
 _ZERO = array("q", [0])
 
 
@@ -28,23 +25,17 @@ class Tiles(Engine):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._kernel = compiled("tiles", setting.rule)
+        self._kernel = compiled(kernel.__name__, setting.rule)
         self._capacity = 0
         self._tiles: Any = None
         self._table: Any = None
         self._layers: list[Any] | None = None  # for `clusters`; empty between its calls
         self._plane = Plane()
 
-    @staticmethod
-    def fits(cells: Cells, memory: int) -> bool:
-        box = cells.bounds or Box(0, 0, 0, 0)
-        is_near = max(box.width, box.height) <= 1 << _MOST_LEVEL
-        return is_near and cells.block_count <= memory // _BYTES_PER_TILE
-
     def _load(self, cells: Cells) -> None:
-        most = self.setting.memory // _BYTES_PER_TILE
-        if cells.level > _MOST_LEVEL or cells.block_count > most:
-            if not self.fits(cells, self.setting.memory):
+        most = self.setting.memory // costs.BYTES_PER_TILE
+        if cells.level > costs.MAX_TILES_LEVEL or cells.block_count > most:
+            if not costs.tiles_fit(cells, self.setting.memory):
                 raise OutOfRoom
             cells = cells.aligned(cells.bounds) if cells.bounds else EMPTY
         # A tile may wake eight others, and each of those make eight; that room is seldom touched.

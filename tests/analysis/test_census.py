@@ -13,7 +13,7 @@ from helpers.terminal import Terminal
 from sparselife import Life, analyze, census
 from sparselife.analysis.census import workers
 from sparselife.analysis.census.totals import CensusTotals, conclude, run_batch
-from sparselife.engines.catalogue import has_compiler
+from sparselife.engines.compiler.loader import has_compiler
 from sparselife.model.rule import LIFE
 
 

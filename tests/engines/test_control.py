@@ -12,17 +12,15 @@ import pytest
 from helpers.boards import COMMAND, every_engine, needs_fast
 
 from sparselife.commands.handlers import stepping
-from sparselife.engines import catalogue, stepper
-from sparselife.engines.base import MEGABYTE, Setting
-from sparselife.engines.choice import Chooser
+from sparselife.engines import stepper
+from sparselife.engines.base import MEGABYTE
 from sparselife.engines.compiler import loader
 from sparselife.engines.stepper import Stepper
-from sparselife.errors import LifeError, OutOfRoom
+from sparselife.errors import LifeError
 from sparselife.model import noise
 from sparselife.model.board import Board
-from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rule import Rule
 from sparselife.model.world import PLANE, World
 from sparselife.storage import library
 from sparselife.support.cancellation import Cancellation
@@ -98,16 +96,6 @@ def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
     board = Board(noise.noise(Box.at(0, 0, 1024, 540), 0.5, 1), World(1024, 540))
     hurried = Stepper(memory=MEGABYTE, waits_for_compiler=False)  # only `dense` fits in that
     assert hurried.step(board, 3) == Stepper().step(board, 3)
-
-
-def test_an_engine_that_lacked_room_is_tried_again_on_later_cells():
-    chooser, far_apart = Chooser(Setting(LIFE, PLANE), None, True), Cells.of([(0, 0), (2**70, 0)])
-    for spec in catalogue.ENGINES.values():
-        chooser.rule_out(spec)
-    with pytest.raises(OutOfRoom):
-        chooser.next_turn(far_apart, 1)
-    chooser.record(catalogue.TALLY, 0.01, 1)
-    assert chooser.next_turn(far_apart, 1).spec is catalogue.TALLY
 
 
 def test_the_message_names_the_generation(fails):

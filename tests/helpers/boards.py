@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
-from sparselife.engines.catalogue import ENGINES, has_compiler, is_installed
+from sparselife.engines.catalogue import ENGINES
+from sparselife.engines.compiler.loader import has_compiler
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rule import LIFE, Rule
@@ -15,7 +16,7 @@ from sparselife.model.world import Edges, World
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "sparselife"]
-INSTALLED = [spec for spec in ENGINES.values() if is_installed(spec)]
+INSTALLED = [spec for spec in ENGINES.values() if spec.is_installed]
 
 needs_fast = pytest.mark.skipif(not has_compiler(), reason="needs the extra `fast`")
 every_engine = pytest.mark.parametrize("spec", INSTALLED, ids=lambda spec: spec.name)

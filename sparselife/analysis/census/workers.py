@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sparselife.analysis.census.totals import CensusTotals, run_batch
-from sparselife.engines.catalogue import has_compiler
+from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerJobs
 from sparselife.model.rule import Rule

@@ -7,7 +7,7 @@ from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, Quit, output, status
 from sparselife.commands.table import COMMANDS, Argument, Command, Option, between, command, one_of
 from sparselife.engines.base import MEGABYTE
-from sparselife.engines.catalogue import ENGINES, is_installed
+from sparselife.engines.catalogue import ENGINES
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.support.text import quoted, suggestion
@@ -40,7 +40,7 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
     """
     session, stepper = context.session, context.session.stepper
     forced = stepper.forced if name is None else ENGINES.get(name)
-    if forced and not is_installed(forced):
+    if forced and not forced.is_installed:
         raise LifeError(f"the engine {forced.name} needs the extra sparselife[fast]")
     if name or memory:
         stepper = session.stepper = Stepper(forced, memory * MEGABYTE if memory else stepper.memory)
@@ -52,7 +52,7 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
         return
     yield output(setting)
     for spec in ENGINES.values():
-        missing = "" if is_installed(spec) else " (needs sparselife[fast])"
+        missing = "" if spec.is_installed else " (needs sparselife[fast])"
         yield output(f"  {spec.name:17}{spec.summary}{missing}")
 
 

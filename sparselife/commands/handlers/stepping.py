@@ -5,7 +5,7 @@ from time import monotonic
 from sparselife.commands.context import Context, Messages, Viewing, status, status_line, warnings
 from sparselife.commands.handlers import reports
 from sparselife.commands.table import DELAY, Argument, command
-from sparselife.engines.catalogue import has_compiler
+from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.model.board import Board

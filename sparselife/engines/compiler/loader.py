@@ -2,6 +2,8 @@
 
 import threading
 from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 from sparselife.errors import CompilerBroken
@@ -28,8 +30,14 @@ def compiled(name: str, rule: Rule) -> Any:
     return _loaded[name, rule]
 
 
-def is_broken() -> bool:
-    return any(isinstance(each, Exception) for each in _loaded.values())
+@cache
+def has_compiler() -> bool:
+    return find_spec("llvmlite") is not None
+
+
+def works() -> bool:
+    """As far as is known without starting it."""
+    return has_compiler() and not any(isinstance(each, Exception) for each in _loaded.values())
 
 
 def expected_wait(name: str, rule: Rule) -> float:

@@ -20,9 +20,9 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
-    """The public functions of the module `kernels.NAME`, as attributes."""
-    kernel = import_module(f"sparselife.engines.kernels.{name}")
-    path = paths.cache_folder() / f"{name}-{_fingerprint(rule)}.kernel"
+    """The public functions of the module of this name, as attributes."""
+    kernel = import_module(name)
+    path = paths.cache_folder() / f"{name.rpartition('.')[2]}-{_fingerprint(rule)}.kernel"
     code = _read_checked(path)
     if code is None:
         code = _machine_code(kernel, rule)

@@ -9,11 +9,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife.engines.base import Engine, Setting, Snapshot
-from sparselife.engines.hashlife.tiling import Handle, Tiling
+from sparselife.engines.hashlife.tiling import Handle, Tiling, can_hold
+from sparselife.engines.unrolled import Unrolled
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells, block
 from sparselife.model.cells.tree import Square
 from sparselife.model.geometry import Cell
+from sparselife.model.world import PLANE
 
 _FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
 _CAUTION = 64  # leaps to make after a collection before a longer one is tried
@@ -125,3 +127,9 @@ class HashLife(Engine):
         self.cells()
         self._tiling, self._leap, self._stuck = None, None, True
         self._store = self._new_store(self.setting)
+
+
+def hashlife_engine(setting: Setting, new_store: Callable[[Setting], Store]) -> Engine:
+    if can_hold(setting.world):
+        return HashLife(setting, new_store)
+    return Unrolled(setting, HashLife(setting._replace(world=PLANE), new_store))

@@ -20,7 +20,7 @@ _SPARE = 256  # for the joins between two checks of the room
 
 class NativeStore(Store):
     def __init__(self, setting: Setting) -> None:
-        self._kernel = compiled("hashlife", setting.rule)
+        self._kernel = compiled(kernel.__name__, setting.rule)
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
         self._nodes = zeroed(kernel.Node, self._capacity)
         self._words = memoryview(self._nodes).cast("B").cast("I")

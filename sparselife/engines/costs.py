@@ -1,0 +1,90 @@
+"""What each engine would need for some cells: whether they fit its memory, and how much time.
+
+Times are seconds on a desktop processor. Only their ratios matter, and only roughly.
+"""
+
+from typing import NamedTuple
+
+from sparselife.engines.base import Setting
+from sparselife.engines.framed import Frame, frame_for
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+
+# Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and
+# all of that twice while the tiles are laid anew.
+BYTES_PER_TILE = 3000
+MAX_TILES_LEVEL = 56  # tiles count from the tree's corner, and a position must fit in a word
+TILES_BORDER = 512  # cells, of the copies around a torus
+
+_SECONDS_PER_BLOCK = 2e-6  # to carry one into an engine and out again
+_TALLY_BYTES_PER_CELL = 500
+_BIGINT_BYTES_PER_CELL = 2  # for the masks, and the copies that one run makes
+_DENSE_COPIES = 12  # two generations, three snapshots, and the tree on its way in and out
+
+
+class Cost(NamedTuple):
+    setup: float
+    per_generation: float | None  # None for an engine that leaps: that cannot be foreseen
+    notices_cycles: bool = False  # it sees all of a bounded world, and so when that repeats
+    skips_settled: bool = False  # what no longer changes costs it nothing
+
+
+def tally(cells: Cells, setting: Setting) -> Cost | None:
+    if cells.population * _TALLY_BYTES_PER_CELL > setting.memory:
+        return None
+    return Cost(1e-6 * cells.population, 3e-6 + 2.5e-6 * cells.population)
+
+
+def bigint_fits(box: Box, memory: int) -> bool:
+    return box.grown(16).area * _BIGINT_BYTES_PER_CELL <= memory
+
+
+def bigint(cells: Cells, setting: Setting) -> Cost | None:
+    frame = frame_for(cells, setting.world)
+    if not bigint_fits(frame.box, setting.memory):
+        return None
+    return _framed(frame, 5e-6 + 4e-10 * max(frame.box.width, 32) * frame.box.height)
+
+
+def dense_fits(box: Box, memory: int) -> bool:
+    row_bytes = 32 * (-(-box.width // 256) + 1)
+    return row_bytes * box.height * _DENSE_COPIES <= memory
+
+
+def dense(cells: Cells, setting: Setting) -> Cost | None:
+    frame = frame_for(cells, setting.world)
+    if not dense_fits(frame.box, setting.memory):
+        return None
+    return _framed(frame, 2e-8 + 1.5e-11 * max(frame.box.width, 256) * frame.box.height)
+
+
+def _framed(frame: Frame, stepping: float) -> Cost:
+    setup = 2e-4 + frame.box.area / 1024 * _SECONDS_PER_BLOCK
+    reframing = setup / frame.lasts if frame.lasts else 0
+    return Cost(setup, stepping + reframing, notices_cycles=frame.lasts is None)
+
+
+def tiles_fit(cells: Cells, memory: int) -> bool:
+    box = cells.bounds or Box(0, 0, 0, 0)
+    is_near = max(box.width, box.height) <= 1 << MAX_TILES_LEVEL
+    return is_near and cells.block_count * BYTES_PER_TILE <= memory
+
+
+def tiles(cells: Cells, setting: Setting) -> Cost | None:
+    world = setting.world
+    if not tiles_fit(cells, setting.memory):
+        return None
+    setup = 2e-4 + 2 * cells.block_count * _SECONDS_PER_BLOCK
+    stepping = 5e-8 + 2e-8 * cells.block_count  # most soon sleep, but some wake their neighbours
+    if world.sides and not world.has_walls and cells.bounds:
+        border, copies = min(TILES_BORDER, 4 * min(world.sides)), 1.0
+        if (world.clearance(cells.bounds) or 0) <= border:
+            for side in world.sides:
+                copies *= 1 + 2 * border / side
+            setup, stepping = setup * copies, (stepping + 4 * setup / border) * copies
+    return Cost(setup, stepping, skips_settled=True)
+
+
+def hashlife(cells: Cells, setting: Setting) -> Cost | None:
+    # Its blocks may be a few squares many times over, so a large count says little.
+    return Cost(1e-3 + 2 * min(cells.block_count, 100_000) * _SECONDS_PER_BLOCK, None)

@@ -1,0 +1,60 @@
+"""Keeps the records that `choice` decides by, for as long as one pattern is stepped."""
+
+from sparselife.engines import choice
+from sparselife.engines.base import Setting
+from sparselife.engines.catalogue import ENGINES, EngineSpec
+from sparselife.engines.choice import Turn
+from sparselife.engines.compiler import loader
+from sparselife.engines.measurements import Measurements, Work
+from sparselife.engines.offers import Offer, Survey, offer_of, survey
+from sparselife.errors import EngineUnavailable, OutOfRoom
+from sparselife.model.cells import Cells
+
+
+class Scheduler:
+    def __init__(self, setting: Setting, forced: EngineSpec | None, waits: bool) -> None:
+        """One that never `waits` for the compiler does without it until it is ready."""
+        self._setting, self._forced, self._waits = setting, forced, waits
+        self._measured = Measurements()
+        self._last: Turn | None = None
+        self._failed: dict[str, int] = {}  # each engine with the generation at which it did
+        self._leapers: list[str] = []  # in the last survey
+
+    def finished(self, turn: Turn, work: Work) -> None:
+        self._last = turn
+        self._measured = self._measured.after(turn.offer.engine, turn.offer.leaps, work)
+
+    def failed(self, offer: Offer, error: EngineUnavailable) -> None:
+        self._last, names = None, [offer.engine]
+        if offer.leaps and offer.is_native and isinstance(error, OutOfRoom):
+            names += self._leapers  # plain Python needs more memory for the same squares
+        self._failed |= dict.fromkeys(names, self._measured.total.generations)
+
+    def repeated_turn(self) -> Turn | None:
+        return self._last and choice.repeated_turn(self._last, self._measured)
+
+    def next_turn(self, cells: Cells, remaining: int) -> Turn:
+        offer = self._forced and offer_of(self._forced, cells, self._setting)
+        if offer and offer.engine not in self._failed:
+            return choice.forced_turn(offer, self._measured)
+        found = self._survey(cells)
+        self._leapers = [offer.engine for offer in found.offers if offer.leaps]
+        turn = choice.next_turn(found, self._measured, remaining)
+        if turn.offer.wait and not self._waits and (kernel := ENGINES[turn.offer.engine].kernel):
+            loader.compile_in_background(kernel, self._setting.rule)
+            ready = [ENGINES[offer.engine] for offer in found.offers if not offer.wait]
+            if (found := survey(ready, cells, self._setting)).offers:
+                return choice.next_turn(found, self._measured, remaining)
+        return turn
+
+    def _survey(self, cells: Cells) -> Survey:
+        while True:
+            specs = [spec for name, spec in ENGINES.items() if name not in self._failed]
+            if (found := survey(specs, cells, self._setting)).offers:
+                return found
+            # Those that failed on earlier cells may have room for these.
+            now = self._measured.total.generations
+            on_these_cells = {name: at for name, at in self._failed.items() if at == now}
+            if on_these_cells == self._failed:
+                raise OutOfRoom
+            self._failed = on_these_cells
