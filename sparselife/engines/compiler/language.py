@@ -1,17 +1,36 @@
-"""What kernel code may use.
+"""What kernel code may use. Whatever compiles does as Python would; the rest is refused.
 
-Kernels are ordinary functions with `if`, `while`, `for … in range(…)`, arithmetic and calls.
-An `int` is a signed 64-bit word. Memory is reached through ctypes structures, pointers and
-arrays. A vector is a row of unsigned lanes: an operator works on all of them at once, and an
-`int` beside a vector goes to every lane. Globals are constants.
+A kernel is a module of annotated functions with `if`, `while`, `for … in range(…)`, `break`,
+`continue`, calls, comparisons, and the operators `+ - * & | ^ ~ << >>`. Globals are constants.
 
-A call to a function outside the kernel's module runs at compile time, on stand-ins for the
-values. That is how the rule's circuit, and the primitives below, become instructions. A function
-that returns a tuple is written out in each place that calls it, and returns only at its end.
+- An `int` is a signed 64-bit word, and wraps.
+- A vector is a row of unsigned lanes. An operator works on all of them at once, and an `int`
+  beside a vector goes to every lane.
+- Memory is reached through ctypes structures, pointers and arrays.
+- A variable keeps one type, and must have been set on every path that leads to its use.
+- A function that returns a tuple is written out wherever it is called, and returns only at its end.
+
+Compiled code raises nothing. Where Python would (an index out of bounds, a negative shift, a step
+of 0) the kernel is wrong, and the tests find that by running it as Python.
 """
 
 from collections.abc import Callable
+from types import FunctionType, ModuleType
 from typing import Any
+
+
+class CompileError(SyntaxError):
+    """A kernel does something that is not in this language."""
+
+
+def entry_points(kernel: ModuleType) -> list[FunctionType]:
+    """What Python may call: the kernel's own functions, bar those named with an underscore."""
+    own = (each for name, each in vars(kernel).items() if not name.startswith("_"))
+    return [f for f in own if isinstance(f, FunctionType) and f.__module__ == kernel.__name__]
+
+
+def symbol(function: FunctionType) -> str:
+    return f"{function.__module__}.{function.__name__}"
 
 
 def vector(lane: Any, count: int) -> Any:
@@ -24,6 +43,7 @@ def is_vector(ctype: Any) -> bool:
 
 
 def _primitive(name: str) -> Callable[..., Any]:
+    """A method of the first argument: of the compiler's stand-in for it, or of the tests' own."""
     return lambda first, *rest: getattr(first, name)(*rest)
 
 
@@ -35,6 +55,8 @@ prefetch = _primitive("prefetch")
 
 # shuffled(a, b, indexes): the lanes with these constant indexes, of a followed by b.
 shuffled = _primitive("shuffled")
+# lanes(a, b, start, count): the same, for consecutive ones.
+lanes = _primitive("lanes")
 # filled(n, vector type): n in every lane.
 filled = _primitive("filled")
 # vector_of(v, numbers): constants, in a vector like v.
@@ -46,14 +68,9 @@ regrouped = _primitive("regrouped")
 # merged(v): the lanes joined with `|`.
 merged = _primitive("merged")
 # bit_count(v): how many bits are set in a word, or in all lanes.
-bit_count = _primitive("bit_count")
-# lowest_bit(n): the index of the lowest set bit.
+bit_count = _primitive("count_bits")
+# lowest_bit(n): the index of the lowest set bit; 64 if there is none.
 lowest_bit = _primitive("lowest_bit")
 
 # next_state(sum, sum, sum, alive): the compiler puts the circuit of the rule in its place.
-next_state: Any = None
-
-
-def lanes(first: Any, second: Any, start: int, count: int) -> Any:
-    """Some consecutive lanes of one vector followed by another."""
-    return shuffled(first, second, range(start, start + count))
+next_state: Any = _primitive("next_state")

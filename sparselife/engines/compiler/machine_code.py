@@ -2,7 +2,6 @@
 
 import ctypes
 import hashlib
-import inspect
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +12,7 @@ import llvmlite
 import llvmlite.binding as llvm
 
 from sparselife.engines import circuit
+from sparselife.engines.compiler.language import entry_points, symbol
 from sparselife.model.rule import Rule
 from sparselife.support import paths
 
@@ -20,25 +20,27 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
-    """The public functions of the module of this name, as attributes."""
+    """The entry points of the module of this name, as attributes."""
     kernel = import_module(name)
-    path = paths.cache_folder() / f"{name.rpartition('.')[2]}-{_fingerprint(rule)}.kernel"
+    path = paths.cache_folder() / f"{name.rpartition('.')[2]}-{_fingerprint(kernel, rule)}.kernel"
     code = _read_checked(path)
     if code is None:
-        code = _machine_code(kernel, rule)
+        code = object_code(kernel, rule)
         with suppress(OSError):  # without a cache, the next process compiles again
             path.parent.mkdir(parents=True, exist_ok=True)
             paths.write_atomically(path, [_digest(path, code), code])
+    return linked(kernel, code)
 
+
+def linked(kernel: ModuleType, code: bytes) -> SimpleNamespace:
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
     functions = SimpleNamespace(linker=linker)  # which owns the code
-    for name, function in inspect.getmembers(kernel, inspect.isfunction):
-        if function.__module__ == kernel.__name__ and not name.startswith("_"):
-            *arguments, result = map(_ctype, function.__annotations__.values())
-            prototype = ctypes.CFUNCTYPE(result, *arguments)
-            setattr(functions, name, prototype(linker.get_function_address(name)))
+    for function in entry_points(kernel):
+        *arguments, result = map(_ctype, function.__annotations__.values())
+        address = linker.get_function_address(symbol(function))
+        setattr(functions, function.__name__, ctypes.CFUNCTYPE(result, *arguments)(address))
     return functions
 
 
@@ -48,11 +50,11 @@ def _ctype(hint: Any) -> Any:
     return ctypes.POINTER(hint) if issubclass(hint, ctypes.Structure) else ctypes.c_void_p
 
 
-def _machine_code(kernel: ModuleType, rule: Rule) -> bytes:
+def object_code(kernel: ModuleType, rule: Rule) -> bytes:
     from sparselife.engines.compiler.translate import translate
 
     machine = _target_machine()
-    module = llvm.parse_assembly(translate(kernel, {"next_state": circuit.circuit(rule)}))
+    module = llvm.parse_assembly(translate(kernel, circuit.circuit(rule)))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
@@ -76,11 +78,13 @@ def _features() -> str:
         return ""
 
 
-def _fingerprint(rule: Rule) -> str:
+def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
     """Changes with everything that the machine code depends on."""
     facts = rule, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
     digest = hashlib.sha256(" ".join(map(str, (*facts, _features()))).encode())
-    for source in sorted(Path(circuit.__file__).parent.rglob("*.py")):
+    engines = Path(circuit.__file__).parent
+    shared = [*engines.glob("compiler/*.py"), *engines.glob("kernels/*.py"), engines / "circuit.py"]
+    for source in [Path(kernel.__file__ or ""), *sorted(shared)]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:24]
 

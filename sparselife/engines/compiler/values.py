@@ -1,4 +1,7 @@
-"""Stand-ins for a kernel's values: operating on one emits the LLVM instruction."""
+"""Stand-ins for a kernel's words and vectors: operating on one emits the LLVM instruction.
+
+An operation that has no meaning raises TypeError, which the compiler reports with its line.
+"""
 
 from __future__ import annotations
 
@@ -8,159 +11,177 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.compiler.language import is_vector
-
-WORD, POINTER = ir.IntType(64), ir.PointerType()
-_BYTE, _INDEX = ir.IntType(8), ir.IntType(32)
+WORD, INDEX = ir.IntType(64), ir.IntType(32)
 
 
-def llvm_type(ctype: Any) -> ir.Type:
-    """The type that a ctypes number, vector or pointer has in memory."""
-    if is_vector(ctype):
-        return ir.VectorType(llvm_type(ctype._type_), ctype._length_)
-    if issubclass(ctype, ctypes._Pointer):
-        return POINTER
-    return ir.IntType(8 * ctypes.sizeof(ctype))
+class Value:
+    def __init__(self, builder: ir.IRBuilder, raw: ir.Value) -> None:
+        self.builder, self.raw = builder, raw
+
+    @property
+    def type(self) -> object:
+        """A variable or an argument takes only values of one type."""
+        return self.raw.type
+
+    def like(self, raw: ir.Value) -> Any:
+        return type(self)(self.builder, raw)
+
+    def intrinsic(self, name: str, result: ir.Type, *arguments: ir.Value) -> ir.Value:
+        module, name = self.builder.module, f"llvm.{name}"
+        if name not in module.globals:
+            ir.Function(module, ir.FunctionType(result, [each.type for each in arguments]), name)
+        return self.builder.call(module.globals[name], arguments)
 
 
-def _operator(instruction: str, reflected: bool = False) -> Callable[[Value, Any], Value]:
-    def emit(self: Value, other: Value | int) -> Value:
-        a, b = self.matched(other)[:: -1 if reflected else 1]
-        is_unsigned = instruction == "ashr" and isinstance(a.type, ir.VectorType)
-        return self.like(getattr(self.builder, "lshr" if is_unsigned else instruction)(a, b))
+def _operator(instruction: str) -> Callable[[Number, Value], Number]:
+    def emit(self: Number, other: Value) -> Any:
+        a, b = _matched(self, other)
+        return a.like(getattr(self.builder, instruction)(a.raw, b.raw))
 
     return emit
 
 
-class Value:
-    """A word, a vector, or (if it has a `target` type) an address."""
+class Number(Value):
+    __add__, __sub__, __mul__ = _operator("add"), _operator("sub"), _operator("mul")
+    __and__, __or__, __xor__ = _operator("and_"), _operator("or_"), _operator("xor")
 
-    def __init__(self, builder: ir.IRBuilder, raw: ir.Value, target: Any = None) -> None:
-        self.builder, self.raw, self.target = builder, raw, target
+    def __neg__(self) -> Number:
+        return word(self.builder, 0) - self
 
-    def like(self, raw: ir.Value, target: Any = None) -> Value:
-        return Value(self.builder, raw, target)
+    def __invert__(self) -> Number:
+        return self ^ word(self.builder, -1)
 
-    def matched(self, other: Value | int) -> tuple[ir.Value, ir.Value]:
-        """Both operands, with a word spread over the lanes if the other is a vector."""
-        second = other if isinstance(other, Value) else self.like(WORD(other))
-        common = self.raw.type if isinstance(self.raw.type, ir.VectorType) else second.raw.type
-        return self.converted(common), second.converted(common)
+    def __lshift__(self, count: Value) -> Any:
+        return self._shifted("shl", count)
 
-    def converted(self, wanted: ir.Type) -> ir.Value:
-        if self.raw.type == wanted:
-            return self.raw
-        if not isinstance(wanted, ir.VectorType):
-            return self.builder.trunc(self.raw, wanted)
-        first = self.builder.insert_element(wanted(None), self.converted(wanted.element), _INDEX(0))
-        return self.builder.shuffle_vector(first, first, _indexes([0] * wanted.count))
+    def __rshift__(self, count: Value) -> Any:
+        if isinstance(self, Word) and isinstance(count, Word):
+            return self.like(self.builder.ashr(self.raw, count.at_most(63).raw))
+        return self._shifted("lshr", count)
 
-    __add__ = __radd__ = _operator("add")
-    __mul__ = __rmul__ = _operator("mul")
-    __and__ = __rand__ = _operator("and_")
-    __or__ = __ror__ = _operator("or_")
-    __xor__ = __rxor__ = _operator("xor")
-    __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)
-    __lshift__, __rlshift__ = _operator("shl"), _operator("shl", reflected=True)
-    __rshift__, __rrshift__ = _operator("ashr"), _operator("ashr", reflected=True)
+    def _shifted(self, instruction: str, count: Value) -> Any:
+        """In LLVM, a shift by the whole width or more gives no defined result."""
+        a, b = _matched(self, count.at_most(64) if isinstance(count, Word) else count)
+        builder, kind = self.builder, a.raw.type
+        width, _ = _matched(word(builder, getattr(kind, "element", kind).width), a)
+        is_within = builder.icmp_unsigned("<", b.raw, width.raw)
+        shifted = getattr(builder, instruction)(a.raw, b.raw)
+        return a.like(builder.select(is_within, shifted, kind(None)))
 
-    def __neg__(self) -> Value:
-        return 0 - self
 
-    def __invert__(self) -> Value:
-        return self ^ -1
-
-    def compared(self, relation: str, other: Value | int) -> Value:
+class Word(Number):
+    def compared(self, relation: str, other: Word) -> Word:
         """1 or 0."""
-        truth = self.builder.icmp_signed(relation, *self.matched(other))
-        return self.like(self.builder.zext(truth, WORD))
+        truth = self.builder.icmp_signed(relation, self.raw, other.raw)
+        return Word(self.builder, self.builder.zext(truth, WORD))
 
-    # Memory
+    def is_set(self) -> ir.Value:
+        return self.builder.icmp_signed("!=", self.raw, WORD(0))
 
-    def field(self, name: str) -> Value:
-        offset = getattr(self.target, name).offset
-        return self._offset(WORD(offset), dict(self.target._fields_)[name])
+    def at_most(self, limit: int) -> Word:
+        return Word(self.builder, self.intrinsic("umin.i64", WORD, self.raw, WORD(limit)))
 
-    def item(self, index: Value) -> Value:
-        ctype = self.target._type_ if issubclass(self.target, ctypes.Array) else self.target
-        return self._offset((index * ctypes.sizeof(ctype)).raw, ctype)
+    def plus_without_wrapping(self, other: Word) -> Word:
+        return Word(self.builder, self.intrinsic("sadd.sat.i64", WORD, self.raw, other.raw))
 
-    def _offset(self, offset: ir.Value, target: Any) -> Value:
-        return self.like(self.builder.gep(self.raw, [offset], True, source_etype=_BYTE), target)
-
-    def read(self) -> Value:
-        """What lies at this address. A structure or an array stays where it is."""
-        ctype = self.target
-        if issubclass(ctype, ctypes.Structure | ctypes.Array) and not is_vector(ctype):
-            return self
-        raw = self.builder.load(self.raw, align=1, typ=llvm_type(ctype))
-        if isinstance(raw.type, ir.IntType):
-            return self.like(self.builder.zext(raw, WORD))
-        return self.like(raw, None if is_vector(ctype) else ctype._type_)
-
-    def write(self, value: Value) -> None:
-        self.builder.store(value.converted(llvm_type(self.target)), self.raw, align=1)
-
-    def lane(self, index: Value) -> Value:
-        lane = self.builder.extract_element(self.raw, index.raw)
-        return self.like(self.builder.zext(lane, WORD))
+    def spread(self, kind: ir.VectorType) -> Vector:
+        lane = self.builder.trunc(self.raw, kind.element)
+        first = self.builder.insert_element(kind(None), lane, INDEX(0))
+        return Vector(self.builder, first).shuffled(Vector(self.builder, first), [0] * kind.count)
 
     # The primitives of `language`
 
-    def load_vector(self, index: Value | int, ctype: Any) -> Value:
-        return self.like(self.item(self.like(WORD(0)) + index).raw, ctype).read()
+    def filled(self, ctype: Any) -> Vector:
+        return self.spread(vector_type(ctype))
 
-    def store_vector(self, index: Value | int, value: Value) -> None:
-        self.builder.store(value.raw, self.item(self.like(WORD(0)) + index).raw, align=1)
+    def count_bits(self) -> Word:
+        return Word(self.builder, self.builder.ctpop(self.raw))
 
-    def prefetch(self, index: Value) -> None:
-        for_reading, keep_close, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
-        self._call(
-            "prefetch.p0", ir.VoidType(), self.item(index).raw, for_reading, keep_close, is_data
+    def lowest_bit(self) -> Word:
+        return Word(self.builder, self.builder.cttz(self.raw, ir.IntType(1)(0)))
+
+
+class Vector(Number):
+    def lane(self, index: int) -> Word:
+        (index,) = _constants([index], self.raw.type.count)
+        return self._word(self.builder.extract_element(self.raw, INDEX(index)))
+
+    def _word(self, lane: ir.Value) -> Word:
+        return Word(self.builder, self.builder.zext(lane, WORD))
+
+    # The primitives of `language`
+
+    def shuffled(self, following: Vector, indexes: Sequence[int]) -> Vector:
+        if following.type != self.type:
+            raise TypeError("the two vectors differ in type")
+        mask = ir.VectorType(INDEX, len(indexes))(_constants(indexes, 2 * self.raw.type.count))
+        return Vector(self.builder, self.builder.shuffle_vector(self.raw, following.raw, mask))
+
+    def lanes(self, following: Vector, start: int, count: int) -> Vector:
+        return self.shuffled(following, range(start, start + count))
+
+    def vector_of(self, numbers: Sequence[int]) -> Vector:
+        if len(numbers) != self.raw.type.count:
+            raise TypeError("there must be a number for each lane")
+        limit = 1 << self.raw.type.element.width
+        return Vector(self.builder, self.raw.type(_constants(numbers, limit)))
+
+    def resized(self, bits: int) -> Vector:
+        kind = ir.VectorType(_lane_type(bits), self.raw.type.count)
+        change = self.builder.zext if bits > self.raw.type.element.width else self.builder.trunc
+        return Vector(self.builder, change(self.raw, kind))
+
+    def regrouped(self, bits: int) -> Vector:
+        lane = _lane_type(bits)
+        count, rest = divmod(self.raw.type.count * self.raw.type.element.width, bits)
+        if rest:
+            raise TypeError(f"the vector is not a whole number of {bits}-bit lanes")
+        return Vector(self.builder, self.builder.bitcast(self.raw, ir.VectorType(lane, count)))
+
+    def merged(self) -> Word:
+        return self._word(self._across("vector.reduce.or", self.raw.type.element))
+
+    def count_bits(self) -> Word:
+        words = self.regrouped(64)
+        counts = Vector(self.builder, words._across("ctpop", words.raw.type))
+        return self._word(counts._across("vector.reduce.add", WORD))
+
+    def _across(self, name: str, result: ir.Type) -> ir.Value:
+        return self.intrinsic(
+            f"{name}.v{self.raw.type.count}{self.raw.type.element}", result, self.raw
         )
 
-    def shuffled(self, following: Value, indexes: Sequence[int]) -> Value:
-        return self.like(self.builder.shuffle_vector(self.raw, following.raw, _indexes(indexes)))
 
-    def filled(self, ctype: Any) -> Value:
-        return self.like(self.converted(llvm_type(ctype)))
-
-    def vector_of(self, numbers: Sequence[int]) -> Value:
-        return self.like(self.raw.type(list(numbers)))
-
-    def resized(self, bits: int) -> Value:
-        change = self.builder.zext if bits > self.raw.type.element.width else self.builder.trunc
-        return self.like(change(self.raw, ir.VectorType(ir.IntType(bits), self.raw.type.count)))
-
-    def regrouped(self, bits: int) -> Value:
-        count = self.raw.type.count * self.raw.type.element.width // bits
-        return self.like(self.builder.bitcast(self.raw, ir.VectorType(ir.IntType(bits), count)))
-
-    def merged(self) -> Value:
-        return self._reduced("or")
-
-    def bit_count(self) -> Value:
-        if self.raw.type == WORD:
-            return self.like(self.builder.ctpop(self.raw))
-        words = self.regrouped(64)
-        return words._intrinsic("ctpop", words.raw.type)._reduced("add")
-
-    def lowest_bit(self) -> Value:
-        return self.like(self.builder.cttz(self.raw, ir.IntType(1)(1)))
-
-    def _reduced(self, operation: str) -> Value:
-        lane = self._intrinsic(f"vector.reduce.{operation}", self.raw.type.element)
-        return self.like(self.builder.zext(lane.raw, WORD))
-
-    def _intrinsic(self, name: str, result: ir.Type) -> Value:
-        return self._call(f"{name}.v{self.raw.type.count}{self.raw.type.element}", result, self.raw)
-
-    def _call(self, intrinsic: str, result: ir.Type, *arguments: ir.Value) -> Value:
-        module, name = self.builder.module, f"llvm.{intrinsic}"
-        if name not in module.globals:
-            ir.Function(module, ir.FunctionType(result, [each.type for each in arguments]), name)
-        return self.like(self.builder.call(module.globals[name], arguments))
+def wrapped(number: int) -> int:
+    return (number + (1 << 63)) % (1 << 64) - (1 << 63)
 
 
-def _indexes(lanes: Sequence[int]) -> ir.Constant:
-    return ir.VectorType(_INDEX, len(lanes))(list(lanes))
+def word(builder: ir.IRBuilder, number: int) -> Word:
+    return Word(builder, WORD(wrapped(number)))
+
+
+def vector_type(ctype: Any) -> ir.VectorType:
+    return ir.VectorType(ir.IntType(8 * ctypes.sizeof(ctype._type_)), ctype._length_)
+
+
+def _matched(a: Number, b: Value) -> tuple[Number, Number]:
+    """With a word spread over the lanes, if the other is a vector."""
+    if isinstance(a, Word) and isinstance(b, Vector):
+        return a.spread(b.raw.type), b
+    if isinstance(a, Vector) and isinstance(b, Word):
+        return a, b.spread(a.raw.type)
+    if not isinstance(b, Number) or a.type != b.type:
+        raise TypeError("the operands differ in type")
+    return a, b
+
+
+def _constants(numbers: Sequence[int], limit: int) -> list[int]:
+    if not numbers or not all(isinstance(each, int) and 0 <= each < limit for each in numbers):
+        raise TypeError(f"this takes constants from 0 to {limit - 1}")
+    return list(numbers)
+
+
+def _lane_type(bits: int) -> ir.IntType:
+    if bits not in (8, 16, 32, 64):
+        raise TypeError("a lane has 8, 16, 32 or 64 bits")
+    return ir.IntType(bits)

@@ -1,1 +1,1 @@
-"""The inner loops. They are compiled, never run as Python: `language` says what they may use."""
+"""The inner loops. They are compiled: `compiler/language.py` says what they may use."""
