@@ -28,56 +28,56 @@ class Settled(NamedTuple):
     lap: int | None = None  # generations after which every cell is back, if that was the proof
 
 
-def looks(track: PopulationHistory, limit: int) -> Iterator[None]:
-    """Run the track up to the limit, pausing at growing intervals."""
+def looks(history: PopulationHistory, limit: int) -> Iterator[None]:
+    """Run the history up to the limit, pausing at growing intervals."""
     while True:
-        run = min(max(FIRST_LOOK, track.age // 2), _LONGEST_RUN, limit - track.age)
-        if track.populations[-1] > 100_000:
+        run = min(max(FIRST_LOOK, history.age // 2), _LONGEST_RUN, limit - history.age)
+        if history.populations[-1] > 100_000:
             run = min(run, FIRST_LOOK)
-        track.run(max(run, 0))
-        is_last = track.age >= limit
+        history.run(max(run, 0))
+        is_last = history.age >= limit
         yield
         if is_last:
             return
 
 
 class Prover:
-    """Tries, at each look, to show that a track has settled."""
+    """Tries, at each look, to show that a history has settled."""
 
-    def __init__(self, track: PopulationHistory, limit: int) -> None:
-        self._track, self._limit = track, limit
+    def __init__(self, history: PopulationHistory, limit: int) -> None:
+        self._history, self._limit = history, limit
         self._next_guess = 4 * FIRST_LOOK
         self._multiples = cycle(_MULTIPLES)
         self._multiple = next(self._multiples)
 
     def span(self) -> int | None:
         """A likely multiple of every period on the board, if the population repeats."""
-        period = periodicity.period(self._track.populations)
+        period = periodicity.period(self._history.populations)
         return period and lcm(period, _SHIP_PERIOD) * self._multiple
 
     def attempt(self, span: int) -> Settled | None:
-        track, age = self._track, self._track.age
+        history, age = self._history, self._history.age
         # In a finite world the quick engines can tell; sorting a crowded one into ash is slow.
-        is_crowded = bool(track.setting.world.box) and track.populations[-1] > _CROWD
-        ash = None if is_crowded else Ash.of(track, span)
+        is_crowded = bool(history.setting.world.box) and history.populations[-1] > _CROWD
+        ash = None if is_crowded else Ash.of(history, span)
         if ash and ash.is_final():
             return Settled(ash, age, span)
         if ash is None:
             self._multiple = next(self._multiples)
-        lap = self._lap(span) if track.setting.world.sides else None
+        lap = self._lap(span) if history.setting.world.sides else None
         if lap is None:
             return None
-        age = track.age
+        age = history.age
         for _ in range(0 if ash else 1 if is_crowded else 8):  # a ship may be passing something
-            if ash := Ash.of(track, span):
+            if ash := Ash.of(history, span):
                 break
-            track.run(3 * span + 1)
+            history.run(3 * span + 1)
         return Settled(ash, age, span, lap)
 
     def _lap(self, span: int) -> int | None:
         """In a bounded world, ships that miss each other for one whole lap always will."""
-        track, world = self._track, self._track.setting.world
-        board = Board(track.cells(), world, track.setting.rule)
+        history, world = self._history, self._history.setting.world
+        board = Board(history.cells(), world, history.setting.rule)
         is_shifted = world.top_seam.shift or world.side_seam.shift
         diagonal = 2 * (prod(world.sides) if is_shifted else lcm(*world.sides))
         for lap in (span * way_round for way_round in (1, *world.sides, diagonal)):
@@ -87,14 +87,14 @@ class Prover:
 
     def attempt_without_rhythm(self, start: Box) -> Settled | None:
         """Oscillators of many periods may take ages to repeat together, but they stay in place."""
-        track, age = self._track, self._track.age
-        if age < self._next_guess or track.setting.world != PLANE:
+        history, age = self._history, self._history.age
+        if age < self._next_guess or history.setting.world != PLANE:
             return None
         self._next_guess *= 8
-        box = track.cells().bounds
+        box = history.cells().bounds
         if not (box and start.grown(_SPARKS).covers(box)):
             return None
-        ash = Ash.of(track, age // 2)
+        ash = Ash.of(history, age // 2)
         return Settled(ash, age, ash.period) if ash and ash.is_final() else None
 
 

@@ -1,6 +1,7 @@
 """What every engine can do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sparselife.model.cells import Cells
@@ -56,6 +57,13 @@ class Engine(ABC):
         if made:
             self._cells = None
         return made
+
+    def record(self, limit: int) -> Sequence[int]:
+        """As `advance`, but giving the population after each generation that was made.
+
+        Between one `load` and the next, an engine either advances or records.
+        """
+        return [self.population()] if self.advance(1) else []
 
     def cells(self) -> Cells:
         """The cells now. Reading them out can cost many generations, so it is done only once."""

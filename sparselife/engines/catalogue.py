@@ -88,7 +88,8 @@ TILES = EngineSpec("tiles", "native vectors, only where cells change",
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
                       _plain_edges, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",
-                             _plain_edges, costs.hashlife, _native_hashlife, _KERNELS + "hashlife")
+                             _plain_edges, costs.native_hashlife, _native_hashlife,
+                             _KERNELS + "hashlife")
 # fmt: on
 
 ENGINES = {spec.name: spec for spec in (TALLY, BIGINT, DENSE, TILES, HASHLIFE, NATIVE_HASHLIFE)}

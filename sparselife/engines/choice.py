@@ -5,10 +5,11 @@ leaps, and may be a million times quicker or a hundred times slower. So the work
 of growing length, and HashLife gets a share of them until it is measured to be ahead.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+from sparselife.engines.costs import Cost
 from sparselife.engines.measurements import Measurements
 from sparselife.engines.offers import Offer, Survey
 
@@ -46,7 +47,7 @@ def next_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn:
     usual = max(MIN_TURN_SECONDS, measured.total.seconds)
     # Many short steps in a row are likely to go on for as long again.
     horizon = float(max(remaining, measured.total.generations))
-    steady = cheapest((offer for offer in survey.offers if not offer.leaps), measured, horizon)
+    steady = _cheapest(survey, lambda cost: cost.per_generation, measured, horizon)
     leaper = _hashlife_engine(survey, measured)
     if steady is None:
         assert leaper
@@ -58,13 +59,22 @@ def next_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn:
     return Turn(steady, max(usual, 10 * steady.cost.setup))
 
 
-def cheapest(steady: Iterable[Offer], measured: Measurements, generations: float) -> Offer | None:
-    def total(offer: Offer) -> float:
-        start = 0 if offer.engine == measured.engine else offer.cost.setup + offer.wait
-        pace = max(offer.cost.per_generation or 0, measured.paces.get(offer.engine, 0))
-        return start + pace * generations
+def recording_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn | None:
+    """Of the engines that can count every generation. Its turns stay short, as none can leap."""
+    horizon = float(max(remaining, measured.total.generations))
+    offer = _cheapest(survey, lambda cost: cost.per_recorded, measured, horizon)
+    return offer and Turn(offer, max(MIN_TURN_SECONDS, 20 * offer.cost.setup))
 
-    return min(steady, key=total, default=None)
+
+def _cheapest(
+    survey: Survey, pace_of: Callable[[Cost], float | None], measured: Measurements, horizon: float
+) -> Offer | None:
+    totals = {}
+    for offer in survey.offers:
+        if (pace := pace_of(offer.cost)) is not None:
+            start = 0 if offer.engine == measured.engine else offer.cost.setup + offer.wait
+            totals[offer] = start + max(pace, measured.paces.get(offer.engine, 0)) * horizon
+    return min(totals, key=totals.__getitem__, default=None)
 
 
 def _hashlife_engine(survey: Survey, measured: Measurements) -> Offer | None:

@@ -3,12 +3,14 @@
 Times are seconds on a desktop processor. Only their ratios matter, and only roughly.
 """
 
+from math import prod
 from typing import NamedTuple
 
 from sparselife.engines.base import Setting
 from sparselife.engines.framed import Frame, frame_for
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
+from sparselife.model.world import World
 
 # Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and
 # all of that twice while the tiles are laid anew.
@@ -25,6 +27,7 @@ _DENSE_COPIES = 12  # two generations, three snapshots, and the tree on its way 
 class Cost(NamedTuple):
     setup: float
     per_generation: float | None  # None for an engine that leaps: that cannot be foreseen
+    per_recorded: float | None = None  # a generation whose population is wanted; None if too slow
     notices_cycles: bool = False  # it sees all of a bounded world, and so when that repeats
     skips_settled: bool = False  # what no longer changes costs it nothing
 
@@ -32,7 +35,8 @@ class Cost(NamedTuple):
 def tally(cells: Cells, setting: Setting) -> Cost | None:
     if cells.population * _TALLY_BYTES_PER_CELL > setting.memory:
         return None
-    return Cost(1e-6 * cells.population, 3e-6 + 2.5e-6 * cells.population)
+    stepping = 3e-6 + 2.5e-6 * cells.population
+    return Cost(1e-6 * cells.population, stepping, stepping)
 
 
 def bigint_fits(box: Box, memory: int) -> bool:
@@ -60,8 +64,8 @@ def dense(cells: Cells, setting: Setting) -> Cost | None:
 
 def _framed(frame: Frame, stepping: float) -> Cost:
     setup = 2e-4 + frame.box.area / 1024 * _SECONDS_PER_BLOCK
-    reframing = setup / frame.lasts if frame.lasts else 0
-    return Cost(setup, stepping + reframing, notices_cycles=frame.lasts is None)
+    stepping += setup / frame.lasts if frame.lasts else 0
+    return Cost(setup, stepping, 3e-6 + 1.5 * stepping, notices_cycles=frame.lasts is None)
 
 
 def tiles_fit(cells: Cells, memory: int) -> bool:
@@ -76,15 +80,28 @@ def tiles(cells: Cells, setting: Setting) -> Cost | None:
         return None
     setup = 2e-4 + 2 * cells.block_count * _SECONDS_PER_BLOCK
     stepping = 5e-8 + 2e-8 * cells.block_count  # most soon sleep, but some wake their neighbours
-    if world.sides and not world.has_walls and cells.bounds:
-        border, copies = min(TILES_BORDER, 4 * min(world.sides)), 1.0
-        if (world.clearance(cells.bounds) or 0) <= border:
-            for side in world.sides:
-                copies *= 1 + 2 * border / side
-            setup, stepping = setup * copies, (stepping + 4 * setup / border) * copies
-    return Cost(setup, stepping, skips_settled=True)
+    if world.has_walls or _is_far_from_edges(cells, world):
+        return Cost(setup, stepping, 1.5 * stepping, skips_settled=True)
+    border = min(TILES_BORDER, 4 * min(world.sides))
+    copies = prod(1 + 2 * border / side for side in world.sides)
+    return Cost(setup * copies, (stepping + 4 * setup / border) * copies, skips_settled=True)
 
 
-def hashlife(cells: Cells, setting: Setting) -> Cost | None:
+def native_hashlife(cells: Cells, setting: Setting) -> Cost:
     # Its blocks may be a few squares many times over, so a large count says little.
     return Cost(1e-3 + 2 * min(cells.block_count, 100_000) * _SECONDS_PER_BLOCK, None)
+
+
+def hashlife(cells: Cells, setting: Setting) -> Cost:
+    """It records with its lowest level alone, which lists the blocks."""
+    cost, fits = (
+        native_hashlife(cells, setting),
+        cells.block_count * BYTES_PER_TILE <= setting.memory,
+    )
+    can_record = fits and _is_far_from_edges(cells, setting.world)
+    return cost._replace(per_recorded=2e-6 * (cells.block_count + 3)) if can_record else cost
+
+
+def _is_far_from_edges(cells: Cells, world: World) -> bool:
+    clearance = cells.bounds and world.clearance(cells.bounds)
+    return clearance is None or clearance > TILES_BORDER

@@ -4,8 +4,8 @@ import ctypes
 
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
+from sparselife.engines.compiler import memory
 from sparselife.engines.compiler.loader import compiled
-from sparselife.engines.compiler.memory import zeroed
 from sparselife.engines.framed import Frame, Framed
 from sparselife.engines.kernels import dense as kernel
 from sparselife.engines.kernels.dense import LANES, Grid, Words
@@ -26,7 +26,9 @@ class Dense(Framed):
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, stride = frame.box, _stride(frame.box)
         margin = stride + LANES  # a ghost row, and the word before it
-        buffers = [zeroed(ctypes.c_uint64, stride * box.height + 2 * margin) for _ in range(2)]
+        buffers = [
+            memory.zeroed(ctypes.c_uint64, stride * box.height + 2 * margin) for _ in range(2)
+        ]
         now, following = (ctypes.cast(ctypes.addressof(b) + margin * _WORD, Words) for b in buffers)
         rows = bitmap.pack(cells, box, stride * _WORD)
         ctypes.memmove(now, rows, len(rows))

@@ -47,6 +47,16 @@ class Scheduler:
                 return choice.next_turn(found, self._measured, remaining)
         return turn
 
+    def recording_turn(self, cells: Cells, remaining: int, preferred: EngineSpec | None) -> Turn:
+        found = self._survey(cells)
+        wanted = tuple(each for each in found.offers if ENGINES[each.engine] is preferred)
+        for offers in (wanted, found.offers):
+            if turn := choice.recording_turn(
+                found._replace(offers=offers), self._measured, remaining
+            ):
+                return turn
+        raise OutOfRoom
+
     def _survey(self, cells: Cells) -> Survey:
         while True:
             specs = [spec for name, spec in ENGINES.items() if name not in self._failed]

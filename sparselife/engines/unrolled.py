@@ -4,6 +4,8 @@ News travels one cell a generation, so the world and a border of copies n cells 
 n generations; then crop, and begin again.
 """
 
+from collections.abc import Sequence
+
 from sparselife.engines.base import Engine, Setting, Snapshot
 from sparselife.engines.copies import bordered
 from sparselife.model.cells import Cells
@@ -39,6 +41,21 @@ class Unrolled(Engine):
         made = self._plane.advance(min(limit, self._lasts))
         self._lasts -= made
         return made
+
+    def record(self, limit: int) -> Sequence[int]:
+        """The plane's populations are the world's only while no copies are needed."""
+        if self._lasts == 0:
+            cells = self.cells()
+            self._lasts = (cells.bounds and self.setting.world.clearance(cells.bounds)) or 0
+            if self._lasts == 0:
+                while not self.advance(1):
+                    pass
+                return [self.population()]
+            self._plane.load(cells)
+        populations = self._plane.record(min(limit, self._lasts))
+        self._lasts -= len(populations)
+        self._cells = None
+        return populations
 
     def _depth(self) -> int:
         side = min(self.setting.world.sides)

@@ -1,13 +1,9 @@
 """`analyze`, `why` and `plot`. The library's own patterns are in test_library.py."""
 
 import pytest
-from helpers.boards import boards, drawn
-from hypothesis import given, settings
+from helpers.boards import drawn
 
 from sparselife import Life, analyze
-from sparselife.analysis import population_history
-from sparselife.engines.base import Setting
-from sparselife.engines.stepper import Stepper
 from sparselife.formats import apgcode
 
 
@@ -156,22 +152,6 @@ def test_long_gaps_in_an_apgcode():
         and apgcode.read(apgcode.CODE.fullmatch(code)).cells.population == 3
     )
     assert set(apgcode.read(apgcode.CODE.fullmatch("xs3_1yz01zz2")).cells) == cells
-
-
-@settings(max_examples=settings().max_examples // 4)
-@given(boards(reach=100))
-def test_tracks_see_every_population(board):
-    setting = Setting(board.rule, board.world)
-    history = [Stepper().step(board, n) for n in range(21)]
-    for track in (
-        population_history.new_track(setting),
-        population_history.new_track(setting, is_small=True),
-    ):
-        track.start(board.cells)
-        track.run(3)
-        track.run(17)
-        assert list(track.populations) == [each.population for each in history]
-        assert track.cells() == history[-1].cells
 
 
 @pytest.mark.parametrize(

@@ -77,8 +77,8 @@ def test_a_short_step_does_not_try_hashlife():
 
 def test_the_compiler_is_started_only_for_enough_work():
     offers = STEADY, Offer("native", Cost(0, 1e-6), is_native=True, wait=0.1)
-    chosen = [choice.cheapest(offers, Measurements(), count).engine for count in (50, 500)]
-    assert chosen == ["steady", "native"]
+    turns = [choice.next_turn(Survey(offers, True, False), Measurements(), n) for n in (50, 500)]
+    assert [turn.offer.engine for turn in turns] == ["steady", "native"]
 
 
 def test_only_the_tally_takes_a_twisted_world():

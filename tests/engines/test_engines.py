@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from sparselife.engines import catalogue
 from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.circuit import step_rows
+from sparselife.engines.recorder import Recorder
 from sparselife.engines.stepper import Stepper
 from sparselife.engines.tally import next_generation
 from sparselife.model import noise
@@ -117,6 +118,29 @@ def test_engines_know_their_population(spec, board):
     while made < 3:
         made += engine.advance(3 - made)
     assert engine.population() == len(by_tally(board, 3))
+
+
+@every_engine
+@fewer
+@given(boards(worlds([1, 5, 64, 130, 2000, None])))
+def test_engines_record_every_population(spec, board):
+    board = board._replace(rule=LIFE)
+    engine, populations = spec.build(Setting(LIFE, board.world)), []
+    engine.load(board.cells)
+    while len(populations) < 20:
+        populations += engine.record(20 - len(populations))
+    assert populations == [len(by_tally(board, n)) for n in range(1, 21)]
+    assert set(engine.cells()) == by_tally(board, 20)
+
+
+@fewer
+@given(boards(reach=100), st.sampled_from([0, 10**6]))
+def test_a_recorder_takes_any_board(board, expected):
+    recorder = Recorder(Setting(board.rule, board.world), expected)
+    recorder.load(board.cells)
+    populations = [*recorder.record(3), *recorder.record(17)]
+    assert populations == [len(by_tally(board, n)) for n in range(1, 21)]
+    assert set(recorder.cells()) == by_tally(board, 20)
 
 
 @given(boards(worlds()), st.integers(0, 30), st.integers(0, 30))

@@ -12,7 +12,7 @@ from sparselife.analysis.objects.ash import Ash, can_travel
 from sparselife.analysis.objects.clusters import shape_of
 from sparselife.analysis.objects.names import name_of
 from sparselife.analysis.objects.orbits import Orbit
-from sparselife.analysis.population_history import PopulationHistory, is_small_job, new_track
+from sparselife.analysis.population_history import PopulationHistory
 from sparselife.engines.base import DEFAULT_MEMORY, Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import OutOfRoom
@@ -53,45 +53,41 @@ def analyze(
 ) -> Analysis:
     if not board.cells:
         return Analysis(kind="empty", examined=0)
-    attempts: list[tuple[bool, int | None]] = [(False, limit)]
-    # Most questions are answered at the first look, which needs no compiler.
-    is_joined = board.world.sides and not board.world.has_walls  # has only one kind of track
-    if not is_joined and is_small_job(board.cells, board.rule, settling.FIRST_LOOK):
-        attempts.insert(0, (True, min(limit or DEFAULT_LIMIT, settling.FIRST_LOOK)))
-    for is_small, generations in attempts:
-        track = new_track(Setting(board.rule, board.world, memory), is_small)
-        with suppress(OutOfRoom):
-            track.start(board.cells)
-            if found := _follow(board, track, generations, watch):
-                return found
-    return Analysis(kind="undecided", examined=min(track.age, limit or DEFAULT_LIMIT))
+    # Most questions are answered at the first look, which is too short to start the compiler for.
+    history = PopulationHistory(Setting(board.rule, board.world, memory), settling.FIRST_LOOK)
+    with suppress(OutOfRoom):
+        history.start(board.cells)
+        if found := _follow(board, history, limit, watch):
+            return found
+    return Analysis(kind="undecided", examined=min(history.age, limit or DEFAULT_LIMIT))
 
 
 def _follow(
-    board: Board, track: PopulationHistory, limit: int | None, watch: Callable[[int], None]
+    board: Board, history: PopulationHistory, limit: int | None, watch: Callable[[int], None]
 ) -> Analysis | None:
-    stepper, box = Stepper(memory=track.setting.memory), board.cells.bounds
-    prover = settling.Prover(track, limit or DEFAULT_LIMIT)
-    populations, world = track.populations, board.world
+    stepper, box = Stepper(memory=history.setting.memory), board.cells.bounds
+    prover = settling.Prover(history, limit or DEFAULT_LIMIT)
+    populations, world = history.populations, board.world
     assert box
-    for _ in settling.looks(track, limit or DEFAULT_LIMIT):
-        watch(track.age)
+    for _ in settling.looks(history, limit or DEFAULT_LIMIT):
+        watch(history.age)
         if populations[-1] == 0:
             return Analysis(kind="dies", settles_at=board.generation + populations.index(0))
         if span := prover.span():
             is_rhythmic_from_start = periodicity.onset(populations, span) == 0
             motion = find_motion(board, span, stepper) if is_rhythmic_from_start else None
             if motion and can_travel(motion.dx, motion.dy, world):
-                return _periodic(board, motion, track)
+                return _periodic(board, motion, history)
             settled = prover.attempt(span)
         elif not world.box and (steady := growth.steady_growth(populations, box, world)):
-            now = board._replace(cells=track.cells())
+            now = board._replace(cells=history.cells())
             period, gain = growth.with_true_period(steady, now, box, stepper)
-            return Analysis(kind="grows", period=period, growth=gain, examined=track.age)
+            return Analysis(kind="grows", period=period, growth=gain, examined=history.age)
         else:
             settled = prover.attempt_without_rhythm(box)
         if settled:
-            return _settled(board, settled, track, stepper)
+            return _settled(board, settled, history, stepper)
+        history.recorder.expected = (limit or DEFAULT_LIMIT) - history.age
         has_run_away = not world.box and max(populations) > RUNAWAY + 4 * populations[0]
         if has_run_away and limit is None:
             break
@@ -99,11 +95,11 @@ def _follow(
 
 
 def _settled(
-    board: Board, settled: settling.Settled, track: PopulationHistory, stepper: Stepper
+    board: Board, settled: settling.Settled, history: PopulationHistory, stepper: Stepper
 ) -> Analysis:
-    populations, ash = track.populations, settled.ash
+    populations, ash = history.populations, settled.ash
     # The ash may have a longer period than was watched, and then a peak that was not seen.
-    is_all_seen = not ash or ash.age + ash.period <= track.age
+    is_all_seen = not ash or ash.age + ash.period <= history.age
     is_rhythmic = is_all_seen and not (ash and settled.span % ash.period)
     earliest = periodicity.onset(populations, settled.span) if is_rhythmic else 0
     age = settling.settling_age(board, settled, earliest, stepper)
@@ -113,7 +109,7 @@ def _settled(
     # Ships that merely circle a torus in different directions are not one oscillator.
     multiple = settled.span if ash or not settled.lap else settled.lap
     if age == 0 and is_rhythmic and (motion := find_motion(board, multiple, stepper)):
-        return _periodic(board, motion, track)
+        return _periodic(board, motion, history)
     peak = max(populations)
     return Analysis(
         kind="settles",
@@ -125,10 +121,10 @@ def _settled(
     )
 
 
-def _periodic(board: Board, motion: Motion, track: PopulationHistory) -> Analysis:
+def _periodic(board: Board, motion: Motion, history: PopulationHistory) -> Analysis:
     apgcode = objects = None
     if board.population * motion.period <= _MOST_TO_NAME:
-        ash = Ash.of(track, motion.period)
+        ash = Ash.of(history, motion.period)
         orbit = _whole_orbit(board, motion, ash)
         if orbit and max(orbit.box.width, orbit.box.height) <= _WIDEST_TO_NAME:
             apgcode = orbit.apgcode

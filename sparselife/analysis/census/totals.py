@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sparselife.analysis import periodicity, settling
 from sparselife.analysis.objects.ash import by_frequency
-from sparselife.analysis.population_history import PopulationHistory, new_track
+from sparselife.analysis.population_history import PopulationHistory
 from sparselife.engines.base import Setting
 from sparselife.engines.stepper import Stepper
 from sparselife.model import noise
@@ -73,9 +73,9 @@ class CensusTotals:
 
 
 def run_batch(rule: Rule, seed: str, soups: range) -> CensusTotals:
-    totals, track = CensusTotals(len(soups)), new_track(Setting(rule, PLANE))
+    totals, history = CensusTotals(len(soups)), _new_history(rule)
     for soup in soups:
-        settled = _settle(track, f"{seed}{soup}")
+        settled = _settle(history, f"{seed}{soup}")
         if settled is None or settled.ash is None:
             totals.undecided.append(soup)
             continue
@@ -84,30 +84,34 @@ def run_batch(rule: Rule, seed: str, soups: range) -> CensusTotals:
         for code in set(codes) - totals.samples.keys():
             totals.samples[code] = soup
         if settled.age >= totals.bar:
-            at_least = periodicity.onset(track.populations, settled.span)
+            at_least = periodicity.onset(history.populations, settled.span)
             totals.add_lifespans([_Lifespan(at_least, settled.age, soup)])
     return totals
 
 
-def _settle(track: PopulationHistory, text: str) -> settling.Settled | None:
-    track.start(noise.soup(text))
-    prover = settling.Prover(track, LIMIT)
-    track.hurry(_USUAL_LIFE)
-    for _ in chain([None], settling.looks(track, LIMIT)):
+def _new_history(rule: Rule) -> PopulationHistory:
+    return PopulationHistory(Setting(rule, PLANE), expected=LIMIT)
+
+
+def _settle(history: PopulationHistory, text: str) -> settling.Settled | None:
+    history.start(noise.soup(text))
+    prover = settling.Prover(history, LIMIT)
+    history.run_until_periodic(_USUAL_LIFE)
+    for _ in chain([None], settling.looks(history, LIMIT)):
         if (span := prover.span()) and (settled := prover.attempt(span)):
             return settled
-        if track.populations[-1] > RUNAWAY:
+        if history.populations[-1] > RUNAWAY:
             break
     return None
 
 
 def conclude(totals: CensusTotals, rule: Rule, seed: str) -> Census:
-    track, stepper = new_track(Setting(rule, PLANE)), Stepper()
+    history, stepper = _new_history(rule), Stepper()
     ages: list[tuple[int, int]] = []  # negated, so that they sort longest first
     for at_least, at_most, soup in totals.lifespans:
         if len(ages) == _LONGEST and at_most < -ages[-1][0]:
             continue
-        settled = _settle(track, f"{seed}{soup}")
+        settled = _settle(history, f"{seed}{soup}")
         assert settled
         start = Board(noise.soup(f"{seed}{soup}"), PLANE, rule)
         ages = sorted([*ages, (-settling.settling_age(start, settled, at_least, stepper), soup)])

@@ -24,10 +24,10 @@ class Ash(NamedTuple):
     world: World
 
     @staticmethod
-    def of(track: PopulationHistory, span: int) -> Ash | None:
+    def of(history: PopulationHistory, span: int) -> Ash | None:
         """Run on for a span: the ash, if the cells fall into groups that all repeat within it."""
-        rule, world, _ = track.setting
-        age, clusters, pieces = track.age, track.clusters(span), []
+        rule, world, _ = history.setting
+        age, clusters, pieces = history.age, history.clusters(span), []
         if clusters is None:
             return None
         for x, y, shape in clusters:
@@ -41,7 +41,7 @@ class Ash(NamedTuple):
             return ash
         # An orbit is worked out on the plane; an edge may have made it go otherwise.
         is_true = all(orbit.holds_in(world, x, y) for x, y, orbit in pieces)
-        return ash if is_true and ash.at(track.age) == track.cells() else None
+        return ash if is_true and ash.at(history.age) == history.cells() else None
 
     def at(self, age: int) -> Cells:
         """The cells at any age, if these objects were all that there ever was."""

@@ -144,18 +144,17 @@ def _runs(
     context: Context, count: int, watch: Callable[[int], None]
 ) -> Iterator[tuple[int, Sequence[int]]]:
     """Every population from now on, some at a time, each run after its first generation."""
-    from sparselife.analysis.population_history import is_small_job, new_track
+    from sparselife.engines.recorder import Recorder
 
     board = context.board
     setting = Setting(board.rule, board.world, context.session.stepper.memory)
-    track = new_track(setting, is_small_job(board.cells, board.rule, count))
+    recorder = Recorder(setting, count)
     try:
-        track.start(board.cells)
+        recorder.load(board.cells)
+        recorder.engine()
         yield board.generation, [board.population]
         for done in range(0, count, _RUN):
-            del track.populations[:]
-            track.run(min(_RUN, count - done))
-            yield board.generation + done + 1, track.populations
+            yield board.generation + done + 1, recorder.record(min(_RUN, count - done))
             watch(done)
     except OutOfRoom:
         cause = "the pattern is too large to follow one generation at a time"

@@ -24,9 +24,10 @@ class CompileError(SyntaxError):
 
 
 def entry_points(kernel: ModuleType) -> list[FunctionType]:
-    """What Python may call: the kernel's own functions, bar those named with an underscore."""
-    own = (each for name, each in vars(kernel).items() if not name.startswith("_"))
-    return [f for f in own if isinstance(f, FunctionType) and f.__module__ == kernel.__name__]
+    """What Python may call: the kernel's own public functions, bar any that need vectors."""
+    public = (each for name, each in vars(kernel).items() if not name.startswith("_"))
+    own = (f for f in public if isinstance(f, FunctionType) and f.__module__ == kernel.__name__)
+    return [f for f in own if not any(map(is_vector, f.__annotations__.values()))]
 
 
 def symbol(function: FunctionType) -> str:

@@ -2,12 +2,14 @@
 
 import ctypes
 import mmap
+from array import array
 from contextlib import suppress
 from typing import Any
 
 from sparselife.errors import OutOfRoom
 
 _LARGE = 2 << 20
+_ZERO = array("q", [0])
 
 
 def zeroed(ctype: Any, count: int) -> Any:
@@ -22,3 +24,12 @@ def zeroed(ctype: Any, count: int) -> Any:
         with suppress(OSError):  # far fewer page faults, where the system offers it
             pages.madvise(mmap.MADV_HUGEPAGE)
     return (ctype * count).from_buffer(pages)
+
+
+def words(count: int) -> "array[int]":
+    """Quicker to make than `zeroed`, for what lasts only one call."""
+    return _ZERO * count
+
+
+def address(words: "array[int]") -> int:
+    return words.buffer_info()[0]

@@ -5,10 +5,11 @@ store works out those futures and remembers them; this module picks the leaps.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sparselife.engines.base import Engine, Setting, Snapshot
+from sparselife.engines.hashlife import leaves
 from sparselife.engines.hashlife.tiling import Handle, Tiling, can_hold
 from sparselife.engines.unrolled import Unrolled
 from sparselife.errors import OutOfRoom
@@ -20,6 +21,7 @@ from sparselife.model.world import PLANE
 _FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
 _CAUTION = 64  # leaps to make after a collection before a longer one is tried
 _MOST_BLOCKS_IN_SNAPSHOT = 256
+_RECORDED_PER_SLICE = 256  # generations
 
 
 class StoreFull(Exception):
@@ -75,6 +77,16 @@ class HashLife(Engine):
             return None
         self._takes_snapshots = self.cells().block_count <= _MOST_BLOCKS_IN_SNAPSHOT
         return Snapshot.of(self.cells(), self.setting.world) if self._takes_snapshots else None
+
+    def record(self, limit: int) -> Sequence[int]:
+        cells, (rule, world, _) = self.cells(), self.setting
+        clearance = cells.bounds and world.clearance(cells.bounds)
+        generations = min(limit, _RECORDED_PER_SLICE, limit if clearance is None else clearance)
+        if generations == 0:
+            return super().record(limit)
+        cells, populations = leaves.record(cells, rule, generations)
+        self.load(cells)
+        return populations
 
     def _read(self) -> Cells:
         assert self._tiling

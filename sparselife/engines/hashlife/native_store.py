@@ -4,8 +4,8 @@ import ctypes
 from functools import partial
 
 from sparselife.engines.base import Setting
+from sparselife.engines.compiler import memory
 from sparselife.engines.compiler.loader import compiled
-from sparselife.engines.compiler.memory import zeroed
 from sparselife.engines.hashlife.leaps import Store, StoreFull
 from sparselife.engines.kernels import hashlife as kernel
 from sparselife.model.cells import block
@@ -22,10 +22,10 @@ class NativeStore(Store):
     def __init__(self, setting: Setting) -> None:
         self._kernel = compiled(kernel.__name__, setting.rule)
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
-        self._nodes = zeroed(kernel.Node, self._capacity)
+        self._nodes = memory.zeroed(kernel.Node, self._capacity)
         self._words = memoryview(self._nodes).cast("B").cast("I")
         self._block = ctypes.create_string_buffer(block.BYTES)
-        self._table = zeroed(ctypes.c_uint64, 1)
+        self._table = memory.zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
 
     def _make_room(self, more: int) -> None:
@@ -36,7 +36,7 @@ class NativeStore(Store):
         # A slice seldom adds a tenth of what it might; only the usual load need stay under half.
         size = max(needed + 1, 2 * self._squares.count)
         if size > len(old):
-            self._table = zeroed(ctypes.c_uint64, 1 << size.bit_length())
+            self._table = memory.zeroed(ctypes.c_uint64, 1 << size.bit_length())
             self._squares.table, self._squares.table_mask = self._table, len(self._table) - 1
             self._kernel.refill(self._squares, old, len(old))
 

@@ -1,17 +1,14 @@
 """HashLife's store in plain Python. Its squares are those of `Cells`, so reading them is free."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import partial
 
 from sparselife.engines.base import Setting
-from sparselife.engines.circuit import step_rows
 from sparselife.engines.hashlife.leaps import Store, StoreFull
+from sparselife.engines.hashlife.leaves import HALF, generations_of_four, middle_block
 from sparselife.model.cells import block, tree
 from sparselife.model.cells.tree import Node, Nodes, Quarters, Square
-from sparselife.model.rule import Rule
 
-_HALF = block.SIDE // 2
 _BYTES_PER_NODE = 450  # with its share of blocks, futures and dictionary slots
 _FUTURES_PER_SLICE = 300
 
@@ -99,30 +96,4 @@ class PythonStore(Store):
         if any(isinstance(quarter, Node) for quarter in quarters):
             split = tree.split
             return self._nodes[split(nw)[3], split(ne)[2], split(sw)[1], split(se)[0]]
-        return block.window(
-            tree.bits(nw), tree.bits(ne), tree.bits(sw), tree.bits(se), _HALF, _HALF
-        )
-
-
-def generations_of_four(rule: Rule, blocks: Quarters, count: int) -> Iterator[int]:
-    """Up to 16 generations of a square of four blocks, each as 64 rows of 64 bits."""
-    nw, ne, sw, se = map(tree.bits, blocks)
-    rows = bytearray(4 * block.BYTES)
-    halves = memoryview(rows).cast("I")
-    for side, column in enumerate((nw | sw << block.BITS, ne | se << block.BITS)):
-        halves[side::2] = memoryview(column.to_bytes(2 * block.BYTES, "little")).cast("I")
-    bits = int.from_bytes(rows, "little")
-    for _ in range(count):
-        bits = step_rows(rule, bits, 2 * block.SIDE) & _FOUR_BLOCKS
-        yield bits
-
-
-def middle_block(bits: int) -> int:
-    """The middle 32×32 of 64 rows of 64 bits."""
-    rows = (bits >> _MIDDLE_CORNER).to_bytes(4 * block.BYTES, "little")
-    return int.from_bytes(memoryview(rows).cast("I")[: 2 * block.SIDE : 2].tobytes(), "little")
-
-
-_FOUR_BLOCKS = (1 << 4 * block.BITS) - 1
-_MIDDLE_CORNER = _HALF * 2 * block.SIDE + _HALF
-MIDDLE = sum(block.ROW << 2 * block.SIDE * row for row in range(block.SIDE)) << _MIDDLE_CORNER
+        return block.window(tree.bits(nw), tree.bits(ne), tree.bits(sw), tree.bits(se), HALF, HALF)
