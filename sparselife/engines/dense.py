@@ -4,8 +4,7 @@ import ctypes
 
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
-from sparselife.engines.compiler import memory
-from sparselife.engines.compiler.loader import compiled
+from sparselife.engines.compiler import loader, memory
 from sparselife.engines.framed import Frame, Framed
 from sparselife.engines.kernels import dense as kernel
 from sparselife.engines.kernels.dense import LANES, Grid, Words
@@ -13,6 +12,7 @@ from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 
 _WORD = 8
+_SPARE_WORDS = LANES  # a ghost row is read from the word before it; a whole chunk stays aligned
 _BYTES_PER_SLICE = 1 << 22
 
 
@@ -21,11 +21,11 @@ class Dense(Framed):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._kernel = compiled(kernel.__name__, setting.rule)
+        self._kernel = loader.compiled(kernel.__name__, setting.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, stride = frame.box, _stride(frame.box)
-        margin = stride + LANES  # a ghost row, and the word before it
+        margin = stride + _SPARE_WORDS  # a ghost row
         buffers = [
             memory.zeroed(ctypes.c_uint64, stride * box.height + 2 * margin) for _ in range(2)
         ]

@@ -6,14 +6,14 @@ from typing import Any
 
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
-from sparselife.engines.compiler import memory
-from sparselife.engines.compiler.loader import compiled
+from sparselife.engines.compiler import loader, memory
 from sparselife.engines.kernels import tiles as kernel
 from sparselife.engines.kernels.tiles import Plane, Tile
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import EMPTY, Cells, block
 
 _LEAST_CAPACITY = 1 << 12
+_ROOM_PER_BLOCK = 96  # it may wake eight tiles, and each of those make eight; seldom touched
 _VISITS_PER_SLICE = 1 << 17
 _OLDEST = 1 << 31  # generations since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
@@ -25,7 +25,7 @@ class Tiles(Engine):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._kernel = compiled(kernel.__name__, setting.rule)
+        self._kernel = loader.compiled(kernel.__name__, setting.rule)
         self._capacity = 0
         self._tiles: Any = None
         self._table: Any = None
@@ -37,8 +37,7 @@ class Tiles(Engine):
             if not costs.tiles_fit(cells, self.setting.memory):
                 raise OutOfRoom
             cells = cells.aligned(cells.bounds) if cells.bounds else EMPTY
-        # A tile may wake eight others, and each of those make eight; that room is seldom touched.
-        self._clear(max(_LEAST_CAPACITY, 1 << (96 * cells.block_count).bit_length()))
+        self._clear(max(_LEAST_CAPACITY, 1 << (_ROOM_PER_BLOCK * cells.block_count).bit_length()))
         self.corner = left, top = cells.left, cells.top
         self._limit = min(most, max(_LEAST_CAPACITY, 8 * cells.block_count))
         plane, world = self.plane, self.setting.world

@@ -4,8 +4,7 @@ import ctypes
 from functools import partial
 
 from sparselife.engines.base import Setting
-from sparselife.engines.compiler import memory
-from sparselife.engines.compiler.loader import compiled
+from sparselife.engines.compiler import loader, memory
 from sparselife.engines.hashlife.leaps import Store, StoreFull
 from sparselife.engines.kernels import hashlife as kernel
 from sparselife.model.cells import block
@@ -20,7 +19,7 @@ _SPARE = 256  # for the joins between two checks of the room
 
 class NativeStore(Store):
     def __init__(self, setting: Setting) -> None:
-        self._kernel = compiled(kernel.__name__, setting.rule)
+        self._kernel = loader.compiled(kernel.__name__, setting.rule)
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
         self._nodes = memory.zeroed(kernel.Node, self._capacity)
         self._words = memoryview(self._nodes).cast("B").cast("I")

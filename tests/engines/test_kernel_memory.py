@@ -1,0 +1,133 @@
+"""Kernels stay within their memory. Compiled, nothing would notice if they did not, so here they
+run as Python, with every access checked, on the cells that need the most room."""
+
+import ctypes
+from importlib import import_module
+
+import pytest
+from helpers import python_kernels
+from helpers.boards import GLIDER
+
+from sparselife.analysis.native_history import NativeHistory
+from sparselife.analysis.objects.clusters import cells_of
+from sparselife.engines import dense, tiles
+from sparselife.engines.base import Setting
+from sparselife.engines.compiler import loader, memory
+from sparselife.engines.hashlife import native_store
+from sparselife.engines.hashlife.leaps import HashLife
+from sparselife.engines.tally import next_generation
+from sparselife.model import noise
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import PLANE, Edges, World
+
+SPREADS = Rule.parse("B1/S012345678")
+
+
+@pytest.fixture(autouse=True)
+def checked(monkeypatch):
+    zeroed, address = memory.zeroed, memory.address
+
+    def known_array(ctype, count):
+        array = zeroed(ctype, count)
+        python_kernels.register(ctypes.addressof(array), ctypes.sizeof(array), array)
+        return array
+
+    def known_address(words):
+        python_kernels.register(address(words), len(words) * words.itemsize, words)
+        return address(words)
+
+    def interpreted(name, rule):
+        return python_kernels.interpreted(import_module(name), rule, most_rounds=200_000)
+
+    monkeypatch.setattr(python_kernels, "allocations", {})
+    monkeypatch.setattr(memory, "zeroed", known_array)
+    monkeypatch.setattr(memory, "address", known_address)
+    monkeypatch.setattr(loader, "compiled", interpreted)
+    # At their usual sizes, these would hide the margins that count.
+    monkeypatch.setattr(tiles, "_LEAST_CAPACITY", 1)
+    monkeypatch.setattr(native_store, "_FUTURES_PER_SLICE", 30)
+
+
+class ExactStore(native_store.NativeStore):
+    """The kernel may use only the room that was asked for, however much there happens to be."""
+
+    def _make_room(self, more):
+        super()._make_room(more)
+        size = (self._squares.count + more) * ctypes.sizeof(native_store.kernel.Node)
+        python_kernels.register(ctypes.addressof(self._nodes), size, self._nodes)
+
+
+def follow(engine, cells, generations, records=False):
+    live, made = set(cells), 0
+    engine.load(cells)
+    while made < generations:
+        limit = generations - made
+        made += len(engine.record(limit)) if records else engine.advance(limit)
+    for _ in range(generations):
+        live = next_generation(live, engine.setting.rule, engine.setting.world)
+    assert set(engine.cells()) == live and engine.population() == len(live)
+
+
+def run_dense():
+    for width in (1, 63, 64, 65, 256, 257):
+        for world in (World(width, 1), World(width, 49), World(width, 3, Edges.WALLS)):
+            follow(dense.Dense(Setting(LIFE, world)), noise.noise(world.box, 0.5, width), 2)
+
+
+def run_tiles():
+    corners = [(0, 0), (31, 0), (0, 31), (31, 31)]  # which wake all eight neighbours
+    far_apart = Cells.of((x + 320 * i, y) for x, y in corners for i in range(3))
+    follow(tiles.Tiles(Setting(SPREADS, PLANE)), far_apart, 3)
+    follow(tiles.Tiles(Setting(SPREADS, PLANE)), Cells.of(corners), 36, records=True)
+    follow(tiles.Tiles(Setting(LIFE, World(40, 9, Edges.WALLS))), Cells.of(GLIDER), 40)
+
+
+def run_hashlife():
+    for side, generations in ((160, 1), (40, 27)):  # the shortest leap makes the most squares
+        cells = noise.noise(Box.at(0, 0, side, side), 0.4, 1)
+        follow(HashLife(Setting(LIFE, PLANE), ExactStore), cells, generations)
+
+
+@pytest.mark.parametrize("run", [run_dense, run_tiles, run_hashlife])
+def test_an_engines_kernel(run):
+    run()
+
+
+@pytest.mark.parametrize("spare", [0, 1, 3, 24, 25])
+def test_the_tiles_stop_before_they_run_out(spare):
+    engine = tiles.Tiles(Setting(SPREADS, PLANE))
+    engine.load(Cells.of([(0, 1), (31, 30)]))  # three tiles, which will wake four more
+    engine.plane.count = engine.plane.capacity - spare
+    assert engine.advance(1) == (spare >= 24)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {(x, y) for x in range(-3, 40, 3) for y in range(-3, 9, 3)},  # the most clusters
+        {(x, y) for x in range(-5, 36) for y in range(28, 36)},  # the deepest stack
+    ],
+)
+def test_the_analysiss_kernel(cells):
+    engine = tiles.Tiles(Setting(Rule.parse("B/S012345678"), PLANE))
+    engine.load(Cells.of(cells))
+    native = NativeHistory(engine)
+    assert set(native.run_until_periodic(5)) == set(native.run_until_periodic(99)) == {len(cells)}
+    _, found = native.clusters(2)
+    assert {(x + dx, y + dy) for x, y, shape in found for dx, dy in cells_of(shape)} == cells
+
+
+@pytest.mark.parametrize(
+    ("run", "module", "margin", "too_small"),
+    [
+        (run_dense, dense, "_SPARE_WORDS", 0),
+        (run_tiles, tiles, "_ROOM_PER_BLOCK", 4),
+        (run_hashlife, native_store, "_SQUARES_PER_FUTURE", 2),
+    ],
+)
+def test_a_margin_that_is_too_small_is_noticed(monkeypatch, run, module, margin, too_small):
+    monkeypatch.setattr(module, margin, too_small)
+    with pytest.raises((IndexError, python_kernels.Endless)):
+        run()
