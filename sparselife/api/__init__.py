@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sparselife.analysis.analyze import classify
-from sparselife.analysis.analyze.classify import Analysis
+from sparselife.analysis.analyze.report import Analysis, report
 from sparselife.analysis.census import workers
-from sparselife.analysis.census.totals import Census, CensusTotals, conclude
+from sparselife.analysis.census.summary import Census, conclude
+from sparselife.analysis.census.totals import CensusTotals
 from sparselife.api.problems import public, warn
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -140,7 +141,7 @@ def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None)
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
-    return classify.analyze(life._board, limit)
+    return report(classify.classify(life._board, limit, Stepper().memory, lambda age: None))
 
 
 @public

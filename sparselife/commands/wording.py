@@ -13,8 +13,8 @@ from sparselife.model.rule import Rule
 from sparselife.support.text import counted, strip_controls
 
 if TYPE_CHECKING:
-    from sparselife.analysis.analyze.classify import Analysis
-    from sparselife.analysis.census.totals import Census
+    from sparselife.analysis.analyze.report import Analysis
+    from sparselife.analysis.census.summary import Census
     from sparselife.analysis.explain import Verdict
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}

@@ -12,7 +12,9 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, analyze, census
 from sparselife.analysis.census import workers
-from sparselife.analysis.census.totals import CensusTotals, conclude, run_batch
+from sparselife.analysis.census.soups import run_batch
+from sparselife.analysis.census.summary import conclude
+from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.model.rule import LIFE
 

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
-from sparselife.analysis.census.totals import CensusTotals, run_batch
+from sparselife.analysis.census.soups import run_batch
+from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerJobs

@@ -38,6 +38,7 @@ def analyze(
     else on the plane. The board stays as it is.
     """
     from sparselife.analysis.analyze import classify
+    from sparselife.analysis.analyze.report import report
 
     session, board = context.session, context.board
     if source is not None:
@@ -45,7 +46,7 @@ def analyze(
         board, notes = placement.board_for(context.find(source).pattern, choices)
         yield from warnings(notes)
     with context.host.progress("generations", limit or classify.DEFAULT_LIMIT) as watch:
-        found = classify.analyze(board, limit, session.stepper.memory, watch)
+        found = report(classify.classify(board, limit, session.stepper.memory, watch))
     if source is None and found.kind not in ("spaceship", "empty"):
         reached = found.settles_at - board.generation if found.settles_at else 0
         yield from warnings(session.edge_warnings(found.examined or found.period or reached + 100))
@@ -74,7 +75,8 @@ def census(
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
     from sparselife.analysis.census import workers
-    from sparselife.analysis.census.totals import CensusTotals, conclude
+    from sparselife.analysis.census.summary import conclude
+    from sparselife.analysis.census.totals import CensusTotals
 
     seed = workers.new_seed() if seed is None else seed
     rule, totals = context.board.rule, CensusTotals()

@@ -1,0 +1,45 @@
+"""The answers that `analyze` can give, a type for each. Generations count as the board's do."""
+
+from typing import NamedTuple
+
+from sparselife.analysis.analyze.motion import Motion
+
+Objects = dict[str, int]  # apgcode to count, commonest first
+
+
+class Empty(NamedTuple):
+    examined: int = 0
+
+
+class Repeats(NamedTuple):
+    """A still life, an oscillator or a spaceship."""
+
+    motion: Motion
+    apgcode: str | None = None  # None if it is very large, or leans on the world's edges
+    name: str | None = None
+    objects: Objects | None = None  # if it is several
+
+
+class Dies(NamedTuple):
+    settles_at: int
+
+
+class Settles(NamedTuple):
+    settles_at: int
+    population: int
+    peak: int | None  # None if the objects take longer to repeat together than they were watched
+    peak_at: int | None
+    objects: Objects | None  # None if what is left leans on the world's edges
+
+
+class Grows(NamedTuple):
+    period: int
+    growth: int  # cells gained in a period
+    examined: int
+
+
+class Undecided(NamedTuple):
+    examined: int
+
+
+Outcome = Empty | Repeats | Dies | Settles | Grows | Undecided
