@@ -1,12 +1,13 @@
 """Catagolue's names for objects, such as `xq4_153`: a kind, a number, and the cells in strips."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from sparselife.errors import LifeError
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
+from sparselife.model.transform import SQUARE_SYMMETRIES
 from sparselife.support.text import counted, quoted
 
 CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+)", re.I)
@@ -38,17 +39,11 @@ def read(code: re.Match[str]) -> PatternFile:
 
 def code_of(phases: Collection[Collection[Cell]], moves: bool) -> str:
     """Of all phases in all orientations: the shortest, and then the first in ASCII order."""
-    bodies = (_body(cells) for phase in phases for cells in _orientations(phase))
+    bodies = (_body(turn.each(phase)) for phase in phases for turn in SQUARE_SYMMETRIES)
     body = min(bodies, key=lambda body: (len(body), body))
     if moves or len(phases) > 1:
         return f"x{'q' if moves else 'p'}{len(phases)}_{body}"
     return f"xs{len(next(iter(phases)))}_{body}"
-
-
-def _orientations(cells: Collection[Cell]) -> Iterable[list[Cell]]:
-    for across, down in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        yield [(across * x, down * y) for x, y in cells]
-        yield [(down * y, across * x) for x, y in cells]
 
 
 def _body(cells: list[Cell]) -> str:

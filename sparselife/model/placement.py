@@ -64,15 +64,6 @@ def _check_room(box: Box, world: World) -> None:
     )
 
 
-def oriented(cells: Cells, flip: str | None, degrees: int) -> Cells:
-    """Mirrored along the axis that `flip` names, then turned clockwise."""
-    if flip:
-        cells = cells.mirrored() if flip == "x" else cells.flipped()
-    for _ in range(degrees // 90):
-        cells = cells.turned()
-    return cells
-
-
 def laid(cells: Cells, world: World, corner: Cell | None) -> Cells:
     """The cells with their corner at a position, or centred, and wrapped into the world."""
     cells = cells.moved_to(*corner) if corner else cells.centred_on(world.middle)

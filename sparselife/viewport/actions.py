@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats import rle
-from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.cells import EMPTY
 from sparselife.model.pattern_file import PatternFile
+from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.support.text import counted
 from sparselife.viewport.overlays import CommandLine, Menu
 from sparselife.viewport.state import Viewport
@@ -191,7 +192,7 @@ def _compass(keys: str, action: Callable[..., None], **more: int) -> dict[str, A
     return {key: partial(action, dx=dx, dy=dy, **more) for key, (dx, dy) in pairs}
 
 
-def _transform(change: Callable[[Cells], Cells]) -> Action:
+def _transform(change: Transform) -> Action:
     return lambda view: view.editor.transform(change)
 
 
@@ -224,9 +225,9 @@ BINDINGS = (
     Binding("m", "pattern menu", _WATCH, {"m": _open_menu}),
     Binding("m", "pick a stamp", _EDIT, {"m": _open_menu}),
     Binding("t T", "turn right, left", _EDIT,
-            {"t": _transform(Cells.turned), "T": _transform(lambda c: c.mirrored().transposed())}),
+            {"t": _transform(ROTATIONS[90]), "T": _transform(ROTATIONS[270])}),
     Binding("i I", "mirror, flip", _EDIT,
-            {"i": _transform(Cells.mirrored), "I": _transform(Cells.flipped)}),
+            {"i": _transform(FLIPS["x"]), "I": _transform(FLIPS["y"])}),
     Binding("v", "select (or right-drag)", _EDIT, {"v": _select}),
     Binding("y d p", "copy, cut, paste", _EDIT,
             {"y": partial(_copy, cuts=False), "d": partial(_copy, cuts=True), "p": _paste}),

@@ -1,12 +1,13 @@
 """Edit mode: a cursor, and perhaps a selection or a stamp in hand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
+from sparselife.model.transform import Transform
 from sparselife.session.session import Session
 
 
@@ -59,12 +60,12 @@ class Editor:
             raise LifeError("there are no live cells in that")
         self.stamp, self.clipboard, self.anchor = stamp, Stamp(stamp.cells, stamp.name), None
 
-    def transform(self, change: Callable[[Cells], Cells]) -> None:
+    def transform(self, change: Transform) -> None:
         if self.anchor:
             self.lift()
         if self.stamp is None:
             raise LifeError("that needs a stamp or a selection: m picks a stamp, v selects")
-        self.stamp = self.stamp._replace(cells=change(self.stamp.cells), was_placed=False)
+        self.stamp = self.stamp._replace(cells=change.of(self.stamp.cells), was_placed=False)
 
     @property
     def ghost(self) -> Cells:

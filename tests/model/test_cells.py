@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from sparselife.model.cells import Cells, bitmap, zoom
 from sparselife.model.geometry import Box, line
+from sparselife.model.transform import ROTATIONS, SQUARE_SYMMETRIES
 
 near = st.integers(-70, 70)
 coordinates = near | st.sampled_from([-(2**80), 2**64, 1000])
@@ -42,7 +43,13 @@ def test_reflections(cells, dx, dy):
     tree = off_grid(cells, dx, dy)
     assert set(tree.mirrored()) == {(-x, y) for x, y in cells}
     assert set(tree.flipped()) == {(x, -y) for x, y in cells}
-    assert set(tree.turned()) == {(-y, x) for x, y in cells}
+    assert set(ROTATIONS[90].of(tree)) == {(-y, x) for x, y in cells}
+
+
+@given(sets, st.sampled_from(SQUARE_SYMMETRIES), st.sampled_from(SQUARE_SYMMETRIES))
+def test_transforms_compose(cells, first, second):
+    assert len(set(SQUARE_SYMMETRIES)) == 8
+    assert set(first.then(second).of(Cells.of(cells))) == set(second.each(first.each(cells)))
 
 
 @given(sets, boxes)

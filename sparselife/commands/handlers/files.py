@@ -15,9 +15,9 @@ from sparselife.commands.table import (
     position,
 )
 from sparselife.errors import LifeError
-from sparselife.model import placement
 from sparselife.model.board import Board
 from sparselife.model.geometry import Cell
+from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
 from sparselife.model.world import PLANE
 from sparselife.render.picture import MOST_FRAMES, GifOptions
 from sparselife.storage import library, saving
@@ -60,7 +60,7 @@ def place(
     source: str,
     cell: Cell | None = None,
     phase: int = 0,
-    flip: str | None = None,
+    flip: str = "",
     rotate: str = "0",
 ) -> Messages:
     """Add a pattern to the board.
@@ -69,7 +69,8 @@ def place(
     """
     pattern, rule = context.find(source).pattern, context.board.rule
     cells = context.session.stepper.step(Board(pattern.cells, PLANE, rule), phase).cells
-    notes = context.session.place(placement.oriented(cells, flip, int(rotate)), cell)
+    transform = FLIPS.get(flip, IDENTITY).then(ROTATIONS[int(rotate)])
+    notes = context.session.place(transform.of(cells), cell)
     yield from warnings([*pattern.warnings, *pattern.mismatch(rule), *notes])
     yield status_line(context.board)
 

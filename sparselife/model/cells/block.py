@@ -84,5 +84,10 @@ def mirrored(block: int) -> int:
     return int("".join(digits[i : i + SIDE][::-1] for i in range(0, BITS, SIDE)), 2)
 
 
+def flipped(block: int) -> int:
+    """Top to bottom."""
+    return int.from_bytes(memoryview(block.to_bytes(BYTES, "little")).cast("I")[::-1], "little")
+
+
 def _lowest(bits: int) -> int:
     return (bits & -bits).bit_length() - 1

@@ -92,11 +92,8 @@ class Cells:
 
     def flipped(self) -> Cells:
         """Each (x, y) becomes (x, −y)."""
-        return self.turned().transposed()
-
-    def turned(self) -> Cells:
-        """A quarter turn clockwise about the origin."""
-        return self.transposed().mirrored()
+        root = tree.rearrange(self.root, (2, 3, 0, 1), block.flipped)
+        return Cells(root, self.level, self.left, -self.extent.bottom)
 
     def square(self, left: int, top: int, level: int) -> Square:
         """The cells of any square of the plane, as a tree of that level."""

@@ -1,0 +1,43 @@
+"""Turns and reflections about the origin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell
+
+
+class Transform(NamedTuple):
+    """Takes (x, y) to (xx·x + xy·y, yx·x + yy·y)."""
+
+    xx: int
+    xy: int
+    yx: int
+    yy: int
+
+    def then(self, other: Transform) -> Transform:
+        (xx, yx), (xy, yy) = other.each([(self.xx, self.yx), (self.xy, self.yy)])
+        return Transform(xx, xy, yx, yy)
+
+    def each(self, cells: Iterable[Cell]) -> list[Cell]:
+        xx, xy, yx, yy = self
+        return [(xx * x + xy * y, yx * x + yy * y) for x, y in cells]
+
+    def of(self, cells: Cells) -> Cells:
+        """On the tree, so at a cost that does not follow the population."""
+        cells = cells.transposed() if self.xy else cells
+        cells = cells.mirrored() if self.xx + self.xy < 0 else cells
+        return cells.flipped() if self.yx + self.yy < 0 else cells
+
+
+IDENTITY = Transform(1, 0, 0, 1)
+FLIPS = {"x": Transform(-1, 0, 0, 1), "y": Transform(1, 0, 0, -1)}  # by the axis that is reversed
+ROTATIONS = {  # clockwise, by degrees
+    0: IDENTITY,
+    90: Transform(0, -1, 1, 0),
+    180: Transform(-1, 0, 0, -1),
+    270: Transform(0, 1, -1, 0),
+}
+SQUARE_SYMMETRIES = (*ROTATIONS.values(), *map(FLIPS["x"].then, ROTATIONS.values()))
