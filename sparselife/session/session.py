@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife.analysis import overflow
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.errors.notices import CrossedEdge, Notice
@@ -15,6 +14,7 @@ from sparselife.model.geometry import Cell
 from sparselife.model.placement import Choices
 from sparselife.model.rule import Rule
 from sparselife.model.world import DEFAULT_WORLD, World
+from sparselife.operations import wrapping
 from sparselife.session.history import Checkpoints, UndoStack
 from sparselife.storage import autosave
 from sparselife.storage.sources import Found
@@ -156,7 +156,7 @@ class Session:
         """The one warning, if the next generations carry the pattern over the default edge."""
         board, box = self.board, self.board.world.box
         is_watched = self.state.minds_edge and generations > 0
-        if not (is_watched and box and overflow.leaves(board.cells, board.rule, box, generations)):
+        if not (is_watched and box and wrapping.leaves(board.cells, board.rule, box, generations)):
             return []
         self.state = self.state._replace(minds_edge=False)
         return [EDGE_WARNING]
