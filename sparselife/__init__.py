@@ -6,7 +6,8 @@ from sparselife.errors import LifeError
 from sparselife.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from sparselife.api import Analysis, Census, Life, analyze, census
+    from sparselife.api.findings import Analysis, Census, analyze, census
+    from sparselife.api.life import Life
 
 __all__ = ["Analysis", "Census", "Life", "LifeError", "analyze", "census"]
 
@@ -15,9 +16,11 @@ def __getattr__(name: str) -> object:
     # On first use, because every start of the command passes through this module.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from sparselife import api
+    from importlib import import_module
 
-    return getattr(api, name)
+    return getattr(
+        import_module(f"sparselife.api.{'life' if name == 'Life' else 'findings'}"), name
+    )
 
 
 def __dir__() -> list[str]:

@@ -125,11 +125,10 @@ def _run(options: argparse.Namespace, console: Console) -> int:
 def _start(options: argparse.Namespace, context: Context) -> None:
     calls = [call for text in options.commands for call in parse(decoding.tidy(text))]
     if options.size:
-        context.session.set_world(
-            edits.world_named(options.size, False, context.host.screen_size())
-        )
+        world = edits.world_named(options.size, False, context.host.screen_size())
+        edits.set_world(context.session, world)
     if options.rule:
-        context.session.set_rule(options.rule)
+        edits.set_rule(context.session, options.rule)
     if options.file is not None and not _ran_as_script(options.file, context):
         if options.file.lower() == "random":
             execute(parse("random"), context)

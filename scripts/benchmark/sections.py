@@ -16,8 +16,8 @@ from benchmark.workloads import Workload
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.stepper import Stepper
-from sparselife.model.placement import Choices, board_for
 from sparselife.model.rule import LIFE
+from sparselife.operations.load import Choices, load
 from sparselife.storage.sources import read_file
 
 Table = Iterator[list[str]]
@@ -59,7 +59,7 @@ def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = i
     """Stepping alone, with the kernels loaded but nothing remembered about the pattern."""
     for kernel in filter(None, (spec.kernel for spec in ENGINES.values())):
         compiled(kernel, LIFE)
-    board, _ = board_for(read_file(workload.path), Choices())
+    board = load(read_file(workload.path), Choices()).value
     times: list[float] = []
     while len(times) < timing.RUNS and sum(times) < 3:
         stepper, start = Stepper(forced), perf_counter()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sparselife.analysis.objects import orbits
 from sparselife.analysis.objects.clusters import flood, shape_of
 from sparselife.analysis.objects.names import name_of
+from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
 from sparselife.support.text import counted
@@ -31,7 +32,20 @@ class Verdict(NamedTuple):
         )
 
 
-def verdict(board: Board, cell: Cell) -> Verdict:
+class Explanation(NamedTuple):
+    cell: Cell  # inside the world
+    verdict: Verdict
+    object_name: str | None
+
+
+def explain(board: Board, cell: Cell) -> Explanation:
+    inside = board.world.wrap(cell)
+    if inside is None:
+        raise LifeError(f"that cell is past the edge of the world, which is {board.world}")
+    return Explanation(inside, _verdict(board, inside), _object_at(board, inside))
+
+
+def _verdict(board: Board, cell: Cell) -> Verdict:
     x, y = cell
     places = [[board.world.wrap((x + dx, y + dy)) for dx in (-1, 0, 1)] for dy in (-1, 0, 1)]
     square = [[place is not None and place in board.cells for place in row] for row in places]
@@ -56,7 +70,7 @@ def _takes(outcome: str, counts: frozenset[int]) -> str:
     return f"{outcome} takes {either}" if counts else f"this rule never allows {outcome}"
 
 
-def object_at(board: Board, cell: Cell) -> str | None:
+def _object_at(board: Board, cell: Cell) -> str | None:
     """The name, or else the apgcode, of the periodic object that a cell is in or beside."""
     world = board.world
     sight = Box(*cell, *cell).grown(_SIGHT)

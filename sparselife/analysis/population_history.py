@@ -26,7 +26,6 @@ class PopulationHistory:
 
     def start(self, cells: Cells) -> None:
         self.recorder.load(cells)
-        self.recorder.engine()  # which refuses cells that are too many to count
         self.populations = array("q", [cells.population])
 
     @property

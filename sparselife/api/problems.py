@@ -1,12 +1,13 @@
 """Errors and notices as Python's exceptions and warnings, with the remedy as Python."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from sparselife.errors import LifeError, remedies
 from sparselife.errors.notices import Notice
+from sparselife.operations.result import Result
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,10 +27,13 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
     return call
 
 
-def warn(notices: Iterable[Notice]) -> None:
-    """To be called by a `public` function itself, so that the warning points at its caller."""
-    for notice in notices:
+def unwrapped(result: Result[T]) -> T:
+    """To be called by a `public` function itself, so that a warning points at its caller."""
+    for notice in result.notices:
         warnings.warn(worded(notice), stacklevel=4)
+    if result.cut_short_by:
+        raise result.cut_short_by
+    return result.value
 
 
 def worded(problem: LifeError | Notice) -> str:

@@ -5,16 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sparselife.commands.remedies import worded
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.model.board import Board
+from sparselife.operations.result import Result
+from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation
+
+T = TypeVar("T")
 
 
 class Tone(Enum):
@@ -103,6 +107,15 @@ class Context(NamedTuple):
     @property
     def script_folder(self) -> Path | None:
         return self.scripts[-1].parent if self.scripts else None
+
+    def warn(self, result: Result[T]) -> Messages:
+        """About what the board does next."""
+        return warnings(self.session.unheard(result.notices))
+
+    def commit(self, cause: Cause, result: Result[Board]) -> Messages:
+        """Make the result the board, and then give its warnings."""
+        self.session.apply(Change(cause, result.value))
+        return warnings(result.notices)
 
     def find(self, source: str) -> sources.Found:
         if source == "-" and self.owns_stdin:

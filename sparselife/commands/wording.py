@@ -3,70 +3,70 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from sparselife.analysis.analyze import outcomes
+from sparselife.analysis.analyze.outcomes import Outcome
 from sparselife.analysis.objects.names import name_of
 from sparselife.model.board import Board
-from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
 from sparselife.support.text import counted, strip_controls
 
 if TYPE_CHECKING:
-    from sparselife.analysis.analyze.report import Analysis
     from sparselife.analysis.census.summary import Census
-    from sparselife.analysis.explain import Verdict
+    from sparselife.analysis.explain import Explanation
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
 
-def analysis(found: Analysis, board: Board, limit: int | None) -> Iterator[str]:
-    yield _headline(found) + (f" ({board.world})" if board.world.sides else "")
-    if found.kind == "spaceship":
-        yield f"  moves by {found.dx}, {found.dy} every {_generations(found.period)}"
-    if found.apgcode:
-        yield f"  apgcode {found.apgcode}"
-    if found.peak:
-        yield f"  peak: {found.peak:,} cells at generation {found.peak_at:,}"
-    if found.kind == "settles" and found.objects is None:
-        yield "  what is left leans on the world's edges, so it has no list of objects"
-    if found.objects:
-        listed = ", ".join(_several(n, code, board.rule) for code, n in found.objects.items())
-        lines = textwrap.wrap(listed, 76, break_on_hyphens=False, break_long_words=False)
-        yield from ("  " + line.replace("\0", " ") for line in lines)
-    if found.kind == "grows":
-        yield f"  steadily, as far as it was followed ({_generations(found.examined)})"
-    if found.kind == "undecided" and (found.examined or 0) < (limit or 1):
-        yield "  it is too large to follow further; `engine --memory MB` raises the cap"
-    elif found.kind == "undecided":
-        yield f"  `analyze --limit {max(4 * (found.examined or 0), 1000)}` looks further"
+def analysis(found: Outcome, board: Board, limit: int | None) -> Iterator[str]:
+    headline, *details = _outcome(found, board.rule, limit)
+    yield headline + (f" ({board.world})" if board.world.sides else "")
+    yield from ("  " + line for line in details)
 
 
-def _headline(found: Analysis) -> str:
-    name = f"{found.name}: " if found.name else ""
-    match found.kind:
-        case "still life":
-            return f"{name}still life"
-        case "oscillator":
-            return f"{name}oscillator, period {found.period:,}"
-        case "spaceship":
-            return f"{name}spaceship, {found.speed}, period {found.period:,}"
-        case "dies":
-            return f"dies out at generation {found.settles_at:,}"
-        case "settles":
-            cells = counted(found.population or 0, "cell")
-            return f"settles at generation {found.settles_at:,}, with {cells}"
-        case "grows":
-            return (
-                f"grows by {counted(found.growth or 0, 'cell')} every {_generations(found.period)}"
-            )
-        case "undecided":
-            return f"undecided after {_generations(found.examined)}"
-    return "empty: there are no live cells"
+def _outcome(found: Outcome, rule: Rule, limit: int | None) -> Iterator[str]:
+    match found:
+        case outcomes.Empty():
+            yield "empty: there are no live cells"
+        case outcomes.Repeats(motion, apgcode, name, objects):
+            how_often = f"period {motion.period:,}" if motion.kind != "still life" else ""
+            facts = ", ".join(filter(None, (motion.kind, motion.speed, how_often)))
+            yield f"{name}: {facts}" if name else facts
+            if motion.speed:
+                yield f"moves by {motion.dx}, {motion.dy} every {_generations(motion.period)}"
+            if apgcode:
+                yield f"apgcode {apgcode}"
+            yield from _listed(objects or {}, rule)
+        case outcomes.Dies(generation):
+            yield f"dies out at generation {generation:,}"
+        case outcomes.Settles(generation, population, peak, peak_at, objects):
+            yield f"settles at generation {generation:,}, with {counted(population, 'cell')}"
+            if peak:
+                yield f"peak: {peak:,} cells at generation {peak_at:,}"
+            if objects is None:
+                yield "what is left leans on the world's edges, so it has no list of objects"
+            yield from _listed(objects or {}, rule)
+        case outcomes.Grows(period, growth, examined):
+            yield f"grows by {counted(growth, 'cell')} every {_generations(period)}"
+            yield f"steadily, as far as it was followed ({_generations(examined)})"
+        case outcomes.Undecided(examined):
+            yield f"undecided after {_generations(examined)}"
+            if examined < (limit or 1):
+                yield "it is too large to follow further; `engine --memory MB` raises the cap"
+            else:
+                yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
 
 
-def _generations(count: int | None) -> str:
-    return counted(count or 0, "generation")
+def _listed(objects: dict[str, int], rule: Rule) -> Iterator[str]:
+    listed = ", ".join(_several(count, code, rule) for code, count in objects.items())
+    for line in textwrap.wrap(listed, 76, break_on_hyphens=False, break_long_words=False):
+        yield line.replace("\0", " ")
+
+
+def _generations(count: int) -> str:
+    return counted(count, "generation")
 
 
 def _several(count: int, apgcode: str, rule: Rule) -> str:
@@ -96,7 +96,8 @@ def census(found: Census, rule: Rule) -> Iterator[str]:
         yield from (f"{'':12}{strip_controls(soup)}" for soup in found.undecided)
 
 
-def why(cell: Cell, verdict: Verdict, object_name: str | None) -> Iterator[str]:
+def why(explanation: Explanation) -> Iterator[str]:
+    cell, verdict, object_name = explanation
     for y, row in enumerate(verdict.square):
         left, middle, right = ("O" if is_alive else "." for is_alive in row)
         yield f"  {left} [{middle}] {right}" if y == 1 else f"  {left}  {middle}  {right}"
@@ -105,11 +106,11 @@ def why(cell: Cell, verdict: Verdict, object_name: str | None) -> Iterator[str]:
         yield f"It is {'part of' if verdict.is_alive else 'next to'} this object: {object_name}."
 
 
-def extremes(generations: Sequence[int], populations: Sequence[int], is_sampled: bool) -> str:
-    def at(population: int) -> str:
-        return f"{population:,} at generation {generations[populations.index(population)]:,}"
-
-    low, high = at(min(populations)), at(max(populations))
+def extremes(populations: dict[int, int], is_sampled: bool) -> str:
+    low, high = (
+        "{1:,} at generation {0:,}".format(*extreme(populations.items(), key=lambda item: item[1]))
+        for extreme in (min, max)
+    )
     if is_sampled:
         return f"of {len(populations)} samples: lowest {low}, highest {high}"
     return f"minimum {low}, peak {high}"

@@ -34,6 +34,7 @@ class Recorder:
             except EngineUnavailable:
                 self._turn = None
         self._cells, self._engine = cells, None
+        self.engine()
 
     def cells(self) -> Cells:
         return self._engine.cells() if self._engine else self._cells

@@ -60,6 +60,9 @@ class Stepper:
             outcome = Outcome(self._result(board), reason)
             self._drop_engines()
             return outcome
+        except BaseException:
+            self._drop_engines()
+            raise
         return Outcome(self._result(board), Cancelled() if cancellation.is_pending else None)
 
     def _run(

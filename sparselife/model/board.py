@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from sparselife.model.cells import EMPTY, Cells
@@ -10,16 +11,28 @@ from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, World
 
 
+class Wrapping(Enum):
+    """Wrapping changes what a pattern does, which surprises whoever did not choose a torus."""
+
+    CHOSEN = auto()  # by the user or a file; or the world is not the default torus
+    WATCHED = auto()  # so far, the cells are what they would be on the plane
+    ACCEPTED = auto()  # they have wrapped already, or were made to fill the torus
+
+
 class Board(NamedTuple):
     cells: Cells = EMPTY
     world: World = DEFAULT_WORLD
     rule: Rule = LIFE
     generation: int = 0
     notes: Notes = Notes()
+    wrapping: Wrapping = Wrapping.CHOSEN
 
     @property
     def population(self) -> int:
         return self.cells.population
+
+    def looks_like(self, other: Board) -> bool:
+        return self._replace(wrapping=other.wrapping) == other
 
     def as_pattern(self) -> PatternFile:
         x, y = self.world.middle

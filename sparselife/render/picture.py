@@ -34,7 +34,6 @@ class GifOptions(NamedTuple):
     step: int = 1
     scale: int | None = None  # pixels a cell; by default, what gives a picture of a handy size
     delay: int = 80  # milliseconds
-    watch: Callable[[int], object] = lambda half_frames: None  # stepped and drawn count one each
 
 
 def png(board: Board, scale: int | None) -> bytes:
@@ -44,33 +43,36 @@ def png(board: Board, scale: int | None) -> bytes:
     return stream.getvalue()
 
 
-def gif(board: Board, film: GifOptions) -> bytes:
-    """Cells that were not there in the frame before have a colour of their own."""
-    boards, action, stepper = [board], board.cells.bounds, Stepper()
+def gif(board: Board, options: GifOptions, stepper: Stepper, watch: Callable[[int], None]) -> bytes:
+    """Cells that were not there in the frame before have a colour of their own.
+
+    `watch` counts each frame twice: when it is stepped, and when it is drawn.
+    """
+    boards, action = [board], board.cells.bounds
     equal = 1  # boards in a row
     while True:
         box = _cropped(board, action)
-        scale = _checked_scale(board, box, film.scale, film.frames)
-        if len(boards) == film.frames:
+        scale = _checked_scale(board, box, options.scale, options.frames)
+        if len(boards) == options.frames:
             break
-        following = stepper.step(boards[-1], film.step)
+        following = stepper.step(boards[-1], options.step)
         equal = equal + 1 if following.cells == boards[-1].cells else 1
-        if equal * film.delay > _LONGEST_HOLD:
+        if equal * options.delay > _LONGEST_HOLD:
             break
         boards.append(following)
         bounds = following.cells.bounds
         action = action.joined(bounds) if action and bounds else action
-        film.watch(len(boards))
+        watch(len(boards))
 
     def frames() -> Iterator[Image]:
         for i, each in enumerate(boards):
             newborn = each.cells - boards[i - 1].cells if i else EMPTY
             yield _drawn(each.cells, newborn, box, scale)
-            film.watch(len(boards) + i)
+            watch(len(boards) + i)
 
     stream, images = io.BytesIO(), frames()
     next(images).save(
-        stream, "GIF", save_all=True, append_images=images, duration=film.delay, loop=0
+        stream, "GIF", save_all=True, append_images=images, duration=options.delay, loop=0
     )
     return stream.getvalue()
 

@@ -11,6 +11,7 @@ from sparselife.errors import LifeError
 from sparselife.formats import macrocell
 from sparselife.formats.decoding import read_text
 from sparselife.formats.reading import read_pattern
+from sparselife.model.board import Board
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support import paths
 
@@ -21,12 +22,6 @@ def _path() -> Path:
     return paths.state_folder() / "last.mc"
 
 
-def keep(*patterns: PatternFile) -> None:
-    _path().parent.mkdir(parents=True, exist_ok=True)
-    lines = chain.from_iterable(map(macrocell.write, patterns))
-    paths.write_atomically(_path(), map(str.encode, lines))
-
-
 def recall() -> tuple[PatternFile, PatternFile | None]:
     """As it was left, and as it was drawn if that differs."""
     try:
@@ -35,3 +30,18 @@ def recall() -> tuple[PatternFile, PatternFile | None]:
     except FileNotFoundError:
         raise LifeError("no unsaved drawing has been kept yet") from None
     return read_pattern(left), read_pattern(start + drawn) if start else None
+
+
+class Keeper:
+    def __init__(self) -> None:
+        self._kept: tuple[Board, ...] = ()
+
+    def keep(self, drawing: tuple[Board, ...]) -> bool:
+        """Says whether there was anything new to keep."""
+        if not drawing or drawing == self._kept:
+            return False
+        _path().parent.mkdir(parents=True, exist_ok=True)
+        lines = chain.from_iterable(macrocell.write(board.as_pattern()) for board in drawing)
+        paths.write_atomically(_path(), map(str.encode, lines))
+        self._kept = drawing
+        return True

@@ -1,4 +1,4 @@
-"""A board to a file, in the format that its name asks for."""
+"""The format that a file's name asks for, and writing the file."""
 
 import os
 import zlib
@@ -7,14 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import NameFormat
 from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
-from sparselife.model.board import Board
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rule import LIFE
-from sparselife.model.world import DEFAULT_WORLD, PLANE
-from sparselife.render.picture import GifOptions, gif, png
 from sparselife.support import paths
 from sparselife.support.text import quoted, strip_controls
 
@@ -26,7 +21,6 @@ WRITERS: dict[str, Callable[[PatternFile], Iterator[str]]] = {
     "txt": grid.write,
 }
 FORMATS = (*WRITERS, "png", "gif")
-_ONLY_CELLS = ("cells", "lif")
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS  # zlib's way of asking for gzip's framing
 
 
@@ -56,22 +50,7 @@ def target(name: str, format: str | None = None) -> Target:
     return Target(path, format, is_gzipped)
 
 
-def losses(board: Board, format: str) -> list[Notice]:
-    """Warnings about what matters and cannot be held by the format."""
-    lost = [f"the rule {board.rule}"] if board.rule != LIFE else []
-    lost += [f"the world ({board.world})"] if board.world not in (PLANE, DEFAULT_WORLD) else []
-    if format not in _ONLY_CELLS or not lost:
-        return []
-    return [Notice(f"a .{format} file cannot hold {' or '.join(lost)}; .rle can")]
-
-
-def save(board: Board, to: Target, film: GifOptions) -> None:
-    """For a text format, the film's `watch` is told of the kilobytes written."""
-    chunks: Iterable[bytes]
-    if to.format in WRITERS:
-        chunks = _within_limit(map(str.encode, WRITERS[to.format](board.as_pattern())), film.watch)
-    else:
-        chunks = [png(board, film.scale) if to.format == "png" else gif(board, film)]
+def write(to: Target, chunks: Iterable[bytes]) -> None:
     try:
         paths.write_atomically(to.path, _gzipped(chunks) if to.is_gzipped else chunks)
     except OSError as error:
@@ -81,7 +60,8 @@ def save(board: Board, to: Target, film: GifOptions) -> None:
         raise LifeError(f"cannot write {strip_controls(str(to.path))}: {cause or error}") from None
 
 
-def _within_limit(chunks: Iterable[bytes], watch: Callable[[int], object]) -> Iterator[bytes]:
+def within_limit(chunks: Iterable[bytes], watch: Callable[[int], object]) -> Iterator[bytes]:
+    """`watch` is told of the kilobytes so far."""
     size = 0
     for chunk in chunks:
         size += len(chunk)

@@ -4,13 +4,17 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from time import monotonic
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
 from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
 from sparselife.terminal.interrupts import CTRL_C, Terminated
+
+if TYPE_CHECKING:
+    from sparselife.storage.autosave import Keeper
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]
 
@@ -60,12 +64,18 @@ class Console(Host):
         self._has_bar = is_capable(sys.stderr)  # the terminal has echoed ^C on this line
         self._write(sys.stderr, str(interrupt) or "interrupted")
 
+    @cached_property
+    def _keeper(self) -> "Keeper":
+        from sparselife.storage.autosave import Keeper
+
+        return Keeper()
+
     def keep_drawing(self, session: Session) -> None:
         with suppress(OSError):  # after a hang-up, there is no terminal to tell
             try:
-                is_kept = session.keep_drawing()
+                is_kept = self._keeper.keep(session.state.drawing)
             except Terminated:  # a closing window ends the input first, and signals just after
-                session.keep_drawing()
+                self._keeper.keep(session.state.drawing)
                 raise
             except OSError as error:
                 self.complain("warning", f"the unsaved drawing was not kept: {error.strerror}")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats import rle
-from sparselife.model.cells import EMPTY
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
+from sparselife.operations import fresh
+from sparselife.session.changes import Cause, Change
 from sparselife.support.text import counted
 from sparselife.viewport.overlays import CommandLine, Menu
 from sparselife.viewport.state import Viewport
@@ -100,7 +101,9 @@ def _changes_board(change: Action) -> Action:
 
 def _restart(view: Viewport) -> None:
     was_playing = view.player.is_playing
-    _changes_board(lambda view: view.session.move_to(view.session.state.origin))(view)
+    _changes_board(lambda view: view.session.apply(Change(Cause.TIME, view.session.state.origin)))(
+        view
+    )
     view.forget_past()
     if was_playing:
         view.play()
@@ -110,7 +113,8 @@ def _clear(view: Viewport) -> None:
     if view.editor.selection:
         view.editor.erase()
     else:
-        _changes_board(lambda view: view.session.start_afresh(EMPTY))(view)
+        cleared = Change(Cause.CLEAR, fresh.clear(view.session.board).value)
+        _changes_board(lambda view: view.session.apply(cleared))(view)
         view.say("cleared; u brings it back")
 
 
@@ -177,9 +181,8 @@ def _paste(view: Viewport) -> None:
 def _why(view: Viewport) -> None:
     from sparselife.analysis import explain
 
-    board, cell = view.session.board, view.editor.cursor
-    name = explain.object_at(board, cell)
-    view.say((f"{name}: " if name else "") + str(explain.verdict(board, cell)))
+    _, verdict, name = explain.explain(view.session.board, view.editor.cursor)
+    view.say(f"{name}: {verdict}" if name else str(verdict))
 
 
 def _keys(keys: str, action: Action) -> dict[str, Action]:

@@ -1,11 +1,14 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
 from sparselife.commands.handlers.edits import world_named
+from sparselife.commands.handlers.files import load_change
 from sparselife.commands.remedies import worded
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.formats.reading import read_pattern
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
+from sparselife.session.changes import Cause, Change
 from sparselife.storage import sources
 from sparselife.viewport import actions, mouse, panels
 from sparselife.viewport.editor import Stamp
@@ -95,11 +98,13 @@ def _choose(view: Viewport, menu: Menu) -> None:
     else:
         view.player.pause()
         if item.entry:  # not by its name, which a file in the working folder could have too
-            world, box = view.session.state.choices.world, item.entry.pattern.cells.bounds
+            choices, box = view.session.state.choices, item.entry.pattern.cells.bounds
+            world = choices.world
             is_cramped = bool(world and box and not world.has_room_for(box))
-            view.player.news += view.session.load(
-                sources.Found(item.entry.pattern, item.name), is_cramped
-            )
+            choices = choices._replace(world=None) if is_cramped else choices
+            change, notices = load_change(sources.Found(item.entry.pattern, item.name), choices)
+            view.session.apply(change)
+            view.player.news += notices
             view.player.news += [
                 Notice(f"{item.name} needs more room than the {world}")
             ] * is_cramped
@@ -115,7 +120,8 @@ def _submit(view: Viewport, line: CommandLine) -> None:
     if line.command:
         world = world_named(text, False, view.size) if text else view.session.board.world
         view.player.pause()
-        view.session.start_afresh(EMPTY, world)
+        board, choices = Board(EMPTY, world, view.session.board.rule), view.session.state.choices
+        view.session.apply(Change(Cause.NEW, board, choices._replace(world=world)))
         view.overlay = None
         view.board_replaced()
         view.start_editing(view.session.board.world.middle)

@@ -8,6 +8,8 @@ from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.transform import Transform
+from sparselife.operations import edit
+from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 
 
@@ -39,7 +41,10 @@ class Editor:
         board = self._session.board
         stroke = board.world.clipped(Cells.of(cells))
         if stroke:
-            self._session.draw(board.cells | stroke if alive else board.cells - stroke, gesture)
+            self._draw(board.cells | stroke if alive else board.cells - stroke, gesture)
+
+    def _draw(self, cells: Cells, gesture: object = None) -> None:
+        self._session.apply(Change(Cause.DRAW, self._session.board._replace(cells=cells)), gesture)
 
     def toggle(self, gesture: object = None) -> bool:
         """Returns whether the cursor's cell is now alive."""
@@ -75,9 +80,12 @@ class Editor:
     def place(self) -> list[Notice]:
         stamp, box = self.stamp, self.ghost.bounds
         assert stamp and box
-        warnings = self._session.place(stamp.cells, (box.left, box.top), without=stamp.lifted)
+        board = self._session.board
+        board = board._replace(cells=board.cells - stamp.lifted)
+        result = edit.add(board, stamp.cells, (box.left, box.top))
+        self._session.apply(Change(Cause.DRAW, result.value))
         self.stamp = None if stamp.lifted else stamp._replace(was_placed=True)
-        return warnings
+        return list(result.notices)
 
     # Selections
 
@@ -99,7 +107,7 @@ class Editor:
 
     def erase(self, cells: Cells | None = None) -> None:
         """These cells, or else the selected ones."""
-        self._session.draw(self._session.board.cells - (cells or self._selected()))
+        self._draw(self._session.board.cells - (cells or self._selected()))
         self.anchor = None
 
     def lift(self) -> None:

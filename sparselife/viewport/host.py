@@ -24,13 +24,13 @@ def run_commands(view: Viewport, text: str) -> None:
     calls, host, session = parse(text), _ViewportHost(view), view.session
     before, stepper, was_playing = session.state, session.stepper, view.player.is_playing
     view.player.pause()
+    causes = session.note_causes()
     try:
         execute(calls, Context(session, host, owns_stdin=True))
     except KeyboardInterrupt as interrupt:
         view.say(str(interrupt) or "interrupted")
     finally:
-        names = {call.command.name for call in calls}
-        is_replaced = names & {"load", "random", "source"} and session.board is not before.board
+        is_replaced = any(cause.replaces_pattern for cause in causes)
         if is_replaced or session.board.world != before.board.world:
             view.board_replaced()
         if session.board is not before.board:

@@ -3,12 +3,15 @@
 import threading
 from time import monotonic
 
+from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.model.board import Board
+from sparselife.operations.result import Result
+from sparselife.operations.step import step
+from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
-from sparselife.support.cancellation import Cancellation
 from sparselife.viewport.recent_stats import RecentStats
 from sparselife.viewport.speed import Speed
 
@@ -20,7 +23,7 @@ _TRIFLE = 32  # blocks times generations: a step that is quicker than starting a
 
 class _Job:
     def __init__(self, board: Board, generations: int, stepper: Stepper) -> None:
-        self.result: tuple[Board, BaseException | None] | None = None
+        self.result: Result[Board] | None = None
         self.is_cancelled = False
         self._done = threading.Event()
         if board.cells.block_count * generations <= _TRIFLE:
@@ -36,9 +39,9 @@ class _Job:
             return self.is_cancelled or (made > 0 and monotonic() > deadline)
 
         try:
-            self.result = stepper.advance(board, generations, is_enough, Cancellation())
+            self.result = step(board, generations, Controls.unwatched(stepper), is_enough)
         except BaseException as bug:  # for the main thread to raise
-            self.result = board, bug
+            self.result = Result(board, (), bug)
         self._done.set()
 
     def wait(self, seconds: float) -> bool:
@@ -119,16 +122,17 @@ class Player:
         if self._job is None or not self._job.wait(_GLANCE):
             return False
         assert self._job.result
-        (board, failure), self._job = self._job.result, None
-        if failure:
+        result, self._job = self._job.result, None
+        if result.cut_short_by:
             self.pause()
-            raise failure
-        now = self.session.board.generation
+            raise result.cut_short_by
+        board, now = result.value, self.session.board.generation
         if self._goal is not None and board.generation < self._goal < now:
             self.session.remember(board)  # only on the way back, so not to be shown
             return False
         is_later = board.generation > now
-        self.news += self.session.move_to(board, self._gesture)
+        self.news += self.session.unheard(result.notices)
+        self.session.apply(Change(Cause.TIME, board), self._gesture)
         self.stats.see(board) if is_later else self.restart_stats()
         if board.generation == self._goal:
             self._goal = None

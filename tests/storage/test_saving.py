@@ -12,8 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
+from sparselife.engines.controls import Controls
 from sparselife.model.pattern_file import Notes
-from sparselife.model.placement import Choices, board_for
+from sparselife.operations.load import Choices, load
+from sparselife.operations.save import save
 from sparselife.render.picture import GifOptions
 from sparselife.storage import saving
 from sparselife.storage.sources import read_file
@@ -32,10 +34,10 @@ small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300
 
 
 def saved_and_loaded(board, name):
-    saving.save(board, saving.target(name), GifOptions())
-    loaded, warnings = board_for(read_file(Path(name)), Choices())
-    assert not warnings
-    return loaded
+    save(board, saving.target(name), GifOptions(), Controls.unwatched())
+    loaded = load(read_file(Path(name)), Choices())
+    assert not loaded.notices
+    return loaded.value
 
 
 @given(

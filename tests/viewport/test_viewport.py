@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
 from sparselife.session.history import Checkpoints
+from sparselife.storage.autosave import Keeper
 from sparselife.viewport import actions, player
 from sparselife.viewport.canvas import Style
 from sparselife.viewport.events import Gesture, Mouse, Paste
@@ -306,17 +307,23 @@ def test_nothing_breaks_it(setup, events):
     ],
 )
 def test_only_unsaved_edits_are_kept(cli, commands, is_kept):
-    Viewer(commands).session.keep_drawing()
+    Keeper().keep(Viewer(commands).session.state.drawing)
     assert (cli("-c", "load last").code == 0) == is_kept
 
 
 def test_a_drawing_outlasts_the_pattern_that_took_its_place(run):
     session = editing().send(" ", "e", "m", *"pulsar", "enter").session
-    assert session.keep_drawing() and not session.keep_drawing()
-    Viewer("set 1 1; load last").session.keep_drawing()
+    keeper = Keeper()
+    assert keeper.keep(session.state.drawing) and not keeper.keep(session.state.drawing)
+    Keeper().keep(Viewer("set 1 1; load last").session.state.drawing)
     assert run("load last; cells").cells == {(40, 20)}
 
 
 def test_a_drawing_that_died_is_kept_as_drawn(run):
-    Viewer("set 1 1; step").session.keep_drawing()
+    Keeper().keep(Viewer("set 1 1; step").session.state.drawing)
     assert run("load last; cells").cells == {(1, 1)}
+
+
+def test_a_load_inside_a_block_is_noticed():
+    viewer = paused("size inf; load glider").send(*"l" * 20)
+    assert "██" in viewer.command("repeat 1 { load block }").text

@@ -29,10 +29,6 @@ class _Pool(NamedTuple):
     workers: Callable[[], int]  # a cluster's can change
 
 
-def new_seed() -> str:
-    return os.urandom(4).hex() + "-"
-
-
 def run(
     totals: CensusTotals,
     rule: Rule,

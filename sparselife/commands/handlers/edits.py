@@ -1,24 +1,21 @@
 """Commands that change cells, the world or the rule."""
 
-import os
 import re
 
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, status_line
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
-from sparselife.model import noise, placement
-from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.geometry import Box, Cell
+from sparselife.model.geometry import Cell
 from sparselife.model.rule import Rule
 from sparselife.model.world import Edges, World
+from sparselife.operations import edit, fresh
+from sparselife.session.changes import Cause, Change
+from sparselife.session.session import Session
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
 
 _VIEWPORT_BARS = 2  # rows that are not board
-_DEFAULT_SIDE = 64  # of random noise, along a side that is too long to fill
-_LONGEST_FILLED = 8192
-_MOST_NOISE = 16384 * 16384
 
 
 def checked_size(text: str) -> str:
@@ -44,8 +41,18 @@ def size(context: Context, size: str | None = None, walls: bool = False) -> Mess
             raise LifeError("--walls needs a size, as in `size 80 40 --walls`")
         yield output(str(context.board.world))
         return
-    context.session.set_world(world_named(size, walls, context.host.screen_size()))
+    set_world(context.session, world_named(size, walls, context.host.screen_size()))
     yield status(f"the world is now: {context.board.world}")
+
+
+def set_world(session: Session, world: World) -> None:
+    board, choices = edit.resize(session.board, world).value, session.state.choices
+    session.apply(Change(Cause.SETTING, board, choices._replace(world=world)))
+
+
+def set_rule(session: Session, rule: Rule) -> None:
+    board, choices = session.board._replace(rule=rule), session.state.choices
+    session.apply(Change(Cause.SETTING, board, choices._replace(rule=rule)))
 
 
 def world_named(size: str, walls: bool, screen: tuple[int, int]) -> World:
@@ -73,7 +80,7 @@ def rule(context: Context, rule: Rule | None = None) -> Messages:
     if rule is None:
         yield output(str(context.board.rule))
     else:
-        context.session.set_rule(rule)
+        set_rule(context.session, rule)
         yield status(f"the rule is now: {rule}")
 
 
@@ -101,47 +108,35 @@ def _area(word: str) -> tuple[int, int]:
 )
 def random(
     context: Context,
-    density: float = 0.35,
+    density: float = fresh.DEFAULT_DENSITY,
     seed: int | None = None,
     area: tuple[int, int] | None = None,
 ) -> Messages:
     """Replace the board with noise (35% alive)."""
-    world = context.board.world
-    sides = world.width, world.height
-    width, height = area or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
-    x, y = world.middle
-    box = Box.at(x - width // 2, y - height // 2, width, height)
-    if not world.covers(box):
-        raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
-    if max(width, 32) * max(height, 32) > _MOST_NOISE:
-        raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
-    seed = int.from_bytes(os.urandom(3), "big") if seed is None else seed
-    context.session.start_afresh(noise.noise(box, density, seed))
-    yield status(f"random board, seed {seed}: {counted(context.board.population, 'cell')}, {world}")
-
-
-def _one_cell(context: Context, cell: Cell) -> Cells:
-    return placement.laid(Cells.of([cell]), context.board.world, cell)
+    seed = fresh.new_seed() if seed is None else seed
+    yield from context.commit(Cause.NEW, fresh.random(context.board, density, seed, area))
+    cells = counted(context.board.population, "cell")
+    yield status(f"random board, seed {seed}: {cells}, {context.board.world}")
 
 
 @command("set", position(), examples=("set 10 5",))
 def set_cell(context: Context, cell: Cell) -> Messages:
     """Bring one cell to life."""
-    context.session.draw(context.board.cells | _one_cell(context, cell))
+    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, is_alive=True))
     yield status_line(context.board)
 
 
 @command("unset", position(), examples=("unset 10 5",))
 def unset_cell(context: Context, cell: Cell) -> Messages:
     """Kill one cell."""
-    context.session.draw(context.board.cells - _one_cell(context, cell))
+    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, is_alive=False))
     yield status_line(context.board)
 
 
 @command("clear", examples=("clear",))
 def clear(context: Context) -> Messages:
     """Kill every cell, and go to generation 0."""
-    context.session.start_afresh(EMPTY)
+    yield from context.commit(Cause.CLEAR, fresh.clear(context.board))
     yield status_line(context.board)
 
 

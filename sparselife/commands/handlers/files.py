@@ -15,11 +15,14 @@ from sparselife.commands.table import (
     position,
 )
 from sparselife.errors import LifeError
-from sparselife.model.board import Board
+from sparselife.errors.notices import Notice
 from sparselife.model.geometry import Cell
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
-from sparselife.model.world import PLANE
+from sparselife.operations import edit
+from sparselife.operations.load import Choices, load
+from sparselife.operations.save import as_text, save
 from sparselife.render.picture import MOST_FRAMES, GifOptions
+from sparselife.session.changes import Cause, Change
 from sparselife.storage import library, saving
 from sparselife.storage.sources import Found
 from sparselife.support import numerals
@@ -29,7 +32,7 @@ SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
 
 
 @command("load", SOURCE, examples=("load glider", "load ~/Downloads/gun.rle", "load 'bo$2bo$3o!'"))
-def load(context: Context, source: str) -> Messages:
+def load_source(context: Context, source: str) -> Messages:
     """Replace the board with a pattern.
 
     A SOURCE is a name from `patterns`, a file in any common format, - for standard input, RLE
@@ -38,8 +41,18 @@ def load(context: Context, source: str) -> Messages:
     return load_found(context, context.find(source))
 
 
+def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, ...]]:
+    result, origin = load(found.pattern, choices), None
+    if found.as_drawn and not result.notices and result.value.world == found.pattern.world:
+        origin = load(found.as_drawn, choices).value
+    cause = Cause.RECALL if found.is_kept_drawing else Cause.LOAD
+    return Change(cause, result.value, choices, found.path, origin), result.notices
+
+
 def load_found(context: Context, found: Found) -> Messages:
-    yield from warnings(context.session.load(found))
+    change, notices = load_change(found, context.session.state.choices)
+    context.session.apply(change)
+    yield from warnings(notices)
     board = context.board
     age = f", gen {board.generation:,}" if board.generation else ""
     cells = counted(board.population, "cell")
@@ -67,11 +80,10 @@ def place(
 
     The top-left corner of its live cells goes to X Y; without them it is centred.
     """
-    pattern, rule = context.find(source).pattern, context.board.rule
-    cells = context.session.stepper.step(Board(pattern.cells, PLANE, rule), phase).cells
-    transform = FLIPS.get(flip, IDENTITY).then(ROTATIONS[int(rotate)])
-    notes = context.session.place(transform.of(cells), cell)
-    yield from warnings([*pattern.warnings, *pattern.mismatch(rule), *notes])
+    pattern, transform = context.find(source).pattern, FLIPS.get(flip, IDENTITY)
+    transform = transform.then(ROTATIONS[int(rotate)])
+    result = edit.place(context.board, pattern, cell, context.controls, phase, transform)
+    yield from context.commit(Cause.DRAW, result)
     yield status_line(context.board)
 
 
@@ -85,7 +97,7 @@ def place(
     DELAY,
     examples=("save mine.rle", "save big.mc.gz", "save gun.gif --frames 30", "save -"),
 )
-def save(context: Context, path: str, format: str | None = None, **film: int) -> Messages:
+def save_board(context: Context, path: str, format: str | None = None, **options: int) -> Messages:
     """Write the board to a file, or as a picture.
 
     The extension names the format, and .gz compresses it. `save -` prints RLE. An old file
@@ -93,15 +105,13 @@ def save(context: Context, path: str, format: str | None = None, **film: int) ->
     """
     board, session = context.board, context.session
     target = saving.target(path, format)
-    for key in film:
+    for key in options:
         if target.format != "gif" and (key, target.format) != ("scale", "png"):
             raise LifeError(f"--{key} is for {'pictures' if key == 'scale' else 'a GIF'}")
     if path == "-":
-        if target.format not in saving.WRITERS:
-            raise LifeError("a picture needs the name of a file")
-        for chunk in filter(None, saving.WRITERS[target.format](board.as_pattern())):
-            yield output(chunk.removesuffix("\n"))
-        yield from warnings(saving.losses(board, target.format))
+        text = as_text(board, target.format)
+        yield from (output(chunk.removesuffix("\n")) for chunk in text.value if chunk)
+        yield from context.warn(text)
         return
 
     name = strip_controls(str(target.path))
@@ -111,14 +121,9 @@ def save(context: Context, path: str, format: str | None = None, **film: int) ->
     if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
         yield status("not saved")
         return
-    plan = GifOptions(**film)  # type: ignore[arg-type]
-    measure = ("", 2 * plan.frames) if target.format == "gif" else ("kB written", 0)
-    with context.host.progress(*measure) as watch:
-        saving.save(board, target, plan._replace(watch=watch))
-    session.note_saved(target.path, holds_cells=target.format in saving.WRITERS)
-    if target.format == "gif":
-        yield from warnings(session.edge_warnings((plan.frames - 1) * plan.step))
-    yield from warnings(saving.losses(board, target.format))
+    result = save(board, target, GifOptions(**options), context.controls)
+    session.state = session.state.saved_to(target.path, holds_cells=target.format in saving.WRITERS)
+    yield from context.warn(result)
     yield status(f"saved {name}")
 
 

@@ -9,6 +9,9 @@ from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.model.board import Board
+from sparselife.operations.result import Result
+from sparselife.operations.step import step
+from sparselife.session.changes import Cause, Change
 from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)
@@ -17,29 +20,29 @@ _LONG_STEP = 2.0  # seconds
 _BLIND_RUN = 100  # generations that `run` makes where nobody can watch
 
 
-def _advanced(context: Context, board: Board, count: int) -> tuple[Board, BaseException | None]:
+def _advanced(context: Context, board: Board, count: int) -> Result[Board]:
     host, start = context.host, monotonic()
-    with host.progress("generations", count) as show:
 
-        def watch(made: int) -> None:
-            show(made)
-            if not host.has_mentioned_fast and monotonic() - start > _LONG_STEP:
-                host.has_mentioned_fast = True
-                if not has_compiler():
-                    host.emit(status("long steps are many times quicker with sparselife[fast]"))
+    def mention_fast(made: int) -> None:
+        if not host.has_mentioned_fast and monotonic() - start > _LONG_STEP:
+            host.has_mentioned_fast = True
+            if not has_compiler():
+                host.emit(status("long steps are many times quicker with sparselife[fast]"))
 
-        return context.session.stepper.advance(board, count, watch, host.cancellation)
+    return step(board, count, context.controls, mention_fast)
 
 
 @command("step", COUNT, examples=("step", "step 1000", "step 1e9", "step 2^64"))
-def step(context: Context, count: int = 1) -> Messages:
+def step_board(context: Context, count: int = 1) -> Messages:
     """Advance N generations (1).
 
     Ctrl-C stops on a whole generation, and keeps it.
     """
-    board, cut_short_by = _advanced(context, context.board, count)
-    yield from warnings(context.session.move_to(board))
-    if cut_short_by:
+    result = _advanced(context, context.board, count)
+    board, messages = result.value, context.warn(result)
+    context.session.apply(Change(Cause.TIME, board))
+    yield from messages
+    if cut_short_by := result.cut_short_by:
         stopped = f"stopped at generation {board.generation:,}"
         if isinstance(cut_short_by, LifeError):
             raise cut_short_by.prefixed(f"{stopped}: ")
@@ -56,7 +59,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
     if context.host.view(context.session, Viewing(count, delay)):
         yield status_line(context.board)
         return
-    yield from step(context, _BLIND_RUN if count is None else count)
+    yield from step_board(context, _BLIND_RUN if count is None else count)
     try:
         yield from reports.show(context)
     except LifeError as too_large:
@@ -76,15 +79,15 @@ def back(context: Context, count: int = 1) -> Messages:
     """Go back N generations (1), as far as the last load or edit."""
     generation = context.board.generation - count
     earlier = context.session.checkpoint_for(generation)
-    board, cut_short_by = _advanced(context, earlier, generation - earlier.generation)
-    if cut_short_by:
-        raise cut_short_by
-    context.session.move_to(board)
-    yield status_line(board)
+    result = _advanced(context, earlier, generation - earlier.generation)
+    if result.cut_short_by:
+        raise result.cut_short_by
+    context.session.apply(Change(Cause.TIME, result.value))
+    yield status_line(context.board)
 
 
 @command("reset", examples=("reset",))
 def reset(context: Context) -> Messages:
     """Go back to the last load or edit."""
-    context.session.move_to(context.session.state.origin)
+    context.session.apply(Change(Cause.TIME, context.session.state.origin))
     yield status_line(context.board)

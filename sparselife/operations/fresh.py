@@ -1,0 +1,38 @@
+"""New boards at generation 0, in the world and the rule of an old one."""
+
+import os
+
+from sparselife.errors import LifeError
+from sparselife.model import noise
+from sparselife.model.board import Board, Wrapping
+from sparselife.model.cells import EMPTY
+from sparselife.model.geometry import Box
+from sparselife.operations.result import Result
+
+DEFAULT_DENSITY = 0.35
+_DEFAULT_SIDE = 64  # of random noise, along a side that is too long to fill
+_LONGEST_FILLED = 8192
+_MOST_NOISE = 16384 * 16384
+
+
+def clear(board: Board) -> Result[Board]:
+    wrapping = Wrapping.CHOSEN if board.wrapping is Wrapping.CHOSEN else Wrapping.ACCEPTED
+    return Result(Board(EMPTY, board.world, board.rule, wrapping=wrapping))
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(3), "big")
+
+
+def random(board: Board, density: float, seed: int, area: tuple[int, int] | None) -> Result[Board]:
+    """Noise in the middle of the world; without an area, in all of it."""
+    world = board.world
+    sides = world.width, world.height
+    width, height = area or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
+    x, y = world.middle
+    box = Box.at(x - width // 2, y - height // 2, width, height)
+    if not world.covers(box):
+        raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
+    if max(width, 32) * max(height, 32) > _MOST_NOISE:
+        raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
+    return Result(clear(board).value._replace(cells=noise.noise(box, density, seed)))

@@ -1,0 +1,53 @@
+"""The populations of a board's next generations."""
+
+from collections.abc import Iterator, Sequence
+
+from sparselife.engines.base import Setting
+from sparselife.engines.controls import Controls
+from sparselife.engines.recorder import Recorder
+from sparselife.errors import MemoryCapReached, OutOfRoom
+from sparselife.model.board import Board
+from sparselife.operations import wrapping
+from sparselife.operations.result import Result
+
+_RUN = 256  # generations
+_MOST_UNSAMPLED = 100_000  # generations, or blocks of cells
+_SAMPLES = 512
+
+
+def every(board: Board, generations: int, controls: Controls) -> Result[Iterator[Sequence[int]]]:
+    """From the present one on, in runs that are worked out as they are taken."""
+    return Result(_runs(board, generations, controls), wrapping.notices(board, generations))
+
+
+def overview(board: Board, generations: int, controls: Controls) -> Result[dict[int, int]]:
+    """By generation: all of them, or samples if that would take long."""
+    if max(generations, board.cells.block_count) <= _MOST_UNSAMPLED:
+        populations = (each for run in _runs(board, generations, controls) for each in run)
+        found = dict(enumerate(populations, board.generation))
+    else:
+        found = dict(_samples(board, generations, controls))
+    return Result(found, wrapping.notices(board, generations))
+
+
+def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:
+    recorder = Recorder(Setting(board.rule, board.world, controls.memory), generations)
+    try:
+        recorder.load(board.cells)
+        yield [board.population]
+        with controls.progress("generations", generations) as show:
+            for done in range(0, generations, _RUN):
+                yield recorder.record(min(_RUN, generations - done))
+                show(done)
+    except OutOfRoom:
+        cause = "the pattern is too large to follow one generation at a time"
+        raise MemoryCapReached(controls.memory, cause) from None
+
+
+def _samples(board: Board, generations: int, controls: Controls) -> Iterator[tuple[int, int]]:
+    first = board.generation
+    with controls.progress("generations", generations) as show:
+        for age in sorted({generations * i // _SAMPLES for i in range(_SAMPLES + 1)}):
+            board = controls.stepper.step(board, first + age - board.generation)
+            show(age)
+            yield board.generation, board.population

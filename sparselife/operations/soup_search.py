@@ -1,0 +1,36 @@
+"""The census."""
+
+import os
+
+from sparselife.analysis.census import workers
+from sparselife.analysis.census.summary import Census, conclude
+from sparselife.analysis.census.totals import CensusTotals
+from sparselife.engines.controls import Controls
+from sparselife.errors import LifeError
+from sparselife.model.rule import Rule
+from sparselife.operations.result import Result
+from sparselife.support.cancellation import Cancelled
+
+
+def census(
+    rule: Rule,
+    soups: int,
+    seed: str | None,
+    controls: Controls,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Result[Census]:
+    """If it is cut short, the soups that were finished are counted."""
+    seed = os.urandom(4).hex() + "-" if seed is None else seed
+    totals = CensusTotals()
+    cut_short_by: BaseException | None = None
+    try:
+        with controls.progress("soups", soups) as show:
+            workers.run(totals, rule, seed, soups, jobs, scheduler, show, controls.cancellation)
+    except Cancelled:
+        cut_short_by = Cancelled(f"stopped after {totals.soups:,} of {soups:,} soups")
+    except LifeError as error:
+        if not totals.soups:
+            raise
+        cut_short_by = error
+    return Result(conclude(totals, rule, seed), (), cut_short_by)

@@ -1,0 +1,79 @@
+"""Everything that `undo` brings back, and what each kind of change does to it."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from sparselife.model.board import Board, Wrapping
+from sparselife.operations.load import Choices
+
+_NEW_BOARD = Board(wrapping=Wrapping.ACCEPTED)
+
+
+class Cause(Enum):
+    LOAD = auto()
+    RECALL = auto()  # a load of the kept drawing
+    NEW = auto()  # noise, or an empty board in another world
+    CLEAR = auto()
+    DRAW = auto()  # the user's own work on the cells
+    SETTING = auto()  # another world or rule
+    TIME = auto()  # another generation
+
+    @property
+    def replaces_pattern(self) -> bool:
+        return self in (Cause.LOAD, Cause.RECALL, Cause.NEW)
+
+
+class Change(NamedTuple):
+    cause: Cause
+    board: Board
+    choices: Choices | None = None  # if the user has made others
+    path: Path | None = None  # of a file that was loaded
+    origin: Board | None = None  # an earlier generation that was loaded with it
+
+
+class State(NamedTuple):
+    board: Board = _NEW_BOARD
+    origin: Board = _NEW_BOARD  # at the last load or edit
+    choices: Choices = Choices()
+    has_unsaved_edits: bool = False
+    displaced: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
+    own_files: frozenset[Path] = frozenset()  # that this board came from or was saved to
+    has_heard_of_edge: bool = False  # about this pattern
+
+    @property
+    def drawing(self) -> tuple[Board, ...]:
+        """The last unsaved drawing: as it was left and, if it had been run on, as it was drawn."""
+        if not (self.has_unsaved_edits and self.origin.cells):
+            return self.displaced
+        has_run_on = self.board.cells and self.board.generation != self.origin.generation
+        return (self.board, self.origin) if has_run_on else (self.origin,)
+
+    def after(self, change: Change) -> State:
+        board, choices = change.board, change.choices or self.choices
+        match change.cause:
+            case Cause.TIME:
+                return self._replace(board=board)
+            case Cause.SETTING:
+                return self._replace(board=board, origin=board, choices=choices)
+            case Cause.DRAW:
+                has_heard = self.has_heard_of_edge and bool(self.board.cells)
+                return self._replace(
+                    board=board, origin=board, has_unsaved_edits=True, has_heard_of_edge=has_heard
+                )
+            case Cause.CLEAR:  # the drawing at hand is thrown away on purpose
+                displaced = self.displaced
+            case Cause.RECALL:  # and must not overwrite the one that was asked for
+                displaced = ()
+            case _:
+                displaced = self.drawing
+        own_files = frozenset([change.path.resolve()] if change.path else [])
+        return State(board, change.origin or board, choices, False, displaced, own_files)
+
+    def saved_to(self, path: Path, holds_cells: bool) -> State:
+        return self._replace(
+            own_files=self.own_files | {path.resolve()},
+            has_unsaved_edits=self.has_unsaved_edits and not holds_cells,
+        )
