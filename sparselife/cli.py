@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from sparselife.commands.context import Context, Quit, Viewing
 from sparselife.commands.handlers import edits
-from sparselife.commands.handlers.files import load_found
+from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.parser import Located, Unfinished, parse
 from sparselife.commands.remedies import worded
 from sparselife.commands.runner import execute, read_script, run_script

@@ -1,9 +1,10 @@
 """The table of commands: the one source for parsing, completion, highlighting and help."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from sparselife.commands.context import Messages
+from sparselife.commands.handlers import INDEX
 from sparselife.errors import LifeError
 from sparselife.support import numerals
 from sparselife.support.text import quoted
@@ -64,7 +65,27 @@ class Command(NamedTuple):
         return " ".join([self.synopsis, *options])
 
 
-COMMANDS: dict[str, Command] = {}  # aliases too
+class _Table(Mapping[str, Command]):
+    """Aliases too. A start pays only for the commands that it uses."""
+
+    def __init__(self) -> None:
+        entries = (entry for group in INDEX.values() for entry in group)
+        self.modules = {name: module for module, names in entries for name in names.split()}
+        self.declared: dict[str, Command] = {}
+
+    def __getitem__(self, name: str) -> Command:
+        if name not in self.declared:
+            __import__(f"sparselife.commands.handlers.{self.modules[name]}")
+        return self.declared[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.modules)
+
+    def __len__(self) -> int:
+        return len(self.modules)
+
+
+COMMANDS = _Table()
 
 
 def command(
@@ -76,7 +97,7 @@ def command(
         arguments = [each for each in parameters if isinstance(each, Argument)]
         options = {f"--{each.key}": each for each in parameters if isinstance(each, Option)}
         entry = Command(names.split()[0], handler, arguments, options, examples)
-        COMMANDS.update(dict.fromkeys(names.split(), entry))
+        COMMANDS.declared.update(dict.fromkeys(names.split(), entry))
         return handler
 
     return declare

@@ -11,7 +11,7 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
 from sparselife.commands.context import Context, Quit, Viewing, status
-from sparselife.commands.handlers.files import load_found
+from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.parser import Unfinished, parse
 from sparselife.commands.remedies import worded
 from sparselife.commands.runner import execute

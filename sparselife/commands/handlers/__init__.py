@@ -1,1 +1,17 @@
-"""The commands, a module for each group in `help`."""
+"""The commands. Each is declared in the module that is named here, and imported on first use."""
+
+# In the order of `help`: its groups, then the modules, then their commands and aliases.
+INDEX = {
+    "Patterns": [
+        ("loading", "load"),
+        ("building", "place"),
+        ("exporting", "save"),
+        ("loading", "patterns"),
+    ],
+    "Time": [("stepping", "step run edit back reset")],
+    "Changes": [("edits", "size rule random set unset clear undo redo")],
+    "The board": [("reports", "show cells info")],
+    "Questions": [("questions", "analyze analyse census why plot")],
+    "Scripts": [("scripting", "source repeat echo assert")],
+    "Other": [("meta", "engine help ? quit exit")],
+}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, Quit, output, status
+from sparselife.commands.handlers import INDEX
 from sparselife.commands.table import COMMANDS, Argument, Command, Option, between, command, one_of
 from sparselife.engines.base import MEGABYTE
 from sparselife.engines.catalogue import ENGINES
@@ -12,16 +13,6 @@ from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.support.text import quoted, suggestion
 
-# By the module that declares them.
-_GROUPS = {
-    "files": "Patterns",
-    "stepping": "Time",
-    "edits": "Changes",
-    "reports": "The board",
-    "questions": "Questions",
-    "scripting": "Scripts",
-    "meta": "Other",
-}
 _CHOICES = {"auto": "choose as it goes"} | {name: spec.summary for name, spec in ENGINES.items()}
 
 
@@ -72,10 +63,10 @@ def show_help(context: Context, name: str | None = None) -> Messages:
 
 
 def _overview() -> Iterator[str]:
-    for module, title in _GROUPS.items():
+    for title, entries in INDEX.items():
         yield title
-        for name, each in COMMANDS.items():
-            if name == each.name and each.handler.__module__.endswith("." + module):
+        for name in (name for _, names in entries for name in names.split()):
+            if name == (each := COMMANDS[name]).name:
                 yield f"  {each.synopsis:20}{each.summary}"
     # On a small screen the first groups have scrolled away by now.
     yield "\nTo begin: `load glider`, then `run`, `step 10`, `edit` or `save mine`."

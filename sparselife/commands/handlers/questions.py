@@ -4,7 +4,7 @@ import itertools
 
 from sparselife.commands import wording
 from sparselife.commands.context import Context, Messages, output, warnings
-from sparselife.commands.handlers.files import SOURCE
+from sparselife.commands.handlers.loading import SOURCE
 from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.model.geometry import Cell

@@ -1,0 +1,60 @@
+"""The command that takes boards out."""
+
+import os
+
+from sparselife.commands import hints
+from sparselife.commands.context import Context, Messages, output, status
+from sparselife.commands.table import (
+    DELAY,
+    Argument,
+    Option,
+    between,
+    choice,
+    command,
+)
+from sparselife.errors import LifeError
+from sparselife.operations.save import as_text, save
+from sparselife.render.picture import MOST_FRAMES, GifOptions
+from sparselife.storage import saving
+from sparselife.support import numerals
+from sparselife.support.text import strip_controls
+
+
+@command(
+    "save",
+    Argument("path", "PATH", hints=hints.paths),
+    choice("format", "whatever the extension says", *saving.FORMATS),
+    Option("frames", "of a GIF (60)", "N", between(1, MOST_FRAMES)),
+    Option("step", "generations a frame (1)", "K", numerals.positive),
+    Option("scale", "pixels a cell", "PX", between(1, 1000)),
+    DELAY,
+    examples=("save mine.rle", "save big.mc.gz", "save gun.gif --frames 30", "save -"),
+)
+def save_board(context: Context, path: str, format: str | None = None, **options: int) -> Messages:
+    """Write the board to a file, or as a picture.
+
+    The extension names the format, and .gz compresses it. `save -` prints RLE. An old file
+    stays whole until the new one is complete.
+    """
+    board, session = context.board, context.session
+    target = saving.target(path, format)
+    for key in options:
+        if target.format != "gif" and (key, target.format) != ("scale", "png"):
+            raise LifeError(f"--{key} is for {'pictures' if key == 'scale' else 'a GIF'}")
+    if path == "-":
+        text = as_text(board, target.format)
+        yield from (output(chunk.removesuffix("\n")) for chunk in text.value if chunk)
+        yield from context.warn(text)
+        return
+
+    name = strip_controls(str(target.path))
+    is_foreign = (
+        os.path.isfile(target.path) and target.path.resolve() not in session.state.own_files
+    )
+    if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
+        yield status("not saved")
+        return
+    result = save(board, target, GifOptions(**options), context.controls)
+    session.state = session.state.saved_to(target.path, holds_cells=target.format in saving.WRITERS)
+    yield from context.warn(result)
+    yield status(f"saved {name}")

@@ -1,0 +1,60 @@
+"""Commands that find patterns and load them."""
+
+from sparselife.commands import hints
+from sparselife.commands.context import Context, Messages, output, status, warnings
+from sparselife.commands.table import (
+    REST,
+    Argument,
+    command,
+)
+from sparselife.errors.notices import Notice
+from sparselife.operations.load import Choices, load
+from sparselife.session.changes import Cause, Change
+from sparselife.storage import library
+from sparselife.storage.sources import Found
+from sparselife.support.text import counted, quoted, suggestion
+
+SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
+
+
+@command("load", SOURCE, examples=("load glider", "load ~/Downloads/gun.rle", "load 'bo$2bo$3o!'"))
+def load_source(context: Context, source: str) -> Messages:
+    """Replace the board with a pattern.
+
+    A SOURCE is a name from `patterns`, a file in any common format, - for standard input, RLE
+    text, an apgcode (xq4_153), a soup (soup:demo17), or `last` for the last unsaved drawing.
+    """
+    return load_found(context, context.find(source))
+
+
+def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, ...]]:
+    result, origin = load(found.pattern, choices), None
+    if found.as_drawn and not result.notices and result.value.world == found.pattern.world:
+        origin = load(found.as_drawn, choices).value
+    cause = Cause.RECALL if found.is_kept_drawing else Cause.LOAD
+    return Change(cause, result.value, choices, found.path, origin), result.notices
+
+
+def load_found(context: Context, found: Found) -> Messages:
+    change, notices = load_change(found, context.session.state.choices)
+    context.session.apply(change)
+    yield from warnings(notices)
+    board = context.board
+    age = f", gen {board.generation:,}" if board.generation else ""
+    cells = counted(board.population, "cell")
+    yield status(f"loaded {found.label}: {cells}{age}, {board.rule}, {board.world}")
+
+
+@command(
+    "patterns",
+    Argument("words", "WORD", optional=True, words=REST),
+    examples=("patterns", "patterns gun", "patterns conway"),
+)
+def patterns(context: Context, words: str = "") -> Messages:
+    """List or search the library."""
+    entries = library.search(words)
+    if not entries:
+        yield status(f"no pattern matches {quoted(words)}{suggestion(words, library.names())}")
+    for kind in library.KINDS:
+        if group := [entry for entry in entries if entry.kind == kind]:
+            yield output(f"{kind}:", *(f"  {each.name:20}{each.description}" for each in group))
