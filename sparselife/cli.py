@@ -1,46 +1,41 @@
 """The command line: wiring and exit codes."""
 
-import argparse
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
+from sparselife.commands.advice import worded
 from sparselife.commands.context import Context, Quit, Viewing
-from sparselife.commands.handlers import edits
 from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.parser import Located, Unfinished, parse
-from sparselife.commands.remedies import worded
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError
 from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
-from sparselife.model.rule import Rule
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.text import quoted
 from sparselife.terminal.console import Console
 from sparselife.terminal.interrupts import Terminated, listening, raise_on_termination
-from sparselife.version import VERSION
+from sparselife.terminal.options import Options
+from sparselife.terminal.options import parse as parse_options
 
 FAILED, INTERRUPTED = 1, 130
 _GC_THRESHOLD = 20_000  # the default has the collector walk a growing quadtree far too often
-
-_EXAMPLES = """examples:
-  sparselife                         the shell; `help` there lists the commands
-  sparselife gun                     watch a pattern from the library, or a file
-  sparselife -c "load glider; run"   run commands and exit
-  sparselife demo.life               run a script"""
 
 
 def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(_GC_THRESHOLD)
     _make_streams_forgiving()
-    options = _parser().parse_args(argv)
+    options = parse_options(sys.argv[1:] if argv is None else argv)
     console = Console(_view, options.quiet)
+    if argv is None:  # as Python exits, it would search all our objects for garbage
+        atexit.register(gc.freeze)
     try:
         with raise_on_termination(), listening():
             return _run(options, console)
@@ -71,35 +66,7 @@ def _make_streams_forgiving() -> None:
             stream.reconfigure(errors="replace")
 
 
-def _parser() -> argparse.ArgumentParser:
-    def checked(parse: Callable[[str], object]) -> Callable[[str], object]:
-        def check(text: str) -> object:
-            try:
-                return parse(text)
-            except LifeError as error:
-                raise argparse.ArgumentTypeError(worded(error)) from None
-
-        return check
-
-    parser = argparse.ArgumentParser(
-        prog="sparselife",
-        description="Conway's Game of Life for the terminal.",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,  # a later flag could make today's abbreviation ambiguous
-    )
-    add = parser.add_argument
-    add("file", nargs="?", metavar="PATTERN|SCRIPT", help="a pattern to watch, or a .life script")
-    add("-c", dest="commands", action="append", default=[], help="run these; may be repeated")
-    add("-i", dest="stays", action="store_true", help="stay in the shell afterwards")
-    add("-q", dest="quiet", action="store_true", help="no status lines or progress")
-    add("--size", type=checked(edits.checked_size), help="the world: 200x100, inf, fit, ...")
-    add("--rule", type=checked(Rule.parse), help="the rule: B36/S23, highlife, ...")
-    add("--version", action="version", version=f"sparselife {VERSION}")
-    return parser
-
-
-def _run(options: argparse.Namespace, console: Console) -> int:
+def _run(options: Options, console: Console) -> int:
     has_prompt = options.stays or not (options.commands or options.file is not None)
     is_interactive = has_prompt and sys.stdin is not None and sys.stdin.isatty()
     context = Context(Session(), console, owns_stdin=has_prompt)
@@ -122,8 +89,10 @@ def _run(options: argparse.Namespace, console: Console) -> int:
     return 0
 
 
-def _start(options: argparse.Namespace, context: Context) -> None:
+def _start(options: Options, context: Context) -> None:
     calls = [call for text in options.commands for call in parse(decoding.tidy(text))]
+    if options.size or options.rule:
+        from sparselife.commands.handlers import edits
     if options.size:
         world = edits.world_named(options.size, False, context.host.screen_size())
         edits.set_world(context.session, world)

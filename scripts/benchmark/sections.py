@@ -59,7 +59,7 @@ def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = i
     """Stepping alone, with the kernels loaded but nothing remembered about the pattern."""
     for kernel in filter(None, (spec.kernel for spec in ENGINES.values())):
         compiled(kernel, LIFE)
-    board = load(read_file(workload.path), Choices()).value
+    board = load(read_file(str(workload.path)), Choices()).value
     times: list[float] = []
     while len(times) < timing.RUNS and sum(times) < 3:
         stepper, start = Stepper(forced), perf_counter()

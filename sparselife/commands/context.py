@@ -1,13 +1,13 @@
 """What a command can reach, and what it can say."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from sparselife.commands.remedies import worded
+from sparselife.commands.advice import worded
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
@@ -93,7 +93,7 @@ class Host(ABC):
 class Context(NamedTuple):
     session: Session
     host: Host
-    scripts: tuple[Path, ...] = ()  # that are running, outermost first
+    scripts: tuple[str, ...] = ()  # that are running, outermost first
     owns_stdin: bool = False  # whether the commands themselves come from there
 
     @property
@@ -105,8 +105,8 @@ class Context(NamedTuple):
         return Controls(self.session.stepper, self.host.progress, self.host.cancellation)
 
     @property
-    def script_folder(self) -> Path | None:
-        return self.scripts[-1].parent if self.scripts else None
+    def script_folder(self) -> str | None:
+        return os.path.dirname(self.scripts[-1]) if self.scripts else None
 
     def warn(self, result: Result[T]) -> Messages:
         """About what the board does next."""

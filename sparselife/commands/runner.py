@@ -1,7 +1,7 @@
 """Running calls, and the script files that hold them."""
 
+import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from sparselife.commands.context import Context, Tone
 from sparselife.commands.parser import Call, Located, parse
@@ -26,16 +26,16 @@ def execute(calls: Iterable[Call], context: Context) -> None:
             raise Located(f"{call.place}there is not enough memory for that") from None
 
 
-def read_script(path: Path) -> list[Call]:
-    with sources.error_context(str(path)):
+def read_script(path: str) -> list[Call]:
+    with sources.error_context(path):
         text = sources.file_text(path)
-    return parse(text, str(path))
+    return parse(text, path)
 
 
-def run_script(calls: list[Call], path: Path, context: Context) -> None:
+def run_script(calls: list[Call], path: str, context: Context) -> None:
     # The language has no conditions, so a script that comes back to itself would never end.
-    if path.resolve() in map(Path.resolve, context.scripts):
-        raise LifeError(f"{path.name} sources itself")
+    if os.path.realpath(path) in map(os.path.realpath, context.scripts):
+        raise LifeError(f"{os.path.basename(path)} sources itself")
     if len(context.scripts) >= _DEEPEST:
         raise LifeError(f"scripts can source each other only {_DEEPEST} deep")
     execute(calls, context._replace(scripts=(*context.scripts, path)))

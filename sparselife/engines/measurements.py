@@ -1,7 +1,5 @@
 """What the turns so far have shown about one pattern, since it was last edited."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -17,7 +15,7 @@ class Work(NamedTuple):
         """Seconds a generation."""
         return self.seconds / max(self.generations, 1)
 
-    def plus(self, more: Work) -> Work:
+    def plus(self, more: "Work") -> "Work":
         return Work(self.seconds + more.seconds, self.generations + more.generations)
 
 
@@ -29,7 +27,7 @@ class Measurements(NamedTuple):
     streak: Work = Work()  # all that engine's turns in a row
     paces: Mapping[str, float] = {}  # of each steady engine, in its last long turn
 
-    def after(self, engine: str, leaps: bool, work: Work) -> Measurements:
+    def after(self, engine: str, leaps: bool, work: Work) -> "Measurements":
         is_sample = not leaps and work.seconds > _MIN_SAMPLE_SECONDS
         return Measurements(
             self.total.plus(work),

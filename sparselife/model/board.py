@@ -1,7 +1,5 @@
 """A board: cells in a world, under a rule, at a generation."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -31,7 +29,7 @@ class Board(NamedTuple):
     def population(self) -> int:
         return self.cells.population
 
-    def looks_like(self, other: Board) -> bool:
+    def looks_like(self, other: "Board") -> bool:
         return self._replace(wrapping=other.wrapping) == other
 
     def as_pattern(self) -> PatternFile:

@@ -1,7 +1,5 @@
 """Cells and boxes. x grows to the right and y downwards."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -17,11 +15,11 @@ class Box(NamedTuple):
     bottom: int
 
     @staticmethod
-    def at(left: int, top: int, width: int, height: int) -> Box:
+    def at(left: int, top: int, width: int, height: int) -> "Box":
         return Box(left, top, left + width - 1, top + height - 1)
 
     @staticmethod
-    def around(cells: Collection[Cell]) -> Box:
+    def around(cells: Collection[Cell]) -> "Box":
         xs, ys = zip(*cells, strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))
 
@@ -44,19 +42,19 @@ class Box(NamedTuple):
     def holds(self, cell: Cell) -> bool:
         return self.left <= cell[0] <= self.right and self.top <= cell[1] <= self.bottom
 
-    def covers(self, other: Box) -> bool:
+    def covers(self, other: "Box") -> bool:
         return self.holds((other.left, other.top)) and self.holds((other.right, other.bottom))
 
-    def shifted(self, dx: int, dy: int) -> Box:
+    def shifted(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 
-    def grown(self, margin: int) -> Box:
+    def grown(self, margin: int) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
-    def joined(self, other: Box) -> Box:
+    def joined(self, other: "Box") -> "Box":
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def overlap(self, other: Box) -> Box | None:
+    def overlap(self, other: "Box") -> "Box | None":
         box = Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
         return box if box.width > 0 and box.height > 0 else None
 

@@ -1,7 +1,5 @@
 """Life-like rules: the neighbour counts at which a cell is born, and at which it survives."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
@@ -50,7 +48,7 @@ class Rule(NamedTuple):
     survival: frozenset[int]
 
     @staticmethod
-    def parse(text: str) -> Rule:
+    def parse(text: str) -> "Rule":
         """B3/S23, b3s23, S23/B3, 23/3 and Life are one rule."""
         spelling = "".join(text.lower().split())
         spelling = _BY_NAME.get(_name_key(spelling), spelling).lower()
@@ -83,4 +81,4 @@ _BY_NAME = {_name_key(name): rule for name, rule in NAMED.items()} | dict.fromke
     ("conway", "conwayslife", "conwaysgameoflife"), NAMED["life"]
 )
 
-LIFE = Rule.parse("B3/S23")
+LIFE = Rule(frozenset({3}), frozenset({2, 3}))

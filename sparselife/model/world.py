@@ -1,7 +1,5 @@
 """Worlds: how large the board is, and how its edges are joined."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum
 from typing import NamedTuple
@@ -15,7 +13,7 @@ from sparselife.support.text import quoted
 MAX_SIDE = 2_000_000_000
 
 _SIDE = r"([0-9]+)(\*?)([-+][0-9]+)?"
-_GRID = re.compile(rf"([TPKCS]){_SIDE}(?:,{_SIDE})?")
+_GRID = rf"([TPKCS]){_SIDE}(?:,{_SIDE})?"
 
 
 class Edges(Enum):
@@ -53,13 +51,13 @@ class World(NamedTuple):
     side_seam: Seam = Seam()  # joins the left edge to the right
 
     @staticmethod
-    def sized(width: int | None, height: int | None, edges: Edges = Edges.TORUS) -> World:
+    def sized(width: int | None, height: int | None, edges: Edges = Edges.TORUS) -> "World":
         if any(side is not None and not 1 <= side <= MAX_SIDE for side in (width, height)):
             raise LifeError(f"a side must be from 1 to {MAX_SIDE:,}, or inf")
         return World(width, height, edges) if width or height else PLANE
 
     @staticmethod
-    def parse(text: str) -> World:
+    def parse(text: str) -> "World":
         """80x40, 80 40, 80 inf, inf, or a grid in Golly's notation."""
         if re.match(r":?[TPKCS][0-9]", text, re.IGNORECASE):
             return World.from_grid(text.removeprefix(":"))
@@ -72,9 +70,9 @@ class World(NamedTuple):
         return World.sized(width, height)
 
     @staticmethod
-    def from_grid(text: str) -> World:
+    def from_grid(text: str) -> "World":
         """Golly's notation: T80,40, P0,5, T30+5,20, K30*,20, C30,20 or S30."""
-        match = _GRID.fullmatch("".join(text.upper().split()))
+        match = re.fullmatch(_GRID, "".join(text.upper().split()))
         if not match:
             raise LifeError(f"{quoted(text)} is not a grid; write one like T80,40 or K30*,20")
         width, height = numerals.integer(match[2]), numerals.integer(match[5] or match[2])

@@ -1,9 +1,7 @@
 """Everything that `undo` brings back, and what each kind of change does to it."""
 
-from __future__ import annotations
-
+import os
 from enum import Enum, auto
-from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.model.board import Board, Wrapping
@@ -30,7 +28,7 @@ class Change(NamedTuple):
     cause: Cause
     board: Board
     choices: Choices | None = None  # if the user has made others
-    path: Path | None = None  # of a file that was loaded
+    path: str | None = None  # of a file that was loaded
     origin: Board | None = None  # an earlier generation that was loaded with it
 
 
@@ -40,7 +38,7 @@ class State(NamedTuple):
     choices: Choices = Choices()
     has_unsaved_edits: bool = False
     displaced: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
-    own_files: frozenset[Path] = frozenset()  # that this board came from or was saved to
+    own_files: frozenset[str] = frozenset()  # that this board came from or was saved to
     has_heard_of_edge: bool = False  # about this pattern
 
     @property
@@ -51,7 +49,7 @@ class State(NamedTuple):
         has_run_on = self.board.cells and self.board.generation != self.origin.generation
         return (self.board, self.origin) if has_run_on else (self.origin,)
 
-    def after(self, change: Change) -> State:
+    def after(self, change: Change) -> "State":
         board, choices = change.board, change.choices or self.choices
         match change.cause:
             case Cause.TIME:
@@ -69,11 +67,11 @@ class State(NamedTuple):
                 displaced = ()
             case _:
                 displaced = self.drawing
-        own_files = frozenset([change.path.resolve()] if change.path else [])
+        own_files = frozenset([os.path.realpath(change.path)] if change.path else [])
         return State(board, change.origin or board, choices, False, displaced, own_files)
 
-    def saved_to(self, path: Path, holds_cells: bool) -> State:
+    def saved_to(self, path: str, holds_cells: bool) -> "State":
         return self._replace(
-            own_files=self.own_files | {path.resolve()},
+            own_files=self.own_files | {os.path.realpath(path)},
             has_unsaved_edits=self.has_unsaved_edits and not holds_cells,
         )

@@ -15,7 +15,7 @@ class ForgivingHistory(FileHistory):
     """An unwritable home folder costs only the history."""
 
     def __init__(self) -> None:
-        self._path = paths.state_folder() / "history"
+        self._path = paths.state_file("history")
         super().__init__(self._path)
 
     def load_history_strings(self) -> Iterable[str]:
@@ -26,5 +26,5 @@ class ForgivingHistory(FileHistory):
     def store_string(self, string: str) -> None:
         if len(string) <= _LONGEST_ENTRY:
             with suppress(OSError, UnicodeError):
-                self._path.parent.mkdir(parents=True, exist_ok=True)
+                paths.make_folder_for(self._path)
                 super().store_string(string)

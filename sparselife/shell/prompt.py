@@ -10,10 +10,10 @@ from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
+from sparselife.commands.advice import worded
 from sparselife.commands.context import Context, Quit, Viewing, status
 from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.parser import Unfinished, parse
-from sparselife.commands.remedies import worded
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy

@@ -5,7 +5,6 @@ macrocell text with the board as it was drawn.
 """
 
 from itertools import chain
-from pathlib import Path
 
 from sparselife.errors import LifeError
 from sparselife.formats import macrocell
@@ -16,16 +15,13 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.support import paths
 
 _START = "\n[M2]"
-
-
-def _path() -> Path:
-    return paths.state_folder() / "last.mc"
+_NAME = "last.mc"
 
 
 def recall() -> tuple[PatternFile, PatternFile | None]:
     """As it was left, and as it was drawn if that differs."""
     try:
-        with open(_path(), "rb") as stream:
+        with open(paths.state_file(_NAME), "rb") as stream:
             left, start, drawn = read_text(stream).partition(_START)
     except FileNotFoundError:
         raise LifeError("no unsaved drawing has been kept yet") from None
@@ -40,8 +36,9 @@ class Keeper:
         """Says whether there was anything new to keep."""
         if not drawing or drawing == self._kept:
             return False
-        _path().parent.mkdir(parents=True, exist_ok=True)
+        path = paths.state_file(_NAME)
+        paths.make_folder_for(path)
         lines = chain.from_iterable(macrocell.write(board.as_pattern()) for board in drawing)
-        paths.write_atomically(_path(), map(str.encode, lines))
+        paths.write_atomically(path, map(str.encode, lines))
         self._kept = drawing
         return True

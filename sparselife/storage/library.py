@@ -1,11 +1,11 @@
 """The built-in patterns, by name. Only this module knows where their files are."""
 
+import os
 import re
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from sparselife.formats.reading import read_pattern
+from sparselife.formats import rle
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 
@@ -31,6 +31,7 @@ ALIASES = {
     "f-pentomino": "r-pentomino",
 }
 
+_IGNORED = dict.fromkeys(map(ord, "-_ '\u2019"))
 _FACT = re.compile(r"([a-z0-9 ]+): (.*)")
 
 
@@ -50,22 +51,21 @@ class Entry(NamedTuple):
 
 def key(name: str) -> str:
     """Names ignore case, spaces, `-`, `_` and `'`."""
-    return re.sub("[-_ '\u2019]", "", name.lower())
+    return name.lower().translate(_IGNORED)
 
 
 def names() -> list[str]:
-    return sorted(path.stem for path in _paths().values())
+    return sorted(set(_names().values()))
 
 
 def find(name: str) -> Entry | None:
     wanted = key(name).removesuffix(".rle")
-    wanted = next((key(full) for short, full in ALIASES.items() if key(short) == wanted), wanted)
-    return _entry(_paths()[wanted]) if wanted in _paths() else None
+    return _entry(_names()[wanted]) if wanted in _names() else None
 
 
 def entries() -> list[Entry]:
     """By kind, then by name."""
-    found = map(_entry, _paths().values())
+    found = map(_entry, names())
     return sorted(found, key=lambda entry: (KINDS.index(entry.kind), entry.name))
 
 
@@ -81,18 +81,26 @@ def search(words: str) -> list[Entry]:
 
 
 @cache
-def _paths() -> dict[str, Path]:
-    package = Path(__file__).parents[1]
-    folder = package / "patterns"  # in a wheel; a checkout keeps them at its top
-    folder = folder if folder.is_dir() else package.parent / "patterns" / "rle"
-    return {key(path.stem): path for path in folder.glob("*.rle")}
+def _folder() -> str:
+    package = os.path.dirname(os.path.dirname(__file__))
+    in_wheel = os.path.join(package, "patterns")  # a checkout keeps them at its top
+    return in_wheel if os.path.isdir(in_wheel) else os.path.join(package, "..", "patterns", "rle")
 
 
 @cache
-def _entry(path: Path) -> Entry:
-    pattern = read_pattern(path.read_text(encoding="utf-8"))
+def _names() -> dict[str, str]:
+    """By the key of each, and of each alias."""
+    names = (name[:-4] for name in os.listdir(_folder()) if name.endswith(".rle"))
+    return {key(name): name for name in names} | {key(alias): to for alias, to in ALIASES.items()}
+
+
+@cache
+def _entry(name: str) -> Entry:
+    with open(os.path.join(_folder(), f"{name}.rle"), encoding="utf-8") as file:
+        text = file.read()
+    pattern = rle.read(text, rle.HEADER.search(text))
     description, *rest = pattern.notes.comments
     facts = {fact[1]: fact[2] for line in rest if (fact := _FACT.fullmatch(line))}
     notes = pattern.notes._replace(comments=(description,))
     rule = None if pattern.rule == LIFE else pattern.rule
-    return Entry(path.stem, pattern._replace(rule=rule, notes=notes), facts)
+    return Entry(name, pattern._replace(rule=rule, notes=notes), facts)

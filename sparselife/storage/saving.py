@@ -31,7 +31,7 @@ class Target(NamedTuple):
 
 
 def target(name: str, format: str | None = None) -> Target:
-    path = paths.user_path(name)
+    path = Path(paths.user_path(name))
     if not path.name or name.endswith(("/", os.sep)) or path.name == "..":
         raise LifeError(f"{quoted(name, 80)} is not the name of a file")
     format = format and format.lower()
@@ -52,7 +52,7 @@ def target(name: str, format: str | None = None) -> Target:
 
 def write(to: Target, chunks: Iterable[bytes]) -> None:
     try:
-        paths.write_atomically(to.path, _gzipped(chunks) if to.is_gzipped else chunks)
+        paths.write_atomically(str(to.path), _gzipped(chunks) if to.is_gzipped else chunks)
     except OSError as error:
         cause = (
             "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror

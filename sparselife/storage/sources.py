@@ -5,42 +5,46 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.errors.remedies import ListPatterns
-from sparselife.formats import apgcode, rle
 from sparselife.formats.decoding import read_text
-from sparselife.formats.reading import read_pattern
-from sparselife.model import noise
 from sparselife.model.pattern_file import Notes, PatternFile
-from sparselife.storage import autosave, library
+from sparselife.storage import library
 from sparselife.support import paths
 from sparselife.support.text import nearest, quoted, strip_controls
 
-_RLE_TEXT = re.compile(r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!", re.I)
+_RLE_TEXT = r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!"
 
 
 class Found(NamedTuple):
     pattern: PatternFile
     label: str  # what to call it in a message
-    path: Path | None = None
+    path: str | None = None
     is_kept_drawing: bool = False
     as_drawn: PatternFile | None = None  # if it is, and had been run on
 
 
-def find(source: str, beside: Path | None = None) -> Found:
+def find(source: str, beside: str | None = None) -> Found:
     """A file that is not in the working folder is looked for in `beside`."""
     if source == "-":
         if sys.stdin is None:
             raise LifeError("there is no standard input to read")
         with error_context("standard input"):
-            return Found(read_pattern(read_text(sys.stdin.buffer)), "standard input")
+            return Found(_read(read_text(sys.stdin.buffer)), "standard input")
     if "\n" not in source and (path := find_file(source, beside, ".rle")):
-        return Found(read_file(path), strip_controls(path.name), path)
+        return Found(read_file(path), strip_controls(os.path.basename(path)), path)
     if entry := library.find(source):
         return Found(entry.pattern, entry.name)
+    return _spelled_out(source)
+
+
+def _spelled_out(source: str) -> Found:
+    from sparselife.formats import apgcode, rle
+    from sparselife.model import noise
+    from sparselife.storage import autosave
+
     if source.lower() == "last":
         with error_context("last"):
             pattern, as_drawn = autosave.recall()
@@ -50,29 +54,35 @@ def find(source: str, beside: Path | None = None) -> Found:
         return Found(PatternFile(noise.soup(source[5:]), notes=Notes(label)), label)
     if code := apgcode.CODE.fullmatch(source):
         return Found(apgcode.read(code), source[:40])
-    if "\n" in source or _RLE_TEXT.fullmatch(source[-500:]) or rle.HEADER.match(source):
-        return Found(read_pattern(source), "the pattern")
+    if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):
+        return Found(_read(source), "the pattern")
     raise _not_found(source)
 
 
-def find_file(name: str, beside: Path | None, extension: str) -> Path | None:
+def _read(text: str) -> PatternFile:
+    from sparselife.formats.reading import read_pattern
+
+    return read_pattern(text)
+
+
+def find_file(name: str, beside: str | None, extension: str) -> str | None:
     """NAME or else NAME with the extension, whose letter case is ignored. Folders do not count."""
     path = paths.user_path(name)
-    for base in [path, beside / path] if beside else [path]:
+    for base in [path, os.path.join(beside, path)] if beside else [path]:
         stem, own = os.path.splitext(base)
         spellings = [own, own + extension, own + extension.upper(), own.lower(), own.upper()]
         for candidate in (stem + ending for ending in spellings):
             if os.path.exists(candidate) and not os.path.isdir(candidate):
-                return Path(candidate)
+                return candidate
     return None
 
 
-def read_file(path: Path) -> PatternFile:
-    with error_context(str(path)):
-        return read_pattern(file_text(path))
+def read_file(path: str) -> PatternFile:
+    with error_context(path):
+        return _read(file_text(path))
 
 
-def file_text(path: Path) -> str:
+def file_text(path: str) -> str:
     with open(path, "rb") as stream:
         return read_text(stream)
 
@@ -96,7 +106,7 @@ def _not_found(source: str) -> LifeError:
     if re.search(r"[/\\]|\.[a-z]+$", source, re.I):
         nearby: list[str] = []
         with suppress(OSError):
-            nearby = [strip_controls(name) for name in os.listdir(path.parent)]
-        return LifeError(f"no file {quoted(source, 80)}", nearest(path.name, nearby))
+            nearby = [strip_controls(name) for name in os.listdir(os.path.dirname(path) or ".")]
+        return LifeError(f"no file {quoted(source, 80)}", nearest(os.path.basename(path), nearby))
     known = [*library.names(), *library.ALIASES]
     return LifeError(f"no pattern {quoted(source)}", nearest(source, known) or ListPatterns())

@@ -8,9 +8,9 @@ from sparselife.support.text import quoted
 MAX_COUNT = 2**256
 MAX_DIGITS = 100  # of a number in a file; no run of counts carries a cell this far
 
-_GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+|[0-9]+(_[0-9]+)*")
-_SCIENTIFIC = re.compile(r"([0-9]+)(?:\.([0-9]+))?[eE]\+?([0-9]+)")
-_POWER = re.compile(r"([0-9]+)\^([0-9]+)")
+_GROUPED = r"[0-9]{1,3}(,[0-9]{3})+|[0-9]+(_[0-9]+)*"
+_SCIENTIFIC = r"([0-9]+)(?:\.([0-9]+))?[eE]\+?([0-9]+)"
+_POWER = r"([0-9]+)\^([0-9]+)"
 
 
 def count(word: str) -> int:
@@ -18,11 +18,11 @@ def count(word: str) -> int:
     too_large = LifeError(f"{quoted(word)} is too large; the limit is 2^256")
     if len(word) > 2 * MAX_DIGITS and word[0].isdigit():
         raise too_large
-    if _GROUPED.fullmatch(word):
+    if (word.isascii() and word.isdigit()) or re.fullmatch(_GROUPED, word):
         factor, base, exponent = int(word.replace(",", "")), 1, 1
-    elif match := _POWER.fullmatch(word):
+    elif match := re.fullmatch(_POWER, word):
         factor, base, exponent = 1, int(match[1]), int(match[2])
-    elif match := _SCIENTIFIC.fullmatch(word):
+    elif match := re.fullmatch(_SCIENTIFIC, word):
         decimals = (match[2] or "").rstrip("0")
         factor, base, exponent = int(match[1] + decimals), 10, int(match[3]) - len(decimals)
         if exponent < 0:

@@ -1,10 +1,12 @@
-"""The file system: our own folders, and writes that never leave half a file."""
+"""The file system: our own folders, and writes that never leave half a file.
+
+Paths are text here and in all that a start imports, since `pathlib` is slow to import.
+"""
 
 import os
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from sparselife.errors import LifeError
 from sparselife.support.text import quoted
@@ -12,25 +14,29 @@ from sparselife.support.text import quoted
 _APP = "sparselife"
 
 
-def cache_folder() -> Path:
+def cache_file(name: str) -> str:
     import platformdirs
 
-    return platformdirs.user_cache_path(_APP, appauthor=False)
+    return os.path.join(platformdirs.user_cache_dir(_APP, appauthor=False), name)
 
 
-def state_folder() -> Path:
+def state_file(name: str) -> str:
     import platformdirs
 
-    return platformdirs.user_state_path(_APP, appauthor=False)
+    return os.path.join(platformdirs.user_state_dir(_APP, appauthor=False), name)
 
 
-def user_path(text: str) -> Path:
+def make_folder_for(path: str) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+
+
+def user_path(text: str) -> str:
     if "\0" in text:
         raise LifeError(f"{quoted(text)} cannot be the name of a file")
-    return Path(os.path.expanduser(text))
+    return os.path.expanduser(text)
 
 
-def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
+def write_atomically(path: str, chunks: Iterable[bytes]) -> None:
     """Replace the file, through any symlink, once all of it is on the disk. It keeps its mode."""
     try:
         mode = os.stat(path).st_mode
@@ -40,10 +46,11 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
         with open(path, "wb") as stream:
             stream.writelines(chunks)
         return
-    target = Path(os.path.realpath(path))
+    target = os.path.realpath(path)
     if mode is not None:
         os.close(os.open(target, os.O_WRONLY))  # a rename would ignore that it is read-only
-    draft = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.tmp")
+    folder, name = os.path.split(target)
+    draft = os.path.join(folder, f".{name[:60]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb") as stream:
             if mode is not None:
@@ -54,4 +61,4 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
         os.replace(draft, target)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            os.unlink(draft)

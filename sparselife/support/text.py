@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from sparselife.errors.remedies import DidYouMean
 
 # Control characters, line separators, direction overrides, and the halves of broken characters.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def strip_controls(line: str) -> str:
     """The line with nothing in it that a terminal would obey."""
-    return _UNSAFE.sub("?", line.replace("\t", " "))
+    return line if line.isprintable() else re.sub(_UNSAFE, "?", line.replace("\t", " "))
 
 
 def quoted(text: str, longest: int = 40) -> str:

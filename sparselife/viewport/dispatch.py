@@ -1,8 +1,8 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
+from sparselife.commands.advice import worded
 from sparselife.commands.handlers.edits import world_named
 from sparselife.commands.handlers.loading import load_change
-from sparselife.commands.remedies import worded
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.formats.reading import read_pattern

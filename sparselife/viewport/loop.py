@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from sparselife.commands.remedies import worded
+from sparselife.commands.advice import worded
 from sparselife.errors import LifeError
 from sparselife.viewport import dispatch
 from sparselife.viewport.frame import draw

@@ -3,8 +3,8 @@
 from time import monotonic
 from typing import NamedTuple
 
+from sparselife.commands.advice import worded
 from sparselife.commands.context import Viewing
-from sparselife.commands.remedies import worded
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.render.camera import CLOSEST, Camera, Spot

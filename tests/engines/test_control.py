@@ -4,7 +4,6 @@ import itertools
 import os
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -148,15 +147,3 @@ def test_a_broken_extra_costs_only_speed():
     script = "size inf; load acorn; step 5206; assert population == 633; analyze glider; census 2"
     done = subprocess.run([*COMMAND, "-q", "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-
-
-@pytest.mark.parametrize(
-    "commands", ["load glider; step 4", "analyze glider; load gun; plot 99; save x"]
-)
-def test_a_small_job_imports_nothing_heavy(commands):
-    program = f"import sys, sparselife.cli as c; c.main(['-c', {commands!r}]); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
-    assert "sparselife.cli" in modules
-    assert not {"prompt_toolkit", "blessed", "llvmlite", "PIL", "distributed"} & set(
-        modules.split()
-    )

@@ -7,7 +7,7 @@ import pytest
 
 from sparselife import Life, LifeError
 from sparselife.api import problems
-from sparselife.commands.remedies import worded
+from sparselife.commands.advice import worded
 from sparselife.errors import MemoryCapReached, PatternError, remedies
 
 EXAMPLES = {"size": (36, 30), "formats": ["rle"], "name": "glider", "scale": 8}

@@ -35,7 +35,7 @@ small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300
 
 def saved_and_loaded(board, name):
     save(board, saving.target(name), GifOptions(), Controls.unwatched())
-    loaded = load(read_file(Path(name)), Choices())
+    loaded = load(read_file(name), Choices())
     assert not loaded.notices
     return loaded.value
 
@@ -82,8 +82,8 @@ def test_files_that_an_earlier_version_saved(run, name):
 
 
 def test_a_drawing_that_an_earlier_version_kept(run):
-    paths.state_folder().mkdir()
-    (paths.state_folder() / "last.mc").write_bytes((DATA / "saved/last.mc").read_bytes())
+    paths.make_folder_for(paths.state_file("last.mc"))
+    Path(paths.state_file("last.mc")).write_bytes((DATA / "saved/last.mc").read_bytes())
     assert run("load last; assert generation == 4; cells").cells == drawn(".O. ..O OOO", 1, 1)
     assert run("load last; reset; cells").cells == GLIDER
 
@@ -124,7 +124,7 @@ def test_a_failed_write_leaves_the_old_file(failure):
 
     Path("a.rle").write_text("old")
     with pytest.raises(type(failure)):
-        paths.write_atomically(Path("a.rle"), chunks())
+        paths.write_atomically("a.rle", chunks())
     assert os.listdir() == ["a.rle"] and Path("a.rle").read_text() == "old"
 
 

@@ -49,12 +49,14 @@ def save_board(context: Context, path: str, format: str | None = None, **options
 
     name = strip_controls(str(target.path))
     is_foreign = (
-        os.path.isfile(target.path) and target.path.resolve() not in session.state.own_files
+        os.path.isfile(target.path) and os.path.realpath(target.path) not in session.state.own_files
     )
     if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
         yield status("not saved")
         return
     result = save(board, target, GifOptions(**options), context.controls)
-    session.state = session.state.saved_to(target.path, holds_cells=target.format in saving.WRITERS)
+    session.state = session.state.saved_to(
+        str(target.path), holds_cells=target.format in saving.WRITERS
+    )
     yield from context.warn(result)
     yield status(f"saved {name}")

@@ -3,8 +3,7 @@
 from time import monotonic
 
 from sparselife.commands.context import Context, Messages, Viewing, status, status_line, warnings
-from sparselife.commands.handlers import reports
-from sparselife.commands.table import DELAY, Argument, command
+from sparselife.commands.table import COMMANDS, DELAY, Argument, command
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
@@ -61,7 +60,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
         return
     yield from step_board(context, _BLIND_RUN if count is None else count)
     try:
-        yield from reports.show(context)
+        yield from COMMANDS["show"].handler(context)
     except LifeError as too_large:
         yield from warnings([Notice(too_large.cause, too_large.remedy)])
 

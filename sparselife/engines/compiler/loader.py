@@ -1,6 +1,6 @@
 """Starts the compiler only when a kernel is wanted, and keeps what it made."""
 
-import threading
+from _thread import allocate_lock
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -12,7 +12,7 @@ from sparselife.model.rule import Rule
 _COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
 _NEXT_KERNEL = 0.04
 
-_lock = threading.Lock()  # LLVM's global context serves one thread at a time
+_lock = allocate_lock()  # LLVM's global context serves one thread at a time
 _loaded: dict[tuple[str, Rule], Any] = {}
 
 
@@ -48,6 +48,8 @@ def expected_wait(name: str, rule: Rule) -> float:
 
 
 def compile_in_background(name: str, rule: Rule) -> None:
+    import threading
+
     def work() -> None:
         with suppress(CompilerBroken):  # the caller is doing without it already
             compiled(name, rule)

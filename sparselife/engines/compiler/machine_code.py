@@ -22,12 +22,12 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
     """The entry points of the module of this name, as attributes."""
     kernel = import_module(name)
-    path = paths.cache_folder() / f"{name.rpartition('.')[2]}-{_fingerprint(kernel, rule)}.kernel"
+    path = paths.cache_file(f"{name.rpartition('.')[2]}-{_fingerprint(kernel, rule)}.kernel")
     code = _read_checked(path)
     if code is None:
         code = object_code(kernel, rule)
         with suppress(OSError):  # without a cache, the next process compiles again
-            path.parent.mkdir(parents=True, exist_ok=True)
+            paths.make_folder_for(path)
             paths.write_atomically(path, [_digest(path, code), code])
     return linked(kernel, code)
 
@@ -89,14 +89,14 @@ def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
     return digest.hexdigest()[:24]
 
 
-def _digest(path: Path, code: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + code).digest()
+def _digest(path: str, code: bytes) -> bytes:
+    return hashlib.sha256(Path(path).name.encode() + code).digest()
 
 
-def _read_checked(path: Path) -> bytes | None:
+def _read_checked(path: str) -> bytes | None:
     """Damaged machine code would crash the process, so each file starts with a checksum."""
     try:
-        data = path.read_bytes()
+        data = Path(path).read_bytes()
     except OSError:
         return None
     digest, code = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]

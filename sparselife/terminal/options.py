@@ -1,0 +1,65 @@
+"""The command line's flags."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from sparselife.errors import LifeError
+from sparselife.model.rule import Rule
+from sparselife.version import VERSION
+
+_EXAMPLES = """examples:
+  sparselife                         the shell; `help` there lists the commands
+  sparselife gun                     watch a pattern from the library, or a file
+  sparselife -c "load glider; run"   run commands and exit
+  sparselife demo.life               run a script"""
+
+
+class Options(NamedTuple):
+    commands: list[str]
+    quiet: bool = False
+    stays: bool = False
+    file: str | None = None
+    size: str | None = None
+    rule: Rule | None = None
+
+
+def parse(words: list[str]) -> Options:
+    # argparse is a seventh of a one-liner's time, so the commonest form does without it.
+    quiet = words[:1] == ["-q"]
+    rest = words[quiet:]
+    if len(rest) == 2 and rest[0] == "-c" and not rest[1].startswith("-"):
+        return Options(rest[1:], quiet)
+    return Options(**vars(_parser().parse_args(words)))
+
+
+def _parser() -> Any:
+    import argparse
+
+    from sparselife.commands.advice import worded
+    from sparselife.commands.handlers.edits import checked_size
+
+    def checked(parse: Callable[[str], object]) -> Callable[[str], object]:
+        def check(text: str) -> object:
+            try:
+                return parse(text)
+            except LifeError as error:
+                raise argparse.ArgumentTypeError(worded(error)) from None
+
+        return check
+
+    parser = argparse.ArgumentParser(
+        prog="sparselife",
+        description="Conway's Game of Life for the terminal.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # a later flag could make today's abbreviation ambiguous
+    )
+    add = parser.add_argument
+    add("file", nargs="?", metavar="PATTERN|SCRIPT", help="a pattern to watch, or a .life script")
+    add("-c", dest="commands", action="append", default=[], help="run these; may be repeated")
+    add("-i", dest="stays", action="store_true", help="stay in the shell afterwards")
+    add("-q", dest="quiet", action="store_true", help="no status lines or progress")
+    add("--size", type=checked(checked_size), help="the world: 200x100, inf, fit, ...")
+    add("--rule", type=checked(Rule.parse), help="the rule: B36/S23, highlife, ...")
+    add("--version", action="version", version=f"sparselife {VERSION}")
+    return parser
