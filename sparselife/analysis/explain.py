@@ -10,7 +10,7 @@ from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
 from sparselife.support.text import counted
 
-_SIGHT = 48  # cells around the one that is asked about
+_SEARCH_RADIUS = 48  # cells around the one that is asked about
 _MOST_CELLS, _LONGEST_PERIOD = 300, 48
 
 
@@ -73,15 +73,15 @@ def _takes(outcome: str, counts: frozenset[int]) -> str:
 def _object_at(board: Board, cell: Cell) -> str | None:
     """The name, or else the apgcode, of the periodic object that a cell is in or beside."""
     world = board.world
-    sight = Box(*cell, *cell).grown(_SIGHT)
+    nearby = Box(*cell, *cell).grown(_SEARCH_RADIUS)
     places = (
         world.wrap((x, y))
-        for x in (sight.left, cell[0], sight.right)
-        for y in (sight.top, cell[1], sight.bottom)
+        for x in (nearby.left, cell[0], nearby.right)
+        for y in (nearby.top, cell[1], nearby.bottom)
     )
-    live = set(board.cells.cropped(sight))
+    live = set(board.cells.cropped(nearby))
     for place in filter(None, places) if world.sides else ():  # what lies beyond a joined edge
-        live.update(board.cells.cropped(Box(*place, *place).grown(_SIGHT)))
+        live.update(board.cells.cropped(Box(*place, *place).grown(_SEARCH_RADIUS)))
     start = next((other for other in (cell, *world.neighbours(cell)) if other in live), None)
     # In some phases an object falls into pieces that lie well apart.
     for reach in (2, 4, 8) if start else ():

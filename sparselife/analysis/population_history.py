@@ -14,7 +14,7 @@ from sparselife.model.cells import Cells
 if TYPE_CHECKING:
     from sparselife.analysis.native_history import NativeHistory
 
-_BLIND_RUN = 256  # generations, where it costs too much to watch for a period on the way
+_UNWATCHED_RUN = 256  # generations, where it costs too much to watch for a period on the way
 _MOST_TO_SORT_IN_PYTHON = 20_000  # cells times generations
 
 
@@ -43,7 +43,7 @@ class PopulationHistory:
         if native := self._shortcuts():
             self.populations += native.run_until_periodic(most)
         else:
-            self.run(min(most, _BLIND_RUN))
+            self.run(min(most, _UNWATCHED_RUN))
 
     def clusters(self, span: int) -> list[Cluster] | None:
         """Run on, and give the cells from before that in groups that kept apart all the while."""

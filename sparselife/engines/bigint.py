@@ -30,7 +30,7 @@ class BigInt(Framed):
         self._west = self._columns(0, self._depth, box.height)
         self._east = self._west << box.width - self._depth
         # Beyond a dead edge nothing may live, not even between two refreshes of the ghosts.
-        self._habitat = self._bands(self._with_ghosts(self._inside))
+        self._live_masks = self._bands(self._with_ghosts(self._inside))
 
     def _columns(self, left: int, width: int, height: int) -> int:
         row = (((1 << width) - 1) << left).to_bytes(self._row // 8, "little")
@@ -38,11 +38,11 @@ class BigInt(Framed):
 
     def _run(self, limit: int) -> int:
         generations = min(limit, self._depth)
-        with self.cancellation.allowed() if len(self._habitat) > 1 else nullcontext():
+        with self.cancellation.allowed() if len(self._live_masks) > 1 else nullcontext():
             bands = self._bands(self._with_ghosts(self._bits))
-            for index, habitat in enumerate(self._habitat):
+            for index, mask in enumerate(self._live_masks):
                 for _ in range(generations):
-                    bands[index] = step_rows(self.setting.rule, bands[index], self._row) & habitat
+                    bands[index] = step_rows(self.setting.rule, bands[index], self._row) & mask
         self._bits = self._joined(bands) & self._inside
         return generations
 

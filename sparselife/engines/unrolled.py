@@ -1,7 +1,7 @@
 """Lets an engine for the plane step a torus, a tube or a walled world.
 
-News travels one cell a generation, so the world and a border of copies n cells deep are right for
-n generations; then crop, and begin again.
+A change spreads by at most one cell a generation, so the world and a border of copies n cells deep
+are right for n generations; then crop, and begin again.
 """
 
 from collections.abc import Sequence

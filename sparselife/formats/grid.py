@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sparselife.formats import limits
-from sparselife.formats.lines import Facts, Line, rule_text
+from sparselife.formats.lines import FileFacts, Line, rule_text
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -37,14 +37,14 @@ def without_decimals(row: str) -> str:
     )
 
 
-def read_header(header: re.Match[str], facts: Facts) -> None:
+def read_header(header: re.Match[str], facts: FileFacts) -> None:
     facts.world = PLANE
     facts.set_rule(header[1])
     facts.corner = numerals.integer(header[2]), numerals.integer(header[3])
     facts.set_generation(header[4])
 
 
-def read(lines: list[Line], facts: Facts) -> PatternFile:
+def read(lines: list[Line], facts: FileFacts) -> PatternFile:
     # A spreadsheet's empty cell is dead. If zeros are spelled out, an empty row is skipped.
     has_zeros = any("0" in line.text for line in lines)
     rows = [(line, row) for line in lines if (row := _digits(line, has_zeros))]
@@ -64,7 +64,7 @@ def _digits(line: Line, has_zeros: bool) -> str:
     return (_EMPTY_FIELD.sub("0", row) if has_fields else row).translate(_NO_SEPARATORS)
 
 
-def read_dollars(lines: list[Line], facts: Facts) -> PatternFile:
+def read_dollars(lines: list[Line], facts: FileFacts) -> PatternFile:
     """Each digit is followed by `$`, 2 is a cell that died, and the grid is a world with walls."""
     rows = []
     for line in lines:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from sparselife.formats import apgcode, grid, life105, life106, plaintext, rle
-from sparselife.formats.lines import Facts, Line, numbered, split_tag
+from sparselife.formats.lines import FileFacts, Line, numbered, split_tag
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 
@@ -39,7 +39,7 @@ def read(text: str) -> PatternFile | None:
     if _BLOCK_CORNER.search(text):
         comments = [line for line in above if not is_content(line)]
         return with_warning_of(words, life105.read(comments + inside))
-    facts = Facts()
+    facts = FileFacts()
     for line in lines:
         if line.text and not is_content(line) and not is_row(line):
             _read_comment(line, facts)
@@ -86,8 +86,8 @@ def _is_rle(sample: list[str]) -> bool:
 
 
 def _reader_for(
-    sample: list[str], facts: Facts
-) -> Callable[[list[Line], Facts], PatternFile] | None:
+    sample: list[str], facts: FileFacts
+) -> Callable[[list[Line], FileFacts], PatternFile] | None:
     if grid.DOLLAR_ROW.fullmatch(sample[0]):
         return grid.read_dollars
     is_grid = not any(grid.without_decimals(row).strip(grid.SYMBOLS) for row in sample)
@@ -103,7 +103,7 @@ def _reader_for(
     return plaintext.read if sample[0].strip()[0] in plaintext.LIVE + "._…" else None
 
 
-def _read_comment(line: Line, facts: Facts) -> None:
+def _read_comment(line: Line, facts: FileFacts) -> None:
     with line.error_context():
         if header := grid.HEADER.fullmatch(line.text):
             grid.read_header(header, facts)

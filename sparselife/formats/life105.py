@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sparselife.formats.lines import Facts, Line, pair, split_tag
+from sparselife.formats.lines import FileFacts, Line, pair, split_tag
 from sparselife.formats.plaintext import row_bits
 from sparselife.model.cells import bitmap
 from sparselife.model.cells.bitmap import Stretch
@@ -12,12 +12,12 @@ from sparselife.support.text import quoted
 
 
 def read(lines: Iterable[Line]) -> PatternFile:
-    facts = Facts()
+    facts = FileFacts()
     cells = bitmap.from_stretches(_stretches(lines, facts))
     return facts.pattern(cells, is_positioned=facts.corner is not None)
 
 
-def _stretches(lines: Iterable[Line], facts: Facts) -> Iterator[Stretch]:
+def _stretches(lines: Iterable[Line], facts: FileFacts) -> Iterator[Stretch]:
     x = y = 0
     for line in lines:
         text = line.text.lstrip()
@@ -38,7 +38,7 @@ def _stretches(lines: Iterable[Line], facts: Facts) -> Iterator[Stretch]:
                 read_comment(tag, rest, facts)
 
 
-def read_comment(tag: str, text: str, facts: Facts) -> None:
+def read_comment(tag: str, text: str, facts: FileFacts) -> None:
     if tag.upper() == "R":
         facts.set_rule(text)
     elif tag.upper() == "N" and not text:

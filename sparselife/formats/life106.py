@@ -6,7 +6,7 @@ from itertools import islice
 
 from sparselife.formats import limits
 from sparselife.formats.life105 import read_comment
-from sparselife.formats.lines import Facts, Line, split_tag
+from sparselife.formats.lines import FileFacts, Line, split_tag
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import PatternFile
@@ -17,11 +17,11 @@ ROW = re.compile(r'[\s("]*([-+]?[0-9]+)[\s,;"]+([-+]?[0-9]+)[\s)",;]*')
 _MOST_CELLS = 10_000_000  # what fits in the limit on a file's size
 
 
-def read(lines: Iterable[Line], facts: Facts) -> PatternFile:
+def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     return facts.pattern(Cells.of(_cells(lines, facts)), is_positioned=True)
 
 
-def _cells(lines: Iterable[Line], facts: Facts) -> Iterator[Cell]:
+def _cells(lines: Iterable[Line], facts: FileFacts) -> Iterator[Cell]:
     for line in lines:
         match = ROW.fullmatch(line.text)
         if match and len(line.text) < numerals.MAX_DIGITS:

@@ -65,7 +65,7 @@ def pair(text: str) -> Cell | None:
     return (numerals.integer(match[1]), numerals.integer(match[2])) if match else None
 
 
-class Facts:
+class FileFacts:
     """Gathered while a file is read."""
 
     def __init__(self, world: World | None = None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sparselife.errors import LifeError
 from sparselife.formats.limits import MAX_LEVEL
-from sparselife.formats.lines import Facts, Line, note_lines, rule_text, split_tag
+from sparselife.formats.lines import FileFacts, Line, note_lines, rule_text, split_tag
 from sparselife.model.cells import Cells, bitmap, block, tree
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
@@ -26,7 +26,7 @@ def _corner(level: int) -> Cell:
 
 def read(lines: Iterable[Line]) -> PatternFile:
     """The lines after `[M2]`. The tree is kept as it is, never expanded."""
-    facts, nodes = Facts(world=PLANE), Nodes()
+    facts, nodes = FileFacts(world=PLANE), Nodes()
     squares: list[tuple[int, Square]] = [(0, 0)]  # each with its level; number 0 is empty
     for line in lines:
         text = line.text.strip()
@@ -44,7 +44,7 @@ def read(lines: Iterable[Line]) -> PatternFile:
     return facts.pattern(cells, is_positioned=True)
 
 
-def _read_comment(comment: str, facts: Facts) -> None:
+def _read_comment(comment: str, facts: FileFacts) -> None:
     tag, text = split_tag(comment)
     if tag.upper() == "R":
         facts.set_rule(text)
@@ -64,7 +64,7 @@ def _leaf(line: Line) -> int:
 
 
 def _node(
-    line: Line, squares: list[tuple[int, Square]], nodes: Nodes, facts: Facts
+    line: Line, squares: list[tuple[int, Square]], nodes: Nodes, facts: FileFacts
 ) -> tuple[int, Square]:
     match = _NODE.search(line.text)
     if not match or match[0] != line.text.strip():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sparselife.formats import limits
-from sparselife.formats.lines import Facts, Line, note_lines
+from sparselife.formats.lines import FileFacts, Line, note_lines
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -24,7 +24,7 @@ def row_bits(line: Line) -> int:
     return bitmap.from_digits(row.translate(_AS_DIGITS))
 
 
-def read(rows: list[Line], facts: Facts) -> PatternFile:
+def read(rows: list[Line], facts: FileFacts) -> PatternFile:
     """An empty line is an empty row."""
     if any("." in row.text for row in rows) and _are_spaced(rows):
         rows = [row._replace(text=row.text.strip()[::2]) for row in rows]
@@ -37,7 +37,7 @@ def _are_spaced(rows: list[Line]) -> bool:
     return is_wide and all(_SPACED.fullmatch(row.text) for row in rows)
 
 
-def read_comment(comment: str, facts: Facts) -> None:
+def read_comment(comment: str, facts: FileFacts) -> None:
     text = comment.lstrip()[1:]
     label, _, rest = text.partition(":")
     tag = {"name": "N", "author": "O"}.get(label.strip().lower(), "")

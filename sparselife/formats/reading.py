@@ -12,7 +12,7 @@ from sparselife.formats import (
     wrappers,
 )
 from sparselife.formats.decoding import position, tidy
-from sparselife.formats.lines import Facts, Line, numbered
+from sparselife.formats.lines import FileFacts, Line, numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
@@ -55,5 +55,7 @@ def _read_signed(text: str, signature: re.Match[str]) -> PatternFile:
     if signature["macrocell"]:
         pattern = macrocell.read(lines)
     else:
-        pattern = life105.read(lines) if signature["life"] == "5" else life106.read(lines, Facts())
+        pattern = (
+            life105.read(lines) if signature["life"] == "5" else life106.read(lines, FileFacts())
+        )
     return with_warning_of(skipped[::-1], pattern)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sparselife.formats import limits, rle_body
 from sparselife.formats.decoding import position
 from sparselife.formats.lines import (
-    Facts,
+    FileFacts,
     error_context_at,
     note_lines,
     numbered,
@@ -38,7 +38,7 @@ _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
 def read(text: str, header: re.Match[str] | None, start: int = 0) -> PatternFile:
     """The pattern after a header; or, with none, the one whose body begins at `start`."""
-    facts, size = Facts(), (0, 0)
+    facts, size = FileFacts(), (0, 0)
     for line in numbered(text[: header.start() if header else start]):
         if line.text.lstrip().startswith("#"):
             with line.error_context():
@@ -61,7 +61,7 @@ def read(text: str, header: re.Match[str] | None, start: int = 0) -> PatternFile
     return facts.pattern(cells.shifted(*corner), facts.corner is not None)
 
 
-def _read_fields(text: str, start: int, facts: Facts) -> int:
+def _read_fields(text: str, start: int, facts: FileFacts) -> int:
     """Each `name = value` from `start` on; returns where they end."""
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         start = end.start()
@@ -71,7 +71,7 @@ def _read_fields(text: str, start: int, facts: Facts) -> int:
     return start
 
 
-def _read_comment(comment: str, facts: Facts) -> None:
+def _read_comment(comment: str, facts: FileFacts) -> None:
     tag, rest = split_tag(comment)
     if _EXTENSION.match(comment):
         facts.world = facts.world or PLANE

@@ -9,7 +9,7 @@ from itertools import islice
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats.decoding import position
 from sparselife.formats.limits import MAX_CELLS
-from sparselife.formats.lines import Facts
+from sparselife.formats.lines import FileFacts
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.cells.bitmap import Stretch
 from sparselife.support import numerals
@@ -33,7 +33,7 @@ class _Fault(Exception):
     """A cause, and its index among the body's characters other than spaces."""
 
 
-def read(text: str, start: int, end: int, facts: Facts) -> Cells:
+def read(text: str, start: int, end: int, facts: FileFacts) -> Cells:
     """The cells of a body, with its corner at (0, 0)."""
     body = text[start:end]
     if "#" in body:
@@ -62,7 +62,7 @@ def end(text: str, start: int) -> int:
     return len(text)
 
 
-def _plain_runs(body: str, facts: Facts) -> bytes:
+def _plain_runs(body: str, facts: FileFacts) -> bytes:
     """Every dialect as digits, `b` and `o`, with a line end for `$`."""
     data = body.encode("ascii", "replace").translate(None, _SPACES)
     if facts.has_marked_states:

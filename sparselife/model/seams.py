@@ -15,14 +15,14 @@ def lies_across(cells: Cells, world: World) -> bool:
     """Whether cells on the two sides of a joined edge are close enough to belong together."""
     if world.has_walls or not world.sides or not cells.bounds:
         return False
-    inland = world.spanning(cells.bounds.grown(_REACH)).grown(-_REACH)
-    coast = set(islice(cells - cells.cropped(inland), _MOST_CELLS))
+    interior = world.spanning(cells.bounds.grown(_REACH)).grown(-_REACH)
+    near_edge = set(islice(cells - cells.cropped(interior), _MOST_CELLS))
     offsets = list(product(range(-_REACH, _REACH + 1), repeat=2))
     return any(
         not Box(x, y, x, y).grown(_REACH).holds(other)
-        for x, y in coast
+        for x, y in near_edge
         for dx, dy in offsets
-        if (other := world.wrap((x + dx, y + dy))) and other in coast
+        if (other := world.wrap((x + dx, y + dy))) and other in near_edge
     )
 
 

@@ -183,8 +183,8 @@ class World(NamedTuple):
         if not self.is_plain or not self.has_room_for(box):
             return Cells.of(filter(None, map(self.wrap, cells)))
         inside = EMPTY
-        for dx in _laps(box.left, box.right, self.width):
-            for dy in _laps(box.top, box.bottom, self.height):
+        for dx in _copy_starts(box.left, box.right, self.width):
+            for dy in _copy_starts(box.top, box.bottom, self.height):
                 inside |= self.clipped(cells.shifted(-dx, -dy))
         return inside
 
@@ -210,7 +210,7 @@ _TWISTED_NAMES = {
 }
 
 
-def _laps(low: int, high: int, side: int | None) -> range:
+def _copy_starts(low: int, high: int, side: int | None) -> range:
     """Where the copies of the world begin that this stretch of one axis runs through."""
     return range(low - low % side, high + 1, side) if side else range(1)
 

@@ -11,7 +11,7 @@ from sparselife.model.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, World
 from sparselife.operations.result import Result
 
-_ELBOW_ROOM = 8  # free cells that the default torus must leave on each side of a pattern
+_LEAST_CLEARANCE = 8  # free cells that the default torus must leave on each side of a pattern
 
 
 class Choices(NamedTuple):
@@ -43,7 +43,7 @@ def _world_for(pattern: PatternFile, chosen: World | None) -> World:
     if chosen or pattern.world:
         return chosen or PLANE
     box = _positioned(pattern, DEFAULT_WORLD).bounds
-    return DEFAULT_WORLD if DEFAULT_WORLD.covers(box and box.grown(_ELBOW_ROOM)) else PLANE
+    return DEFAULT_WORLD if DEFAULT_WORLD.covers(box and box.grown(_LEAST_CLEARANCE)) else PLANE
 
 
 def _positioned(pattern: PatternFile, world: World) -> Cells:

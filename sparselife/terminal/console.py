@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]
 
-_PATIENCE, _REFRESH = 0.5, 0.1  # seconds before a progress bar shows, and between its updates
+_BAR_DELAY, _BAR_REFRESH = 0.5, 0.1  # seconds
 _COLOURS = {"error": 31, "warning": 33}
 
 
@@ -95,12 +95,12 @@ class Console(Host):
 
     @contextmanager
     def progress(self, noun: str, total: int) -> Iterator[Callable[[int], None]]:
-        due = monotonic() + _PATIENCE
+        due = monotonic() + _BAR_DELAY
 
         def show(done: int) -> None:
             nonlocal due
             if monotonic() >= due and not self.quiet and is_capable(sys.stderr):
-                due, self._has_bar = monotonic() + _REFRESH, True
+                due, self._has_bar = monotonic() + _BAR_REFRESH, True
                 line = progress_bar(noun, done, total) + "  (Ctrl-C stops)"
                 width = self.screen_size()[0] - 1
                 print(end=f"\r{line[:width]}\x1b[K", file=sys.stderr, flush=True)

@@ -30,7 +30,7 @@ def run(view: Viewport) -> None:
 
 def _take_events(view: Viewport) -> bool:
     """Wait for the first; then take those behind it too, so that a held key never lags."""
-    event = view.screen.event(IDLE if view.overlay else view.player.patience())
+    event = view.screen.event(IDLE if view.overlay else view.player.seconds_until_due())
     if event is None:
         return False
     deadline = monotonic() + _LONGEST_BURST

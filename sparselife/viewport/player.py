@@ -16,9 +16,9 @@ from sparselife.viewport.recent_stats import RecentStats
 from sparselife.viewport.speed import Speed
 
 IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due
-_GLANCE = 0.01  # how long to wait for a step before looking for keys again
+_KEY_POLL_SECONDS = 0.01  # how long to wait for a step before looking for keys again
 _LONGEST_FRAME = 0.25  # after which a step shows how far it has come
-_TRIFLE = 32  # blocks times generations: a step that is quicker than starting a thread
+_MOST_WORK_WITHOUT_THREAD = 32  # blocks times generations
 
 
 class _Job:
@@ -26,7 +26,7 @@ class _Job:
         self.result: Result[Board] | None = None
         self.is_cancelled = False
         self._done = threading.Event()
-        if board.cells.block_count * generations <= _TRIFLE:
+        if board.cells.block_count * generations <= _MOST_WORK_WITHOUT_THREAD:
             self._work(board, generations, stepper)
         else:
             arguments = board, generations, stepper
@@ -85,7 +85,7 @@ class Player:
         job, self._job = self._job, None
         if job:
             job.is_cancelled = True
-            if not job.wait(_GLANCE):
+            if not job.wait(_KEY_POLL_SECONDS):
                 self.renew_stepper()  # the old one is still busy
 
     def set_speed(self, speed: Speed) -> None:
@@ -107,7 +107,7 @@ class Player:
     def restart_stats(self) -> None:
         self.stats = RecentStats(self.session.board)
 
-    def patience(self) -> float:
+    def seconds_until_due(self) -> float:
         """How long the caller may wait for a key before the next `tick`."""
         if self._job or self._goal is not None:
             return 0
@@ -117,9 +117,9 @@ class Player:
 
     def tick(self) -> bool:
         """Do what is due, and say whether the board has changed."""
-        if self._job is None and self.patience() == 0 and not self.has_finished:
+        if self._job is None and self.seconds_until_due() == 0 and not self.has_finished:
             self._job = self._next_job()
-        if self._job is None or not self._job.wait(_GLANCE):
+        if self._job is None or not self._job.wait(_KEY_POLL_SECONDS):
             return False
         assert self._job.result
         result, self._job = self._job.result, None

@@ -55,7 +55,7 @@ class Viewer:
         deadline = time.monotonic() + 60
         while not holds():
             assert time.monotonic() < deadline, self.text
-            time.sleep(self.view.player.patience())
+            time.sleep(self.view.player.seconds_until_due())
             self.view.tick()
             draw(self.view)
 

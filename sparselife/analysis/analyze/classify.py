@@ -44,7 +44,7 @@ def _follow(
 ) -> Outcome | None:
     stepper, last = Stepper(memory=history.setting.memory), limit or DEFAULT_LIMIT
     populations, world = history.populations, board.world
-    wrong_spans, next_blind_try = 0, 4 * guesses.FIRST_CHECKPOINT
+    wrong_spans, next_try_without_span = 0, 4 * guesses.FIRST_CHECKPOINT
     for _ in guesses.checkpoints(history, last):
         watch(history.age)
         if populations[-1] == 0:
@@ -61,8 +61,8 @@ def _follow(
         elif not world.box and (steady := growth.steady_growth(populations, box, world)):
             now = board._replace(cells=history.cells())
             return outcomes.Grows(*growth.with_true_period(steady, now, box, stepper), history.age)
-        elif world == PLANE and history.age >= next_blind_try:
-            next_blind_try *= 8
+        elif world == PLANE and history.age >= next_try_without_span:
+            next_try_without_span *= 8
             has_stayed = box.grown(_SPARK_REACH).covers(history.cells().bounds or box)
             if has_stayed and (settled := proofs.prove_each_settled(history, history.age // 2)):
                 return _settled(board, settled, history, stepper)

@@ -12,9 +12,9 @@ from sparselife.model.world import World
 
 # A gun may be aimed at something far off. Before growth is believed, it must have been steady
 # for long enough that a slow ship could have crossed the whole pattern, or reached an edge.
-_SLOWEST_SHIP = 12
+_SLOWEST_SHIP_PACE = 12  # generations a cell
 _LEAST_PERIODS = 8
-_HIDDEN_BARRELS = 8
+_MOST_PERIOD_MULTIPLES = 8
 
 
 class Growth(NamedTuple):
@@ -29,14 +29,14 @@ def steady_growth(populations: "array[int]", start: Box, world: World) -> Growth
         return None
     since, gained = periodicity.onset(gains, period), sum(gains[-period:])
     diameter = max(start.width, start.height, *world.sides) + since + period
-    needed = max(_SLOWEST_SHIP * diameter, _LEAST_PERIODS * period)
+    needed = max(_SLOWEST_SHIP_PACE * diameter, _LEAST_PERIODS * period)
     return Growth(period, gained) if gained > 0 and len(gains) - since >= needed else None
 
 
 def with_true_period(growth: Growth, now: Board, start: Box, stepper: Stepper) -> Growth:
     """A gun that fires two ways in turn has a longer period than its population shows."""
     board = now
-    for multiple in range(1, _HIDDEN_BARRELS + 1):
+    for multiple in range(1, _MOST_PERIOD_MULTIPLES + 1):
         board = stepper.step(board, growth.period)
         if board.cells.cropped(start) == now.cells.cropped(start):
             return Growth(multiple * growth.period, multiple * growth.cells)

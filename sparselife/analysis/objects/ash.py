@@ -75,8 +75,8 @@ class Ash(NamedTuple):
         # Most ships are clear of all that stands still, which one box around it shows.
         xs, ys, _ = zip(*still, strict=True)
         reach = max(orbit.reach for _, _, orbit in still)
-        home = _Body(Box(min(xs), min(ys), max(xs), max(ys)).grown(reach), 0, 0, 1)
-        near = [ship for ship in ships if _may_meet(ship, home, self.world)]
+        still_objects = _Body(Box(min(xs), min(ys), max(xs), max(ys)).grown(reach), 0, 0, 1)
+        near = [ship for ship in ships if _may_meet(ship, still_objects, self.world)]
         return not any(_may_meet(a, _Body.of(b), self.world) for a in near for b in still)
 
 
@@ -110,14 +110,14 @@ def _may_meet(ours: _Body, theirs: _Body, world: World) -> bool:
     if not (vx or vy):  # they were seen to keep apart for a whole period
         return False
     a, b, start, end = ours.box, theirs.box, 0.0, inf
-    for side, speed, ahead, behind, jerk in (
+    for side, speed, ahead, behind, stride in (
         (world.width, vx, b.left - a.right, b.right - a.left, abs(ours.dx) + abs(theirs.dx)),
         (world.height, vy, b.top - a.bottom, b.bottom - a.top, abs(ours.dy) + abs(theirs.dy)),
     ):
         if side:  # a ship comes round again, so distance along this axis proves nothing
             continue
-        # A box moves in jerks, so it trails its glide by up to one period's travel.
-        ahead, behind = ahead - REACH - jerk, behind + REACH + jerk
+        # A box moves once a period, so it may be a whole stride behind its steady glide.
+        ahead, behind = ahead - REACH - stride, behind + REACH + stride
         if speed < 0:
             speed, ahead, behind = -speed, -behind, -ahead
         if behind < 0 or (ahead > 0 and not speed):

@@ -35,19 +35,21 @@ def parts(phases: list[frozenset[Cell]], rule: Rule) -> list[frozenset[Cell]]:
             for cell in sorted(next_generation(own[time], rule, PLANE) ^ own[time + 1])
         ]
 
-    def helpers(faults: list[Event], groups: Set[Group]) -> list[Group]:
+    def groups_near(faults: list[Event], groups: Set[Group]) -> list[Group]:
         near = {(time, other) for time, cell in faults for other in PLANE.neighbours(cell)}
         return sorted((group for group in groups if not near.isdisjoint(group)), key=min)
 
     @cache
     def finest(groups: frozenset[Group]) -> frozenset[Group]:
-        while needy := min(filter(faults, groups), key=min, default=None):
-            others = groups - {needy}
+        while incomplete := min(filter(faults, groups), key=min, default=None):
+            others = groups - {incomplete}
             if len(groups) <= _FEW_GROUPS:
-                choices = helpers(faults(needy)[:1], others)
-                return max((finest(others - {one} | {needy | one}) for one in choices), key=len)
-            joined = helpers(faults(needy), others)
-            groups = others.difference(joined) | {needy.union(*joined)}
+                choices = groups_near(faults(incomplete)[:1], others)
+                return max(
+                    (finest(others - {one} | {incomplete | one}) for one in choices), key=len
+                )
+            joined = groups_near(faults(incomplete), others)
+            groups = others.difference(joined) | {incomplete.union(*joined)}
         return groups
 
     groups = sorted(finest(frozenset(_islands(phases))), key=min)

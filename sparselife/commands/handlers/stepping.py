@@ -16,7 +16,7 @@ from sparselife.support import numerals
 COUNT = Argument("count", "N", numerals.count, optional=True)
 
 _LONG_STEP = 2.0  # seconds
-_BLIND_RUN = 100  # generations that `run` makes where nobody can watch
+_RUN_WITHOUT_TERMINAL = 100  # generations
 
 
 def _advanced(context: Context, board: Board, count: int) -> Result[Board]:
@@ -58,7 +58,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
     if context.host.view(context.session, Viewing(count, delay)):
         yield status_line(context.board)
         return
-    yield from step_board(context, _BLIND_RUN if count is None else count)
+    yield from step_board(context, _RUN_WITHOUT_TERMINAL if count is None else count)
     try:
         yield from COMMANDS["show"].handler(context)
     except LifeError as too_large:

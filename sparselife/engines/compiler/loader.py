@@ -17,6 +17,7 @@ _loaded: dict[tuple[str, Rule], Any] = {}
 
 
 def compiled(name: str, rule: Rule) -> Any:
+    """The entry points of the kernel in the module of this name."""
     with _lock:
         if (name, rule) not in _loaded:
             try:

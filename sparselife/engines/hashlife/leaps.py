@@ -19,7 +19,7 @@ from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 
 _FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
-_CAUTION = 64  # leaps to make after a collection before a longer one is tried
+_LEAPS_BEFORE_GROWING = 64  # once leaps have had to be shortened for lack of memory
 _MOST_BLOCKS_IN_SNAPSHOT = 256
 _RECORDED_PER_SLICE = 256  # generations
 
@@ -67,8 +67,8 @@ class HashLife(Engine):
     def _load(self, cells: Cells) -> None:
         self._tiling: Tiling | None = None  # put in the store by the next slice
         self._leap: _Leap | None = None
-        self._made, self._longest, self._caution = 0, _FIRST_LEAP, 0
-        self._stuck = False
+        self._made, self._longest, self._leaps_until_growth = 0, _FIRST_LEAP, 0
+        self._was_just_collected = False
         # In a world with sides a leap takes many squares, so it pays to look for a lap as well.
         self._takes_snapshots = bool(self.setting.world.sides)
 
@@ -103,9 +103,9 @@ class HashLife(Engine):
             self._collect_garbage(leap)
             return 0
         self._made += 1 << leap
-        self._stuck = False
-        if self._caution:
-            self._caution -= 1
+        self._was_just_collected = False
+        if self._leaps_until_growth:
+            self._leaps_until_growth -= 1
         else:
             self._longest = min(self._longest + 1, max(_FIRST_LEAP, self._made.bit_length()))
         return 1 << leap
@@ -132,12 +132,12 @@ class HashLife(Engine):
     def _collect_garbage(self, leap: int) -> None:
         """Start a new store with only the present cells. If one filled up with nothing to show
         for it, the leap is too long for the memory."""
-        if self._stuck:
+        if self._was_just_collected:
             if leap == 0 or self._tiling is None:
                 raise OutOfRoom
-            self._longest, self._caution = max(0, leap - 2), _CAUTION
+            self._longest, self._leaps_until_growth = max(0, leap - 2), _LEAPS_BEFORE_GROWING
         self.cells()
-        self._tiling, self._leap, self._stuck = None, None, True
+        self._tiling, self._leap, self._was_just_collected = None, None, True
         self._store = self._new_store(self.setting)
 
 
