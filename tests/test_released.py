@@ -19,6 +19,18 @@ CASES = [
     for case in json.loads(path.read_text(encoding="utf-8"))
 ]
 
+# Results that were wrong, and have been put right: each released line, and what stands there now.
+CORRECTIONS = {
+    # A torus that nobody chose made a saved gun wreck itself in Golly.
+    "x = 3, y = 3, rule = B3/S23:T80,40": (
+        "#C sparselife world: default\nx = 3, y = 3, rule = B3/S23"
+    ),
+}
+
+
+def corrected(lines):
+    return [new for line in lines for new in CORRECTIONS.get(line, line).split("\n")]
+
 
 def name_of(case):
     return case["python"] if "python" in case else shlex.join(case["arguments"])
@@ -62,9 +74,10 @@ def test_it_does_what_it_did(case, cli, capsys):
     if is_listing(case):
         assert names_in(out) >= names_in(case["out"])
         return
-    assert len(out) == len(case["out"])
-    assert list(map(without_new_keys, out, case["out"])) == case["out"]
+    wanted = corrected(case["out"])
+    assert len(out) == len(wanted)
+    assert list(map(without_new_keys, out, wanted)) == wanted
     if code == 2:  # above the error, argparse lists every flag that there is by now
         assert err[-1] == case["err"][-1]
     else:
-        assert without_new_warnings(err, case["err"]) == case["err"]
+        assert without_new_warnings(err, corrected(case["err"])) == corrected(case["err"])

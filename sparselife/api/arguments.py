@@ -5,6 +5,13 @@ from sparselife.model.rule import Rule
 from sparselife.model.world import World
 
 
+class _Unchosen(str):
+    """Equal to the text that a caller could give, but not the same object."""
+
+
+UNCHOSEN_SIZE = _Unchosen("80x40")
+
+
 def world_of(size: str) -> World:
     if not isinstance(size, str):
         raise TypeError(f'a size is text such as "80x40" or "inf", not {type(size).__name__}')

@@ -23,7 +23,8 @@ def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None)
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
-    return report(unwrapped(examine.analyze(life._board, limit, Controls.unwatched())))
+    found = unwrapped(examine.analyze(life._board, limit, Controls.unwatched()))
+    return report(found, life._board.world)
 
 
 @public

@@ -7,13 +7,13 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
-from sparselife.api.arguments import rule_of, world_of
+from sparselife.api.arguments import UNCHOSEN_SIZE, rule_of, world_of
 from sparselife.api.problems import public, unwrapped
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
-from sparselife.model.board import Board
+from sparselife.model.board import Board, Wrapping
 from sparselife.model.cells import Cells
 from sparselife.operations.load import Choices, load
 from sparselife.operations.save import save
@@ -28,7 +28,11 @@ class Life:
 
     @public
     def __init__(
-        self, cells: Iterable[tuple[int, int]] = (), *, size: str = "80x40", rule: str = "B3/S23"
+        self,
+        cells: Iterable[tuple[int, int]] = (),
+        *,
+        size: str = UNCHOSEN_SIZE,
+        rule: str = "B3/S23",
     ) -> None:
         """Cells wrap on joined sides; one past a dead edge is an error."""
         if isinstance(cells, str):
@@ -37,7 +41,9 @@ class Life:
         given = Cells.of((operator.index(x), operator.index(y)) for x, y in cells)
         if not world.covers(given.bounds) and None in map(world.wrap, given):
             raise LifeError(f"a cell is past the edge of the world, which is {world}")
-        self._board = Board(world.wrapped(given), world, rule_of(rule))
+        wrapping = Wrapping.WATCHED if world.covers(given.bounds) else Wrapping.CROSSED
+        wrapping = wrapping if size is UNCHOSEN_SIZE else Wrapping.CHOSEN
+        self._board = Board(world.wrapped(given), world, rule_of(rule), wrapping=wrapping)
         self._warm: list[Stepper] = []  # at most one, which `step` hands on to its result
 
     @classmethod

@@ -21,42 +21,30 @@ _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
 
 def analysis(found: Outcome, board: Board, limit: int | None) -> Iterator[str]:
-    headline, *details = _outcome(found, board.rule, limit)
-    yield headline + (f" ({board.world})" if board.world.sides else "")
-    yield from ("  " + line for line in details)
+    yield outcomes.headline(found) + (f" ({board.world})" if board.world.sides else "")
+    yield from ("  " + line for line in _details(found, board.rule, limit))
 
 
-def _outcome(found: Outcome, rule: Rule, limit: int | None) -> Iterator[str]:
+def _details(found: Outcome, rule: Rule, limit: int | None) -> Iterator[str]:
     match found:
-        case outcomes.Empty():
-            yield "empty: there are no live cells"
-        case outcomes.Repeats(motion, apgcode, name, objects):
-            how_often = f"period {motion.period:,}" if motion.kind != "still life" else ""
-            facts = ", ".join(filter(None, (motion.kind, motion.speed, how_often)))
-            yield f"{name}: {facts}" if name else facts
+        case outcomes.Repeats(motion, apgcode, objects=objects):
             if motion.speed:
                 yield f"moves by {motion.dx}, {motion.dy} every {_generations(motion.period)}"
             if apgcode:
                 yield f"apgcode {apgcode}"
             yield from _listed(objects or {}, rule)
-        case outcomes.Dies(generation):
-            yield f"dies out at generation {generation:,}"
-        case outcomes.Settles(generation, population, peak, peak_at, objects):
-            yield f"settles at generation {generation:,}, with {counted(population, 'cell')}"
+        case outcomes.Settles(peak=peak, peak_at=peak_at, objects=objects):
             if peak:
                 yield f"peak: {peak:,} cells at generation {peak_at:,}"
             if objects is None:
                 yield "what is left leans on the world's edges, so it has no list of objects"
             yield from _listed(objects or {}, rule)
-        case outcomes.Grows(period, growth, examined):
-            yield f"grows by {counted(growth, 'cell')} every {_generations(period)}"
+        case outcomes.Grows(examined=examined):
             yield f"steadily, as far as it was followed ({_generations(examined)})"
+        case outcomes.Undecided(examined) if examined < (limit or 1):
+            yield "it is too large to follow further; `engine --memory MB` raises the cap"
         case outcomes.Undecided(examined):
-            yield f"undecided after {_generations(examined)}"
-            if examined < (limit or 1):
-                yield "it is too large to follow further; `engine --memory MB` raises the cap"
-            else:
-                yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
+            yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
 
 
 def _listed(objects: dict[str, int], rule: Rule) -> Iterator[str]:

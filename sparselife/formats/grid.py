@@ -8,7 +8,7 @@ from sparselife.formats.lines import FileFacts, Line, rule_text
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.world import PLANE, Edges, World
+from sparselife.model.world import DEFAULT_WORLD, PLANE, Edges, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
 
@@ -88,6 +88,8 @@ def _check_even(rows: list[tuple[Line, str]]) -> None:
 
 def write(pattern: PatternFile) -> Iterator[str]:
     """All of a bounded world, under one comment line; `numpy.loadtxt` reads it."""
+    if pattern.is_from_default_world:  # no other program obeys this header
+        pattern = pattern._replace(world=DEFAULT_WORLD)
     world = pattern.world or PLANE
     x, y = world.middle
     live = pattern.cells.bounds or Box(0, 0, 0, 0)

@@ -22,6 +22,7 @@ _MARKED_RULE = re.compile(r"(.*?)-?(history|super)", re.I)
 _RULE_IN_WORDS = re.compile(r"rule\s*[:=]\s*(.+)", re.I)
 _PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")
 _KILLER_STATE = 6
+_DEFAULT_WORLD_NOTE = "sparselife world: default"  # a comment, which other programs ignore
 
 
 class Line(NamedTuple):
@@ -74,6 +75,7 @@ class FileFacts:
         self.has_marked_states = False  # LifeHistory and its kin: the odd states are alive
         self.corner: Cell | None = None
         self.generation = 0
+        self.is_from_default_world = False
         self.name = self.author = ""
         self.comments: list[str] = []
         self.warnings: list[Notice] = []
@@ -100,7 +102,9 @@ class FileFacts:
     def note(self, tag: str, text: str) -> None:
         """A line `#N name`, `#O author` or any other."""
         text = strip_controls(text).strip()
-        if tag in "Nn" and tag and not self.name:
+        if tag == "C" and text == _DEFAULT_WORLD_NOTE:
+            self.is_from_default_world = True
+        elif tag in "Nn" and tag and not self.name:
             self.name = text
         elif tag in "Oo" and tag and not self.author:
             self.author = text
@@ -133,8 +137,9 @@ class FileFacts:
                 self.warn(f"dropped {counted(lost, 'cell')} outside the {self.world}")
             cells, is_positioned = inside, True
         notes = Notes(self.name, self.author, tuple(self.comments))
-        return PatternFile(
-            cells, self.rule, self.world, is_positioned, self.generation, notes, (*self.warnings,)
+        pattern = PatternFile(cells, self.rule, self.world, is_positioned, self.generation, notes)
+        return pattern._replace(
+            warnings=tuple(self.warnings), is_from_default_world=self.is_from_default_world
         )
 
 
@@ -155,3 +160,10 @@ def note_lines(notes: Notes, name: str, author: str, comment: str) -> Iterable[s
     labelled = [(name, notes.name), (author, notes.author)]
     lines = [prefix + text for prefix, text in labelled if text]
     return [line.rstrip() + "\n" for line in lines + [comment + text for text in notes.comments]]
+
+
+def tagged_lines(pattern: PatternFile) -> Iterator[str]:
+    """The comments of RLE and of macrocell."""
+    yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
+    if pattern.is_from_default_world:
+        yield f"#C {_DEFAULT_WORLD_NOTE}\n"

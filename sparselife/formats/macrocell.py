@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sparselife.errors import LifeError
 from sparselife.formats.limits import MAX_LEVEL
-from sparselife.formats.lines import FileFacts, Line, note_lines, rule_text, split_tag
+from sparselife.formats.lines import FileFacts, Line, rule_text, split_tag, tagged_lines
 from sparselife.model.cells import Cells, bitmap, block, tree
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
@@ -105,7 +105,7 @@ def write(pattern: PatternFile) -> Iterator[str]:
     yield f"[M2] (sparselife {VERSION})\n#R {rule_text(pattern)}\n"
     if pattern.generation:
         yield f"#G {pattern.generation}\n"
-    yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
+    yield from tagged_lines(pattern)
     yield from _square_lines(pattern.cells.square(*_corner(level), level), level)
 
 

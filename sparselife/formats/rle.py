@@ -8,11 +8,11 @@ from sparselife.formats.decoding import position
 from sparselife.formats.lines import (
     FileFacts,
     error_context_at,
-    note_lines,
     numbered,
     pair,
     rule_text,
     split_tag,
+    tagged_lines,
 )
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
@@ -100,6 +100,6 @@ def write(pattern: PatternFile) -> Iterator[str]:
     if pattern.is_positioned:  # Golly looks for this on the very first line only
         generation = f" Gen={pattern.generation}" if pattern.generation else ""
         yield f"#CXRLE Pos={box.left},{box.top}{generation}\n"
-    yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
+    yield from tagged_lines(pattern)
     yield f"x = {box.width}, y = {box.height}, rule = {rule_text(pattern)}\n"
     yield from rle_body.write(pattern.cells.moved_to(0, 0))

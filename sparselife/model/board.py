@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rule import LIFE, Rule
-from sparselife.model.world import DEFAULT_WORLD, World
+from sparselife.model.world import DEFAULT_WORLD, PLANE, World
 
 
 class Wrapping(Enum):
@@ -14,7 +14,8 @@ class Wrapping(Enum):
 
     CHOSEN = auto()  # by the user or a file; or the world is not the default torus
     WATCHED = auto()  # so far, the cells are what they would be on the plane
-    ACCEPTED = auto()  # they have wrapped already, or were made to fill the torus
+    CROSSED = auto()
+    FILLED = auto()  # with noise, which is meant to wrap
 
 
 class Board(NamedTuple):
@@ -35,7 +36,13 @@ class Board(NamedTuple):
     def as_pattern(self) -> PatternFile:
         x, y = self.world.middle
         cells = self.cells.shifted(-x, -y)
-        return PatternFile(cells, self.rule, self.world, True, self.generation, self.notes)
+        pattern = PatternFile(cells, self.rule, self.world, True, self.generation, self.notes)
+        if self.wrapping is Wrapping.WATCHED:  # in other programs, the torus would wreck a gun
+            return pattern._replace(world=PLANE, is_from_default_world=True)
+        return pattern
+
+    def on_plane(self) -> "Board":
+        return self._replace(world=PLANE, wrapping=Wrapping.CHOSEN)
 
     def facts(self) -> dict[str, Any]:
         """The keys of `info --json`."""

@@ -24,6 +24,7 @@ class PatternFile(NamedTuple):
     generation: int = 0
     notes: Notes = Notes()
     warnings: tuple[Notice, ...] = ()
+    is_from_default_world: bool = False  # and so goes back there, unless a size is chosen
 
     def mismatch(self, rule: Rule) -> list[Notice]:
         """A warning, if the pattern was made for another rule."""

@@ -31,11 +31,11 @@ def add(board: Board, cells: Cells, corner: Cell | None) -> Result[Board]:
     world, state = board.world, board.wrapping
     cells = cells.moved_to(*corner) if corner else cells.centred_on(world.middle)
     after = board._replace(cells=board.cells | placement.laid(cells, world))
-    if state is Wrapping.CHOSEN or (state is Wrapping.ACCEPTED and board.cells):
+    if state is Wrapping.CHOSEN or (state is not Wrapping.WATCHED and board.cells):
         return Result(after)
     if world.covers(cells.bounds):
         return Result(after._replace(wrapping=Wrapping.WATCHED))
-    return Result(after._replace(wrapping=Wrapping.ACCEPTED), [wrapping.CROSSED])
+    return Result(after._replace(wrapping=Wrapping.CROSSED), [wrapping.CROSSED])
 
 
 def set_cell(board: Board, cell: Cell, is_alive: bool) -> Result[Board]:

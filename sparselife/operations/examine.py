@@ -3,17 +3,35 @@
 from sparselife.analysis.analyze import classify, outcomes
 from sparselife.analysis.analyze.outcomes import Outcome
 from sparselife.engines.controls import Controls
-from sparselife.model.board import Board
+from sparselife.errors.notices import Notice
+from sparselife.model.board import Board, Wrapping
 from sparselife.operations import wrapping
 from sparselife.operations.result import Result
 
 _AFTERMATH = 100  # generations after a pattern has settled, in which its ships may reach an edge
 
 
-def analyze(board: Board, limit: int | None, controls: Controls) -> Result[Outcome]:
+def analyze(
+    board: Board, limit: int | None, controls: Controls, origin: Board | None = None
+) -> Result[Outcome]:
+    """If the default torus has changed the answer, a notice gives the plane's.
+
+    For a board that has wrapped already, that takes its `origin`, an earlier generation.
+    """
+    found = _classified(board, limit, controls)
+    notices = wrapping.notices(board, _generations_behind(found, board))
+    start = board if notices else origin if board.wrapping is Wrapping.CROSSED else None
+    if start and start.wrapping is Wrapping.WATCHED:
+        on_plane = _classified(start.on_plane(), limit, controls)
+        if (type(on_plane), on_plane) != (type(found), found):
+            answer = outcomes.headline(on_plane)
+            notices.append(Notice(f"the default torus changed the answer; on the plane: {answer}"))
+    return Result(found, notices)
+
+
+def _classified(board: Board, limit: int | None, controls: Controls) -> Outcome:
     with controls.progress("generations", limit or classify.DEFAULT_LIMIT) as show:
-        found = classify.classify(board, limit, controls.memory, show)
-    return Result(found, wrapping.notices(board, _generations_behind(found, board)))
+        return classify.classify(board, limit, controls.memory, show)
 
 
 def _generations_behind(found: Outcome, board: Board) -> int:

@@ -16,7 +16,7 @@ _MOST_NOISE = 16384 * 16384
 
 
 def clear(board: Board) -> Result[Board]:
-    wrapping = Wrapping.CHOSEN if board.wrapping is Wrapping.CHOSEN else Wrapping.ACCEPTED
+    wrapping = Wrapping.CHOSEN if board.wrapping is Wrapping.CHOSEN else Wrapping.WATCHED
     return Result(Board(EMPTY, board.world, board.rule, wrapping=wrapping))
 
 
@@ -35,4 +35,6 @@ def random(board: Board, density: float, seed: int, area: tuple[int, int] | None
         raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
     if max(width, 32) * max(height, 32) > _MOST_NOISE:
         raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
-    return Result(clear(board).value._replace(cells=noise.noise(box, density, seed)))
+    board = clear(board).value._replace(cells=noise.noise(box, density, seed))
+    is_filled = board.wrapping is Wrapping.WATCHED and world.clearance(box) == 0
+    return Result(board._replace(wrapping=Wrapping.FILLED) if is_filled else board)

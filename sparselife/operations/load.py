@@ -32,7 +32,7 @@ def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
         check_room(cells.bounds, world)
         cells = cells.centred_on(world.middle)
         warnings.append(Notice(f"the pattern's position is outside the {world}, so it was centred"))
-    is_unchosen = world == DEFAULT_WORLD and not (choices.world or pattern.world)
+    is_unchosen = world == DEFAULT_WORLD and not choices.world and pattern.world != world
     wrapping = Wrapping.WATCHED if is_unchosen else Wrapping.CHOSEN
     return Result(Board(cells, world, rule, pattern.generation, pattern.notes, wrapping), warnings)
 
@@ -40,10 +40,11 @@ def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
 def _world_for(pattern: PatternFile, chosen: World | None) -> World:
     if pattern.world and pattern.world != PLANE:
         return pattern.world
-    if chosen or pattern.world:
+    if chosen or (pattern.world and not pattern.is_from_default_world):
         return chosen or PLANE
     box = _positioned(pattern, DEFAULT_WORLD).bounds
-    return DEFAULT_WORLD if DEFAULT_WORLD.covers(box and box.grown(_LEAST_CLEARANCE)) else PLANE
+    clearance = 0 if pattern.is_from_default_world else _LEAST_CLEARANCE
+    return DEFAULT_WORLD if DEFAULT_WORLD.covers(box and box.grown(clearance)) else PLANE
 
 
 def _positioned(pattern: PatternFile, world: World) -> Cells:

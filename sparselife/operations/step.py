@@ -19,4 +19,4 @@ def step(
 
         after, reason = controls.stepper.advance(board, generations, watch, controls.cancellation)
     notices = wrapping.notices(board, after.generation - board.generation)
-    return Result(after._replace(wrapping=Wrapping.ACCEPTED) if notices else after, notices, reason)
+    return Result(after._replace(wrapping=Wrapping.CROSSED) if notices else after, notices, reason)

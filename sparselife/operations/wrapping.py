@@ -18,26 +18,29 @@ def notices(board: Board, generations: int) -> list[Notice]:
     is_watched = board.wrapping is Wrapping.WATCHED and generations > 0
     return (
         [CROSSED]
-        if is_watched and box and _leaves(board.cells, board.rule, box, generations)
+        if is_watched and box and _departs(board.cells, board.rule, box, generations)
         else []
     )
 
 
-def _leaves(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
-    """Whether, on the plane, a cell would be born outside the box within these generations."""
+def _departs(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
+    """Whether, within these generations, a torus of this box gives other cells than the plane."""
     if cells.bounds is None or box.covers(cells.bounds.grown(generations)):
         return False
     from sparselife.engines.circuit import step_rows
     from sparselife.model.cells import bitmap
 
     frame = box.grown(2)
-    stride = bitmap.row_bytes(frame.width)
-    bits = int.from_bytes(bitmap.pack(cells, frame, stride), "little")
-    inside = sum(((1 << box.width) - 1) << 8 * stride * (y + 2) + 2 for y in range(box.height))
+    row = 8 * bitmap.row_bytes(frame.width)
+    bits = int.from_bytes(bitmap.pack(cells, frame, row // 8), "little")
+    west = sum(1 << row * y + 2 for y in range(2, box.height + 2))
+    east, inside = west << box.width - 1, (west << box.width) - west
     seen: set[int] = set()
     while len(seen) < min(generations, _LONGEST_WATCH) and bits not in seen:
         seen.add(bits)
-        bits = step_rows(rule, bits, 8 * stride)
-        if bits | inside != inside:
+        wrapped = bits | (bits & west) << box.width | (bits & east) >> box.width
+        wrapped |= wrapped << row * box.height | wrapped >> row * box.height
+        bits = step_rows(rule, bits, row)
+        if bits != step_rows(rule, wrapped, row) & inside:
             return True
     return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sparselife.model.board import Board, Wrapping
 from sparselife.operations.load import Choices
 
-_NEW_BOARD = Board(wrapping=Wrapping.ACCEPTED)
+_NEW_BOARD = Board(wrapping=Wrapping.WATCHED)
 
 
 class Cause(Enum):

@@ -45,6 +45,10 @@ class Entry(NamedTuple):
         return self.facts["kind"]
 
     @property
+    def spreads(self) -> bool:
+        return self.kind in ("gun", "methuselah", "growth")
+
+    @property
     def description(self) -> str:
         return self.pattern.notes.comments[0]
 

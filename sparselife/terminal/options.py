@@ -9,7 +9,7 @@ from sparselife.version import VERSION
 
 _EXAMPLES = """examples:
   sparselife                         the shell; `help` there lists the commands
-  sparselife gun                     watch a pattern from the library, or a file
+  sparselife gun --size inf          watch a pattern from the library, or a file
   sparselife -c "load glider; run"   run commands and exit
   sparselife demo.life               run a script"""
 

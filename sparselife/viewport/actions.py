@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats import rle
+from sparselife.model.board import Wrapping
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
-from sparselife.operations import fresh
+from sparselife.model.world import PLANE
+from sparselife.operations import edit, fresh
 from sparselife.session.changes import Cause, Change
 from sparselife.support.text import counted
 from sparselife.viewport.overlays import CommandLine, Menu
@@ -107,6 +109,26 @@ def _restart(view: Viewport) -> None:
     view.forget_past()
     if was_playing:
         view.play()
+
+
+def _remove_edges(view: Viewport) -> None:
+    """On to the plane. If the pattern has wrapped, it is run again from before it did."""
+    session, player = view.session, view.player
+    board, origin, was_playing = session.board, session.state.origin, player.is_playing
+    if board.wrapping not in (Wrapping.WATCHED, Wrapping.CROSSED):
+        raise LifeError("i is for a pattern on the default torus; `:size inf` works on any")
+    player.pause()
+    if origin.wrapping is Wrapping.WATCHED:
+        gesture = object()
+        session.apply(Change(Cause.SETTING, origin.on_plane()), gesture)
+        player.catch_up(board.generation, gesture, then_plays=was_playing)
+        view.say("no edges now, as if there had never been any; F follows the pattern")
+    else:  # it was edited after it had wrapped, so the most that can be done is to join its parts
+        session.apply(Change(Cause.SETTING, edit.resize(board, PLANE).value))
+        view.board_replaced()
+        view.say("no edges from here on")
+        if was_playing:
+            player.play()
 
 
 def _clear(view: Viewport) -> None:
@@ -222,6 +244,7 @@ BINDINGS = (
             {"z": partial(_zoom, change=-1), "x": partial(_zoom, change=1)}),
     Binding("f F", "fit, follow", _WATCH, {"f": _fit, "F": _follow}),
     Binding("f", "fit the pattern", _EDIT, _keys("f F", _fit)),
+    Binding("i", "go on without edges", _WATCH, {"i": _remove_edges}),
     Binding("r", "restart", _BOTH, {"r": _restart}),
     Binding("e", "edit", _WATCH, {"e": Viewport.start_editing}),
     Binding("e", "stop editing", _EDIT, {"e": Viewport.stop_editing}),

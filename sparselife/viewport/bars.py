@@ -1,7 +1,5 @@
 """The two rows below the board: the status line, and the keys or a note."""
 
-import textwrap
-
 from sparselife.render.chart import sparkline
 from sparselife.support.text import brief
 from sparselife.viewport.canvas import Canvas, Style
@@ -79,7 +77,7 @@ def _hints(view: Viewport) -> str:
 
 def draw_note(canvas: Canvas, note: Note, last_row: int) -> None:
     """Over as many rows as it needs, ending on the last."""
-    lines = textwrap.wrap(note.text, max(1, canvas.columns - 1))[: max(0, last_row + 1)]
+    lines = note.lines(canvas.columns)[: max(0, last_row + 1)]
     for row, line in enumerate(lines, last_row + 1 - len(lines)):
         canvas.clear_row(row)
         canvas.write(0, row, line, Style.ERROR if note.is_error else Style.ACCENT)

@@ -8,8 +8,10 @@ from sparselife.errors.notices import Notice
 from sparselife.formats.reading import read_pattern
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
+from sparselife.model.world import PLANE
 from sparselife.session.changes import Cause, Change
 from sparselife.storage import sources
+from sparselife.storage.library import Entry
 from sparselife.viewport import actions, mouse, panels
 from sparselife.viewport.editor import Stamp
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste
@@ -98,21 +100,27 @@ def _choose(view: Viewport, menu: Menu) -> None:
     else:
         view.player.pause()
         if item.entry:  # not by its name, which a file in the working folder could have too
-            choices, box = view.session.state.choices, item.entry.pattern.cells.bounds
-            world = choices.world
-            is_cramped = bool(world and box and not world.has_room_for(box))
-            choices = choices._replace(world=None) if is_cramped else choices
-            change, notices = load_change(sources.Found(item.entry.pattern, item.name), choices)
-            view.session.apply(change)
-            view.player.news += notices
-            view.player.news += [
-                Notice(f"{item.name} needs more room than the {world}")
-            ] * is_cramped
-            view.overlay = None
-            view.board_replaced()
+            _open(view, item.entry)
         else:
             run_commands(view, "random")
         view.play()
+
+
+def _open(view: Viewport, entry: Entry) -> None:
+    choices, pattern = view.session.state.choices, entry.pattern
+    world, box = choices.world, pattern.cells.bounds
+    if world and box and not world.has_room_for(box):
+        choices = choices._replace(world=None)
+        view.player.news.append(Notice(f"{entry.name} needs more room than the {world}"))
+    if entry.spreads:  # on the default torus, it would run into itself
+        pattern = pattern._replace(world=PLANE)
+    change, notices = load_change(sources.Found(pattern, entry.name), choices)
+    view.session.apply(change)
+    view.player.news += notices
+    view.overlay = None
+    view.board_replaced()
+    if entry.spreads and change.board.world == PLANE:
+        view.leave_room()
 
 
 def _submit(view: Viewport, line: CommandLine) -> None:

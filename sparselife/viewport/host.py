@@ -17,7 +17,7 @@ from sparselife.viewport.overlays import Page
 from sparselife.viewport.player import IDLE
 from sparselife.viewport.state import Viewport
 
-_MOST_LINES = 5000
+_MOST_LINES, _MOST_WARNINGS = 5000, 3
 
 
 def run_commands(view: Viewport, text: str) -> None:
@@ -40,7 +40,7 @@ def run_commands(view: Viewport, text: str) -> None:
             view.player.renew_stepper()
     view.overlay = Page(host.lines) if host.lines else None
     if host.lines and view.note:  # which would cover the last of them
-        host.lines.append(view.note.text)
+        host.lines += view.note.lines(view.size[0])
         view.note = None
     if host.viewing:
         view.begin(host.viewing, stays=True)
@@ -53,7 +53,7 @@ class _ViewportHost(Host):
 
     def __init__(self, view: Viewport) -> None:
         self._view, self.unicode = view, view.screen.unicode
-        self._has_warned = False
+        self._warnings: list[str] = []
         self.lines: list[str] = []
         self.viewing: Viewing | None = None
 
@@ -62,8 +62,10 @@ class _ViewportHost(Host):
             if len(self.lines) > _MOST_LINES:
                 raise LifeError("that is too much to show here; use the shell for it")
             self.lines += message.text.split("\n")
-        elif message.tone is Tone.WARNING or not self._has_warned:
-            self._has_warned = message.tone is Tone.WARNING
+        elif message.tone is Tone.WARNING:
+            self._warnings = [*self._warnings[1 - _MOST_WARNINGS :], message.text]
+            self._view.say("\n".join(self._warnings))
+        elif not self._warnings:
             self._view.say(message.text)
 
     def _show(self, text: str) -> None:

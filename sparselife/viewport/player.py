@@ -57,6 +57,7 @@ class Player:
         self.news: list[Notice] = []  # for the viewport to pass on
         self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
+        self._plays_at_goal = False
         self._job: _Job | None = None
         self._frame_start = monotonic()
         self._gesture = object()
@@ -79,6 +80,7 @@ class Player:
     def pause(self) -> None:
         """The board stays as the screen shows it."""
         self.is_playing, self._goal, self._gesture = False, None, object()
+        self._plays_at_goal = False
         self._drop_job()
 
     def _drop_job(self) -> None:
@@ -102,6 +104,11 @@ class Player:
         if self._goal is None or generations < 0:
             self.pause()
         self._goal = goal
+        self.tick()
+
+    def catch_up(self, generation: int, gesture: object, then_plays: bool) -> None:
+        """Go on to this generation at full speed, as part of a gesture."""
+        self._goal, self._gesture, self._plays_at_goal = generation, gesture, then_plays
         self.tick()
 
     def restart_stats(self) -> None:
@@ -136,6 +143,8 @@ class Player:
         self.stats.see(board) if is_later else self.restart_stats()
         if board.generation == self._goal:
             self._goal = None
+            if self._plays_at_goal:
+                self.play()
         if not board.cells and self.last_generation is None:
             self.pause()
         return True

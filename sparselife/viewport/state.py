@@ -1,12 +1,15 @@
 """Everything that the viewport knows. It reaches the terminal only through a `Screen`."""
 
+from textwrap import wrap
 from time import monotonic
 from typing import NamedTuple
 
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Viewing
+from sparselife.errors.notices import CrossedEdge
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
+from sparselife.model.world import DEFAULT_WORLD
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.session.session import Session
 from sparselife.viewport.editor import Editor
@@ -25,6 +28,9 @@ class Note(NamedTuple):
     text: str
     is_error: bool
     until: float
+
+    def lines(self, columns: int) -> list[str]:
+        return [line for text in self.text.split("\n") for line in wrap(text, max(1, columns - 1))]
 
 
 class Drag(NamedTuple):
@@ -82,8 +88,12 @@ class Viewport:
             is_stale |= self.overlay.preview.tick()
         elif self.overlay is None:
             is_stale |= self.player.tick()
-        if self.player.news:
-            self.say(worded(self.player.news.pop()))
+        # While watching, a crossed edge has a note of its own, which stays.
+        news = [n for n in self.player.news if self.is_editing or not isinstance(n, CrossedEdge)]
+        if news:
+            self.say("\n".join(map(worded, news)))
+            is_stale = True
+        self.player.news.clear()
         if self.player.has_finished and self._stays:
             self.player.pause()
             self.player.last_generation, is_stale = None, True
@@ -118,6 +128,13 @@ class Viewport:
             if whole.zoom <= max(0, camera.zoom + 2):
                 camera = whole
         self.camera, self._is_at_home = camera, True
+
+    def leave_room(self) -> None:
+        """Show at least as much as the default world would, for a pattern that will spread."""
+        if (box := self.session.board.cells.bounds) and DEFAULT_WORLD.box:
+            x, y = DEFAULT_WORLD.middle
+            room = DEFAULT_WORLD.box.shifted(box.middle[0] - x, box.middle[1] - y)
+            self.camera = self.camera.fitted(room.joined(box))
 
     def fitted(self) -> Camera:
         board = self.session.board

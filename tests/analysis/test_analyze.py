@@ -13,12 +13,12 @@ def fate(run):
 
 
 def applicable(found):
-    return {key: value for key, value in found.items() if value is not None}
+    return {key: value for key, value in found.items() if value is not None and key != "grid"}
 
 
 def test_every_key_is_always_there(fate):
     keys = "kind period dx dy speed apgcode name settles_at population peak peak_at objects growth"
-    assert " ".join(fate("clear")) == f"{keys} examined"
+    assert " ".join(fate("clear")) == f"{keys} examined grid"
     assert applicable(fate("clear")) == {"kind": "empty", "examined": 0}
     assert applicable(fate("load diehard")) == {"kind": "dies", "settles_at": 130}
 

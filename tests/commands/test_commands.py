@@ -229,7 +229,7 @@ def test_patterns_and_help(run):
 def test_the_examples_in_help_work(run, name, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     Path("Downloads").mkdir()
-    Path("Downloads/gun.rle").write_text("o!")
+    Path("Downloads/ship.rle").write_text("o!")
     Path("demo.life").write_text("step")
     for example in COMMANDS[name].examples:
         assert example in run(f"help {name}; load glider; step 100; {example}").out

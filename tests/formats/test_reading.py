@@ -276,7 +276,7 @@ def test_a_folder_is_no_pattern(run, fails):
 
 @st.composite
 def mutants(draw):
-    saved = [path.read_bytes() for path in sorted((DATA / "saved").iterdir())]
+    saved = [path.read_bytes() for path in sorted((DATA / "saved").rglob("*.*"))]
     data = bytearray(draw(st.sampled_from([*map(str.encode, GLIDERS.values()), *saved])))
     pieces = st.binary(max_size=3) | st.text("0123456789bo$!#.*-=,:PRGx \n\t", max_size=4).map(
         str.encode

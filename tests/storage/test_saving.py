@@ -81,6 +81,13 @@ def test_files_that_an_earlier_version_saved(run, name):
         )
 
 
+@pytest.mark.parametrize("name", ["default.rle", "default.mc"])
+def test_files_saved_from_the_default_torus(run, name):
+    load = f"load '{DATA / 'saved/2' / name}'"
+    assert run(f"{load}; assert generation == 4; cells").cells == drawn(".O. ..O OOO", 2, 3)
+    assert run(f"{load}; size").out == "80x40 torus\n"
+
+
 def test_a_drawing_that_an_earlier_version_kept(run):
     paths.make_folder_for(paths.state_file("last.mc"))
     Path(paths.state_file("last.mc")).write_bytes((DATA / "saved/last.mc").read_bytes())

@@ -216,9 +216,9 @@ def test_the_menu_and_its_round_trips():
         and viewer.view.is_editing
     )
     assert len(viewer.send("e", "m", *"random", "enter").cells) > 100
-    assert len(viewer.send("m", *"gun", "enter").cells) == 36 and "80x40" in viewer.status
+    assert len(viewer.send("m", *"gun", "enter").cells) == 36 and "plane" in viewer.status
     assert "nothing matches" in viewer.send("m", *"zzz", "enter").text
-    assert shape(viewer.send("ctrl-u", "enter").cells) == GLIDER
+    assert shape(viewer.send("ctrl-u", "enter").cells) == GLIDER and "80x40" in viewer.status
 
 
 def test_the_command_line():

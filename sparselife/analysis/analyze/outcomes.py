@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sparselife.analysis.analyze.motion import Motion
+from sparselife.support.text import counted
 
 Objects = dict[str, int]  # apgcode to count, commonest first
 
@@ -43,3 +44,21 @@ class Undecided(NamedTuple):
 
 
 Outcome = Empty | Repeats | Dies | Settles | Grows | Undecided
+
+
+def headline(found: Outcome) -> str:
+    match found:
+        case Empty():
+            return "empty: there are no live cells"
+        case Repeats(motion, name=name):
+            how_often = f"period {motion.period:,}" if motion.kind != "still life" else ""
+            facts = ", ".join(filter(None, (motion.kind, motion.speed, how_often)))
+            return f"{name}: {facts}" if name else facts
+        case Dies(generation):
+            return f"dies out at generation {generation:,}"
+        case Settles(generation, population):
+            return f"settles at generation {generation:,}, with {counted(population, 'cell')}"
+        case Grows(period, growth):
+            return f"grows by {counted(growth, 'cell')} every {counted(period, 'generation')}"
+        case Undecided(examined):
+            return f"undecided after {counted(examined, 'generation')}"

@@ -1,8 +1,10 @@
 """An outcome as users get it, in JSON and in Python."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sparselife.analysis.analyze.outcomes import Outcome, Repeats
+from sparselife.model.world import World
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,10 +25,11 @@ class Analysis:
     objects: dict[str, int] | None = None
     growth: int | None = None
     examined: int | None = None
+    grid: str | None = None
 
 
-def report(outcome: Outcome) -> Analysis:
-    facts = outcome._asdict()
+def report(outcome: Outcome, world: World) -> Analysis:
+    facts: dict[str, Any] = dict(outcome._asdict(), grid=world.grid)
     if not isinstance(outcome, Repeats):
         return Analysis(kind=type(outcome).__name__.lower(), **facts)
     motion = facts.pop("motion")

@@ -28,7 +28,7 @@ from sparselife.support.text import strip_controls
     Option("step", "generations a frame (1)", "K", numerals.positive),
     Option("scale", "pixels a cell", "PX", between(1, 1000)),
     DELAY,
-    examples=("save mine.rle", "save big.mc.gz", "save gun.gif --frames 30", "save -"),
+    examples=("save mine.rle", "save big.mc.gz", "save mine.gif --frames 30", "save -"),
 )
 def save_board(context: Context, path: str, format: str | None = None, **options: int) -> Messages:
     """Write the board to a file, or as a picture.

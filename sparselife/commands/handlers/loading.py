@@ -8,6 +8,7 @@ from sparselife.commands.table import (
     command,
 )
 from sparselife.errors.notices import Notice
+from sparselife.model.world import DEFAULT_WORLD
 from sparselife.operations.load import Choices, load
 from sparselife.session.changes import Cause, Change
 from sparselife.storage import library
@@ -17,7 +18,7 @@ from sparselife.support.text import counted, quoted, suggestion
 SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
 
 
-@command("load", SOURCE, examples=("load glider", "load ~/Downloads/gun.rle", "load 'bo$2bo$3o!'"))
+@command("load", SOURCE, examples=("load glider", "load ~/Downloads/ship.rle", "load 'bo$2bo$3o!'"))
 def load_source(context: Context, source: str) -> Messages:
     """Replace the board with a pattern.
 
@@ -29,8 +30,11 @@ def load_source(context: Context, source: str) -> Messages:
 
 def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, ...]]:
     result, origin = load(found.pattern, choices), None
-    if found.as_drawn and not result.notices and result.value.world == found.pattern.world:
-        origin = load(found.as_drawn, choices).value
+    saved_in = DEFAULT_WORLD if found.pattern.is_from_default_world else found.pattern.world
+    if found.as_drawn and not result.notices and result.value.world == saved_in:
+        # In another world, the board as it was drawn would not lead to the board as it was left.
+        origin = load(found.as_drawn, choices._replace(world=saved_in)).value
+        origin = origin._replace(wrapping=result.value.wrapping)
     cause = Cause.RECALL if found.is_kept_drawing else Cause.LOAD
     return Change(cause, result.value, choices, found.path, origin), result.notices
 

@@ -40,10 +40,12 @@ def analyze(
         loaded = load(context.find(source).pattern, choices)
         board = loaded.value
         yield from warnings(loaded.notices)
-    result = examine.analyze(board, limit, context.controls)
+    result = examine.analyze(board, limit, context.controls, context.session.state.origin)
     yield from context.warn(result)
-    found = result.value
-    yield as_json(vars(report(found))) if json else output(*wording.analysis(found, board, limit))
+    if json:
+        yield as_json(vars(report(result.value, board.world)))
+    else:
+        yield output(*wording.analysis(result.value, board, limit))
 
 
 @command(
