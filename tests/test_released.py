@@ -38,7 +38,7 @@ def name_of(case):
 
 def is_listing(case):
     """Help and the library's list may be reworded and may grow, but lose no name."""
-    return bool(re.match(r"--help|-c '?(help|\?|patterns)\b", name_of(case))) and not case["code"]
+    return bool(re.match(r"--help|-c '?(help|\? |patterns)", name_of(case))) and not case["code"]
 
 
 def names_in(lines):
@@ -52,6 +52,11 @@ def without_new_keys(line, released):
         return line
     keys = json.loads(released)
     return json.dumps({key: value for key, value in json.loads(line).items() if key in keys})
+
+
+def without_new_options(line, released):
+    """A usage line may gain options at its end."""
+    return released if "use: " in released and line.startswith(released + " [--") else line
 
 
 def without_new_warnings(lines, released):
@@ -80,4 +85,6 @@ def test_it_does_what_it_did(case, cli, capsys):
     if code == 2:  # above the error, argparse lists every flag that there is by now
         assert err[-1] == case["err"][-1]
     else:
-        assert without_new_warnings(err, corrected(case["err"])) == corrected(case["err"])
+        wanted = corrected(case["err"])
+        err = without_new_warnings(err, wanted)
+        assert len(err) == len(wanted) and list(map(without_new_options, err, wanted)) == wanted

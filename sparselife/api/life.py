@@ -55,16 +55,21 @@ class Life:
     @classmethod
     @public
     def load(
-        cls, source: str | os.PathLike[str], *, size: str | None = None, rule: str | None = None
+        cls,
+        source: str | os.PathLike[str],
+        *,
+        size: str | None = None,
+        rule: str | None = None,
+        live: str | None = None,
     ) -> Life:
         """As the command `load`, after `size` and `rule`. Warnings go through `warnings`."""
         choices = Choices(
             None if size is None else world_of(size), None if rule is None else rule_of(rule)
         )
         if isinstance(source, str):
-            pattern = sources.find(source).pattern
+            pattern = sources.find(source, live=live).pattern
         else:
-            pattern = sources.read_file(paths.user_path(os.fspath(source)))
+            pattern = sources.read_file(paths.user_path(os.fspath(source)), live)
         return cls._of(unwrapped(load(pattern, choices)))
 
     @public

@@ -51,6 +51,8 @@ def _advice(remedy: remedies.Remedy) -> str | None:
             return f'it would fit in size="{width}x{height}" or size="inf"'
         case remedies.Resize():
             return 'it would fit in size="inf"'
+        case remedies.NameLiveMarks():
+            return "live= names the live marks of a grid"
         case remedies.RemoveEdges():
             return 'size="inf" has none'
         case remedies.SaveAs(formats=formats):

@@ -18,6 +18,8 @@ def _advice(remedy: remedies.Remedy) -> str:
             return f"it would fit in `size {width} {height}` or `size inf`"
         case remedies.Resize():
             return "it would fit in `size inf`"
+        case remedies.NameLiveMarks():
+            return "--live CHARS names the live marks of a grid"
         case remedies.RemoveEdges():
             return "`size inf` has none"
         case remedies.RaiseMemoryCap():

@@ -117,7 +117,7 @@ class Context(NamedTuple):
         self.session.apply(Change(cause, result.value))
         return warnings(result.notices)
 
-    def find(self, source: str) -> sources.Found:
+    def find(self, source: str, live: str | None = None) -> sources.Found:
         if source == "-" and self.owns_stdin:
             raise LifeError("`-` is standard input, which the commands themselves come from")
-        return sources.find(source, self.script_folder)
+        return sources.find(source, self.script_folder, live)

@@ -16,6 +16,10 @@ class ListPatterns(Remedy):
     """Look through the library."""
 
 
+class NameLiveMarks(Remedy):
+    """Have the file read as a grid in which those are live."""
+
+
 class Resize(Remedy):
     """To the plane, or to this size if there is a bounded world so large."""
 

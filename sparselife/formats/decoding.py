@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats.limits import MAX_BYTES
@@ -17,13 +17,29 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_OTHER_FILES = {
-    b"PK\x03\x04": "a zip archive; unpack it first",
-    b"\x89PNG": "a PNG picture, not text",
-    b"GIF8": "a GIF picture, not text",
-    b"\xff\xd8\xff": "a JPEG picture, not text",
-    b"%PDF": "a PDF document, not text",
-    b"{\\rtf": "a rich-text (RTF) document; save it as plain text",
+_PICTURES = " picture; of pictures, only PNG, PBM and PGM are read"
+_PACKED = "; of packings, only gzip and zip are read"
+_OTHER_FILES = {  # by how they start
+    rb"PK\x03\x04": "a zip archive, not text",
+    rb"\x89PNG": "a PNG picture, not text",
+    rb"GIF8": "a GIF" + _PICTURES,
+    rb"\xff\xd8\xff": "a JPEG" + _PICTURES,
+    rb"BM....\0\0\0\0": "a BMP" + _PICTURES,
+    rb"II\*\0|MM\0\*": "a TIFF" + _PICTURES,
+    rb"RIFF....WEBP": "a WebP" + _PICTURES,
+    rb"(<\?xml[^>]*>\s*)?<svg": "an SVG" + _PICTURES,
+    rb"BZh[1-9]1AY": "a bzip2 file" + _PACKED,
+    rb"\xfd7zXZ": "an xz file" + _PACKED,
+    rb"\(\xb5/\xfd": "a Zstandard file" + _PACKED,
+    rb"7z\xbc\xaf": "a 7-Zip archive" + _PACKED,
+    rb"Rar!": "a RAR archive" + _PACKED,
+    rb".{257}ustar": "a tar archive" + _PACKED,
+    rb"\x93NUMPY": "a NumPy .npy file; write the array with numpy.savetxt",
+    rb"\x80[\x02-\x05]": "a Python pickle, which is never opened; write the cells as JSON",
+    rb"\xd0\xcf\x11\xe0": "an Office document; save it as CSV or plain text",
+    rb"SQLite format": "an SQLite database, not text",
+    rb"%PDF": "a PDF document, not text",
+    rb"\{\\rtf": "a rich-text (RTF) document; save it as plain text",
 }
 # Escape may stand in a comment, where it is made harmless; the rest have no place in text.
 _BINARY = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
@@ -37,13 +53,23 @@ _LOOKALIKES = (
 
 
 def read_text(stream: BinaryIO) -> str:
+    return text_of(read_bytes(stream))
+
+
+def read_bytes(stream: IO[bytes]) -> bytes:
+    """Unpacked, if they are gzipped."""
     data = _read_within_limit(stream)
     for _ in range(_MOST_LAYERS):
         if data.startswith(_GZIP):
             data = _unpacked(data)
-    for start, what in _OTHER_FILES.items():
-        if data.startswith(start):
-            raise LifeError(f"this is {what}")
+    return data
+
+
+def text_of(data: bytes) -> str:
+    if not re.fullmatch(rb"[#!x][\t\n\r -~]*", data[:300]):  # which spares most files the search
+        for start, what in _OTHER_FILES.items():
+            if re.match(start, data[:300], re.S):
+                raise LifeError(f"this is {what}")
     text = tidy(_decoded(data))
     if binary := _BINARY.search(text, 0, 4096):
         cause = f"this is a binary file, not text (byte 0x{ord(binary[0]):02x})"
@@ -76,7 +102,7 @@ def position(text: str, index: int) -> tuple[int, int]:
     return text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
 
 
-def _read_within_limit(stream: BinaryIO | io.BufferedIOBase) -> bytes:
+def _read_within_limit(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
     chunks, size = [], 0
     while chunk := stream.read(1 << 22):
         chunks.append(chunk)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from sparselife.formats import limits
-from sparselife.formats.lines import FileFacts, Line, rule_text
+from sparselife.formats.facts import FileFacts
+from sparselife.formats.lines import Line, rule_text
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -40,7 +41,7 @@ def without_decimals(row: str) -> str:
 def read_header(header: re.Match[str], facts: FileFacts) -> None:
     facts.world = PLANE
     facts.set_rule(header[1])
-    facts.corner = numerals.integer(header[2]), numerals.integer(header[3])
+    facts.corner = numerals.position(header[2]), numerals.position(header[3])
     facts.set_generation(header[4])
 
 
@@ -51,6 +52,8 @@ def read(lines: list[Line], facts: FileFacts) -> PatternFile:
     if has_zeros:
         _check_even(rows)
     cells = bitmap.from_stretches((0, y, bitmap.from_digits(r)) for y, (_, r) in enumerate(rows))
+    if rows and facts.corner is None:
+        facts.frame = Box.at(0, 0, max(len(row) for _, row in rows), len(rows))
     return facts.pattern(cells.shifted(*facts.corner or (0, 0)), facts.corner is not None)
 
 

@@ -2,10 +2,22 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice
+from itertools import filterfalse, islice
 
-from sparselife.formats import apgcode, grid, life105, life106, plaintext, rle
-from sparselife.formats.lines import FileFacts, Line, numbered, split_tag
+from sparselife.errors.remedies import NameLiveMarks
+from sparselife.formats import (
+    apgcode,
+    grid,
+    life105,
+    life106,
+    mark_grids,
+    marks,
+    plaintext,
+    preambles,
+    rle,
+)
+from sparselife.formats.facts import FileFacts
+from sparselife.formats.lines import Line, split_tag
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 
@@ -14,11 +26,30 @@ _SAMPLE = 200  # rows that decide the format
 _TITLE_LINES = 2  # of words, beyond one for each row
 
 
-def read(text: str) -> PatternFile | None:
+def read(text: str, facts: FileFacts) -> PatternFile | None:
     """None if it is not a pattern at all."""
-    lines = list(numbered(text))
-    if pattern := _read_apgcode(lines):
+    rule_lines = {each.line for each in facts.stated if not each.is_mention}
+    drawn = [
+        Line(number, "" if number in rule_lines and is_content(Line(number, line)) else line)
+        for number, line in enumerate(text.split("\n"), 1)
+    ]
+    drawn = preambles.without_preamble(drawn, facts)
+    lines = [line._replace(text=line.text.rstrip()) for line in drawn]
+    if pattern := _read_apgcode(lines, facts):
         return pattern
+    is_rle = facts.live is None and _is_rle(
+        [each.text for each in lines[:_SAMPLE] if is_content(each)]
+    )
+    if not is_rle and not _BLOCK_CORNER.search(text) and (found := mark_grids.find(drawn, facts)):
+        rows, around = found
+        around = [lines[line.number - 1] for line in around if line.text.strip()]
+        for line in filterfalse(is_content, around):
+            _read_comment(line, facts)
+        return with_warning_of(list(filter(is_content, around)), marks.read(rows, facts))
+    return _read_usual(text, lines, facts)
+
+
+def _read_usual(text: str, lines: list[Line], facts: FileFacts) -> PatternFile | None:
     is_row = _row_test(lines)
     first = next(filter(is_row, lines), None)
     if first is None:
@@ -35,11 +66,10 @@ def read(text: str) -> PatternFile | None:
 
     if _is_rle(sample):
         start = sum(len(line) + 1 for line in text.split("\n", len(above))[:-1])
-        return with_warning_of(list(filter(is_content, above)), rle.read(text, None, start))
+        return with_warning_of(list(filter(is_content, above)), rle.read(text, None, facts, start))
     if _BLOCK_CORNER.search(text):
         comments = [line for line in above if not is_content(line)]
-        return with_warning_of(words, life105.read(comments + inside))
-    facts = FileFacts()
+        return with_warning_of(words, life105.read(comments + inside, facts))
     for line in lines:
         if line.text and not is_content(line) and not is_row(line):
             _read_comment(line, facts)
@@ -50,24 +80,24 @@ def read(text: str) -> PatternFile | None:
     return with_warning_of(words, pattern)
 
 
-def _read_apgcode(lines: list[Line]) -> PatternFile | None:
+def _read_apgcode(lines: list[Line], facts: FileFacts) -> PatternFile | None:
     content = list(islice(filter(is_content, lines), _TITLE_LINES + 2))
     for line in content if len(content) <= _TITLE_LINES + 1 else ():
         code = apgcode.CODE.fullmatch(line.text.strip())
         others = [other for other in content if other is not line]
         if code and all(map(is_prose, others)) and not any("_" in other.text for other in others):
             with line.error_context():
-                return with_warning_of(others, apgcode.read(code))
+                return with_warning_of(others, facts.pattern(apgcode.read(code).cells, False))
     return None
 
 
 def _row_test(lines: list[Line]) -> Callable[[Line], bool]:
     """`#` starts a comment, unless there is nothing else that could be a live cell."""
     data = (line for line in lines if is_content(line) and not is_prose(line))
-    hash_lives = not any(line.text.strip(" \t.#") for line in islice(data, _SAMPLE))
+    hash_lives = not any(line.text.strip(" \t._#") for line in islice(data, _SAMPLE))
 
     def is_row(line: Line) -> bool:
-        if hash_lives and "#" in line.text and not line.text.strip(" \t.#"):
+        if hash_lives and "#" in line.text and not line.text.strip(" \t._#"):
             return True
         return (is_content(line) and not is_prose(line)) or grid.is_spreadsheet_row(line.text)
 
@@ -76,7 +106,10 @@ def _row_test(lines: list[Line]) -> Callable[[Line], bool]:
 
 def _is_rle(sample: list[str]) -> bool:
     body, bang, _ = "".join("".join(sample).split()).partition("!")
-    if grid.DOLLAR_ROW.fullmatch(sample[0]) and not re.search("[bo]", body, re.I):
+    if not sample or (grid.DOLLAR_ROW.fullmatch(sample[0]) and not re.search("[bo]", body, re.I)):
+        return False
+    is_even = len(sample) > 1 and len({len(row.strip()) for row in sample}) == 1
+    if is_even and not bang and not re.search("b|[0-9][oA.]", body, re.I):  # rows that end in `$`
         return False
     is_plaintext = "." in body and "O" in body
     has_marks = (
@@ -96,7 +129,9 @@ def _reader_for(
         if not is_grid:
             return life106.read
         if len(set(sample)) == len(sample) and all(map(life106.ROW.fullmatch, sample)):
-            facts.warn("read as x y pairs, though it could be a grid two cells wide")
+            facts.warn(
+                "read as x y pairs, though it could be a grid two cells wide", NameLiveMarks()
+            )
             return life106.read
     if grid.is_spreadsheet_row(sample[0]) or re.match(r"[\s,;|\[\"']*[01]", "".join(sample[:50])):
         return grid.read

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from sparselife.formats.lines import FileFacts, Line, pair, split_tag
+from sparselife.formats.facts import FileFacts
+from sparselife.formats.lines import Line, pair, split_tag
 from sparselife.formats.plaintext import row_bits
 from sparselife.model.cells import bitmap
 from sparselife.model.cells.bitmap import Stretch
@@ -11,8 +12,7 @@ from sparselife.model.rule import LIFE
 from sparselife.support.text import quoted
 
 
-def read(lines: Iterable[Line]) -> PatternFile:
-    facts = FileFacts()
+def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     cells = bitmap.from_stretches(_stretches(lines, facts))
     return facts.pattern(cells, is_positioned=facts.corner is not None)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from sparselife.formats import limits
+from sparselife.formats.facts import FileFacts
 from sparselife.formats.life105 import read_comment
-from sparselife.formats.lines import FileFacts, Line, split_tag
+from sparselife.formats.lines import Line, split_tag
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import PatternFile
@@ -29,7 +30,7 @@ def _cells(lines: Iterable[Line], facts: FileFacts) -> Iterator[Cell]:
             continue
         with line.error_context():
             if match:
-                yield numerals.integer(match[1]), numerals.integer(match[2])
+                yield numerals.position(match[1]), numerals.position(match[2])
             elif line.text.lstrip().startswith("#"):
                 read_comment(*split_tag(line.text), facts)
             elif line.text.strip(" \t,;"):

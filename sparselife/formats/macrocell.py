@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sparselife.errors import LifeError
+from sparselife.formats.facts import FileFacts
 from sparselife.formats.limits import MAX_LEVEL
-from sparselife.formats.lines import FileFacts, Line, rule_text, split_tag, tagged_lines
+from sparselife.formats.lines import Line, rule_text, split_tag, tagged_lines
 from sparselife.model.cells import Cells, bitmap, block, tree
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
@@ -24,16 +25,19 @@ def _corner(level: int) -> Cell:
     return -(1 << level - 1), 1 - (1 << level - 1)
 
 
-def read(lines: Iterable[Line]) -> PatternFile:
+def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     """The lines after `[M2]`. The tree is kept as it is, never expanded."""
-    facts, nodes = FileFacts(world=PLANE), Nodes()
+    facts.world, nodes = PLANE, Nodes()
     squares: list[tuple[int, Square]] = [(0, 0)]  # each with its level; number 0 is empty
     for line in lines:
         text = line.text.strip()
         if text.startswith("#"):
             with line.error_context():
                 _read_comment(text, facts)
-        elif text[:1] in (".", "*", "$"):
+            continue
+        if text and facts.stated:
+            facts.obey_stated_rules()  # which may say what the states mean
+        if text[:1] in (".", "*", "$"):
             squares.append((_LEAF_LEVEL, _leaf(line)))
         elif text:
             squares.append(_node(line, squares, nodes, facts))
@@ -46,6 +50,10 @@ def read(lines: Iterable[Line]) -> PatternFile:
 
 def _read_comment(comment: str, facts: FileFacts) -> None:
     tag, text = split_tag(comment)
+    if re.match(
+        r"#R(?![Uu][Ll][Ee])[A-Z]\S+$|#G[0-9]", comment
+    ):  # Golly needs no space after the letter
+        tag, text = comment[1], comment[2:]
     if tag.upper() == "R":
         facts.set_rule(text)
     elif tag.upper() == "G":

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from sparselife.formats import limits
-from sparselife.formats.lines import FileFacts, Line, note_lines
+from sparselife.formats.facts import FileFacts
+from sparselife.formats.lines import Line, note_lines
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -26,8 +27,10 @@ def row_bits(line: Line) -> int:
 
 def read(rows: list[Line], facts: FileFacts) -> PatternFile:
     """An empty line is an empty row."""
-    if any("." in row.text for row in rows) and _are_spaced(rows):
+    if any("." in row.text or "_" in row.text for row in rows) and _are_spaced(rows):
         rows = [row._replace(text=row.text.strip()[::2]) for row in rows]
+    indent = min(len(row.text) - len(row.text.lstrip()) for row in rows if row.text)
+    facts.frame = Box(indent, 0, max(len(row.text) for row in rows) - 1, len(rows) - 1)
     stretches = ((0, y, bits) for y, row in enumerate(rows) if (bits := row_bits(row)))
     return facts.pattern(bitmap.from_stretches(stretches), is_positioned=False)
 

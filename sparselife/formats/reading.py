@@ -3,16 +3,11 @@
 import re
 
 from sparselife.errors import LifeError
-from sparselife.formats import (
-    headerless,
-    life105,
-    life106,
-    macrocell,
-    rle,
-    wrappers,
-)
-from sparselife.formats.decoding import position, tidy
-from sparselife.formats.lines import FileFacts, Line, numbered
+from sparselife.errors.notices import Notice
+from sparselife.formats import rle, stated_rules, wrappers
+from sparselife.formats.decoding import position, text_of, tidy
+from sparselife.formats.facts import FileFacts
+from sparselife.formats.lines import Line, numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
@@ -21,18 +16,35 @@ _SIGNATURE = re.compile(
     r"^[ \t]*(?:(?P<macrocell>\[M2\])|#[ \t]*Life[ \t]*1\.0(?P<life>[56])|(?P<mcell>#MCell))",
     re.I | re.M,
 )
+_PICTURE = rb"\x89PNG|P[1-6]\s+[#0-9]"
+_PLAIN_PICTURE = r"\s*P[1-3]\s+[#0-9]"
 
 
-def read_pattern(text: str) -> PatternFile:
+def read_data(data: bytes, live: str | None = None) -> PatternFile:
+    if re.match(_PICTURE, data):
+        from sparselife.formats import pixels
+
+        return pixels.read(data, FileFacts(live, stated_rules.statements(_comments(data))))
+    text = text_of(data)
+    if re.match(_PLAIN_PICTURE, text):  # which an editor has saved in its own way
+        return read_data(text.strip().encode(errors="replace"), live)
+    return read_pattern(text, live)
+
+
+def _comments(picture: bytes) -> str:
+    head = picture[:1000].decode("latin-1") if picture.startswith(b"P") else ""
+    return "\n".join(line if line.startswith("#") else "" for line in head.split("\n"))
+
+
+def read_pattern(text: str, live: str | None = None) -> PatternFile:
     original = tidy(text)
     text = wrappers.unwrap(original)
-    header = rle.HEADER.search(text)
-    if signature := _SIGNATURE.search(text, 0, header.start() if header else len(text)):
-        return _read_signed(text, signature)
-    if header:
-        return rle.read(text, header)
-    if pattern := headerless.read(text):
-        return pattern
+    facts = FileFacts(live, stated_rules.statements(text))
+    if pattern := _read(text, original, facts):
+        if facts.live is None:
+            return pattern
+        unused = Notice(f"this is no grid of marks, so {quoted(facts.live)} as live was not used")
+        return pattern._replace(warnings=(*pattern.warnings, unused))
     if not original.strip():
         raise LifeError("there is nothing in it; if it was downloaded, that may have failed")
     line = next((line for line in numbered(original) if is_content(line)), None)
@@ -43,8 +55,26 @@ def read_pattern(text: str) -> PatternFile:
     raise line.error(f"{quoted(line.text.strip())} is not a pattern in any format that we know")
 
 
-def _read_signed(text: str, signature: re.Match[str]) -> PatternFile:
+def _read(text: str, original: str, facts: FileFacts) -> PatternFile | None:
+    if re.match(r"\s*[\[{(]", original) and not re.match(r"\s*\[(M2|code|quote)", original, re.I):
+        from sparselife.formats import json_forms
+
+        if pattern := json_forms.read(original, facts):
+            return pattern
+    header = rle.HEADER.search(text)
+    if signature := _SIGNATURE.search(text, 0, header.start() if header else len(text)):
+        return _read_signed(text, signature, facts)
+    if header:
+        return rle.read(text, header, facts)
+    from sparselife.formats import headerless
+
+    return headerless.read(text, facts)
+
+
+def _read_signed(text: str, signature: re.Match[str], facts: FileFacts) -> PatternFile:
     """A format that names itself. Whatever stands above that line is a title."""
+    from sparselife.formats import life105, life106, macrocell
+
     number, _ = position(text, signature.start())
     if signature["mcell"]:
         raise Line(number, "").error("this is an MCell file; Golly can save it as RLE")
@@ -53,9 +83,7 @@ def _read_signed(text: str, signature: re.Match[str]) -> PatternFile:
         while not lines[-1].text or is_prose(lines[-1]):
             skipped.append(lines.pop())
     if signature["macrocell"]:
-        pattern = macrocell.read(lines)
+        pattern = macrocell.read(lines, facts)
     else:
-        pattern = (
-            life105.read(lines) if signature["life"] == "5" else life106.read(lines, FileFacts())
-        )
+        pattern = (life105 if signature["life"] == "5" else life106).read(lines, facts)
     return with_warning_of(skipped[::-1], pattern)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sparselife.formats import limits, rle_body
 from sparselife.formats.decoding import position
+from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import (
-    FileFacts,
     error_context_at,
     numbered,
     pair,
@@ -36,9 +36,9 @@ _REST_OF_HEADER = re.compile(r"[,; \t]*(#.*)?")
 _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
 
-def read(text: str, header: re.Match[str] | None, start: int = 0) -> PatternFile:
+def read(text: str, header: re.Match[str] | None, facts: FileFacts, start: int = 0) -> PatternFile:
     """The pattern after a header; or, with none, the one whose body begins at `start`."""
-    facts, size = FileFacts(), (0, 0)
+    size = 0, 0
     for line in numbered(text[: header.start() if header else start]):
         if line.text.lstrip().startswith("#"):
             with line.error_context():
@@ -52,20 +52,23 @@ def read(text: str, header: re.Match[str] | None, start: int = 0) -> PatternFile
             _read_fields(text[: header.start("header")], header.start(), facts)
         start = rest.end() if (rest := _REST_OF_HEADER.match(text, start)) else start
 
+    facts.obey_stated_rules()  # which may say what the body's letters mean
     end = rle_body.end(text, start)
     cells = rle_body.read(text, start, end, facts)
     if another := HEADER.search(text, end):
         number, _ = position(text, another.start("header"))
         facts.warn(f"another pattern starts on line {number}; only the first was read")
     corner = facts.corner or _corner_in_grid(facts.world or PLANE, *size)
-    return facts.pattern(cells.shifted(*corner), facts.corner is not None)
+    facts.frame = Box.at(*corner, *size) if facts.corner is None else None
+    is_positioned = facts.corner is not None or facts.world not in (None, PLANE)
+    return facts.pattern(cells.shifted(*corner), is_positioned)
 
 
 def _read_fields(text: str, start: int, facts: FileFacts) -> int:
     """Each `name = value` from `start` on; returns where they end."""
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         start = end.start()
-        if name[1].lower().startswith("rule"):
+        if name[1].lower().startswith("rule") or name[1] in "rR":
             with error_context_at(text, name.end()):
                 facts.set_rule(text[name.end() : start].strip("\"'"))
     return start
@@ -76,7 +79,7 @@ def _read_comment(comment: str, facts: FileFacts) -> None:
     if _EXTENSION.match(comment):
         facts.world = facts.world or PLANE
         if place := re.search(r"pos\s*=\s*([^\s,]*)\s*,\s*(\S*)", comment, re.I):
-            facts.corner = numerals.integer(place[1]), numerals.integer(place[2])
+            facts.corner = numerals.position(place[1]), numerals.position(place[2])
         if generation := re.search(r"gen\s*=\s*(\S*)", comment, re.I):
             facts.set_generation(generation[1])
     elif tag.upper() in ("P", "R") and (corner := pair(rest)):

@@ -8,8 +8,8 @@ from itertools import islice
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats.decoding import position
+from sparselife.formats.facts import FileFacts
 from sparselife.formats.limits import MAX_CELLS
-from sparselife.formats.lines import FileFacts
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.cells.bitmap import Stretch
 from sparselife.support import numerals
@@ -67,8 +67,9 @@ def _plain_runs(body: str, facts: FileFacts) -> bytes:
     data = body.encode("ascii", "replace").translate(None, _SPACES)
     if facts.has_marked_states:
         live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", b"pqrstuvwxy"
-        if b"F" in data:
-            facts.see_state(6)
+        for state, letter in enumerate(_STATES, 1):
+            if letter in data:
+                facts.see_state(state)
     elif b"A" in data or b"." in data:
         live, dead, allowed = b"oAxyz", b".b", b""
         if b"..." in data and b"b" in data:

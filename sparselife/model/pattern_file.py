@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Box
 from sparselife.model.rule import Rule
 from sparselife.model.world import World
 
@@ -14,6 +15,7 @@ class Notes(NamedTuple):
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
+    has_lost_marks: bool = False  # the file was LifeHistory, and was read as Life
 
 
 class PatternFile(NamedTuple):
@@ -25,6 +27,15 @@ class PatternFile(NamedTuple):
     notes: Notes = Notes()
     warnings: tuple[Notice, ...] = ()
     is_from_default_world: bool = False  # and so goes back there, unless a size is chosen
+    frame: Box | None = None  # the grid as it was drawn, dead cells too, where the file shows that
+
+    def as_drawn_in(self, world: World) -> Cells | None:
+        """The cells in their places, if the file's grid is exactly as large as the world."""
+        frame = self.frame
+        if not frame or (frame.width, frame.height) != (world.width, world.height):
+            return None
+        cells = self.cells.shifted(-frame.left, -frame.top)
+        return cells if world.covers(cells.bounds) else None
 
     def mismatch(self, rule: Rule) -> list[Notice]:
         """A warning, if the pattern was made for another rule."""

@@ -29,6 +29,7 @@ _SPELLINGS = (
     r"b(?P<birth>[0-8]*)[/_]?s(?P<survival>[0-8]*)",
     r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
     r"b(?P<birth>[0-8]+)(?P<survival>)",
+    r"s(?P<survival>[0-8]+)(?P<birth>)",
     r"b(?P<birth>[0-8]*)/(?P<survival>[0-8]*)",
     r"s?(?P<survival>[0-8]*)/b?(?P<birth>[0-8]*)",
 )
@@ -57,7 +58,7 @@ class Rule(NamedTuple):
                 if "0" in match["birth"]:
                     raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
                 return Rule(*(frozenset(map(int, match[part])) for part in Rule._fields))
-        if grid := re.search(r":([tpkcs][0-9].*)", spelling):
+        if grid := re.search(r":([tpkcs][0-9,].*)", spelling):
             raise LifeError(
                 f"a grid is not part of the rule here; give {quoted(grid[1].upper())} as the size"
             )

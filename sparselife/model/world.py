@@ -12,7 +12,7 @@ from sparselife.support.text import quoted
 
 MAX_SIDE = 2_000_000_000
 
-_SIDE = r"([0-9]+)(\*?)([-+][0-9]+)?"
+_SIDE = r"([0-9]*)(\*?)([-+][0-9]+)?"
 _GRID = rf"([TPKCS]){_SIDE}(?:,{_SIDE})?"
 
 
@@ -59,7 +59,7 @@ class World(NamedTuple):
     @staticmethod
     def parse(text: str) -> "World":
         """80x40, 80 40, 80 inf, inf, or a grid in Golly's notation."""
-        if re.match(r":?[TPKCS][0-9]", text, re.IGNORECASE):
+        if re.match(r":?[TPKCS],?[0-9]|:[TPKCS]$", text, re.IGNORECASE):
             return World.from_grid(text.removeprefix(":"))
         words = re.split(r"\s*[x×]\s*|\s+", text.strip().lower())
         if words == ["inf"]:
@@ -75,7 +75,10 @@ class World(NamedTuple):
         match = re.fullmatch(_GRID, "".join(text.upper().split()))
         if not match:
             raise LifeError(f"{quoted(text)} is not a grid; write one like T80,40 or K30*,20")
-        width, height = numerals.integer(match[2]), numerals.integer(match[5] or match[2])
+        if not (match[2] or match[5]):  # to Golly, a letter alone is no grid
+            return PLANE
+        width = numerals.integer(match[2] or "0")
+        height = numerals.integer(match[5]) if match[5] else width
         world = World.sized(width or None, height or None, Edges(match[1]))
         top = Seam(bool(match[3]), numerals.integer(match[4] or "0"))
         side = Seam(bool(match[6]), numerals.integer(match[7] or "0"))

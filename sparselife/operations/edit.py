@@ -3,7 +3,7 @@
 from sparselife.engines.controls import Controls
 from sparselife.model import placement
 from sparselife.model.board import Board, Wrapping
-from sparselife.model.cells import Cells
+from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.transform import IDENTITY, Transform
@@ -21,6 +21,9 @@ def place(
     transform: Transform = IDENTITY,
 ) -> Result[Board]:
     """The pattern is advanced on its own and transformed, and then added."""
+    if not (corner or phase) and transform == IDENTITY and board.wrapping is Wrapping.CHOSEN:
+        box = (pattern.as_drawn_in(board.world) or EMPTY).bounds
+        corner = box and (box.left, box.top)
     cells = controls.stepper.step(Board(pattern.cells, PLANE, board.rule), phase).cells
     added = add(board, transform.of(cells), corner)
     return Result(added.value, [*pattern.warnings, *pattern.mismatch(board.rule), *added.notices])

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sparselife.formats import rle
+from sparselife.formats.facts import FileFacts
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 
@@ -102,7 +103,7 @@ def _names() -> dict[str, str]:
 def _entry(name: str) -> Entry:
     with open(os.path.join(_folder(), f"{name}.rle"), encoding="utf-8") as file:
         text = file.read()
-    pattern = rle.read(text, rle.HEADER.search(text))
+    pattern = rle.read(text, rle.HEADER.search(text), FileFacts())
     description, *rest = pattern.notes.comments
     facts = {fact[1]: fact[2] for line in rest if (fact := _FACT.fullmatch(line))}
     notes = pattern.notes._replace(comments=(description,))

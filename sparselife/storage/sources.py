@@ -1,5 +1,6 @@
 """What a user may name as a pattern: a file, a library name, RLE text, an apgcode, a soup."""
 
+import io
 import os
 import re
 import sys
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.errors.remedies import ListPatterns
-from sparselife.formats.decoding import read_text
+from sparselife.formats.decoding import read_bytes, read_text
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.storage import library
 from sparselife.support import paths
@@ -26,22 +27,23 @@ class Found(NamedTuple):
     as_drawn: PatternFile | None = None  # if it is, and had been run on
 
 
-def find(source: str, beside: str | None = None) -> Found:
+def find(source: str, beside: str | None = None, live: str | None = None) -> Found:
     """A file that is not in the working folder is looked for in `beside`."""
     if source == "-":
         if sys.stdin is None:
             raise LifeError("there is no standard input to read")
         with error_context("standard input"):
-            return Found(_read(read_text(sys.stdin.buffer)), "standard input")
+            return Found(_read(read_bytes(sys.stdin.buffer), live), "standard input")
     if "\n" not in source and (path := find_file(source, beside, ".rle")):
-        return Found(read_file(path), strip_controls(os.path.basename(path)), path)
+        return Found(read_file(path, live), strip_controls(os.path.basename(path)), path)
     if entry := library.find(source):
         return Found(entry.pattern, entry.name)
-    return _spelled_out(source)
+    return _in_archive(source, beside, live) or _spelled_out(source, live)
 
 
-def _spelled_out(source: str) -> Found:
+def _spelled_out(source: str, live: str | None) -> Found:
     from sparselife.formats import apgcode, rle
+    from sparselife.formats.reading import read_pattern
     from sparselife.model import noise
     from sparselife.storage import autosave
 
@@ -55,14 +57,32 @@ def _spelled_out(source: str) -> Found:
     if code := apgcode.CODE.fullmatch(source):
         return Found(apgcode.read(code), source[:40])
     if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):
-        return Found(_read(source), "the pattern")
+        return Found(read_pattern(source, live), "the pattern")
     raise _not_found(source)
 
 
-def _read(text: str) -> PatternFile:
-    from sparselife.formats.reading import read_pattern
+def _in_archive(source: str, beside: str | None, live: str | None) -> Found | None:
+    for slash in re.finditer(r"(?i)(?<=\.zip)[/\\]", source if "\n" not in source else ""):
+        if path := find_file(source[: slash.start()], beside, ""):
+            from sparselife.storage import archives
 
-    return read_pattern(text)
+            with error_context(path):
+                name, data = archives.read_member(path, source[slash.end() :] or None)
+            with error_context(f"{path}/{name}"):
+                return Found(_read(data, live, False), strip_controls(os.path.basename(name)))
+    return None
+
+
+def _read(data: bytes, live: str | None, may_be_archive: bool = True) -> PatternFile:
+    from sparselife.formats.reading import read_data
+
+    if not (may_be_archive and data.startswith((b"PK\x03\x04", b"PK\x05\x06"))):
+        return read_data(data, live)
+    from sparselife.storage import archives
+
+    name, data = archives.read_member(io.BytesIO(data), None)
+    with error_context(name):
+        return read_data(data, live)
 
 
 def find_file(name: str, beside: str | None, extension: str) -> str | None:
@@ -77,9 +97,9 @@ def find_file(name: str, beside: str | None, extension: str) -> str | None:
     return None
 
 
-def read_file(path: str) -> PatternFile:
-    with error_context(path):
-        return _read(file_text(path))
+def read_file(path: str, live: str | None = None) -> PatternFile:
+    with error_context(path), open(path, "rb") as stream:
+        return _read(read_bytes(stream), live)
 
 
 def file_text(path: str) -> str:

@@ -7,6 +7,7 @@ from sparselife.support.text import quoted
 
 MAX_COUNT = 2**256
 MAX_DIGITS = 100  # of a number in a file; no run of counts carries a cell this far
+MAX_POSITION_DIGITS = 300  # of a position or a generation, which costs nothing however large
 
 _GROUPED = r"[0-9]{1,3}(,[0-9]{3})+|[0-9]+(_[0-9]+)*"
 _SCIENTIFIC = r"([0-9]+)(?:\.([0-9]+))?[eE]\+?([0-9]+)"
@@ -50,10 +51,14 @@ def coordinate(word: str) -> int:
     return -count(word[1:]) if word[0] == "-" else count(word.removeprefix("+"))
 
 
-def integer(digits: str) -> int:
+def position(digits: str) -> int:
+    return integer(digits, MAX_POSITION_DIGITS)
+
+
+def integer(digits: str, most: int = MAX_DIGITS) -> int:
     """A number in a file: digits, perhaps after a sign."""
     if not re.fullmatch(r"[-+]?[0-9]+", digits):
         raise LifeError(f"{quoted(digits)} is not a whole number")
-    if len(digits.lstrip("+-")) > MAX_DIGITS:
-        raise LifeError(f"a number has {len(digits):,} digits; the limit is {MAX_DIGITS}")
+    if len(digits.lstrip("+-")) > most:
+        raise LifeError(f"a number has {len(digits):,} digits; the limit is {most}")
     return int(digits)

@@ -37,6 +37,16 @@ def test_spellings_of_life(text):
     assert Rule.parse(text) == LIFE
 
 
+def test_what_golly_takes_for_short():
+    assert str(Rule.parse("S23")) == "B/S23"
+    assert [World.parse(grid).grid for grid in (":T", ":T,20", "T20,", "P,5")] == [
+        None,
+        "T0,20",
+        "T20,20",
+        "P0,5",
+    ]
+
+
 def test_empty_halves_and_names():
     assert {str(Rule.parse(text)) for text in ("B2/S", "/2", "seeds", "B2")} == {"B2/S"}
     assert str(Rule.parse("Day & Night")) == "B3678/S34678"

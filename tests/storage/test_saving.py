@@ -29,6 +29,7 @@ notes = st.builds(
     lines,
     lines,
     st.lists(lines | st.sampled_from(["x = 1, y = 1", "[code]`!"]), max_size=3).map(tuple),
+    st.just(False),
 )
 small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300)
 

@@ -1,7 +1,7 @@
 """Commands that build on the board."""
 
 from sparselife.commands.context import Context, Messages, status_line
-from sparselife.commands.handlers.loading import SOURCE
+from sparselife.commands.handlers.loading import LIVE, SOURCE
 from sparselife.commands.table import (
     Option,
     choice,
@@ -22,6 +22,7 @@ from sparselife.support import numerals
     Option("phase", "advance it first", "N", numerals.count),
     choice("flip", "then mirror it (x: left to right)", "x", "y"),
     choice("rotate", "then turn it clockwise", "90", "180", "270"),
+    LIVE,
     examples=("place glider 10 5", "place lwss 40 20 --flip x --phase 2"),
 )
 def place(
@@ -31,12 +32,13 @@ def place(
     phase: int = 0,
     flip: str = "",
     rotate: str = "0",
+    live: str | None = None,
 ) -> Messages:
     """Add a pattern to the board.
 
     The top-left corner of its live cells goes to X Y; without them it is centred.
     """
-    pattern, transform = context.find(source).pattern, FLIPS.get(flip, IDENTITY)
+    pattern, transform = context.find(source, live).pattern, FLIPS.get(flip, IDENTITY)
     transform = transform.then(ROTATIONS[int(rotate)])
     result = edit.place(context.board, pattern, cell, context.controls, phase, transform)
     yield from context.commit(Cause.DRAW, result)

@@ -5,6 +5,7 @@ from sparselife.commands.context import Context, Messages, output, status, warni
 from sparselife.commands.table import (
     REST,
     Argument,
+    Option,
     command,
 )
 from sparselife.errors.notices import Notice
@@ -16,16 +17,20 @@ from sparselife.storage.sources import Found
 from sparselife.support.text import counted, quoted, suggestion
 
 SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
+LIVE = Option("live", "the live marks of a drawn grid, if our guess is wrong", "CHARS")
 
 
-@command("load", SOURCE, examples=("load glider", "load ~/Downloads/ship.rle", "load 'bo$2bo$3o!'"))
-def load_source(context: Context, source: str) -> Messages:
+@command(
+    "load", SOURCE, LIVE, examples=("load glider", "load ~/Downloads/ship.rle", "load 'bo$2bo$3o!'")
+)
+def load_source(context: Context, source: str, live: str | None = None) -> Messages:
     """Replace the board with a pattern.
 
-    A SOURCE is a name from `patterns`, a file in any common format, - for standard input, RLE
-    text, an apgcode (xq4_153), a soup (soup:demo17), or `last` for the last unsaved drawing.
+    A SOURCE is a name from `patterns`, a file in any common format, A.zip/NAME, - for standard
+    input, RLE text, an apgcode (xq4_153), a soup (soup:demo17), or `last` for the last unsaved
+    drawing.
     """
-    return load_found(context, context.find(source))
+    return load_found(context, context.find(source, live))
 
 
 def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, ...]]:

@@ -1,0 +1,119 @@
+"""All that is learnt while a file is read, besides its cells."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
+from sparselife.errors.remedies import Remedy
+from sparselife.formats.lines import DEFAULT_WORLD_NOTE
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.pattern_file import Notes, PatternFile
+from sparselife.model.rule import LIFE, Rule
+from sparselife.model.world import PLANE, World
+from sparselife.support import numerals
+from sparselife.support.text import counted, quoted, strip_controls
+
+if TYPE_CHECKING:
+    from sparselife.formats.stated_rules import Statement
+
+_MARKED_RULE = r"(?i)(.*?)-?(history|super)"
+_KILLER_STATE = 6
+
+
+class FileFacts:
+    def __init__(self, live: str | None = None, stated: "Iterable[Statement]" = ()) -> None:
+        self.live = live  # the marks that the user says are live
+        self.stated = list(stated)
+        self.world: World | None = None
+        self.frame: Box | None = None  # all that was drawn, the dead cells too
+        self.has_lost_marks = False
+        self.rule: Rule | None = None
+        self.has_marked_states = False  # LifeHistory and its kin: the odd states are alive
+        self.corner: Cell | None = None
+        self.generation = 0
+        self.is_from_default_world = False
+        self.name = self.author = ""
+        self.comments: list[str] = []
+        self.warnings: list[Notice] = []
+
+    def warn(self, cause: str, remedy: Remedy | None = None) -> None:
+        """Once, however often it is so."""
+        if Notice(cause, remedy) not in self.warnings:
+            self.warnings.append(Notice(cause, remedy))
+
+    def set_rule(self, text: str) -> None:
+        """A rule, perhaps with a grid after a colon."""
+        rule, _, grid = (part.strip() for part in text.partition(":"))
+        if marked := re.fullmatch(_MARKED_RULE, rule):
+            rule, self.has_marked_states = marked[1], True
+        self.rule = Rule.parse(rule) if rule else LIFE
+        if grid:
+            self.world = World.from_grid(grid)
+
+    def set_generation(self, digits: str) -> None:
+        self.generation = numerals.position(digits.replace(",", ""))
+        if self.generation < 0:
+            raise LifeError("a generation cannot be negative")
+
+    def note(self, tag: str, text: str) -> None:
+        """A line `#N name`, `#O author` or any other."""
+        text = strip_controls(text).strip()
+        if tag == "C" and text == DEFAULT_WORLD_NOTE:
+            self.is_from_default_world = True
+        elif tag in "Nn" and tag and not self.name:
+            self.name = text
+        elif tag in "Oo" and tag and not self.author:
+            self.author = text
+        else:
+            self.comments.append(text)
+
+    def see_state(self, state: int) -> None:
+        self.has_lost_marks |= state > 1
+        if state == _KILLER_STATE:
+            self.warn(
+                "state 6 (F) kills its neighbours in Golly but not here, so results will differ"
+            )
+
+    def obey_stated_rules(self) -> None:
+        """The first counts, if the format's own field names none. The rest get a warning."""
+        stated, self.stated = sorted(self.stated, key=lambda each: each.is_mention), []
+        for line, spellings, is_mention in stated:
+            found, faults = FileFacts(), []
+            for spelling in spellings:
+                try:
+                    found.set_rule(spelling)
+                    break
+                except LifeError as error:
+                    faults.append(error)
+            if found.rule is None:
+                # Or it is just a sentence that starts with that word.
+                if " " not in spellings[-1] and not (is_mention and self.rule):
+                    self.warn(f"the rule on line {line} was not used: {faults[-1].cause}")
+            elif self.rule is None and not is_mention:
+                self.set_rule(spelling)
+            elif found.rule != (self.rule or LIFE) and not (is_mention and self.rule):
+                why = f"the file's rule is {self.rule}" if self.rule else "it is only mentioned"
+                self.warn(f"the rule {quoted(spelling)} on line {line} was not used: {why}")
+
+    def pattern(self, cells: Cells, is_positioned: bool) -> PatternFile:
+        """As Golly does, drop what lies outside a grid that the file names."""
+        self.obey_stated_rules()
+        if self.world and self.world != PLANE and not is_positioned and self.frame:
+            x, y = self.frame.middle
+            cells = cells.shifted(-x, -y)
+        if self.world and self.world != PLANE:
+            x, y = self.world.middle
+            inside = self.world.clipped(cells.shifted(x, y)).shifted(-x, -y)
+            if lost := cells.population - inside.population:
+                self.warn(f"dropped {counted(lost, 'cell')} outside the {self.world}")
+            cells, is_positioned = inside, True
+        notes = Notes(self.name, self.author, tuple(self.comments), self.has_lost_marks)
+        pattern = PatternFile(cells, self.rule, self.world, is_positioned, self.generation, notes)
+        return pattern._replace(
+            warnings=tuple(self.warnings),
+            is_from_default_world=self.is_from_default_world,
+            frame=self.frame,
+        )

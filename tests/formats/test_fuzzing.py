@@ -1,0 +1,77 @@
+"""Whatever the bytes, reading gives a pattern or our own error."""
+
+import io
+import json
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+from helpers.boards import DATA
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from sparselife.errors import LifeError
+from sparselife.storage.sources import read_file
+
+
+def made(write):
+    stream = io.BytesIO()
+    write(stream)
+    return stream.getvalue()
+
+
+def archive(stream):
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr(zipfile.ZipInfo("glider.rle"), "bo$2bo$3o!", zipfile.ZIP_DEFLATED)
+
+
+PICTURE = Image.frombytes("L", (3, 3), bytes([0, 255, 0, 0, 0, 255, 255, 255, 255]))
+SEEDS = [
+    *(
+        path.read_bytes()
+        for folder in ("saved", "homemade", "quirks")
+        for path in sorted((DATA / folder).rglob("*.*"))
+        if path.stat().st_size < 1000
+    ),
+    *[made(archive), made(lambda stream: PICTURE.save(stream, "PNG"))] * 5,
+    *(
+        made(lambda stream, m=mode: PICTURE.convert(m).save(stream, "PPM"))
+        for mode in ("1", "L", "RGB")
+    ),
+    b'{"width": 2, "rule": {"b": [3], "s": "23"}, "cells": [0, 1, 1, 0]}',
+    b'[{"x": 1, "y": 2, "alive": true}]',
+]
+PIECES = st.binary(max_size=3) | st.text('0129bo$!#.*-=,:;|PRGxy []{}"\n\t', max_size=4).map(
+    str.encode
+)
+SCALARS = st.none() | st.booleans() | st.integers(-1, 3) | st.floats() | st.text("O. ", max_size=3)
+KEYS = st.sampled_from(["cells", "x", "y", "rule", "b", "s", "width", "height", "name", "alive"])
+DOCUMENTS = st.recursive(
+    SCALARS, lambda part: st.lists(part, max_size=4) | st.dictionaries(KEYS, part)
+)
+
+
+@st.composite
+def mutants(draw):
+    data = bytearray(draw(st.sampled_from(SEEDS)))
+    for _ in range(draw(st.integers(1, 4))):
+        start, piece = draw(st.integers(0, len(data))), draw(PIECES)
+        data[start : start + draw(st.just(len(piece)) | st.integers(0, 12))] = piece
+    return bytes(data)
+
+
+@settings(max_examples=20 * settings().max_examples)
+@given(
+    st.binary()
+    | st.text().map(str.encode)
+    | mutants()
+    | mutants()
+    | DOCUMENTS.map(json.dumps).map(str.encode),
+    st.sampled_from([None, None, None, "1", "X", "dark", ""]),
+)
+def test_any_bytes_give_a_pattern_or_our_own_error(data, live):
+    Path("a").write_bytes(data)
+    with suppress(LifeError):
+        cells = read_file("a", live).cells
+        assert (cells.bounds is None) == (cells.population == 0)
