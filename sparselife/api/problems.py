@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from sparselife.errors import LifeError, remedies
+from sparselife.errors import TOO_FAR_APART, LifeError, remedies
 from sparselife.errors.notices import Notice
 from sparselife.operations.result import Result
 
@@ -23,6 +23,8 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
         except LifeError as error:
             error.args = (worded(error),)
             raise
+        except RecursionError:
+            raise LifeError(TOO_FAR_APART) from None
 
     return call
 

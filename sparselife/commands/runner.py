@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sparselife.commands.context import Context, Tone
 from sparselife.commands.parser import Call, Located, parse
-from sparselife.errors import LifeError
+from sparselife.errors import TOO_FAR_APART, LifeError
 from sparselife.storage import sources
 
 _DEEPEST = 10  # scripts within scripts
@@ -22,6 +22,8 @@ def execute(calls: Iterable[Call], context: Context) -> None:
             raise
         except LifeError as error:
             raise Located(call.place + error.cause, error.remedy) from error
+        except RecursionError:
+            raise Located(call.place + TOO_FAR_APART) from None
         except MemoryError:
             raise Located(f"{call.place}there is not enough memory for that") from None
 

@@ -2,6 +2,9 @@
 
 from sparselife.errors.remedies import RaiseMemoryCap, Remedy
 
+# The only deep recursion here is down a tree of cells, a level for each doubling of its side.
+TOO_FAR_APART = "the cells are too far apart for that"
+
 
 class LifeError(Exception):
     """Something cannot be done. The message names the cause and, if there is one, the remedy."""

@@ -4,6 +4,8 @@ from sparselife.errors import LifeError
 from sparselife.errors.remedies import SaveAs, SaveAsTree
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
+from sparselife.model.pattern_file import PatternFile
+from sparselife.support import numerals
 from sparselife.support.text import brief
 
 MAX_BYTES = 128 << 20  # of text, after unpacking
@@ -27,3 +29,14 @@ def check_area(cells: Cells, box: Box, what: str, most: int = MAX_AREA) -> None:
             f"{most:,} cells, live or dead",
             SaveAs("rle", "mc") if cells.population <= MAX_CELLS else SaveAs("mc"),
         )
+
+
+def check_numbers(pattern: PatternFile, keeps_position: bool) -> None:
+    box = pattern.cells.bounds or Box(0, 0, 0, 0)
+    farthest = max(*map(abs, box), pattern.generation) if keeps_position else 0
+    for what, number, digits in (
+        ("a side", max(box.width, box.height), numerals.MAX_DIGITS),
+        ("a position", farthest, numerals.MAX_POSITION_DIGITS),
+    ):
+        if number >= 10**digits:
+            raise LifeError(f"{what} of over {digits} digits is more than a file can hold")

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.errors.remedies import SaveAs
+from sparselife.formats import limits
 from sparselife.model.board import Board
+from sparselife.model.geometry import Box
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rule import LIFE
 from sparselife.model.world import DEFAULT_WORLD, PLANE
 from sparselife.operations import wrapping
@@ -16,6 +20,8 @@ from sparselife.storage import saving
 from sparselife.storage.saving import Target
 
 _ONLY_CELLS = ("cells", "lif")
+_GIF_TICK = 10  # milliseconds
+_GOLLY_REACH = Box(-(10**9), -(10**9), 10**9, 10**9)  # outside macrocell
 
 
 def save(board: Board, target: Target, options: GifOptions, controls: Controls) -> Result[None]:
@@ -23,25 +29,48 @@ def save(board: Board, target: Target, options: GifOptions, controls: Controls) 
         saving.write(target, [picture.png(board, options.scale)])
         return Result(None)
     if target.format == "gif":
-        with controls.progress("", 2 * options.frames) as show:
-            saving.write(target, [picture.gif(board, options, controls.spare_stepper(), show)])
-        return Result(None, wrapping.notices(board, (options.frames - 1) * options.step))
+        return _save_gif(board, target, options, controls)
     text = as_text(board, target.format)
     with controls.progress("kB written", 0) as show:
         saving.write(target, saving.within_limit(map(str.encode, text.value), show))
     return Result(None, text.notices)
 
 
+def _save_gif(
+    board: Board, target: Target, options: GifOptions, controls: Controls
+) -> Result[None]:
+    delay = max(1, (options.delay + _GIF_TICK // 2) // _GIF_TICK) * _GIF_TICK
+    with controls.progress("", 2 * options.frames) as show:
+        data = picture.gif(board, options._replace(delay=delay), controls.spare_stepper(), show)
+    saving.write(target, [data])
+    notices = wrapping.notices(board, (options.frames - 1) * options.step)
+    if delay != options.delay:
+        notices.append(
+            Notice(f"a GIF counts in steps of {_GIF_TICK} ms, so the delay is {delay} ms")
+        )
+    return Result(None, notices)
+
+
 def as_text(board: Board, format: str) -> Result[Iterator[str]]:
     """In chunks of whole lines."""
     if format not in saving.WRITERS:
         raise LifeError("a picture needs the name of a file")
-    return Result(saving.WRITERS[format](board.as_pattern()), _losses(board, format))
+    pattern = board.as_pattern()
+    limits.check_numbers(pattern, keeps_position=format != "cells")
+    return Result(saving.WRITERS[format](pattern), _losses(board, pattern, format))
 
 
-def _losses(board: Board, format: str) -> list[Notice]:
+def _losses(board: Board, pattern: PatternFile, format: str) -> Iterator[Notice]:
     lost = [f"the rule {board.rule}"] if board.rule != LIFE else []
     lost += [f"the world ({board.world})"] if board.world not in (PLANE, DEFAULT_WORLD) else []
-    if format not in _ONLY_CELLS or not lost:
-        return []
-    return [Notice(f"a .{format} file cannot hold {' or '.join(lost)}; .rle can")]
+    if format in _ONLY_CELLS and lost:
+        yield Notice(f"a .{format} file cannot hold {' or '.join(lost)}; .rle can")
+    box = pattern.cells.bounds
+    if format in ("rle", "lif") and box and not _GOLLY_REACH.covers(box):
+        yield Notice(
+            f"Golly misreads cells beyond 10^9 from the middle in a .{format} file", SaveAs("mc")
+        )
+    if board.notes.has_lost_marks:
+        yield Notice(
+            "the file was LifeHistory, and was read as Life: its marks are not in this save"
+        )

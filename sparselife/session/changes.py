@@ -67,7 +67,9 @@ class State(NamedTuple):
                 displaced = ()
             case _:
                 displaced = self.drawing
-        own_files = frozenset([os.path.realpath(change.path)] if change.path else [])
+        # A file that was not read whole is not this board's to overwrite unasked.
+        path = None if board.notes.has_lost_marks else change.path
+        own_files = frozenset([os.path.realpath(path)] if path else [])
         return State(board, change.origin or board, choices, False, displaced, own_files)
 
     def saved_to(self, path: str, holds_cells: bool) -> "State":

@@ -26,7 +26,11 @@ def counted(count: int, noun: str) -> str:
 
 def brief(number: int) -> str:
     """A number for a place with little room: exact below a quadrillion."""
-    return f"{number:,}" if abs(number) < 10**15 else f"{number:.3e}".replace("e+", "e")
+    if abs(number) < 10**15:
+        return f"{number:,}"
+    from decimal import Decimal  # a float ends at 10^308
+
+    return f"{Decimal(number):.3e}".replace("e+", "e")
 
 
 def progress_bar(noun: str, done: int, total: int) -> str:

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
+from sparselife import Life, LifeError
 from sparselife.engines.controls import Controls
 from sparselife.model.pattern_file import Notes
 from sparselife.operations.load import Choices, load
@@ -191,3 +192,35 @@ def test_a_gif_that_goes_over_the_default_edge_says_so(run):
 
 def test_a_picture_too_large_names_a_scale(fails):
     assert "--scale 8 would work" in fails("size 1000 1000; random; save a.png --scale 50")
+
+
+@pytest.mark.parametrize(("asked", "written"), [(25, 30), (5, 10), (0, 10), (40, 40)])
+def test_a_delay_that_a_gif_cannot_hold(run, asked, written):
+    result = run(f"load blinker; save a.gif --frames 2 --delay {asked}")
+    with Image.open("a.gif") as image:
+        assert image.info["duration"] == written
+    assert (f"the delay is {written} ms" in result.err) == (asked != written)
+
+
+@pytest.mark.parametrize(("body", "warns"), [("ABC$.AA", True), ("A.A$.AA", False)])
+def test_marks_that_were_not_loaded_are_not_dropped_in_silence(run, body, warns):
+    Path("h.rle").write_text(f"x = 3, y = 2, rule = LifeHistory\n{body}!")
+    assert ("its marks are not in this save" in run("load h.rle; save h.rle").err) == warns
+
+
+def test_cells_beyond_gollys_reach(run):
+    far = "size inf; load glider; step 2^34; save far."
+    assert all("Golly misreads" in run(far + format).err for format in ("rle", "lif"))
+    assert "warning" not in run(far + "mc").err + run("size inf; set 1e9 -1e9; save a").err
+
+
+@pytest.mark.filterwarnings("ignore:Golly misreads")
+@pytest.mark.parametrize("name", ["a.rle", "a.txt", "a.lif"])
+def test_whatever_is_saved_can_be_loaded(name):
+    far = Life([(10**120, -(10**290))], size="inf")
+    far.save(name)
+    assert Life.load(name, size="inf") == far
+    for cells in ([(10**400, 0)], [(10**120, 0), (0, 0)]):
+        with pytest.raises(LifeError, match="digits"):
+            Life(cells, size="inf").save(name)
+    assert Life.load(name, size="inf") == far
