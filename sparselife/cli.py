@@ -12,7 +12,8 @@ from contextlib import suppress
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Context, Quit, Viewing
 from sparselife.commands.handlers.loading import load_found
-from sparselife.commands.parser import Located, Unfinished, parse
+from sparselife.commands.lexer import depth_after
+from sparselife.commands.parser import Located, parse
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError
 from sparselife.errors.notices import SkippedText
@@ -133,16 +134,15 @@ def _ran_as_script(name: str, context: Context) -> bool:
 
 def _run_piped(context: Context) -> None:
     """Each command as soon as it is complete, so that another program can converse with us."""
-    pending, first_line = "", 1
+    pending: list[str] = []
+    first_line, depth = 1, 0
     for number, line in enumerate(_piped_lines(), 1):
-        pending += line
-        if pending != line and "}" not in line:
-            continue
-        with suppress(Unfinished):
-            calls = parse(pending, "stdin", first_line)
-            pending, first_line = "", number + 1
-            execute(calls, context)
-    parse(pending, "stdin", first_line)
+        pending.append(line)
+        depth = depth_after(line, depth)
+        if depth == 0:
+            execute(parse("".join(pending), "stdin", first_line), context)
+            pending, first_line = [], number + 1
+    parse("".join(pending), "stdin", first_line)
 
 
 def _piped_lines() -> Iterator[str]:

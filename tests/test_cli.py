@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from helpers.boards import COMMAND, ROOT
 
+import sparselife.cli
+
 
 def test_results_go_to_one_stream_and_all_else_to_the_other(cli):
     result = cli("-c", "load glider", "-c", "step 400; rule")
@@ -41,6 +43,15 @@ def test_piped_commands(cli):
     assert (result.code, result.out) == (1, "a\n") and "stdin:3: `-`" in result.err
     assert "stdin:2: this {" in cli(stdin=b"step\nrepeat 2 {\nstep").err
     assert cli("-i", "-c", "echo a", stdin="echo b\r\n".encode("utf-16")).out == "a\nb\n"
+
+
+def test_a_piped_block_is_parsed_once(cli, monkeypatch):
+    texts, parse = [], sparselife.cli.parse
+    monkeypatch.setattr(
+        sparselife.cli, "parse", lambda text, *at: texts.append(text) or parse(text, *at)
+    )
+    script = "repeat 1 {\n" + "repeat 1 { echo '}' } # {\n" * 1000 + "}\n"
+    assert cli(stdin=script.encode()).out == "}\n" * 1000 and "".join(texts) == script
 
 
 def test_a_pipe_is_answered_line_by_line():

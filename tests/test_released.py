@@ -25,6 +25,14 @@ CORRECTIONS = {
     "x = 3, y = 3, rule = B3/S23:T80,40": (
         "#C sparselife world: default\nx = 3, y = 3, rule = B3/S23"
     ),
+    # No memory would be enough for a gun at generation 2^64.
+    **{
+        f"{cause}; `engine --memory MB` raises the cap": cause
+        for cause in (
+            "  it is too large to follow further",
+            "error: the pattern is too large to follow one generation at a time",
+        )
+    },
 }
 
 

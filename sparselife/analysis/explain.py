@@ -89,7 +89,7 @@ def _object_at(board: Board, cell: Cell) -> str | None:
         cells = flood(start, set(live), world, reach).values()
         if len(cells) > _MOST_CELLS:
             break
-        if orbit := orbits.find(shape_of(cells), board.rule, _LONGEST_PERIOD):
+        if orbit := orbits.find(shape_of(cells), board.rule, _LONGEST_PERIOD, 4 * _MOST_CELLS):
             part = next(part for part in orbit.parts() if (0, 0) in part)
             code = (orbits.of_cells(part, board.rule, orbit.period) or orbit).apgcode
             return name_of(code, board.rule) or code

@@ -35,7 +35,8 @@ def prove_settled(history: PopulationHistory, span: int, limit: int) -> Settled 
     if lap is None:
         return Unproved(is_span_wrong=ash is None)
     age = history.age
-    for _ in range(0 if ash else 1 if is_crowded else _TRIES_AT_ASH):
+    tries = 1 if is_crowded else _TRIES_AT_ASH if lap > span else 0
+    for _ in range(0 if ash else tries):
         if ash := Ash.of(history, span):
             break
         history.run(3 * span + 1)

@@ -32,8 +32,14 @@ class Token(NamedTuple):
     line: int
 
 
-def tokens(text: str) -> Iterator[Token]:
-    index, line, depth, name = 0, 1, 0, None
+def depth_after(lines: str, depth: int) -> int:
+    """How many blocks are open after some more lines."""
+    roles = [token.role for token in tokens(lines, depth)]
+    return depth + roles.count(Role.OPEN) - roles.count(Role.CLOSE)
+
+
+def tokens(text: str, depth: int = 0) -> Iterator[Token]:
+    index, line, name = 0, 1, None
     while (space := _SPACE.match(text, index)) and (start := space.end()) < len(text):
         # Braces are ordinary characters wherever they could not belong to a `repeat`.
         stops = ";" + "{" * (name == "repeat") + "}" * (depth > 0)

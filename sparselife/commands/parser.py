@@ -33,10 +33,6 @@ class Located(LifeError):
     """An error that has its place in front already."""
 
 
-class Unfinished(Located):
-    """A block is still open; more lines may close it."""
-
-
 def parse(text: str, script: str | None = None, first_line: int = 1) -> list[Call]:
     def place(token: Token) -> str:
         return f"{strip_controls(script)}:{token.line + first_line - 1}: " if script else ""
@@ -63,7 +59,7 @@ def parse(text: str, script: str | None = None, first_line: int = 1) -> list[Cal
             if token.role is Role.CLOSE:
                 return calls
         if opening:
-            raise Unfinished(f"{place(opening)}this {{ has no }} to close it")
+            raise Located(f"{place(opening)}this {{ has no }} to close it")
         return calls
 
     return block(tokens(text + "\n"), None, 0)

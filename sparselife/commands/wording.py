@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING
 from sparselife.analysis.analyze import outcomes
 from sparselife.analysis.analyze.outcomes import Outcome
 from sparselife.analysis.objects.names import name_of
+from sparselife.commands.advice import worded
+from sparselife.engines import costs
+from sparselife.errors.notices import Notice
+from sparselife.errors.remedies import RaiseMemoryCap
 from sparselife.model.board import Board
 from sparselife.model.rule import Rule
 from sparselife.support.text import counted, strip_controls
@@ -20,29 +24,30 @@ if TYPE_CHECKING:
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
 
-def analysis(found: Outcome, board: Board, limit: int | None) -> Iterator[str]:
+def analysis(found: Outcome, board: Board) -> Iterator[str]:
     yield outcomes.headline(found) + (f" ({board.world})" if board.world.sides else "")
-    yield from ("  " + line for line in _details(found, board.rule, limit))
+    yield from ("  " + line for line in _details(found, board))
 
 
-def _details(found: Outcome, rule: Rule, limit: int | None) -> Iterator[str]:
+def _details(found: Outcome, board: Board) -> Iterator[str]:
     match found:
         case outcomes.Repeats(motion, apgcode, objects=objects):
             if motion.speed:
                 yield f"moves by {motion.dx}, {motion.dy} every {_generations(motion.period)}"
             if apgcode:
                 yield f"apgcode {apgcode}"
-            yield from _listed(objects or {}, rule)
+            yield from _listed(objects or {}, board.rule)
         case outcomes.Settles(peak=peak, peak_at=peak_at, objects=objects):
             if peak:
                 yield f"peak: {peak:,} cells at generation {peak_at:,}"
             if objects is None:
                 yield "what is left leans on the world's edges, so it has no list of objects"
-            yield from _listed(objects or {}, rule)
+            yield from _listed(objects or {}, board.rule)
         case outcomes.Grows(examined=examined):
             yield f"steadily, as far as it was followed ({_generations(examined)})"
-        case outcomes.Undecided(examined) if examined < (limit or 1):
-            yield "it is too large to follow further; `engine --memory MB` raises the cap"
+        case outcomes.Undecided(lacked_memory=True):
+            remedy = RaiseMemoryCap() if costs.could_ever_list(board.cells) else None
+            yield worded(Notice("it is too large to follow further", remedy))
         case outcomes.Undecided(examined):
             yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
 

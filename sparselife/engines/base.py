@@ -11,6 +11,7 @@ from sparselife.support.cancellation import Cancellation
 
 MEGABYTE = 1 << 20
 DEFAULT_MEMORY = 512 * MEGABYTE
+MAX_MEMORY = MEGABYTE << 24
 
 
 class Setting(NamedTuple):

@@ -6,7 +6,7 @@ Times are seconds on a desktop processor. Only their ratios matter, and only rou
 from math import prod
 from typing import NamedTuple
 
-from sparselife.engines.base import Setting
+from sparselife.engines.base import MAX_MEMORY, Setting
 from sparselife.engines.framed import Frame, frame_for
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -30,6 +30,11 @@ class Cost(NamedTuple):
     per_recorded: float | None = None  # a generation whose population is wanted; None if too slow
     notices_cycles: bool = False  # it sees all of a bounded world, and so when that repeats
     skips_settled: bool = False  # what no longer changes costs it nothing
+
+
+def could_ever_list(cells: Cells) -> bool:
+    """Whether any memory cap would let an engine go through these cells block by block."""
+    return cells.block_count * BYTES_PER_TILE <= MAX_MEMORY
 
 
 def tally(cells: Cells, setting: Setting) -> Cost | None:

@@ -37,9 +37,9 @@ class PatternError(LifeError):
 class MemoryCapReached(LifeError):
     """No engine can hold the pattern within this many bytes."""
 
-    def __init__(self, cap: int, cause: str = "") -> None:
-        outgrown = f"the pattern has outgrown the memory cap of {cap >> 20:,} MB"
-        super().__init__(cause or outgrown, RaiseMemoryCap())
+    def __init__(self, cap: int) -> None:
+        cause = f"the pattern has outgrown the memory cap of {cap >> 20:,} MB"
+        super().__init__(cause, RaiseMemoryCap())
         self.cap = cap
 
 

@@ -25,6 +25,7 @@ _MARK_DIGITS = bytes.maketrans(_DIGITS, b"#" * len(_DIGITS))
 _BLANKS = [(b"%d" % count, b"?" * (count - 1)) for count in range(9, 0, -1)]
 _LIVE_DIGITS, _BLANK_DIGITS = bytes.maketrans(b"bo?", b"010"), bytes.maketrans(b"bo?", b"001")
 _SHORT = 100  # characters
+_LONG_RUN = 4096  # cells
 # At most 70 characters, unless one item is longer: a line never breaks inside an item.
 _LINE = re.compile(r".{0,69}[bo$!]|[0-9]+.")
 
@@ -38,8 +39,9 @@ def read(text: str, start: int, end: int, facts: FileFacts) -> Cells:
     body = text[start:end]
     if "#" in body:
         body = _COMMENT.sub(lambda comment: " " * len(comment[0]), body)
+    long_runs: list[tuple[int, int, int]] = []
     try:
-        cells = bitmap.from_stretches(_stretches(_plain_runs(body, facts)))
+        cells = bitmap.from_stretches(_stretches(_plain_runs(body, facts), long_runs))
     except _Fault as fault:
         cause, index = fault.args
         culprit = next(islice(re.finditer(r"[^ \t\n\f\v]", body), index, None))
@@ -49,6 +51,10 @@ def read(text: str, start: int, end: int, facts: FileFacts) -> Cells:
         if not body.strip():
             raise PatternError("the file ends before its cells begin", *position(text, start))
         facts.warn("the RLE has no closing `!`, so it may be cut short")
+    if long_runs:
+        from sparselife.model.cells.runs import from_runs
+
+        cells |= from_runs(long_runs)
     return cells
 
 
@@ -87,7 +93,8 @@ def _plain_runs(body: str, facts: FileFacts) -> bytes:
     return data.translate(plain, allowed)
 
 
-def _stretches(runs: bytes) -> Iterator[Stretch]:
+def _stretches(runs: bytes, long_runs: list[tuple[int, int, int]]) -> Iterator[Stretch]:
+    """Runs that would take far more memory than their text go to `long_runs` instead."""
     y = index = population = 0
     # Large sparse patterns are built of a few parts, so their rows and pieces of rows recur.
     remembered = lru_cache(1 << 16)(_row)
@@ -96,7 +103,10 @@ def _stretches(runs: bytes) -> Iterator[Stretch]:
             pieces, count, down = (remembered if len(line) < _SHORT else _row)(line)
             population = _counted(population + count)
             for x, bits in pieces:
-                yield x, y, bits
+                if bits < 0:
+                    long_runs.append((x, x - bits, y))
+                else:
+                    yield x, y, bits
             y += down
             index += len(line)
     except LifeError as error:
@@ -105,7 +115,8 @@ def _stretches(runs: bytes) -> Iterator[Stretch]:
 
 
 def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
-    """Where its pieces start and their bits; its population; and how many rows it moves down.
+    """Where its pieces start and their bits (for a long run, minus its length); its population; and
+    how many rows it moves down.
 
     Short runs are spelled out many at a time; only a long one is taken singly.
     """
@@ -125,7 +136,7 @@ def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
             count, start = _count(row[first:letter]), letter + 1
             if row[letter:start] == b"o":
                 population = _counted(population + count)
-                pieces.append((x, (1 << count) - 1))
+                pieces.append((x, (1 << count) - 1 if count < _LONG_RUN else -count))
             x += count
     return pieces, population, down
 

@@ -13,7 +13,8 @@ from prompt_toolkit.output import create_output
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Context, Quit, Viewing, status
 from sparselife.commands.handlers.loading import load_found
-from sparselife.commands.parser import Unfinished, parse
+from sparselife.commands.lexer import depth_after
+from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy
@@ -96,11 +97,12 @@ class Shell:
     def _read(self) -> str:
         """A command, a whole block, or a whole pasted pattern."""
         text = tidy(self._prompt.prompt([("class:prompt", "life> ")], handle_sigint=False))
-        while _is_unfinished(text):
+        depth = depth_after(text, 0)
+        while pastes.awaits_more(text) if pastes.is_pattern(text) else depth > 0:
             line = tidy(self._prompt.prompt("  ... ", handle_sigint=False))
             if not line.strip() and pastes.is_pattern(text):
                 break
-            text += "\n" + line
+            text, depth = f"{text}\n{line}", depth_after(line, depth)
         return text
 
     def _obey(self, text: str) -> None:
@@ -145,13 +147,3 @@ class Shell:
         Vt100Parser(presses.append).feed_and_flush("".join(self._console.typeahead))
         self._console.typeahead.clear()
         store_typeahead(self._prompt.input, presses)
-
-
-def _is_unfinished(text: str) -> bool:
-    if pastes.is_pattern(text):
-        return pastes.awaits_more(text)
-    try:
-        parse(text)
-    except LifeError as error:
-        return isinstance(error, Unfinished)
-    return False

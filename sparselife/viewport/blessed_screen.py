@@ -1,6 +1,7 @@
 """A real terminal as a `Screen`, by way of blessed. It is left as it was found, however we end."""
 
 import base64
+import codecs
 import os
 import re
 import signal
@@ -23,6 +24,7 @@ _SEQUENCE = re.compile(r"\x1b\[M...|\x1b\[\[?[0-?]*[ -/]*[@-~]|\x1bO.|.", re.S)
 _UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[[0-?]*[ -/]*|O)", re.S)
 # Seconds to wait for more: after an Esc that may be the key itself, and inside a sequence or paste.
 _AFTER_ESCAPE, _INSIDE = 0.03, 2.0
+_MOST_BLOCKS = 256  # to read before looking at them
 
 _KEYS = {
     "\x1b": "esc",
@@ -76,6 +78,7 @@ class TerminalScreen:
         for style, (coloured, plain) in _STYLES.items():
             names = (coloured if console.wants_colour() else plain).split()
             self._styles[style] += "".join(str(getattr(term, name)) for name in names)
+        self._decoder = codecs.getincrementaldecoder(sys.stdout.encoding or "utf-8")("replace")
         self._modes = ExitStack()
         self._canvas: Canvas | None = None
         self._shown: list[str] = []
@@ -153,8 +156,11 @@ class TerminalScreen:
         while _UNFINISHED.fullmatch(self.unread) and self._read(_INSIDE):
             pass
         if self.unread.startswith(_PASTE_START):
-            while _PASTE_END not in self.unread and self._read(_INSIDE):
-                pass
+            searched = 0
+            while self.unread.find(_PASTE_END, searched) < 0:
+                searched = max(0, len(self.unread) - len(_PASTE_END))
+                if not self._read(_INSIDE):
+                    break
             text, _, self.unread = self.unread.removeprefix(_PASTE_START).partition(_PASTE_END)
             return Paste(text.replace("\r\n", "\n").replace("\r", "\n"))
         match = _SEQUENCE.match(self.unread)
@@ -166,10 +172,23 @@ class TerminalScreen:
         if not self._term.kbhit(timeout):
             return False
         try:
-            self.unread += self._term.getch() + self._term.flushinp()
+            self.unread += self._available()
         except (EOFError, OSError):
             raise interrupts.Terminated(getattr(signal, "SIGHUP", signal.SIGTERM)) from None
         return True
+
+    def _available(self) -> str:
+        """blessed's `flushinp` searches all that it has read again for each character."""
+        if os.name != "posix":
+            return self._term.getch()
+        blocks: list[bytes] = []
+        while self._term.kbhit(0) and len(blocks) < _MOST_BLOCKS and (block := os.read(0, 1 << 16)):
+            blocks.append(block)
+        if not blocks:
+            raise EOFError
+        data = b"".join(blocks)
+        # The oldest kind of mouse report has bytes that are no UTF-8.
+        return data.decode("latin-1") if data.startswith(b"\x1b[M") else self._decoder.decode(data)
 
     def _named(self, sequence: str) -> Event | None:
         if len(sequence) == 1:

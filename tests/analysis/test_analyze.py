@@ -1,9 +1,10 @@
 """`analyze`, `why` and `plot`. The library's own patterns are in test_library.py."""
 
 import pytest
-from helpers.boards import drawn
+from helpers.boards import GLIDER, drawn
 
 from sparselife import Life, analyze
+from sparselife.analysis.objects import fleets, orbits
 from sparselife.formats import apgcode
 
 
@@ -136,6 +137,33 @@ def test_oscillators_that_take_ages_to_repeat_together(fate):
 
 def test_a_board_too_large_to_follow_says_so(run):
     assert "too large" in run("size inf; load gun; step 2^64; analyze --limit 1000").out
+
+
+def test_what_would_explode_on_the_plane_is_not_followed_there(fate, monkeypatch):
+    sizes, real = [], orbits.next_generation
+    monkeypatch.setattr(
+        orbits, "next_generation", lambda c, *rest: sizes.append(len(c)) or real(c, *rest)
+    )
+    found = fate("size P3,9; rule B238/S0137; place 'o$oo$obo$ooo$boo$oo!' 0 0")
+    assert found["kind"] in ("settles", "oscillator") and max(sizes) <= 27
+
+
+def test_large_fleets_are_not_compared_ship_by_ship(monkeypatch):
+    calls, real = [], fleets._boxes_meet
+    monkeypatch.setattr(fleets, "_boxes_meet", lambda *a: calls.append(1) or real(*a))
+    gliders = [(x + 12 * i, y) for i in range(1000) for x, y in GLIDER]
+    others = [(-x - 20, y) for x, y in gliders] + [
+        (x + 12 * i, -9) for i in range(500) for x in (0, 1, 2)
+    ]
+    found = analyze(Life(gliders + others, size="inf"))
+    assert found.objects == {"xq4_153": 2000, "xp2_7": 500} and len(calls) < 20_000
+
+
+@pytest.mark.parametrize("far", [10**18, 10**70])
+def test_objects_very_far_apart(fate, far):
+    found = fate(f"size inf; place blinker 0 0; place block {far} 0")
+    assert (found["kind"], found["objects"]) == ("oscillator", {"xp2_7": 1, "xs4_33": 1})
+    assert fate(f"size inf; place glider 0 0; place block {far} {far - 20}")["kind"] == "settles"
 
 
 def test_other_rules(fate):

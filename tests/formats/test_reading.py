@@ -12,6 +12,8 @@ from sparselife.errors import LifeError
 from sparselife.formats import decoding, limits
 from sparselife.formats.decoding import read_bytes
 from sparselife.formats.reading import read_data
+from sparselife.model.cells import tree
+from sparselife.model.geometry import Box
 
 QUIRKS = list(
     csv.DictReader((DATA / "quirks/expected.tsv").read_text().splitlines(), delimiter="\t")
@@ -249,6 +251,14 @@ def test_a_gzip_bomb(monkeypatch):
     monkeypatch.setattr(decoding, "MAX_BYTES", 1 << 20)
     with pytest.raises(LifeError, match="limit"):
         read(gzip.compress(b"o" * (1 << 24)) * 1000)
+
+
+def test_a_long_run_costs_no_more_than_its_text():
+    cells = read("3b49000000o$2o5000o2b4096obo!").cells
+    assert cells.population == 49_009_099 and tree.distinct_nodes(cells.root) < 200
+    assert cells.bounds == (0, 0, 49_000_002, 1)
+    row = {x for x, y in cells.cropped(Box(0, 1, 10**4, 1))}
+    assert row == {*range(5002), *range(5004, 9100), 9101}
 
 
 def test_a_huge_box_costs_nothing():

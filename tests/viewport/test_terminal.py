@@ -87,6 +87,16 @@ def test_mouse_paste_menu_and_command_line(run):
     assert shape(run("load mine; cells").cells) == GLIDER
 
 
+def test_a_very_long_paste(run):
+    text = run("size 1000 1000; random 50% --seed 1; save -").out
+    population = run("size 1000 1000; random 50% --seed 1; info --json").json["population"]
+    with Terminal("-c", "size inf; edit") as terminal:
+        terminal.until("(centre")
+        for start in range(0, len(text), 2000):
+            terminal.type("\x1b[200~" * (start == 0) + text[start : start + 2000])
+        terminal.type("\x1b[201~ ", until=f"pop {population:,}")
+
+
 def test_resizing():
     with Terminal("random") as terminal:
         terminal.until("q quit")

@@ -1,7 +1,6 @@
 """Follows a pattern until one of the outcomes is established: a guess first, then its proof."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from sparselife.analysis import guesses, periodicity, proofs
 from sparselife.analysis.analyze import growth, outcomes
@@ -28,11 +27,12 @@ def classify(board: Board, limit: int | None, memory: int, watch: Callable[[int]
         return outcomes.Empty()
     # Most questions are answered at the first checkpoint, too soon to start the compiler for.
     history = PopulationHistory(Setting(board.rule, board.world, memory), guesses.FIRST_CHECKPOINT)
-    with suppress(OutOfRoom):
+    try:
         history.start(board.cells)
-        if found := _follow(board, board.cells.bounds, history, limit, watch):
-            return found
-    return outcomes.Undecided(min(history.age, limit or DEFAULT_LIMIT))
+        found = _follow(board, board.cells.bounds, history, limit, watch)
+    except OutOfRoom:
+        return outcomes.Undecided(history.age, lacked_memory=True)
+    return found or outcomes.Undecided(min(history.age, limit or DEFAULT_LIMIT))
 
 
 def _follow(

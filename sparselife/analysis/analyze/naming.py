@@ -20,19 +20,20 @@ def named(board: Board, motion: Motion, history: PopulationHistory) -> Repeats:
     if board.population * motion.period > _MOST_CELLS:
         return Repeats(motion)
     ash = Ash.of(history, motion.period)
-    orbit = ash.pieces[0][2] if ash and len(ash.pieces) == 1 else _whole_orbit(board, motion)
+    most = max(history.populations[-motion.period :])
+    orbit = ash.pieces[0][2] if ash and len(ash.pieces) == 1 else _whole_orbit(board, motion, most)
     objects = ash.objects() if ash and len(ash.apgcodes()) > 1 else None
     if orbit and orbit.period == motion.period and _is_nameable(orbit.box):
         return Repeats(motion, orbit.apgcode, name_of(orbit.apgcode, board.rule), objects)
     return Repeats(motion, objects=objects)
 
 
-def _whole_orbit(board: Board, motion: Motion) -> Orbit | None:
+def _whole_orbit(board: Board, motion: Motion, most: int) -> Orbit | None:
     """All the cells as one pattern of the plane, if the edges make no difference to them."""
     whole = seams.gathered(board.cells, board.world)
     if not (whole.bounds and _is_nameable(whole.bounds)):
         return None
-    orbit = orbits.find(shape_of(whole.moved_to(0, 0)), board.rule, motion.period)
+    orbit = orbits.find(shape_of(whole.moved_to(0, 0)), board.rule, motion.period, most)
     is_true = orbit and orbit.holds_in(board.world, whole.bounds.left, whole.bounds.top)
     return orbit if is_true else None
 

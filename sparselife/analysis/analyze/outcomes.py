@@ -41,6 +41,7 @@ class Grows(NamedTuple):
 
 class Undecided(NamedTuple):
     examined: int
+    lacked_memory: bool = False
 
 
 Outcome = Empty | Repeats | Dies | Settles | Grows | Undecided

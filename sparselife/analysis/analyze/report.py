@@ -30,6 +30,7 @@ class Analysis:
 
 def report(outcome: Outcome, world: World) -> Analysis:
     facts: dict[str, Any] = dict(outcome._asdict(), grid=world.grid)
+    facts.pop("lacked_memory", None)
     if not isinstance(outcome, Repeats):
         return Analysis(kind=type(outcome).__name__.lower(), **facts)
     motion = facts.pop("motion")

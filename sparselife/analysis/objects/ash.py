@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import combinations
-from math import inf, lcm
+from math import lcm
 from typing import NamedTuple
 
 from sparselife.analysis.objects import orbits
-from sparselife.analysis.objects.clusters import REACH
-from sparselife.analysis.objects.orbits import Orbit
+from sparselife.analysis.objects.fleets import Fleet, Piece, any_meet
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import Box
 from sparselife.model.world import PLANE, Edges, World
-
-Piece = tuple[int, int, Orbit]  # at a position
 
 
 class Ash(NamedTuple):
@@ -30,8 +26,10 @@ class Ash(NamedTuple):
         age, clusters, pieces = history.age, history.clusters(span), []
         if clusters is None:
             return None
+        # Beside an edge, a cluster may do what on the plane would explode; but then it is no orbit.
+        most = max(history.populations[age:]) if world.sides else None
         for x, y, shape in clusters:
-            orbit = orbits.find(shape, rule, span)
+            orbit = orbits.find(shape, rule, span, most)
             # Ships side by side have been seen to keep apart only if the span was whole periods.
             if orbit is None or (orbit.moves and span % orbit.period):
                 return None
@@ -62,34 +60,16 @@ class Ash(NamedTuple):
 
     def is_final(self) -> bool:
         """Whether it is certain that no ship will reach another object, a wall or a twist."""
-        ships = [_Body.of(piece) for piece in self.pieces if piece[2].moves]
-        if not ships:
-            return True
-        if not all(can_travel(ship.dx, ship.dy, self.world) for ship in ships):
+        fleets: defaultdict[tuple[int, int, int], list[Piece]] = defaultdict(list)
+        for piece in self.pieces:
+            orbit = piece[2]
+            fleets[(orbit.dx, orbit.dy, orbit.period) if orbit.moves else (0, 0, 1)].append(piece)
+        if not all(can_travel(dx, dy, self.world) for dx, dy, _ in fleets):
             return False
-        if any(_may_meet(a, b, self.world) for a, b in combinations(ships, 2)):
-            return False
-        still = [piece for piece in self.pieces if not piece[2].moves]
-        if not still:
+        if len(fleets) < 2:
             return True
-        # Most ships are clear of all that stands still, which one box around it shows.
-        xs, ys, _ = zip(*still, strict=True)
-        reach = max(orbit.reach for _, _, orbit in still)
-        still_objects = _Body(Box(min(xs), min(ys), max(xs), max(ys)).grown(reach), 0, 0, 1)
-        near = [ship for ship in ships if _may_meet(ship, still_objects, self.world)]
-        return not any(_may_meet(a, _Body.of(b), self.world) for a in near for b in still)
-
-
-class _Body(NamedTuple):
-    box: Box  # of all its phases
-    dx: int
-    dy: int
-    period: int
-
-    @staticmethod
-    def of(piece: Piece) -> _Body:
-        x, y, orbit = piece
-        return _Body(orbit.box.shifted(x, y), orbit.dx, orbit.dy, orbit.period)
+        pairs = combinations([Fleet.of(pieces, *motion) for motion, pieces in fleets.items()], 2)
+        return not any(any_meet(a, b, self.world) for a, b in pairs)
 
 
 def by_frequency(counts: Counter[str]) -> dict[str, int]:
@@ -101,27 +81,3 @@ def can_travel(dx: int, dy: int, world: World) -> bool:
     if world.has_walls:
         return not (dx and world.width) and not (dy and world.height)
     return world.edges is Edges.TORUS or not (dx or dy)
-
-
-def _may_meet(ours: _Body, theirs: _Body, world: World) -> bool:
-    """Whether their boxes, gliding on for ever, are at some time close along both axes."""
-    vx = ours.dx * theirs.period - theirs.dx * ours.period
-    vy = ours.dy * theirs.period - theirs.dy * ours.period
-    if not (vx or vy):  # they were seen to keep apart for a whole period
-        return False
-    a, b, start, end = ours.box, theirs.box, 0.0, inf
-    for side, speed, ahead, behind, stride in (
-        (world.width, vx, b.left - a.right, b.right - a.left, abs(ours.dx) + abs(theirs.dx)),
-        (world.height, vy, b.top - a.bottom, b.bottom - a.top, abs(ours.dy) + abs(theirs.dy)),
-    ):
-        if side:  # a ship comes round again, so distance along this axis proves nothing
-            continue
-        # A box moves once a period, so it may be a whole stride behind its steady glide.
-        ahead, behind = ahead - REACH - stride, behind + REACH + stride
-        if speed < 0:
-            speed, ahead, behind = -speed, -behind, -ahead
-        if behind < 0 or (ahead > 0 and not speed):
-            return False
-        if speed:
-            start, end = max(start, ahead / speed), min(end, behind / speed)
-    return start <= end

@@ -69,7 +69,7 @@ class Orbit:
         while area and not self.moves:
             patch = frozenset(flood(min(area), area, PLANE, reach=1))
             first = self.phases[0] & patch
-            piece = of_cells(first, self.rule, self.period) if first else None
+            piece = of_cells(first, self.rule, self.period, len(patch)) if first else None
             if piece is None:
                 return []
             x0, y0 = min(first)
@@ -81,22 +81,22 @@ class Orbit:
         return pieces
 
 
-def of_cells(cells: Set[Cell], rule: Rule, longest: int) -> Orbit | None:
+def of_cells(cells: Set[Cell], rule: Rule, longest: int, most: int | None = None) -> Orbit | None:
     """Counted from the first cell, so that all copies share one orbit and what is known of it."""
     x0, y0 = min(cells)
-    return find(shape_of((x - x0, y - y0) for x, y in cells), rule, longest)
+    return find(shape_of((x - x0, y - y0) for x, y in cells), rule, longest, most)
 
 
-def find(shape: Shape, rule: Rule, longest: int) -> Orbit | None:
-    """The shape's orbit, if it has one with a period up to `longest`."""
-    return (_remembered if len(shape) < 4096 else _followed)(shape, rule, longest)
+def find(shape: Shape, rule: Rule, longest: int, most: int | None = None) -> Orbit | None:
+    """The shape's orbit, if it has one with a period up to `longest`, and `most` cells a phase."""
+    return (_remembered if len(shape) < 4096 else _followed)(shape, rule, longest, most)
 
 
-def _followed(shape: Shape, rule: Rule, longest: int) -> Orbit | None:
+def _followed(shape: Shape, rule: Rule, longest: int, most: int | None) -> Orbit | None:
     first = cells = cells_of(shape)
     phases: list[frozenset[Cell]] = []
     total = 0
-    while cells and len(phases) < longest and total < _MOST_CELLS:
+    while 0 < len(cells) <= (most or _MOST_CELLS) and len(phases) < longest and total < _MOST_CELLS:
         phases.append(cells)
         total += len(cells)
         cells = next_generation(cells, rule, PLANE)

@@ -7,7 +7,7 @@ from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, Quit, output, status
 from sparselife.commands.handlers import INDEX
 from sparselife.commands.table import COMMANDS, Argument, Command, Option, between, command, one_of
-from sparselife.engines.base import MEGABYTE
+from sparselife.engines.base import MAX_MEMORY, MEGABYTE
 from sparselife.engines.catalogue import ENGINES
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -21,7 +21,7 @@ _CHOICES = {"auto": "choose as it goes"} | {name: spec.summary for name, spec in
     Argument(
         "name", "NAME|auto", one_of(*_CHOICES), optional=True, hints=lambda _: _CHOICES.items()
     ),
-    Option("memory", "the cap on one engine's memory", "MB", between(1, 1 << 24)),
+    Option("memory", "the cap on one engine's memory", "MB", between(1, MAX_MEMORY // MEGABYTE)),
     examples=("engine", "engine tally", "engine auto --memory 2000"),
 )
 def engine(context: Context, name: str | None = None, memory: int | None = None) -> Messages:

@@ -45,7 +45,7 @@ def analyze(
     if json:
         yield as_json(vars(report(result.value, board.world)))
     else:
-        yield output(*wording.analysis(result.value, board, limit))
+        yield output(*wording.analysis(result.value, board))
 
 
 @command(
