@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sparselife.api.arguments import UNCHOSEN_SIZE, rule_of, world_of
-from sparselife.api.problems import public, unwrapped
+from sparselife.api.problems import public, value_of
+from sparselife.api.warm_engines import WarmStepper
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -44,12 +45,12 @@ class Life:
         wrapping = Wrapping.WATCHED if world.covers(given.bounds) else Wrapping.CROSSED
         wrapping = wrapping if size is UNCHOSEN_SIZE else Wrapping.CHOSEN
         self._board = Board(world.wrapped(given), world, rule_of(rule), wrapping=wrapping)
-        self._warm: list[Stepper] = []  # at most one, which `step` hands on to its result
+        self._warm = WarmStepper()
 
     @classmethod
-    def _of(cls, board: Board, *warm: Stepper) -> Life:
+    def _of(cls, board: Board, stepper: Stepper | None = None) -> Life:
         life = cls.__new__(cls)
-        life._board, life._warm = board, list(warm)
+        life._board, life._warm = board, WarmStepper(stepper)
         return life
 
     @classmethod
@@ -70,7 +71,7 @@ class Life:
             pattern = sources.find(source, live=live).pattern
         else:
             pattern = sources.read_file(paths.user_path(os.fspath(source)), live)
-        return cls._of(unwrapped(load(pattern, choices)))
+        return cls._of(value_of(load(pattern, choices)))
 
     @public
     def step(self, generations: int = 1) -> Life:
@@ -78,12 +79,9 @@ class Life:
         generations = operator.index(generations)
         if not 0 <= generations <= numerals.MAX_COUNT:
             raise LifeError("a step is from 0 to 2^256 generations")
-        try:
-            stepper = self._warm.pop()  # in one move, so two threads never share it
-        except IndexError:
-            stepper = Stepper()
+        stepper = self._warm.take()
         return self._of(
-            unwrapped(step(self._board, generations, Controls.unwatched(stepper))), stepper
+            value_of(step(self._board, generations, Controls.unwatched(stepper))), stepper
         )
 
     @public
@@ -92,11 +90,15 @@ class Life:
         if path == "-":
             raise LifeError("`-` is not a file here; give a path")
         target = saving.target(os.fspath(path), format)
-        unwrapped(save(self._board, target, GifOptions(), Controls.unwatched()))
+        value_of(save(self._board, target, GifOptions(), Controls.unwatched()))
 
-    @cached_property
+    @property
     @public
     def cells(self) -> frozenset[tuple[int, int]]:
+        return self._cells
+
+    @cached_property
+    def _cells(self) -> frozenset[tuple[int, int]]:
         limits.check_listable(self._board.cells, "a set")
         return frozenset(self._board.cells)
 

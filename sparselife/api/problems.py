@@ -29,13 +29,17 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
     return call
 
 
-def unwrapped(result: Result[T]) -> T:
+def value_of(result: Result[T]) -> T:
     """To be called by a `public` function itself, so that a warning points at its caller."""
     for notice in result.notices:
         warnings.warn(worded(notice), stacklevel=4)
     if result.cut_short_by:
         raise result.cut_short_by
     return result.value
+
+
+def warn_now(notice: Notice) -> None:
+    warnings.warn(worded(notice), stacklevel=2)
 
 
 def worded(problem: LifeError | Notice) -> str:

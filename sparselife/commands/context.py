@@ -102,7 +102,10 @@ class Context(NamedTuple):
 
     @property
     def controls(self) -> Controls:
-        return Controls(self.session.stepper, self.host.progress, self.host.cancellation)
+        def notify(notice: Notice) -> None:
+            self.host.emit(Message(Tone.WARNING, worded(notice)))
+
+        return Controls(self.session.stepper, self.host.progress, self.host.cancellation, notify)
 
     @property
     def script_folder(self) -> str | None:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from sparselife.engines.stepper import Stepper
+from sparselife.errors.notices import Notice
 from sparselife.support.cancellation import Cancellation
 
 # Given what is counted and how many there will be (0 if unknown), it gives a function to call with
@@ -22,6 +23,7 @@ class Controls(NamedTuple):
     stepper: Stepper  # which has the memory cap, and keeps its engines warm
     progress: Progress
     cancellation: Cancellation
+    notify: Callable[[Notice], None] = lambda notice: None  # of what cannot wait for the result
 
     @staticmethod
     def unwatched(stepper: Stepper | None = None) -> "Controls":

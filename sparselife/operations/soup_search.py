@@ -25,8 +25,7 @@ def census(
     totals = CensusTotals()
     cut_short_by: BaseException | None = None
     try:
-        with controls.progress("soups", soups) as show:
-            workers.run(totals, rule, seed, soups, jobs, scheduler, show, controls.cancellation)
+        workers.run(totals, rule, seed, soups, controls, jobs, scheduler)
     except Cancelled:
         cut_short_by = Cancelled(f"stopped after {totals.soups:,} of {soups:,} soups")
     except LifeError as error:

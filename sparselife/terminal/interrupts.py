@@ -38,25 +38,29 @@ def raise_on_termination() -> Iterator[None]:
         yield
 
 
-class _CtrlC(Cancellation):
-    """The handler of SIGINT."""
-
-    spares_imports = False
-
-    def __call__(self, _: int, frame: FrameType | None) -> None:
-        if self.spares_imports and not self.is_deferred and _is_importing(frame):
-            _interrupt_soon()
-        else:
-            self.request()
+class DeafWorkers(Cancellation):
+    """Ctrl-C and a hang-up reach every process of a job. They are the parent's business."""
 
     @contextmanager
     def starting_workers(self) -> Iterator[None]:
-        """A new process inherits the signals that are blocked."""
+        """A new process inherits the signals that are blocked. No handler is changed."""
         with ExitStack() as stack:
             if hasattr(signal, "pthread_sigmask"):
-                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
                 stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
             yield
+
+
+class _CtrlC(DeafWorkers):
+    """The handler of SIGINT."""
+
+    waits_for_imports = False
+
+    def __call__(self, _: int, frame: FrameType | None) -> None:
+        if self.waits_for_imports and not self.is_deferred and _is_importing(frame):
+            _interrupt_soon()
+        else:
+            self.request()
 
 
 CTRL_C = _CtrlC()
@@ -81,11 +85,11 @@ def survivable() -> Iterator[None]:
             usual(fault)
 
     if os.name == "posix":  # elsewhere, a process cannot send itself Ctrl-C
-        CTRL_C.spares_imports, sys.unraisablehook = True, hook
+        CTRL_C.waits_for_imports, sys.unraisablehook = True, hook
     try:
         yield
     finally:
-        CTRL_C.spares_imports, sys.unraisablehook = False, usual
+        CTRL_C.waits_for_imports, sys.unraisablehook = False, usual
 
 
 def _is_importing(frame: FrameType | None) -> bool:

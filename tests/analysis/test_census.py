@@ -4,18 +4,23 @@ import hashlib
 import os
 import signal
 import subprocess
+import sys
 from collections import Counter
+from contextlib import nullcontext
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
-from sparselife import Life, analyze, census
-from sparselife.analysis.census import workers
+from sparselife import Life, LifeError, analyze, census
+from sparselife.analysis.census import cluster, processes, workers
 from sparselife.analysis.census.soups import run_batch
 from sparselife.analysis.census.summary import conclude
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler.loader import has_compiler
+from sparselife.engines.controls import Controls
 from sparselife.model.rule import LIFE
 
 
@@ -90,24 +95,76 @@ def test_ctrl_c_reports_what_is_finished():
         assert "xs4_33" in terminal.text and "stopped after" in terminal.text
 
 
-def test_a_cluster_that_loses_a_worker():
+@pytest.fixture
+def local_cluster():
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        victims, totals = [cluster.workers[0].pid], CensusTotals()
+    return partial(distributed.LocalCluster, threads_per_worker=1, **options)
+
+
+def watching(watch):
+    return Controls.unwatched()._replace(progress=lambda *_: nullcontext(watch))
+
+
+def test_a_cluster_that_loses_a_worker(local_cluster):
+    with local_cluster(n_workers=2) as running:
+        victims, totals, address = (
+            [running.workers[0].pid],
+            CensusTotals(),
+            running.scheduler_address,
+        )
 
         def kill_one(soups):
             if soups and victims:
                 assert soups < 4000
                 os.kill(victims.pop(), signal.SIGKILL)
 
-        workers.run(totals, LIFE, "c", 4000, scheduler=cluster.scheduler_address, watch=kill_one)
+        workers.run(totals, LIFE, "c", 4000, watching(kill_one), scheduler=address)
         assert not victims
         assert conclude(totals, LIFE, "c") == census(4000, seed="c")
-        command = f"census 5 --seed c --scheduler {cluster.scheduler_address}"
+        command = f"census 5 --seed c --scheduler {address}"
         assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)
 
 
+def test_a_cluster_that_does_not_match(local_cluster, monkeypatch):
+    with local_cluster(n_workers=1) as running:
+        monkeypatch.setattr(cluster, "build_name", lambda: "9.9")
+        with pytest.raises(LifeError, match=r"a worker has sparselife 0.* this is sparselife 9\.9"):
+            census(5, scheduler=running.scheduler_address)
+        real = sys.modules["distributed"].Client.get_versions
+
+        def older(client, check):
+            versions = real(client, check)
+            versions["scheduler"]["packages"]["dask"] = "2024.8.0"
+            return versions
+
+        monkeypatch.setattr("distributed.Client.get_versions", older)
+        with pytest.raises(LifeError, match=r"the scheduler has dask 2024\.8\.0"):
+            census(5, scheduler=running.scheduler_address)
+
+
+def test_a_scheduler_with_no_workers_that_is_then_lost(local_cluster):
+    with local_cluster(n_workers=0) as running:
+        command = [*COMMAND, "-c", f"census 5 --scheduler {running.scheduler_address}"]
+        child = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        assert "has no workers" in child.stderr.readline()
+    rest = child.communicate()[1]
+    assert child.returncode == 1 and rest.count("\n") == 1 and "was lost" in rest
+
+
+def test_a_hang_up_ends_the_workers_quietly():
+    with Terminal("-c", "census 1e9 --jobs 2") as terminal:
+        terminal.until(lambda: "soups" in terminal.text and " 0 of" not in terminal.text)
+        os.killpg(terminal.child.pid, signal.SIGHUP)
+        assert terminal.exit_code() == -signal.SIGHUP and b"arning" not in terminal.raw
+
+
+def test_windows_takes_at_most_61_processes(monkeypatch):
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
+    with processes.processes(64, Controls.unwatched()) as pool:
+        assert pool.workers() == 61
+
+
 def test_a_scheduler_that_is_not_there(fails, monkeypatch):
-    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
     assert "Dask" in fails("census 5 --scheduler nonsense://127.0.0.1:1")

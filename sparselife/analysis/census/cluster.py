@@ -1,0 +1,137 @@
+"""Workers on a Dask cluster."""
+
+import hashlib
+import logging
+import pickle
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from sparselife import version
+from sparselife.analysis.census.processes import Pool
+from sparselife.engines.controls import Controls
+from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
+from sparselife.support.text import quoted, strip_controls
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 1
+_MUST_MATCH = ("distributed", "dask", "python")
+
+
+@cache
+def build_name() -> str:
+    """The version, and a digest of the source, which changes between versions too."""
+    digest, package = hashlib.sha256(), Path(version.__file__).parent
+    for path in sorted(package.rglob("*.py"), key=Path.as_posix):
+        digest.update(path.read_text(encoding="utf-8").encode())
+    return f"{version.VERSION} ({digest.hexdigest()[:8]})"
+
+
+def _submit(executor: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    # A local function travels whole, and bytes as they are. So a worker can unpack this task, and
+    # say what is wrong, whatever it has installed.
+    def in_this_build(module: str, wanted: str, call: bytes) -> Any:
+        try:
+            found = f"sparselife {import_module(module).build_name()}"
+        except ImportError:
+            found = "an older sparselife, or none"
+        if found != wanted:
+            raise ImportError(f"a worker has {found}, but this is {wanted}; they must match")
+        return pickle.loads(call)()
+
+    call = pickle.dumps(partial(function, *arguments))
+    return executor.submit(in_this_build, __name__, f"sparselife {build_name()}", call)
+
+
+@contextmanager
+def cluster(address: str, controls: Controls) -> Iterator[Pool]:
+    """Dask gives a dead worker's batches to another."""
+    with _quiet_dask(), _connected(address) as client:
+        executor, counted, due = client.get_executor(pure=False), -1, 0.0
+
+        def workers() -> int:
+            nonlocal counted, due
+            if monotonic() >= due:
+                if client.status != "running":
+                    raise ConnectionError
+                before, counted = counted, sum(client.nthreads().values())
+                due = monotonic() + _RECOUNT_SECONDS
+                if counted > max(before, 0):
+                    _check_versions(client)
+                elif before and not counted:
+                    controls.notify(Notice("the scheduler has no workers; waiting for one to join"))
+            return counted or 1
+
+        try:
+            yield Pool(partial(_submit, executor), workers)
+        except (BrokenPipeError, LifeError):
+            raise
+        except Exception as error:  # whatever a worker raised, or the loss of the scheduler
+            raise LifeError(_cause(error, client, address)) from error
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise LifeError("a scheduler needs Dask; install the extra sparselife[cluster]") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LifeError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
+    except Exception as error:
+        cause = f"the Dask scheduler at {quoted(address)} does not understand us ({_brief(error)})"
+        raise LifeError(f"{cause}; it needs the same version of Dask") from error
+    try:
+        _check_versions(client)
+        yield client
+    finally:
+        with suppress(Exception):  # if the scheduler is gone, so is all that there was to close
+            client.close(timeout=2)
+
+
+@contextmanager
+def _quiet_dask() -> Iterator[None]:
+    """It logs a traceback for every failure, which we then report in words."""
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", module="distributed")
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
+        yield
+
+
+def _check_versions(client: Any) -> None:
+    versions = client.get_versions(check=False)
+    ours = versions["client"]["packages"]
+    others = [("a worker", each) for each in versions["workers"].values()]
+    for who, theirs in [("the scheduler", versions["scheduler"]), *others]:
+        for name in _MUST_MATCH:
+            here, there = (_release(name, each.get(name)) for each in (ours, theirs["packages"]))
+            if here != there:
+                raise LifeError(f"{who} has {name} {there}, but this is {here}; they must match")
+
+
+def _release(package: str, version: object) -> str:
+    return ".".join(strip_controls(str(version)).split(".")[: 2 if package == "python" else None])
+
+
+def _cause(error: Exception, client: Any, address: str) -> str:
+    is_lost = isinstance(error, OSError | CancelledError) or client.status != "running"
+    if is_lost:
+        return f"the Dask scheduler at {quoted(address)} was lost"
+    if isinstance(error, ImportError):
+        return strip_controls(str(error))
+    return f"the cluster failed ({_brief(error)})"
+
+
+def _brief(error: Exception) -> str:
+    return strip_controls(f"{type(error).__name__}: {error}")[:200]
