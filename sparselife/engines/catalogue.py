@@ -17,8 +17,12 @@ class EngineSpec(NamedTuple):
     summary: str
     supports: Callable[[Rule, World], bool]
     cost: Callable[[Cells, Setting], Cost | None]  # None if the cells do not fit its memory
-    build: Callable[[Setting], Engine]
+    new: Callable[[Setting], Engine]
     kernel: str | None = None  # the module of compiled code that it needs
+
+    def build(self, setting: Setting) -> Engine:
+        with loader.building:
+            return self.new(setting)
 
     @property
     def is_installed(self) -> bool:

@@ -1,5 +1,6 @@
 """The public Python API."""
 
+import copy
 import pickle
 from pathlib import Path
 
@@ -55,3 +56,20 @@ def test_errors_and_warnings():
 def test_arguments_of_the_wrong_type(call, message):
     with pytest.raises(TypeError, match=message):
         call()
+
+
+def test_a_very_deep_board_can_be_pickled_and_copied():
+    gun = Life.load("gun", size="inf").step(2**208)
+    assert pickle.loads(pickle.dumps(gun)) == copy.deepcopy(gun) == gun
+    assert copy.deepcopy(Life()).cells == frozenset()
+
+
+@pytest.mark.parametrize("name", ["cells", "population", "generation", "bounds", "rule", "grid"])
+def test_a_board_cannot_be_changed(name):
+    with pytest.raises(AttributeError):
+        setattr(Life(GLIDER), name, frozenset())
+
+
+def test_only_the_latest_boards_keep_an_engine():
+    boards = [Life(GLIDER).step() for _ in range(30)]
+    assert sum(life._warm.take().last_used is not None for life in boards) == 4

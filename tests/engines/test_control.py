@@ -1,9 +1,11 @@
 """Long steps can be stopped, and the compiler and its cache never cost more than time."""
 
+import ctypes
 import itertools
 import os
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -11,11 +13,11 @@ import pytest
 from helpers.boards import COMMAND, every_engine, needs_fast
 
 from sparselife.commands.handlers import stepping
-from sparselife.engines import stepper
+from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE
-from sparselife.engines.compiler import loader
+from sparselife.engines.compiler import loader, memory
 from sparselife.engines.stepper import Stepper
-from sparselife.errors import LifeError
+from sparselife.errors import EngineUnavailable, LifeError
 from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
@@ -147,3 +149,66 @@ def test_a_broken_extra_costs_only_speed():
     script = "size inf; load acorn; step 5206; assert population == 633; analyze glider; census 2"
     done = subprocess.run([*COMMAND, "-q", "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def _python(program):
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+@needs_fast
+def test_where_executable_memory_is_forbidden():
+    out = _python(f"""
+import ctypes, sparselife.cli
+if ctypes.CDLL(None).prctl(65, 1, 0, 0, 0) == 0:  # PR_SET_MDWE, since Linux 6.3
+    assert sparselife.cli.main(["-q", "-c", {EVERY_KERNEL!r} + "; analyze acorn; census 1"]) == 0
+""")
+    if not out:
+        pytest.skip("this kernel cannot forbid it")
+    assert "last used: hashlife-native" not in out and "5,206" in out
+
+
+def test_memory_is_taken_as_it_is_needed():
+    out = _python("""
+import resource, sparselife.cli
+resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+sparselife.cli.main(["-q", "-c", "engine --memory 8000; size inf; load acorn; step 2^30; info"])
+acorn = sparselife.Life.load("acorn", size="inf")
+print([life.population for life in [acorn.step(2**30) for _ in range(12)]])
+""")
+    assert "population  633" in out and str([633] * 12) in out
+
+
+@needs_fast
+def test_hashlife_makes_do_with_what_the_system_gives(monkeypatch):
+    def stingy(ctype, count, zeroed=memory.zeroed):
+        if count * ctypes.sizeof(ctype) > 2 * MEGABYTE:
+            raise EngineUnavailable
+        return zeroed(ctype, count)
+
+    monkeypatch.setattr(memory, "zeroed", stingy)
+    stepper, acorn = Stepper(catalogue.NATIVE_HASHLIFE), library.find("acorn").pattern.cells
+    assert stepper.step(Board(acorn, PLANE), 2**30).population == 633
+    assert stepper.last_used is catalogue.NATIVE_HASHLIFE
+
+
+@needs_fast
+def test_a_fork_while_a_thread_compiles():
+    _python("""
+import os, threading, warnings
+from sparselife import Life
+from sparselife.engines.compiler import loader
+warnings.simplefilter("ignore")
+def work():
+    return Life.load("lidka", size="inf").step(20_000).population
+thread = threading.Thread(target=work)
+thread.start()
+while thread.is_alive() and not loader._lock.locked():
+    pass
+if (child := os.fork()) == 0:
+    os._exit(0 if work() else 1)
+assert os.waitpid(child, 0)[1] == 0
+""")

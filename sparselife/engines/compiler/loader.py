@@ -1,5 +1,6 @@
 """Starts the compiler only when a kernel is wanted, and keeps what it made."""
 
+import os
 from _thread import allocate_lock
 from contextlib import suppress
 from functools import cache
@@ -13,7 +14,15 @@ _COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but
 _NEXT_KERNEL = 0.04
 
 _lock = allocate_lock()  # LLVM's global context serves one thread at a time
+building = allocate_lock()  # held while an engine's modules are imported and it is built
 _loaded: dict[tuple[str, Rule], Any] = {}
+
+if hasattr(os, "register_at_fork"):
+    # A child has no other threads, so a lock or an import that one of them held would never end.
+    for _each in (_lock, building):  # a fork takes them from the last to the first
+        os.register_at_fork(
+            before=_each.acquire, after_in_parent=_each.release, after_in_child=_each.release
+        )
 
 
 def compiled(name: str, rule: Rule) -> Any:

@@ -21,6 +21,7 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
     """The entry points of the module of this name, as attributes."""
+    llvm.check_jit_execution()  # where the system forbids it, a call would crash the process
     kernel = import_module(name)
     path = paths.cache_file(f"{name.rpartition('.')[2]}-{_fingerprint(kernel, rule)}.kernel")
     code = _read_checked(path)

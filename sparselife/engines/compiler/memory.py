@@ -6,7 +6,7 @@ from array import array
 from contextlib import suppress
 from typing import Any
 
-from sparselife.errors import OutOfRoom
+from sparselife.errors import EngineUnavailable
 
 _LARGE = 2 << 20
 _ZERO = array("q", [0])
@@ -19,7 +19,7 @@ def zeroed(ctype: Any, count: int) -> Any:
     try:
         pages = mmap.mmap(-1, size, **private)
     except (OSError, OverflowError) as error:
-        raise OutOfRoom from error
+        raise EngineUnavailable from error  # the system's limit, which another engine may keep to
     if size >= _LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
         with suppress(OSError):  # far fewer page faults, where the system offers it
             pages.madvise(mmap.MADV_HUGEPAGE)

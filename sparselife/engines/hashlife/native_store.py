@@ -7,6 +7,7 @@ from sparselife.engines.base import Setting
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.hashlife.leaps import Store, StoreFull
 from sparselife.engines.kernels import hashlife as kernel
+from sparselife.errors import EngineUnavailable
 from sparselife.model.cells import block
 from sparselife.model.cells.tree import Node, Square
 
@@ -14,6 +15,7 @@ _BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries
 _MOST_SQUARES = 1 << 29  # the table's index comes from a 30-bit tag
 _FUTURES_PER_SLICE = 1 << 14
 _SQUARES_PER_FUTURE = 20  # the most that working one out can add
+_FIRST_SQUARES, _GROWTH = 1 << 16, 4
 _SPARE = 256  # for the joins between two checks of the room
 
 
@@ -21,17 +23,31 @@ class NativeStore(Store):
     def __init__(self, setting: Setting) -> None:
         self._kernel = loader.compiled(kernel.__name__, setting.rule)
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
-        self._nodes = memory.zeroed(kernel.Node, self._capacity)
-        self._words = memoryview(self._nodes).cast("B").cast("I")
         self._block = ctypes.create_string_buffer(block.BYTES)
+        self._nodes = memory.zeroed(kernel.Node, 1)
         self._table = memory.zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
 
     def _make_room(self, more: int) -> None:
         """The kernel never checks for room: that is done here, before each call."""
-        needed, old = self._squares.count + more + _SPARE, self._table
+        needed = self._squares.count + more + _SPARE
         if needed > self._capacity:
             raise StoreFull
+        try:
+            if needed > len(self._nodes):
+                self._grow_nodes(min(self._capacity, max(_FIRST_SQUARES, _GROWTH * needed)))
+            self._grow_table(needed)
+        except EngineUnavailable:  # the system gives less than the cap allows
+            raise StoreFull from None
+
+    def _grow_nodes(self, count: int) -> None:
+        nodes = memory.zeroed(kernel.Node, count)
+        ctypes.memmove(nodes, self._nodes, self._squares.count * ctypes.sizeof(kernel.Node))
+        self._nodes = self._squares.nodes = nodes
+        self._words = memoryview(nodes).cast("B").cast("I")
+
+    def _grow_table(self, needed: int) -> None:
+        old = self._table
         # A slice seldom adds a tenth of what it might; only the usual load need stay under half.
         size = max(needed + 1, 2 * self._squares.count)
         if size > len(old):

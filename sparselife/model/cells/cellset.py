@@ -163,8 +163,19 @@ class Cells:
             left, top = self.left + column * block.SIDE, self.top + row * block.SIDE
             yield from block.cells(bits, left, top)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Pickle would recurse through every level, several times over.
+        return _unflattened, (tree.flattened(self.root), self.level, self.left, self.top)
+
     def __repr__(self) -> str:
         return f"Cells.of({sorted(self)})" if self.population < 200 else f"<Cells in {self.bounds}>"
+
+
+def _unflattened(squares: list[int | tuple[int, ...]], level: int, left: int, top: int) -> Cells:
+    made: list[Square] = []
+    for square in squares:
+        made.append(square if isinstance(square, int) else Node(tuple(made[i] for i in square)))
+    return Cells(made[-1], level, left, top)
 
 
 EMPTY = Cells(0, block.LEVEL)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from itertools import chain
 
 from sparselife.model.cells import block
 from sparselife.model.geometry import Box, Cell
@@ -104,6 +105,17 @@ def distinct_nodes(root: Square) -> int:
         count += len(nodes)
         layer = {quarter for node in nodes for quarter in node.quarters}
     return count
+
+
+def flattened(root: Square) -> list[int | tuple[int, ...]]:
+    """Each distinct square, the root last: a block as itself, a node as its quarters' indexes."""
+    layers = [[root]]
+    while nodes := [square for square in layers[-1] if isinstance(square, Node)]:
+        layers.append(list({quarter for node in nodes for quarter in node.quarters}))
+    indexes = {square: i for i, square in enumerate(dict.fromkeys(chain(*reversed(layers))))}
+    return [
+        tuple(map(indexes.__getitem__, s.quarters)) if isinstance(s, Node) else s for s in indexes
+    ]
 
 
 def bounds(root: Square, root_level: int) -> Box:
