@@ -21,7 +21,7 @@ from sparselife.formats import decoding
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.text import quoted
-from sparselife.terminal.console import Console
+from sparselife.terminal.console import Console, is_terminal
 from sparselife.terminal.interrupts import Terminated, listening, raise_on_termination
 from sparselife.terminal.options import Options
 from sparselife.terminal.options import parse as parse_options
@@ -69,7 +69,7 @@ def _make_streams_forgiving() -> None:
 
 def _run(options: Options, console: Console) -> int:
     has_prompt = options.stays or not (options.commands or options.file is not None)
-    is_interactive = has_prompt and sys.stdin is not None and sys.stdin.isatty()
+    is_interactive = has_prompt and is_terminal(sys.stdin)
     context = Context(Session(), console, owns_stdin=has_prompt)
     try:
         _start(options, context)

@@ -22,9 +22,21 @@ _BAR_DELAY, _BAR_REFRESH = 0.5, 0.1  # seconds
 _COLOURS = {"error": 31, "warning": 33}
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    if not (stream and stream.isatty()):
+        return False
+    if sys.platform == "win32":  # where any character device, NUL too, says that it is one
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
+
+
 def is_capable(stream: TextIO | None) -> bool:
     """Whether this is a terminal that can move its cursor."""
-    return bool(stream and stream.isatty()) and os.environ.get("TERM") not in ("dumb", "")
+    return is_terminal(stream) and os.environ.get("TERM") not in ("dumb", "")
 
 
 def wants_colour() -> bool:

@@ -236,7 +236,7 @@ def _find_keyboard(stack: ExitStack) -> bool:
     """If standard input is a pipe, put the controlling terminal in its place for the time."""
     if sys.__stdin__ is None:
         return False
-    if not os.isatty(0):
+    if not console.is_terminal(sys.__stdin__):
         try:
             tty = os.open("/dev/tty", os.O_RDWR)
         except OSError:
