@@ -5,9 +5,9 @@ from time import perf_counter
 
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.catalogue import ENGINES, EngineSpec
-from sparselife.engines.choice import Turn
-from sparselife.engines.measurements import Work
-from sparselife.engines.scheduler import Scheduler
+from sparselife.engines.choosing.choice import Turn
+from sparselife.engines.choosing.measurements import Work
+from sparselife.engines.choosing.scheduler import Scheduler
 from sparselife.errors import EngineUnavailable
 from sparselife.model.cells import EMPTY, Cells
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
 from sparselife.engines.catalogue import ENGINES, EngineSpec
+from sparselife.engines.choosing.measurements import Work
+from sparselife.engines.choosing.offers import Offer
+from sparselife.engines.choosing.scheduler import Scheduler
 from sparselife.engines.cycles import CycleFinder
-from sparselife.engines.measurements import Work
-from sparselife.engines.offers import Offer
-from sparselife.engines.scheduler import Scheduler
 from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells

@@ -5,13 +5,13 @@ import json
 import pytest
 from helpers.boards import DATA, GLIDER
 
-from sparselife.engines import choice
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import ENGINES
+from sparselife.engines.choosing import choice
+from sparselife.engines.choosing.measurements import Measurements, Work
+from sparselife.engines.choosing.offers import Offer, Survey, survey
+from sparselife.engines.choosing.scheduler import Scheduler
 from sparselife.engines.costs import Cost
-from sparselife.engines.measurements import Measurements, Work
-from sparselife.engines.offers import Offer, Survey, survey
-from sparselife.engines.scheduler import Scheduler
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
 from sparselife.model.rule import LIFE

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+from sparselife.engines.choosing.measurements import Measurements
+from sparselife.engines.choosing.offers import Offer, Survey
 from sparselife.engines.costs import Cost
-from sparselife.engines.measurements import Measurements
-from sparselife.engines.offers import Offer, Survey
 
 MIN_TURN_SECONDS = 0.02
 _HASHLIFE_TRIAL_SECONDS = 0.3  # of steady work left, below which HashLife is not tried

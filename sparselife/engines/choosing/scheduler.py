@@ -1,12 +1,12 @@
 """Keeps the records that `choice` decides by, for as long as one pattern is stepped."""
 
-from sparselife.engines import choice
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import ENGINES, EngineSpec
-from sparselife.engines.choice import Turn
+from sparselife.engines.choosing import choice
+from sparselife.engines.choosing.choice import Turn
+from sparselife.engines.choosing.measurements import Measurements, Work
+from sparselife.engines.choosing.offers import Offer, Survey, offer_of, survey
 from sparselife.engines.compiler import loader
-from sparselife.engines.measurements import Measurements, Work
-from sparselife.engines.offers import Offer, Survey, offer_of, survey
 from sparselife.errors import EngineUnavailable, OutOfRoom
 from sparselife.model.cells import Cells
 
