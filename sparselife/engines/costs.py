@@ -27,7 +27,9 @@ _DENSE_COPIES = 12  # two generations, three snapshots, and the tree on its way 
 class Cost(NamedTuple):
     setup: float
     per_generation: float | None  # None for an engine that leaps: that cannot be foreseen
-    per_recorded: float | None = None  # a generation whose population is wanted; None if too slow
+    per_counted_generation: float | None = (
+        None  # a generation whose population is wanted; None if too slow
+    )
     notices_cycles: bool = False  # it sees all of a bounded world, and so when that repeats
     skips_settled: bool = False  # what no longer changes costs it nothing
 
@@ -104,7 +106,9 @@ def hashlife(cells: Cells, setting: Setting) -> Cost:
         cells.block_count * BYTES_PER_TILE <= setting.memory,
     )
     can_record = fits and _is_far_from_edges(cells, setting.world)
-    return cost._replace(per_recorded=2e-6 * (cells.block_count + 3)) if can_record else cost
+    return (
+        cost._replace(per_counted_generation=2e-6 * (cells.block_count + 3)) if can_record else cost
+    )
 
 
 def _is_far_from_edges(cells: Cells, world: World) -> bool:

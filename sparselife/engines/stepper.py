@@ -19,7 +19,7 @@ from sparselife.support.cancellation import Cancellation, Cancelled
 Watcher = Callable[[int], bool | None]
 
 
-class Outcome(NamedTuple):
+class Advanced(NamedTuple):
     board: Board  # as far as it came
     cut_short_by: BaseException | None = None
 
@@ -51,19 +51,19 @@ class Stepper:
 
     def advance(
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
-    ) -> Outcome:
+    ) -> Advanced:
         """A cancellation or the memory cap cuts it short on a whole generation, which is kept."""
         try:
             with cancellation.deferred():
                 self._run(board, generations, watch, cancellation)
         except (Cancelled, MemoryCapReached) as reason:
-            outcome = Outcome(self._result(board), reason)
+            outcome = Advanced(self._result(board), reason)
             self._drop_engines()
             return outcome
         except BaseException:
             self._drop_engines()
             raise
-        return Outcome(self._result(board), Cancelled() if cancellation.is_pending else None)
+        return Advanced(self._result(board), Cancelled() if cancellation.is_pending else None)
 
     def _run(
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
@@ -71,7 +71,7 @@ class Stepper:
         setting = Setting(board.rule, board.world, self.memory)
         self._made, self._goal = 0, generations
         self._watch, self._cancellation = watch, cancellation
-        if setting != self._setting or board.cells is not self._now():
+        if setting != self._setting or board.cells is not self._current_cells():
             self._start(board.cells, setting)
         try:
             while self._made < self._goal:
@@ -80,7 +80,7 @@ class Stepper:
             raise MemoryCapReached(self.memory) from None
 
     def _result(self, start: Board) -> Board:
-        return start._replace(cells=self._now(), generation=start.generation + self._made)
+        return start._replace(cells=self._current_cells(), generation=start.generation + self._made)
 
     def _start(self, cells: Cells, setting: Setting) -> None:
         if setting != self._setting:
@@ -88,11 +88,11 @@ class Stepper:
         self._setting, self._cells, self._engine = setting, cells, None
         self._scheduler = Scheduler(setting, self.forced, self._waits)
 
-    def _now(self) -> Cells:
+    def _current_cells(self) -> Cells:
         return self._engine.cells() if self._engine else self._cells
 
     def _take_back(self) -> None:
-        self._cells, self._engine = self._now(), None
+        self._cells, self._engine = self._current_cells(), None
 
     def _drop_engines(self) -> None:
         """One of them may have been stopped half-way."""
@@ -101,15 +101,15 @@ class Stepper:
 
     def _take_turn(self, setting: Setting) -> None:
         turn = self._scheduler.repeated_turn()
-        if turn is None and not self._now():  # without B0, an empty board stays empty
+        if turn is None and not self._current_cells():  # without B0, an empty board stays empty
             self._made = self._goal
             return
-        turn = turn or self._scheduler.next_turn(self._now(), self._goal - self._made)
+        turn = turn or self._scheduler.next_turn(self._current_cells(), self._goal - self._made)
         try:
             engine = self._engine_for(turn.offer, setting)
             start, made_before = perf_counter(), self._made
             if engine is not self._engine:
-                self._hand_over(engine, self._now())
+                self._hand_over(engine, self._current_cells())
             self.last_used, engine.cancellation = ENGINES[turn.offer.engine], self._cancellation
             while True:
                 self._slice(engine)
@@ -152,5 +152,5 @@ class Stepper:
             laps = (self._goal - self._made) // cycle.generations
             self._made += laps * cycle.generations
             if laps and (cycle.dx or cycle.dy):
-                moved = self._now().shifted(laps * cycle.dx, laps * cycle.dy)
+                moved = self._current_cells().shifted(laps * cycle.dx, laps * cycle.dy)
                 self._hand_over(engine, engine.setting.world.wrapped(moved))

@@ -37,15 +37,15 @@ class State(NamedTuple):
     origin: Board = _NEW_BOARD  # at the last load or edit
     choices: Choices = Choices()
     has_unsaved_edits: bool = False
-    displaced: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
+    replaced_drawing: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
     own_files: frozenset[str] = frozenset()  # that this board came from or was saved to
-    has_heard_of_edge: bool = False  # about this pattern
+    was_edge_warning_shown: bool = False  # about this pattern
 
     @property
     def drawing(self) -> tuple[Board, ...]:
         """The last unsaved drawing: as it was left and, if it had been run on, as it was drawn."""
         if not (self.has_unsaved_edits and self.origin.cells):
-            return self.displaced
+            return self.replaced_drawing
         has_run_on = self.board.cells and self.board.generation != self.origin.generation
         return (self.board, self.origin) if has_run_on else (self.origin,)
 
@@ -57,20 +57,23 @@ class State(NamedTuple):
             case Cause.SETTING:
                 return self._replace(board=board, origin=board, choices=choices)
             case Cause.DRAW:
-                has_heard = self.has_heard_of_edge and bool(self.board.cells)
+                has_heard = self.was_edge_warning_shown and bool(self.board.cells)
                 return self._replace(
-                    board=board, origin=board, has_unsaved_edits=True, has_heard_of_edge=has_heard
+                    board=board,
+                    origin=board,
+                    has_unsaved_edits=True,
+                    was_edge_warning_shown=has_heard,
                 )
             case Cause.CLEAR:  # the drawing at hand is thrown away on purpose
-                displaced = self.displaced
+                replaced_drawing = self.replaced_drawing
             case Cause.RECALL:  # and must not overwrite the one that was asked for
-                displaced = ()
+                replaced_drawing = ()
             case _:
-                displaced = self.drawing
+                replaced_drawing = self.drawing
         # A file that was not read whole is not this board's to overwrite unasked.
         path = None if board.notes.has_lost_marks else change.path
         own_files = frozenset([os.path.realpath(path)] if path else [])
-        return State(board, change.origin or board, choices, False, displaced, own_files)
+        return State(board, change.origin or board, choices, False, replaced_drawing, own_files)
 
     def saved_to(self, path: str, holds_cells: bool) -> "State":
         return self._replace(

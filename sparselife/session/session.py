@@ -48,10 +48,10 @@ class Session:
 
     def unheard(self, notices: Iterable[Notice]) -> list[Notice]:
         """The warning about the edge is given only once for a pattern."""
-        has_heard = self.state.has_heard_of_edge
+        has_heard = self.state.was_edge_warning_shown
         fresh = [each for each in notices if not (has_heard and isinstance(each, CrossedEdge))]
         if any(isinstance(each, CrossedEdge) for each in fresh):
-            self.state = self.state._replace(has_heard_of_edge=True)
+            self.state = self.state._replace(was_edge_warning_shown=True)
         return fresh
 
     def undo(self) -> None:

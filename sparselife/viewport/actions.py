@@ -46,7 +46,7 @@ def _play_or_pause(view: Viewport) -> None:
 
 def _enter(view: Viewport) -> None:
     if view.editor.stamp and not view.editor.stamp.was_placed:
-        touch(view)
+        stamp_or_toggle(view)
     view.play()
 
 
@@ -168,7 +168,7 @@ def _escape(view: Viewport) -> None:
         _leave(view)
 
 
-def touch(view: Viewport) -> None:
+def stamp_or_toggle(view: Viewport) -> None:
     """Place the stamp, or toggle the cell."""
     if view.editor.stamp:
         view.player.news += view.editor.place()
@@ -227,7 +227,7 @@ _WATCH, _EDIT, _BOTH = Mode.WATCH, Mode.EDIT, Mode.BOTH
 # fmt: off
 BINDINGS = (
     Binding("space p", "play or pause", _WATCH, {" ": _play_or_pause, "p": _play_or_pause}),
-    Binding("space", "toggle, or stamp", _EDIT, {" ": touch}),
+    Binding("space", "toggle, or stamp", _EDIT, {" ": stamp_or_toggle}),
     Binding("enter", "play", _BOTH, {"enter": _enter}),
     Binding("n b", "step forward, back", _BOTH,
             {"n": partial(_nudge, generations=1), "b": partial(_nudge, generations=-1)}),

@@ -46,7 +46,7 @@ def _edit(view: Viewport, mouse: Mouse) -> None:
             editor.anchor, editor.stamp = editor.cursor, None
         elif _can_touch(view, mouse):
             if editor.stamp:
-                actions.touch(view)
+                actions.stamp_or_toggle(view)
             else:
                 view.drag = drag._replace(ink=editor.toggle(drag.stroke))
     elif drag and mouse.gesture is Gesture.DRAG:

@@ -1,4 +1,4 @@
-"""The command that takes boards out."""
+"""The `save` command."""
 
 import os
 

@@ -14,13 +14,13 @@ from sparselife.engines.choosing.offers import Offer, Survey
 from sparselife.engines.costs import Cost
 
 MIN_TURN_SECONDS = 0.02
-_HASHLIFE_TRIAL_SECONDS = 0.3  # of steady work left, below which HashLife is not tried
+_MIN_WORK_FOR_HASHLIFE = 0.3  # of steady work left, below which HashLife is not tried
 _HASHLIFE_FIRST_SECONDS = 5.0  # and above which it goes first
 _HEAD_START_SECONDS = 3.0  # that it then gets to take the lead
 _HEAD_START_GENERATIONS = 32  # or, if that is more, the time that its rival takes for these
 _TRIAL_SHARE = 0.1  # of the time so far
 _FAR_AHEAD = 10  # times as quick
-_STEADY_PACE_BEYOND_MEMORY = 1e-3  # what a steady engine would need, at least, if it had the room
+_PACE_IF_ONLY_HASHLIFE_FITS = 1e-3  # the least that a steady engine would need, given room
 
 
 class Turn(NamedTuple):
@@ -51,7 +51,7 @@ def next_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn:
     leaper = _hashlife_engine(survey, measured)
     if steady is None:
         assert leaper
-        return Turn(leaper, usual, rival_pace=_STEADY_PACE_BEYOND_MEMORY)
+        return Turn(leaper, usual, rival_pace=_PACE_IF_ONLY_HASHLIFE_FITS)
     is_current = steady.engine == measured.engine
     pace = measured.last_turn.pace if is_current else steady.cost.per_generation or 0
     if leaper and (seconds := _leaping_time(leaper, steady, pace, survey, measured, remaining)):
@@ -62,7 +62,7 @@ def next_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn:
 def recording_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn | None:
     """Of the engines that can count every generation. Its turns stay short, as none can leap."""
     horizon = float(max(remaining, measured.total.generations))
-    offer = _cheapest(survey, lambda cost: cost.per_recorded, measured, horizon)
+    offer = _cheapest(survey, lambda cost: cost.per_counted_generation, measured, horizon)
     return offer and Turn(offer, max(MIN_TURN_SECONDS, 20 * offer.cost.setup))
 
 
@@ -78,12 +78,12 @@ def _cheapest(
 
 
 def _hashlife_engine(survey: Survey, measured: Measurements) -> Offer | None:
-    """In plain Python, until that has used the time that the compiler would."""
+    """Python's, until it has run for as long as compiling the native one would take."""
 
     def rank(offer: Offer) -> int:
         if not offer.is_native:
             return 1
-        return 2 if survey.is_large or measured.leaping_seconds >= offer.wait else 0
+        return 2 if survey.is_too_large_for_python or measured.leaping_seconds >= offer.wait else 0
 
     return max((offer for offer in survey.offers if offer.leaps), key=rank, default=None)
 
@@ -100,12 +100,12 @@ def _leaping_time(
     # One turn may end in the middle of a huge leap, so the whole streak is judged.
     if is_leaping and measured.streak.pace < pace:
         return full_turn
-    if not is_leaping and work_left < _HASHLIFE_TRIAL_SECONDS:
+    if not is_leaping and work_left < _MIN_WORK_FOR_HASHLIFE:
         return None
 
     # An engine that steps empty and settled places too is soon outrun on thin cells.
     is_strong_rival = rival.cost.skips_settled or survey.is_crowded
-    patience = _HASHLIFE_FIRST_SECONDS if is_strong_rival else _HASHLIFE_TRIAL_SECONDS
+    patience = _HASHLIFE_FIRST_SECONDS if is_strong_rival else _MIN_WORK_FOR_HASHLIFE
     # A bounded world is likely to start repeating, and an engine that notices ends the step.
     if setup + pace * remaining > patience and not rival.cost.notices_cycles:
         head_start = min(max(_HEAD_START_SECONDS, _HEAD_START_GENERATIONS * pace), work_left / 2)

@@ -24,7 +24,7 @@ class Offer(NamedTuple):
 class Survey(NamedTuple):
     offers: tuple[Offer, ...]
     is_crowded: bool  # most of the cells' box is in use
-    is_large: bool  # for HashLife in plain Python
+    is_too_large_for_python: bool  # that is, for its HashLife
 
 
 def offer_of(spec: EngineSpec, cells: Cells, setting: Setting) -> Offer | None:
