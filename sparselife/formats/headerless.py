@@ -23,6 +23,7 @@ from sparselife.model.pattern_file import PatternFile
 
 _BLOCK_CORNER = re.compile(r"^[ \t]*#P([ \t]+[-+]?[0-9]+){2}[ \t]*$", re.I | re.M)
 _SAMPLE = 200  # rows that decide the format
+_FEW_MARKS = 5  # with more, lines of text are no grid at all
 _TITLE_LINES = 2  # of words, beyond one for each row
 
 
@@ -46,7 +47,10 @@ def read(text: str, facts: FileFacts) -> PatternFile | None:
         for line in filterfalse(is_content, around):
             _read_comment(line, facts)
         return with_warning_of(list(filter(is_content, around)), marks.read(rows, facts))
-    return _read_usual(text, lines, facts)
+    pattern = _read_usual(text, lines, facts)
+    if pattern is None and (found := mark_grids.find(drawn, facts, _FEW_MARKS)) and found[0][2:]:
+        return marks.read(found[0], facts)  # which refuses it, and names its marks
+    return pattern
 
 
 def _read_usual(text: str, lines: list[Line], facts: FileFacts) -> PatternFile | None:

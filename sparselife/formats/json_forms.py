@@ -9,7 +9,7 @@ from sparselife.errors import LifeError, PatternError
 from sparselife.errors.remedies import NameLiveMarks
 from sparselife.formats import marks
 from sparselife.formats.facts import FileFacts
-from sparselife.formats.preambles import STATE_NAMES, X_NAMES, Y_NAMES
+from sparselife.formats.preambles import STATE_NAMES, WHOLE, X_NAMES, Y_NAMES
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -53,7 +53,7 @@ def _parsed(text: str) -> Any:
         if faults:
             attempt = re.sub(r"[()']|True|False|None", lambda old: _FROM_PYTHON[old[0]], attempt)
         try:
-            return json.loads(attempt, parse_int=numerals.position)
+            return json.loads(attempt, parse_int=numerals.position, parse_float=_number)
         except json.JSONDecodeError as error:
             faults.append(error)
         except RecursionError:
@@ -64,6 +64,10 @@ def _parsed(text: str) -> Any:
             f"this JSON is broken: {faults[0].msg}", faults[0].lineno, faults[0].colno
         )
     return None
+
+
+def _number(text: str) -> int | float:
+    return numerals.position(text.partition(".")[0]) if re.fullmatch(WHOLE, text) else float(text)
 
 
 def _tables(
@@ -115,7 +119,13 @@ def _mark(value: Any) -> str:
 
 
 def _are_pairs(table: list[Any], facts: FileFacts) -> bool:
-    if not all(len(row) == 2 and type(row[0]) is type(row[1]) is int for row in table):
+    if not all(isinstance(row, list) and len(row) == 2 for row in table):
+        return False
+    if strays := [value for row in table for value in row if type(value) is not int]:
+        if len({_mark(value) for row in table for value in row}) > 2:
+            raise LifeError(
+                f"a position in this JSON is no whole number: {json.dumps(strays[0])[:40]}"
+            )
         return False
     if {number for row in table for number in row} <= {0, 1}:
         if len(set(map(tuple, table))) < len(table):  # a list of cells would not repeat one

@@ -10,6 +10,7 @@ from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import Line
 from sparselife.formats.marks import Row
 from sparselife.formats.prose import is_content, is_prose
+from sparselife.support.text import quoted
 
 _BORDER = re.compile(r"\s*[+┌└╔╚][-─═=]+[+┐┘╗╝]\s*")
 _SIDES, _ROW_ENDS = "|│║", "$;\\"
@@ -17,7 +18,9 @@ _DECORATIONS = str.maketrans(dict.fromkeys("[](){}\"'", " "))
 _SAMPLE = 2000  # rows that show a grid to be of the usual marks, so that a large one stays quick
 
 
-def find(lines: list[Line], facts: FileFacts) -> tuple[list[Row], list[Line]] | None:
+def find(
+    lines: list[Line], facts: FileFacts, most_marks: int = 2
+) -> tuple[list[Row], list[Line]] | None:
     """The rows, and the lines around them. None if it is no such grid, or one that `grid` or
     `plaintext` reads: they know more dialects, and can point at a slip."""
     first, last = _bounds(lines, facts.live)
@@ -28,12 +31,28 @@ def find(lines: list[Line], facts: FileFacts) -> tuple[list[Row], list[Line]] | 
         found = set(chain.from_iterable(rows))
         # Only dead cells are ever left off the end of a row.
         is_even = len(set(map(len, rows))) == 1 or any(map(marks.is_plainly_dead, found))
-        is_grid = len(found) <= 2 and is_even and max(map(len, rows), default=0) > 1
+        is_grid = len(found) <= most_marks and is_even and max(map(len, rows), default=0) > 1
         if is_grid or (found and facts.live is not None):
             if found == {"1", " "} and facts.live is None:
                 facts.warn('read as a grid with "1" live and each space dead', NameLiveMarks())
+            for neighbour in lines[first - 1 : first] + lines[last : last + 1]:
+                _check_is_no_row(neighbour, found - {" "}, len(rows[0]))
             return rows, lines[:first] + lines[last:]
     return None
+
+
+def _check_is_no_row(line: Line, found: set[str], width: int) -> None:
+    """A first or last row with a slip in it must not pass for a title."""
+    for cells in (_words(line.text), list(line.text.strip())) if is_content(line) else ():
+        strays = [cell for cell in cells if cell not in found]
+        if strays and width <= len(cells) < 2 * width and 2 * (len(cells) - len(strays)) > width:
+            raise line.error(
+                f"{quoted(strays[0])} is neither of the grid's two marks", remedy=NameLiveMarks()
+            )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;|]+", text.translate(_DECORATIONS))
 
 
 def _is_for_others(texts: list[str]) -> bool:
@@ -84,7 +103,7 @@ def _bounds(lines: list[Line], live: str | None) -> tuple[int, int]:
             return not (line.text and len(widths) == 1)
         if _BORDER.fullmatch(text) or (text[0] == "!" and "!" not in (live or "")):
             return True
-        words = re.findall(r"[^\s,;|]+", text[:400].translate(_DECORATIONS))[:20]
+        words = _words(text[:400])[:20]
         has_two_marks = len(set(text[:200]) - set(" \t,;|\ufe0f" + _ROW_ENDS + _SIDES)) <= 2
         is_repetitive = len(set(words)) < min(3, len(words))
         if has_two_marks or is_repetitive or (live and len(widths) == 1):

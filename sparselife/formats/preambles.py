@@ -5,7 +5,7 @@ from itertools import islice
 
 from sparselife.errors.notices import SkippedText
 from sparselife.errors.remedies import NameLiveMarks
-from sparselife.formats import life106
+from sparselife.formats import life106, marks
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import Line
 from sparselife.formats.prose import is_content, is_prose
@@ -14,9 +14,10 @@ from sparselife.support.text import quoted
 
 X_NAMES, Y_NAMES = ("x", "col", "column", "c", "j"), ("y", "row", "r", "i")
 STATE_NAMES = ("alive", "live", "state", "value", "is_alive", "isalive")
+WHOLE = r"[-+]?[0-9]+(\.0*)?"  # as NumPy and spreadsheets write it too
 
 _NUMBERS = re.compile(r"\s*[1-9][0-9]{0,17}(?:(?:\s*[,;xX×]\s*|\s+)[1-9][0-9]{0,17}){0,2}[\s,;]*")
-_MOST_LINES = 3
+_MOST_LINES, _MOST_COLUMNS = 3, 6
 
 
 def without_preamble(lines: list[Line], facts: FileFacts) -> list[Line]:
@@ -37,32 +38,42 @@ def _are_counted(fields: list[str]) -> bool:
 
 def _without_columns(lines: list[Line]) -> list[Line]:
     filled = (i for i, line in enumerate(lines) if line.text.strip())
+    is_above_cells = True
     for i in islice(filled, 20):
         names = _fields(lines[i].text[:10_000].strip(" ").lstrip("#"))
         x, y = (next((k for k, n in enumerate(names) if n in at), -1) for at in (X_NAMES, Y_NAMES))
         labels = [name for name in names if name]
-        if min(x, y) >= 0 and len(names) <= 4 and (pairs := _pairs(lines[i + 1 :], names, x, y)):
-            return [*lines[:i], lines[i]._replace(text=""), *pairs]
+        if (
+            min(x, y) >= 0
+            and len(labels) <= _MOST_COLUMNS
+            and (pairs := _pairs(lines[i + 1 :], names, x, y))
+        ):
+            above = [each._replace(text="") if is_content(each) else each for each in lines[:i]]
+            return [*above, lines[i]._replace(text=""), *pairs]
         is_lettered = len(set(labels)) == len(labels) > 2 and all(n[0].isalpha() for n in labels)
-        if (_are_counted(labels) or is_lettered) and (rows := _rows(lines[i + 1 :], len(labels))):
+        is_header = is_above_cells and (_are_counted(labels) or is_lettered)
+        if is_header and (rows := _rows(lines[i + 1 :], len(labels))):
             return [*lines[:i], lines[i]._replace(text=""), *rows]
-        if is_content(lines[i]) and not is_prose(lines[i]):
-            break
+        is_above_cells &= not is_content(lines[i]) or is_prose(lines[i])
     return lines
 
 
 def _pairs(lines: list[Line], names: list[str], x: int, y: int) -> list[Line] | None:
     state = next((k for k, name in enumerate(names) if name in STATE_NAMES), None)
-    pairs, found = [], False
+    pairs, faults, has_cells = [], [], False
     for line in lines:
         fields = _fields(line.text.strip(" "))
-        if len(fields) == len(names) and life106.ROW.fullmatch(pair := f"{fields[x]} {fields[y]}"):
-            is_dead = state is not None and fields[state] in ("0", "false", "dead", "")
-            line, found = line._replace(text="" if is_dead else pair), True
-        elif not found and line.text.strip():
-            return None
+        if len(fields) == len(names) and any(fields) and not line.text.startswith("# "):
+            if all(re.fullmatch(WHOLE, fields[k]) for k in (x, y)):
+                is_dead = state is not None and marks.is_plainly_dead(fields[state])
+                pair = " ".join(fields[k].partition(".")[0] for k in (x, y))
+                line, has_cells = line._replace(text="" if is_dead else pair), True
+            else:
+                faults.append(line.error(f"expected x and y, not {quoted(line.text.strip())}"))
         pairs.append(line)
-    return pairs if found else None
+    if has_cells and faults:
+        raise faults[0]
+    return pairs if has_cells else None
 
 
 def _rows(lines: list[Line], width: int) -> list[Line] | None:

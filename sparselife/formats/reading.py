@@ -56,10 +56,16 @@ def read_pattern(text: str, live: str | None = None) -> PatternFile:
 
 
 def _read(text: str, original: str, facts: FileFacts) -> PatternFile | None:
-    if re.match(r"\s*[\[{(]", original) and not re.match(r"\s*\[(M2|code|quote)", original, re.I):
+    # Whatever is around JSON is taken off here, since its own quotes and brackets must stay.
+    bare = (
+        re.sub(r"(?m)^[ \t]*(```\w*|//.*)$", "", original)
+        if "`" in original or "//" in original
+        else original
+    )
+    if re.match(r"\s*[\[{(]", bare) and not re.match(r"\s*\[(M2|code|quote)", bare, re.I):
         from sparselife.formats import json_forms
 
-        if pattern := json_forms.read(original, facts):
+        if pattern := json_forms.read(bare, facts):
             return pattern
     header = rle.HEADER.search(text)
     if signature := _SIGNATURE.search(text, 0, header.start() if header else len(text)):
