@@ -16,7 +16,7 @@ from benchmark.workloads import Workload
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.stepper import Stepper
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.operations.load import Choices, load
 from sparselife.storage.sources import read_file
 

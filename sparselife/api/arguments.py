@@ -1,7 +1,7 @@
 """Python's arguments as the model's values."""
 
 from sparselife.errors import LifeError
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import World
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from sparselife.commands.table import COMMANDS, Hint
-from sparselife.model.rule import NAMED
+from sparselife.model.rules.rule import NAMED
 from sparselife.storage import library
 from sparselife.support.text import strip_controls
 

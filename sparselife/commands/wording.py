@@ -14,7 +14,7 @@ from sparselife.engines import costs
 from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import RaiseMemoryCap
 from sparselife.model.board import Board
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.support.text import counted, strip_controls
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from functools import cache
 
 from sparselife.engines import costs
-from sparselife.engines.circuit import step_rows
+from sparselife.engines.circuits.circuit import step_rows
 from sparselife.engines.framed import Frame, Framed
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box

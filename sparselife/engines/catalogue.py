@@ -8,7 +8,7 @@ from sparselife.engines.base import Engine, Setting
 from sparselife.engines.compiler import loader
 from sparselife.engines.costs import Cost
 from sparselife.model.cells import Cells
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
 
 

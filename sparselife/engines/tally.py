@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Set
 
 from sparselife.model.geometry import Cell
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import World
 
 

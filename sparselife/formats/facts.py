@@ -11,7 +11,7 @@ from sparselife.formats.lines import DEFAULT_WORLD_NOTE
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import Notes, PatternFile
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted, strip_controls

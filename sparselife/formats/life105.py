@@ -8,7 +8,7 @@ from sparselife.formats.plaintext import row_bits
 from sparselife.model.cells import bitmap
 from sparselife.model.cells.bitmap import Stretch
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.support.text import quoted
 
 

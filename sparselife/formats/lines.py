@@ -11,7 +11,7 @@ from sparselife.errors.remedies import Remedy
 from sparselife.formats.decoding import position
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import Notes, PatternFile
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.support import numerals
 
 _PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.pattern_file import Notes, PatternFile
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, World
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import World
 
 

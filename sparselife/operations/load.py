@@ -7,7 +7,7 @@ from sparselife.model.board import Board, Wrapping
 from sparselife.model.cells import Cells
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.placement import check_room
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, World
 from sparselife.operations.result import Result
 

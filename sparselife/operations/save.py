@@ -10,7 +10,7 @@ from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import DEFAULT_WORLD, PLANE
 from sparselife.operations import wrapping
 from sparselife.operations.result import Result

@@ -7,7 +7,7 @@ from sparselife.analysis.census.summary import Census, conclude
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.operations.result import Result
 from sparselife.support.cancellation import Cancelled
 

@@ -5,7 +5,7 @@ from sparselife.errors.remedies import RemoveEdges
 from sparselife.model.board import Board, Wrapping
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 
 _LONGEST_WATCH = 20_000  # generations, for what neither leaves nor repeats
 
@@ -27,7 +27,7 @@ def _departs(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
     """Whether, within these generations, a torus of this box gives other cells than the plane."""
     if cells.bounds is None or box.covers(cells.bounds.grown(generations)):
         return False
-    from sparselife.engines.circuit import step_rows
+    from sparselife.engines.circuits.circuit import step_rows
     from sparselife.model.cells import bitmap
 
     frame = box.grown(2)

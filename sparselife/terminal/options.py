@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.version import VERSION
 
 _EXAMPLES = """examples:

@@ -9,7 +9,7 @@ from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE
 
 NOISE = PatternFile(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))

@@ -21,7 +21,7 @@ from sparselife.analysis.census.summary import conclude
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.engines.controls import Controls
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 
 
 def test_soups_are_catagolues():

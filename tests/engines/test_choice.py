@@ -14,7 +14,7 @@ from sparselife.engines.choosing.scheduler import Scheduler
 from sparselife.engines.costs import Cost
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, World
 
 EVENTS = [json.loads(line) for line in (DATA / "choices.jsonl").read_text().splitlines()]

@@ -11,7 +11,7 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 from sparselife.engines.compiler.language import CompileError
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 
 pytest.importorskip("llvmlite")
 

@@ -21,7 +21,7 @@ from sparselife.errors import EngineUnavailable, LifeError
 from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
 from sparselife.storage import library
 from sparselife.support.cancellation import Cancellation

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from sparselife.engines import catalogue
 from sparselife.engines.base import MEGABYTE, Setting
-from sparselife.engines.circuit import step_rows
+from sparselife.engines.circuits.circuit import step_rows
 from sparselife.engines.recorder import Recorder
 from sparselife.engines.stepper import Stepper
 from sparselife.engines.tally import next_generation
@@ -26,7 +26,7 @@ from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.storage import library
 

@@ -19,7 +19,7 @@ from sparselife.engines.tally import next_generation
 from sparselife.model import noise
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE, Edges, World
 
 SPREADS = Rule.parse("B1/S012345678")

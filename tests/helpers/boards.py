@@ -10,7 +10,7 @@ from sparselife.engines.catalogue import ENGINES
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import Edges, World
 
 ROOT = Path(__file__).parents[2]

@@ -10,7 +10,7 @@ import inspect
 import operator
 from types import FunctionType, SimpleNamespace
 
-from sparselife.engines.circuit import circuit
+from sparselife.engines.circuits.circuit import circuit
 from sparselife.engines.compiler import language
 
 # Memory that a pointer may lead to: by its address, its size and whatever keeps it alive.

@@ -5,7 +5,7 @@ from helpers.boards import any_worlds, rules
 from hypothesis import given
 
 from sparselife.errors import LifeError
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 

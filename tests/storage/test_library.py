@@ -5,7 +5,7 @@ import pytest
 from sparselife import Life, analyze
 from sparselife.analysis.objects.names import name_of
 from sparselife.engines.tally import next_generation
-from sparselife.model.rule import LIFE
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE
 from sparselife.storage import library
 

@@ -8,7 +8,7 @@ from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.engines.base import Setting
 from sparselife.model import noise
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
 
 MAX_SOUP_AGE, MAX_SOUP_POPULATION = 60_000, 10_000  # past either, a soup is undecided

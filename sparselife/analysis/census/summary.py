@@ -10,7 +10,7 @@ from sparselife.analysis.proofs import settling_age
 from sparselife.engines.stepper import Stepper
 from sparselife.model import noise
 from sparselife.model.board import Board
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
 
 

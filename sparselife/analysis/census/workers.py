@@ -10,7 +10,7 @@ from sparselife.analysis.census.soups import run_batch
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler import loader
 from sparselife.engines.controls import Controls
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 
 _QUEUED_PER_WORKER = 3
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sparselife.model.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.storage import library
 
 # What soups often leave, beyond the library's patterns. The names are the Life Lexicon's.

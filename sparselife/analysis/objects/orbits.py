@@ -11,7 +11,7 @@ from sparselife.analysis.objects.clusters import Shape, cells_of, flood, shape_o
 from sparselife.engines.tally import next_generation
 from sparselife.formats.apgcode import code_of
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
 
 _MOST_CELLS = 2_000_000  # over all phases

@@ -10,7 +10,7 @@ from itertools import product
 
 from sparselife.engines.tally import next_generation
 from sparselife.model.geometry import Cell
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
 
 Event = tuple[int, Cell]  # a live cell in one phase

@@ -7,7 +7,7 @@ from sparselife.commands.context import Context, Messages, output, status, statu
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Cell
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import Edges, World
 from sparselife.operations import edit, fresh
 from sparselife.session.changes import Cause, Change

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from sparselife.errors import CompilerBroken
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 
 _COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
 _NEXT_KERNEL = 0.04

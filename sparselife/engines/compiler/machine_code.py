@@ -11,9 +11,9 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from sparselife.engines import circuit
+from sparselife.engines.circuits import circuit
 from sparselife.engines.compiler.language import entry_points, symbol
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 from sparselife.support import paths
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
@@ -83,8 +83,12 @@ def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
     """Changes with everything that the machine code depends on."""
     facts = rule, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
     digest = hashlib.sha256(" ".join(map(str, (*facts, _features()))).encode())
-    engines = Path(circuit.__file__).parent
-    shared = [*engines.glob("compiler/*.py"), *engines.glob("kernels/*.py"), engines / "circuit.py"]
+    engines = Path(__file__).parents[1]
+    shared = [
+        path
+        for each in ("circuits", "compiler", "kernels")
+        for path in engines.glob(f"{each}/*.py")
+    ]
     for source in [Path(kernel.__file__ or ""), *sorted(shared)]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:24]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sparselife.engines.circuit import step_rows
+from sparselife.engines.circuits.circuit import step_rows
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.cells.tree import CORNERS, Quarters
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 
 HALF = block.SIDE // 2  # also the generations for which they do
 

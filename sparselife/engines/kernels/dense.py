@@ -7,7 +7,7 @@ a torus, or nothing at a dead edge, so that the inner loop has no special cases.
 from ctypes import POINTER, Structure, c_int64, c_uint64
 from typing import Any
 
-from sparselife.engines.circuit import add
+from sparselife.engines.circuits.circuit import add
 from sparselife.engines.compiler.language import bit_count, load, next_state, store, vector
 
 LANES = 4

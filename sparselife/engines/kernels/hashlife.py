@@ -7,7 +7,7 @@ is 16 rows of 16 cells; anything larger is a node. A table makes sure that each 
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.circuit import add
+from sparselife.engines.circuits.circuit import add
 from sparselife.engines.compiler.language import (
     lanes,
     load,

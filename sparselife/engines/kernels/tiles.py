@@ -8,7 +8,7 @@ and blinkers cost nothing. A tile that changes wakes the neighbours whose border
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.circuit import add
+from sparselife.engines.circuits.circuit import add
 from sparselife.engines.compiler.language import (
     bit_count,
     filled,

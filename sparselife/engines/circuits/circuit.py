@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from sparselife.model.rule import Rule
+from sparselife.model.rules.rule import Rule
 
 Bits = Any  # one bit a cell: an integer, or a vector in a kernel
 Sum = tuple[Bits, Bits]  # the ones and the twos of a count from 0 to 3

@@ -1,0 +1,1 @@
+"""The rule families, and in `notations/` the ways in which people write them."""
