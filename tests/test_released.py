@@ -25,6 +25,20 @@ CORRECTIONS = {
     "x = 3, y = 3, rule = B3/S23:T80,40": (
         "#C sparselife world: default\nx = 3, y = 3, rule = B3/S23"
     ),
+    # Rule tables are no longer unsupported.
+    **{
+        f"{start} is an unknown rule or an unsupported rule table; {was}": (
+            f"{start} is an unknown rule; {now or was}"
+        )
+        for start, was, now in (
+            ('error: "hihglife"', "did you mean highlife?", ""),
+            (
+                'sparselife: error: argument --rule: "nonsense-rule"',
+                "write a Life-like rule such as B36/S23",
+                "write one like B36/S23, or see `rules`",
+            ),
+        )
+    },
     # No memory would be enough for a gun at generation 2^64.
     **{
         f"{cause}; `engine --memory MB` raises the cap": cause
@@ -91,7 +105,7 @@ def test_it_does_what_it_did(case, cli, capsys):
     assert len(out) == len(wanted)
     assert list(map(without_new_keys, out, wanted)) == wanted
     if code == 2:  # above the error, argparse lists every flag that there is by now
-        assert err[-1] == case["err"][-1]
+        assert err[-1] == corrected(case["err"])[-1]
     else:
         wanted = corrected(case["err"])
         err = without_new_warnings(err, wanted)

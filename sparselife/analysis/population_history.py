@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from sparselife.analysis.objects.clusters import Cluster, clusters
+from sparselife.analysis.objects.clusters import MAX_RANGE, Cluster, clusters
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import TILES
 from sparselife.engines.recorder import Recorder
@@ -47,6 +47,9 @@ class PopulationHistory:
 
     def clusters(self, span: int) -> list[Cluster] | None:
         """Run on, and give the cells from before that in groups that kept apart all the while."""
+        if self.setting.rule.range > MAX_RANGE:
+            self.run(span)
+            return None
         if self.populations[-1] * span > _MOST_TO_SORT_IN_PYTHON:
             self.recorder.prefer(TILES)
         if native := self._shortcuts():
@@ -58,7 +61,7 @@ class PopulationHistory:
         for _ in range(span):
             self.run(1)
             area |= self.cells()
-        return list(clusters(set(before), set(area), self.setting.world))
+        return list(clusters(before.states(), set(area), *self.setting[:2]))
 
     def _shortcuts(self) -> NativeHistory | None:
         engine = self.recorder.engine()

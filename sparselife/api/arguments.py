@@ -3,6 +3,7 @@
 from sparselife.errors import LifeError
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import World
+from sparselife.storage.rule_files import find_rule
 
 
 class _Unchosen(str):
@@ -23,4 +24,4 @@ def world_of(size: str) -> World:
 def rule_of(rule: str) -> Rule:
     if not isinstance(rule, str):
         raise TypeError(f'a rule is text such as "B3/S23", not {type(rule).__name__}')
-    return Rule.parse(rule)
+    return find_rule(rule)

@@ -53,6 +53,8 @@ def _advice(remedy: remedies.Remedy) -> str | None:
             return f"did you mean {name}?"
         case remedies.ListPatterns():
             return "`sparselife -c patterns` lists the library"
+        case remedies.ListRules():
+            return "write one like B36/S23, or see `sparselife -c rules`"
         case remedies.Resize(size=(width, height)):
             return f'it would fit in size="{width}x{height}" or size="inf"'
         case remedies.Resize():

@@ -14,6 +14,8 @@ def _advice(remedy: remedies.Remedy) -> str:
             return f"did you mean {name}?"
         case remedies.ListPatterns():
             return "`patterns` lists the library"
+        case remedies.ListRules():
+            return "write one like B36/S23, or see `rules`"
         case remedies.Resize(size=(width, height)):
             return f"it would fit in `size {width} {height}` or `size inf`"
         case remedies.Resize():

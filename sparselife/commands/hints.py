@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 from sparselife.commands.table import COMMANDS, Hint
-from sparselife.model.rules.rule import NAMED
 from sparselife.storage import library
 from sparselife.support.text import strip_controls
 
@@ -41,7 +40,9 @@ def patterns(start: str) -> Iterator[Hint]:
 
 
 def rules(start: str) -> Iterator[Hint]:
-    return iter(NAMED.items())
+    from sparselife.model.rules.named import NAMED
+
+    return ((entry.name, entry.about) for entry in NAMED.values())
 
 
 def sizes(start: str) -> Iterator[Hint]:

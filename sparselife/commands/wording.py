@@ -91,12 +91,14 @@ def census(found: Census, rule: Rule) -> Iterator[str]:
 
 def why(explanation: Explanation) -> Iterator[str]:
     cell, verdict, object_name = explanation
+    middle = len(verdict.square) // 2
     for y, row in enumerate(verdict.square):
-        left, middle, right = ("O" if is_alive else "." for is_alive in row)
-        yield f"  {left} [{middle}] {right}" if y == 1 else f"  {left}  {middle}  {right}"
-    yield f"Cell {cell[0]} {cell[1]} is {verdict}."
+        marks = [" " if state is None else ".O"[state] for state in row]
+        cells = (f"[{mark}]" if x == y == middle else f" {mark} " for x, mark in enumerate(marks))
+        yield (" " + "".join(cells)).rstrip()
+    yield f"Cell {cell[0]} {cell[1]} is {verdict.sentence}."
     if object_name:
-        yield f"It is {'part of' if verdict.is_alive else 'next to'} this object: {object_name}."
+        yield f"It is {'part of' if verdict.state else 'next to'} this object: {object_name}."
 
 
 def extremes(populations: dict[int, int], is_sampled: bool) -> str:

@@ -32,7 +32,7 @@ class Dense(Framed):
         now, following = (ctypes.cast(ctypes.addressof(b) + margin * _WORD, Words) for b in buffers)
         rows = bitmap.pack(cells, box, stride * _WORD)
         ctypes.memmove(now, rows, len(rows))
-        self._grid = Grid(now, following, box.width, box.height, stride, *frame[1:3])
+        self._grid = Grid(now, following, box.width, box.height, stride, 0, *frame[1:3])
         self._buffers, self._size = buffers, len(rows)
         # A power of two, so that a repeat is seen soon whatever its period; and, on all but the
         # largest boards, long enough that looking for one costs little.

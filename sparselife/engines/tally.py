@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Set
 
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules.rule import LifeLike
 from sparselife.model.world import World
 
 
@@ -16,7 +16,7 @@ def neighbour_tally(live: Set[Cell], world: World) -> Counter[Cell]:
     return Counter(neighbour for cell in live for neighbour in world.neighbours(cell))
 
 
-def next_generation(live: Set[Cell], rule: Rule, world: World) -> frozenset[Cell]:
+def next_generation(live: Set[Cell], rule: LifeLike, world: World) -> frozenset[Cell]:
     """The cells that are born and the cells that survive."""
     tally = neighbour_tally(live, world)
     born = {cell for cell, count in tally.items() if count in rule.birth and cell not in live}

@@ -1,7 +1,7 @@
-"""The definition in `tally`, as an engine."""
+"""The definitions in `tally` and `tallies`, as engines."""
 
 from sparselife.engines.base import Engine, Snapshot
-from sparselife.engines.tally import next_generation
+from sparselife.engines.tallies import next_states
 from sparselife.model.cells import Cells
 
 
@@ -9,19 +9,19 @@ class Tally(Engine):
     """Any rule in any world, at a cost that follows the population."""
 
     def _load(self, cells: Cells) -> None:
-        self._live = frozenset(cells)
+        self._states = cells.states()
 
     def _advance(self, limit: int) -> int:
         with self.cancellation.allowed():  # one generation of a crowded board can take seconds
-            live = next_generation(self._live, self.setting.rule, self.setting.world)
-        self._live = live
+            states = next_states(self._states, self.setting.rule, self.setting.world)
+        self._states = states
         return 1
 
     def _read(self) -> Cells:
-        return Cells.of(self._live)
+        return Cells.in_states(self._states)
 
     def population(self) -> int:
-        return len(self._live)
+        return len(self._states)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._live)
+        return Snapshot(self._states)

@@ -34,6 +34,10 @@ class PatternError(LifeError):
         self.line, self.column = line, column
 
 
+class UnknownRule(LifeError):
+    """A text is in no notation that we know."""
+
+
 class MemoryCapReached(LifeError):
     """No engine can hold the pattern within this many bytes."""
 

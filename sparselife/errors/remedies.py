@@ -16,6 +16,10 @@ class ListPatterns(Remedy):
     """Look through the library."""
 
 
+class ListRules(Remedy):
+    """Look through the rules that have names."""
+
+
 class NameLiveMarks(Remedy):
     """Have the file read as a grid in which those are live."""
 

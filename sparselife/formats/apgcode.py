@@ -1,13 +1,13 @@
 """Catagolue's names for objects, such as `xq4_153`: a kind, a number, and the cells in strips."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 
 from sparselife.errors import LifeError
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.transform import SQUARE_SYMMETRIES
+from sparselife.model.rules.rule import Rule
 from sparselife.support.text import counted, quoted
 
 CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+)", re.I)
@@ -37,13 +37,14 @@ def read(code: re.Match[str]) -> PatternFile:
     return PatternFile(Cells.of(cells))
 
 
-def code_of(phases: Collection[Collection[Cell]], moves: bool) -> str:
-    """Of all phases in all orientations: the shortest, and then the first in ASCII order."""
-    bodies = (_body(turn.each(phase)) for phase in phases for turn in SQUARE_SYMMETRIES)
+def code_of(phases: Sequence[Mapping[Cell, int]], moves: bool, rule: Rule) -> str:
+    """Of all phases, in every orientation that the rule allows: the shortest, and then the first
+    in ASCII order."""
+    bodies = (_body(turn.each(phase)) for phase in phases for turn in rule.symmetries)
     body = min(bodies, key=lambda body: (len(body), body))
     if moves or len(phases) > 1:
         return f"x{'q' if moves else 'p'}{len(phases)}_{body}"
-    return f"xs{len(next(iter(phases)))}_{body}"
+    return f"xs{len(phases[0])}_{body}"
 
 
 def _body(cells: list[Cell]) -> str:

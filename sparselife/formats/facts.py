@@ -11,6 +11,7 @@ from sparselife.formats.lines import DEFAULT_WORLD_NOTE
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import Notes, PatternFile
+from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
@@ -49,7 +50,7 @@ class FileFacts:
         rule, _, grid = (part.strip() for part in text.partition(":"))
         if marked := re.fullmatch(_MARKED_RULE, rule):
             rule, self.has_marked_states = marked[1], True
-        self.rule = Rule.parse(rule) if rule else LIFE
+        self.rule = notations.parse(rule) if rule else LIFE
         if grid:
             self.world = World.from_grid(grid)
 

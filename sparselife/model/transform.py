@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from sparselife.model.cells import Cells
@@ -26,7 +27,7 @@ class Transform(NamedTuple):
         return [(xx * x + xy * y, yx * x + yy * y) for x, y in cells]
 
     def of(self, cells: Cells) -> Cells:
-        """On the tree, so at a cost that does not follow the population."""
+        """For the square's symmetries. On the tree, so quick whatever the population."""
         cells = cells.transposed() if self.xy else cells
         cells = cells.mirrored() if self.xx + self.xy < 0 else cells
         return cells.flipped() if self.yx + self.yy < 0 else cells
@@ -41,3 +42,7 @@ ROTATIONS = {  # clockwise, by degrees
     270: Transform(0, 1, -1, 0),
 }
 SQUARE_SYMMETRIES = (*ROTATIONS.values(), *map(FLIPS["x"].then, ROTATIONS.values()))
+
+# On Golly's hexagonal grid, where the north-east and the south-west are no neighbours.
+_SIXTHS = list(accumulate([Transform(1, -1, 1, 0)] * 5, Transform.then, initial=IDENTITY))
+HEXAGON_SYMMETRIES = (*_SIXTHS, *map(Transform(0, 1, 1, 0).then, _SIXTHS))

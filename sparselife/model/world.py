@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from itertools import product
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
@@ -134,6 +135,10 @@ class World(NamedTuple):
     def covers(self, box: Box | None) -> bool:
         return box is None or self.spanning(box).covers(box)
 
+    def holds(self, cell: Cell) -> bool:
+        width, height = self.width, self.height
+        return (not width or 0 <= cell[0] < width) and (not height or 0 <= cell[1] < height)
+
     def has_room_for(self, box: Box) -> bool:
         whole = self.spanning(box)
         return box.width <= whole.width and box.height <= whole.height
@@ -157,11 +162,28 @@ class World(NamedTuple):
             return around
         return [inside for other in around if (inside := self.wrap(other))]
 
+    def images(self, cell: Cell, reach: int) -> list[Cell]:
+        """The cell, and the positions up to this far beyond the edges that stand for it too."""
+        x, y = cell
+        if self.has_walls or (
+            self.holds((x - reach, y - reach)) and self.holds((x + reach, y + reach))
+        ):
+            return [cell]
+        if self.is_plain:
+            xs, ys = (
+                range((at + reach) % side - reach, side + reach, side) if side else [at]
+                for at, side in ((x, self.width), (y, self.height))
+            )
+            return list(product(xs, ys))
+        assert reach == 1
+        near = {place for other in self.neighbours(cell) for place in PLANE.neighbours(other)}
+        return [place for place in near | {cell} if self.wrap(place) == cell]
+
     def wrap(self, cell: Cell) -> Cell | None:
         """The cell of this world that a position stands for, or None beyond a dead edge."""
         x, y = cell
         if self.edges is Edges.WALLS:
-            return cell if self.covers(Box(x, y, x, y)) else None
+            return cell if self.holds(cell) else None
         if self.edges is Edges.SPHERE:
             return _wrap_sphere(x, y, self.sides[0])
         if self.height:

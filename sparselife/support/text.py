@@ -41,11 +41,11 @@ def progress_bar(noun: str, done: int, total: int) -> str:
     return f"[{'#' * (20 * done // total):-<20}] {100 * done // total}%{amount}"
 
 
-def nearest(word: str, known: Iterable[str]) -> DidYouMean | None:
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.65) -> DidYouMean | None:
     """For a word that is not among the known ones."""
     from difflib import get_close_matches
 
-    close = get_close_matches(word.lower()[:60], list(known), n=1, cutoff=0.65)
+    close = get_close_matches(word.lower()[:60], list(known), n=1, cutoff=cutoff)
     return DidYouMean(close[0]) if close else None
 
 

@@ -37,6 +37,7 @@ def _parser() -> Any:
 
     from sparselife.commands.advice import worded
     from sparselife.commands.handlers.edits import checked_size
+    from sparselife.storage.rule_files import find_rule
 
     def checked(parse: Callable[[str], object]) -> Callable[[str], object]:
         def check(text: str) -> object:
@@ -60,6 +61,6 @@ def _parser() -> Any:
     add("-i", dest="stays", action="store_true", help="stay in the shell afterwards")
     add("-q", dest="quiet", action="store_true", help="no status lines or progress")
     add("--size", type=checked(checked_size), help="the world: 200x100, inf, fit, ...")
-    add("--rule", type=checked(Rule.parse), help="the rule: B36/S23, highlife, ...")
+    add("--rule", type=checked(find_rule), help="the rule: B36/S23, highlife, ...")
     add("--version", action="version", version=f"sparselife {VERSION}")
     return parser

@@ -204,7 +204,7 @@ def _why(view: Viewport) -> None:
     from sparselife.analysis import explain
 
     _, verdict, name = explain.explain(view.session.board, view.editor.cursor)
-    view.say(f"{name}: {verdict}" if name else str(verdict))
+    view.say(f"{name}: {verdict.sentence}" if name else verdict.sentence)
 
 
 def _keys(keys: str, action: Action) -> dict[str, Action]:

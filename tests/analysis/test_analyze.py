@@ -1,11 +1,14 @@
 """`analyze`, `why` and `plot`. The library's own patterns are in test_library.py."""
 
+import base64
+
 import pytest
 from helpers.boards import GLIDER, drawn
 
 from sparselife import Life, analyze
 from sparselife.analysis.objects import fleets, orbits
 from sparselife.formats import apgcode
+from sparselife.model.rules.rule import LIFE
 
 
 @pytest.fixture
@@ -140,9 +143,9 @@ def test_a_board_too_large_to_follow_says_so(run):
 
 
 def test_what_would_explode_on_the_plane_is_not_followed_there(fate, monkeypatch):
-    sizes, real = [], orbits.next_generation
+    sizes, real = [], orbits.next_states
     monkeypatch.setattr(
-        orbits, "next_generation", lambda c, *rest: sizes.append(len(c)) or real(c, *rest)
+        orbits, "next_states", lambda c, *rest: sizes.append(len(c)) or real(c, *rest)
     )
     found = fate("size P3,9; rule B238/S0137; place 'o$oo$obo$ooo$boo$oo!' 0 0")
     assert found["kind"] in ("settles", "oscillator") and max(sizes) <= 27
@@ -174,7 +177,7 @@ def test_other_rules(fate):
 
 def test_long_gaps_in_an_apgcode():
     cells = {(0, 0), (41, 0), (0, 11)}
-    code = apgcode.code_of([cells], moves=False)
+    code = apgcode.code_of([dict.fromkeys(cells, 1)], False, LIFE)
     assert (
         len(code) <= len("xs3_1yz01zz2")
         and apgcode.read(apgcode.CODE.fullmatch(code)).cells.population == 3
@@ -219,3 +222,30 @@ def test_plot(run):
         in run("size inf; load r-pentomino; plot 1200").out
     )
     assert "samples" in run("size inf; load gun; plot 1e12").out
+
+
+def test_a_rule_in_which_turning_changes_the_fate(fate):
+    # Every cell moves east, except that two which stand one above the other stay.
+    def lives(i):
+        return (i & 16 and i & 130) or (i & 32 and not i & 260)
+
+    table = int("".join("01"[bool(lives(i))] for i in range(512)), 2).to_bytes(64, "big")
+    rule = f"size inf; rule MAP{base64.b64encode(table).decode()}"
+    assert fate(f"{rule}; load o$o!")["apgcode"] == "xs2_3"
+    assert [fate(f"{rule}; load 2o!")[key] for key in ("apgcode", "dx", "dy")] == ["xq1_11", 1, 0]
+    assert fate(f"{rule}; size K9,9*; load 2o!")["kind"] in ("spaceship", "settles")
+
+
+def test_a_hexagonal_rule_has_the_hexagons_orientations():
+    assert {analyze(Life.load(rle, rule="hexlife")).apgcode for rle in ("2o!", "o$bo!")} == {
+        "xp2_3"
+    }
+
+
+def test_why_where_the_arrangement_counts(run):
+    assert (
+        "they lie as 2a, which does not give a birth"
+        in run("rule B2-a/S12; set 0 0; set 1 0; why 1 1").out
+    )
+    text = run("rule hexlife; set 2 0; set 0 0; why 1 1").out
+    assert text.startswith("  O  .\n  . [.] .\n     .  .\n") and "dead with 1 neighbour" in text

@@ -21,13 +21,13 @@ from sparselife.errors import EngineUnavailable, LifeError
 from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import notations
 from sparselife.model.world import PLANE, World
 from sparselife.storage import library
 from sparselife.support.cancellation import Cancellation
 from sparselife.terminal import interrupts
 
-SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, Rule.parse("B2/S"))
+SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, notations.parse("B2/S"))
 EVERY_KERNEL = "; ".join(
     f"engine {name}; size inf; load acorn; step 1000; assert population == 457; engine"
     for name in ("dense", "tiles", "hashlife-native")

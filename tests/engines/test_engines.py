@@ -10,9 +10,9 @@ from helpers.boards import (
     every_engine,
     naive_step,
     needs_fast,
-    rules,
     worlds,
 )
+from helpers.rules import FAMILIES, life_like, naive_state
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,7 +26,8 @@ from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import notations
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.storage import library
 
@@ -58,22 +59,21 @@ def test_a_glider_comes_back_at_the_other_edge():
     assert set(Stepper().step(board, 12).cells) == GLIDER
 
 
-@given(rules)
+@given(life_like | FAMILIES["square"])
 def test_the_circuit_is_the_rule(rule):
     for square in range(512):
-        alive, stride = square >> 4 & 1, 3
-        wanted = square.bit_count() - alive in (rule.survival if alive else rule.birth)
-        assert step_rows(rule, square, stride) >> 4 & 1 == wanted
+        wanted = naive_state(rule, lambda dx, dy: square >> 4 + dx + 3 * dy & 1)  # noqa: B023
+        assert step_rows(rule, square, stride=3) >> 4 & 1 == wanted
 
 
 @every_engine
 @fewer
 @given(board=boards(worlds(SMALL_SIDES)), generations=st.integers(1, 9))
 def test_engines_equal_a_naive_grid(spec, board, generations):
-    live, world, stepper = set(board.cells), board.world, Stepper(spec)
+    live, world, stepper = board.cells.states(), board.world, Stepper(spec)
     for _ in range(generations):
         live = naive_step(live, board.rule, world.width, world.height, world.has_walls)
-    assert set(stepper.step(board, generations).cells) == live
+    assert stepper.step(board, generations).cells.states() == live
     assert stepper.last_used is spec or not board.cells
 
 
@@ -264,7 +264,7 @@ def test_tiles_drop_what_a_ship_leaves_behind():
 
 
 def test_survival_with_no_neighbours():
-    lonely = Board(Cells.of([(0, 0)]), PLANE, Rule.parse("B3/S0"))
+    lonely = Board(Cells.of([(0, 0)]), PLANE, notations.parse("B3/S0"))
     assert all(Stepper(spec).step(lonely, 5).cells == lonely.cells for spec in INSTALLED)
 
 

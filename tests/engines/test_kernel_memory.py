@@ -9,7 +9,7 @@ from helpers import python_kernels
 from helpers.boards import GLIDER
 
 from sparselife.analysis.native_history import NativeHistory
-from sparselife.analysis.objects.clusters import cells_of
+from sparselife.analysis.objects.clusters import states_of
 from sparselife.engines import dense, tiles
 from sparselife.engines.base import Setting
 from sparselife.engines.compiler import loader, memory
@@ -19,10 +19,11 @@ from sparselife.engines.tally import next_generation
 from sparselife.model import noise
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import notations
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, Edges, World
 
-SPREADS = Rule.parse("B1/S012345678")
+SPREADS = notations.parse("B1/S012345678")
 
 
 @pytest.fixture(autouse=True)
@@ -111,12 +112,12 @@ def test_the_tiles_stop_before_they_run_out(spare):
     ],
 )
 def test_the_analysiss_kernel(cells):
-    engine = tiles.Tiles(Setting(Rule.parse("B/S012345678"), PLANE))
+    engine = tiles.Tiles(Setting(notations.parse("B/S012345678"), PLANE))
     engine.load(Cells.of(cells))
     native = NativeHistory(engine)
     assert set(native.run_until_periodic(5)) == set(native.run_until_periodic(99)) == {len(cells)}
     _, found = native.clusters(2)
-    assert {(x + dx, y + dy) for x, y, shape in found for dx, dy in cells_of(shape)} == cells
+    assert {(x + dx, y + dy) for x, y, shape in found for dx, dy in states_of(shape, LIFE)} == cells
 
 
 @pytest.mark.parametrize(

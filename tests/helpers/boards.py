@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+from helpers.rules import life_like, naive_state
 from sparselife.engines.catalogue import ENGINES
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import Edges, World
 
 ROOT = Path(__file__).parents[2]
@@ -35,31 +35,25 @@ def shape(cells):
     return set(Cells.of(cells).moved_to(0, 0))
 
 
-def naive_step(live, rule, width, height, walls):
-    """Visits every place of a grid and counts around it. Shares no code with the engines."""
-    if not live:
-        return set()
+def naive_step(states, rule, width, height, walls):
+    """Visits every place of a grid and looks around it. Shares no code with the engines."""
+    if not states:
+        return {}
 
     def places(side, used):
-        return range(side) if side else range(min(used) - 1, max(used) + 2)
+        return range(side) if side else range(min(used) - rule.range, max(used) + rule.range + 1)
 
-    def is_alive(x, y):
+    def state_at(x, y):
         if walls:
-            return (x, y) in live
-        return (x % width if width else x, y % height if height else y) in live
+            return states.get((x, y), 0)
+        return states.get((x % width if width else x, y % height if height else y), 0)
 
-    following = set()
-    for x in places(width, [x for x, _ in live]):
-        for y in places(height, [y for _, y in live]):
-            square = sum(is_alive(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
-            if square - 1 in rule.survival if (x, y) in live else square in rule.birth:
-                following.add((x, y))
-    return following
+    following = {}
+    for x in places(width, [x for x, _ in states]):
+        for y in places(height, [y for _, y in states]):
+            following[x, y] = naive_state(rule, lambda dx, dy: state_at(x + dx, y + dy))  # noqa: B023
+    return {cell: state for cell, state in following.items() if state}
 
-
-rules = st.just(LIFE) | st.builds(
-    Rule, st.frozensets(st.integers(1, 8), min_size=1), st.frozensets(st.integers(0, 8))
-)
 
 SMALL_SIDES = (1, 2, 3, 5, 8, 13, None)
 AWKWARD_SIDES = (*SMALL_SIDES, 31, 32, 33, 63, 64, 65, 97, 255, 256, 257, 1009, 2_000_000_000)
@@ -75,7 +69,7 @@ any_worlds = worlds() | st.sampled_from(TWISTED).map(World.from_grid)
 
 
 @st.composite
-def boards(draw, worlds=any_worlds, reach=2**70):
+def boards(draw, worlds=any_worlds, reach=2**70, rules=life_like):
     """A patch of noise: in a corner, or the middle, or far out along an unbounded side."""
     world = draw(worlds)
 

@@ -10,7 +10,7 @@ import inspect
 import operator
 from types import FunctionType, SimpleNamespace
 
-from sparselife.engines.circuits.circuit import circuit
+from sparselife.engines.circuits.for_kernels import given_by
 from sparselife.engines.compiler import language
 
 # Memory that a pointer may lead to: by its address, its size and whatever keeps it alive.
@@ -66,6 +66,9 @@ class Lanes:
 
     def __getitem__(self, index):
         return wrap(self.values[index])
+
+    def lanes(self, following, start, count):
+        return Lanes((self.values + following.values)[start:][:count], self.bits)
 
     def __bytes__(self):
         return b"".join(value.to_bytes(self.bits // 8, "little") for value in self.values)
@@ -147,7 +150,7 @@ _PRIMITIVES = {
     "store": lambda memory, index, lanes: memory._write(None, memory._item(index)[1], lanes),
     "prefetch": lambda memory, index: None,
     "shuffled": lambda a, b, at: Lanes(map((a.values + b.values).__getitem__, at), a.bits),
-    "lanes": lambda a, b, start, count: Lanes((a.values + b.values)[start:][:count], a.bits),
+    "lanes": Lanes.lanes,
     "filled": lambda number, kind: Lanes([number] * kind._length_, _lane_bits(kind)),
     "vector_of": lambda like, numbers: Lanes(numbers, like.bits),
     "resized": lambda lanes, bits: Lanes(lanes.values, bits),
@@ -202,10 +205,16 @@ def interpreted(kernel, rule, most_rounds=10**7):
             raise Endless
 
     primitives = {getattr(language, name): each for name, each in _PRIMITIVES.items()}
-    primitives[language.next_state] = circuit(rule)
+    given = given_by(rule)
+    primitives[language.per_plane] = lambda function, *arguments: tuple(
+        function(plane, *(each[plane] if isinstance(each, tuple) else each for each in arguments))
+        for plane in range(given["planes"])
+    )
     scopes = {}
 
     def translated(value):
+        if isinstance(value, language.Given):
+            return given[value.name]
         if not isinstance(value, FunctionType):
             return wrap(value)
         return primitives.get(value) or (lambda *arguments: redefined(value)(*arguments))

@@ -1,11 +1,12 @@
 """Numbers, rules and worlds, as they are written."""
 
 import pytest
-from helpers.boards import any_worlds, rules
+from helpers.boards import any_worlds
 from hypothesis import given
 
 from sparselife.errors import LifeError
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import notations
+from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 
@@ -34,11 +35,11 @@ def test_counts_have_a_limit(word):
     "text", ["B3/S23", "b3/s23", "23/3", "S23/B3", "B3S23", "Life", " B3 / S32 "]
 )
 def test_spellings_of_life(text):
-    assert Rule.parse(text) == LIFE
+    assert notations.parse(text) == LIFE
 
 
 def test_what_golly_takes_for_short():
-    assert str(Rule.parse("S23")) == "B/S23"
+    assert str(notations.parse("S23")) == "B/S23"
     assert [World.parse(grid).grid for grid in (":T", ":T,20", "T20,", "P,5")] == [
         None,
         "T0,20",
@@ -48,34 +49,12 @@ def test_what_golly_takes_for_short():
 
 
 def test_empty_halves_and_names():
-    assert {str(Rule.parse(text)) for text in ("B2/S", "/2", "seeds", "B2")} == {"B2/S"}
-    assert str(Rule.parse("Day & Night")) == "B3678/S34678"
+    assert {str(notations.parse(text)) for text in ("B2/S", "/2", "seeds", "B2")} == {"B2/S"}
+    assert str(notations.parse("Day & Night")) == "B3678/S34678"
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("B03/S23", "B0"),
-        ("/2/3", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("B2-a/S12", "non-totalistic"),
-        ("B3_S23-a4ei6", "non-totalistic"),
-        ("B2/S34H", "hexagonal"),
-        ("B2/S013V", "von Neumann"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("WireWorld", "rule table"),
-        ("B39/S23", "9 neighbours"),
-        ("hihglife", "did you mean highlife"),
-    ],
-)
-def test_unsupported_rules_are_named(text, cause):
-    with pytest.raises(LifeError, match=cause):
-        Rule.parse(text)
-
-
-@given(rules, any_worlds)
-def test_what_we_write_reads_back(rule, world):
-    assert Rule.parse(str(rule)) == rule
+@given(any_worlds)
+def test_what_we_write_reads_back(world):
     assert world == (World.from_grid(world.grid) if world.grid else PLANE)
 
 

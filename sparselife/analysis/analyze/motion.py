@@ -8,6 +8,8 @@ from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
+from sparselife.model.rules.rule import Rule
+from sparselife.model.transform import FLIPS
 from sparselife.model.world import World
 
 
@@ -41,15 +43,18 @@ def find_motion(start: Board, multiple: int, stepper: Stepper) -> Motion | None:
     for period in (n for n in range(1, multiple + 1) if multiple % n == 0):
         board, age = stepper.step(board, period - age), period
         if board.population == start.population:
-            move = _displacement(start.cells, board.cells, start.world)
-            if move and max(map(abs, move)) <= period:
+            move = _displacement(start.cells, board.cells, start.world, start.rule)
+            if move and max(map(abs, move)) <= period * start.rule.range:
                 return Motion(period, *move)
     return None
 
 
-def _displacement(before: Cells, after: Cells, world: World) -> Cell | None:
+def _displacement(before: Cells, after: Cells, world: World, rule: Rule) -> Cell | None:
     if before == after:
         return 0, 0
+    is_twisted = world.top_seam.twisted or world.side_seam.twisted
+    if is_twisted and not set(FLIPS.values()) <= set(rule.symmetries):
+        return None  # what crosses the edge comes back mirrored, and is then another pattern
     first, second = seams.gathered(before, world), seams.gathered(after, world)
     if not (first.bounds and second.bounds) or first.moved_to(0, 0) != second.moved_to(0, 0):
         return None

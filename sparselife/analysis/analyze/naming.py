@@ -4,7 +4,7 @@ from sparselife.analysis.analyze.motion import Motion
 from sparselife.analysis.analyze.outcomes import Repeats
 from sparselife.analysis.objects import orbits
 from sparselife.analysis.objects.ash import Ash
-from sparselife.analysis.objects.clusters import shape_of
+from sparselife.analysis.objects.clusters import MAX_RANGE, shape_of
 from sparselife.analysis.objects.names import name_of
 from sparselife.analysis.objects.orbits import Orbit
 from sparselife.analysis.population_history import PopulationHistory
@@ -17,7 +17,7 @@ _LONGEST_SIDE = 2_000
 
 
 def named(board: Board, motion: Motion, history: PopulationHistory) -> Repeats:
-    if board.population * motion.period > _MOST_CELLS:
+    if board.population * motion.period > _MOST_CELLS or board.rule.range > MAX_RANGE:
         return Repeats(motion)
     ash = Ash.of(history, motion.period)
     most = max(history.populations[-motion.period :])
@@ -33,7 +33,9 @@ def _whole_orbit(board: Board, motion: Motion, most: int) -> Orbit | None:
     whole = seams.gathered(board.cells, board.world)
     if not (whole.bounds and _is_nameable(whole.bounds)):
         return None
-    orbit = orbits.find(shape_of(whole.moved_to(0, 0)), board.rule, motion.period, most)
+    orbit = orbits.find(
+        shape_of(whole.moved_to(0, 0).states(), board.rule), board.rule, motion.period, most
+    )
     is_true = orbit and orbit.holds_in(board.world, whole.bounds.left, whole.bounds.top)
     return orbit if is_true else None
 

@@ -11,6 +11,7 @@ from sparselife.analysis.objects import orbits
 from sparselife.analysis.objects.fleets import Fleet, Piece, any_meet
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE, Edges, World
 
 
@@ -43,10 +44,10 @@ class Ash(NamedTuple):
 
     def at(self, age: int) -> Cells:
         """The cells at any age, if these objects were all that there ever was."""
-        cells = (
-            (x + dx, y + dy) for x, y, orbit in self.pieces for dx, dy in orbit.at(age - self.age)
-        )
-        return self.world.wrapped(Cells.of(cells))
+        states: dict[Cell, int] = {}
+        for x, y, orbit in self.pieces:
+            states.update(orbit.at(age - self.age, x, y))
+        return self.world.wrapped(Cells.in_states(states))
 
     @property
     def period(self) -> int:

@@ -1,38 +1,49 @@
 """Groups of cells that are too far from the others to be affected by them."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from itertools import chain, product
 
+from sparselife.engines.tallies import States
 from sparselife.model.geometry import Cell
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import World
 
-REACH = 2  # cells this close share a neighbour
+MAX_RANGE = 10  # of a rule whose objects are told apart; the cost grows with its square
 
-# Cells counted from some position, as bytes: the form that a kernel writes, and a quick key.
+# Cells counted from some position, as bytes: the form that a kernel writes, and a quick key. Each
+# is its x and y, and its state if the rule has more than two.
 Shape = bytes
 Cluster = tuple[int, int, Shape]
 
 
-def shape_of(cells: Iterable[Cell]) -> Shape:
-    return array("q", chain.from_iterable(sorted(cells))).tobytes()
+def reach_of(rule: Rule) -> int:
+    """Cells this close share a neighbour."""
+    return 2 * rule.range
 
 
-def cells_of(shape: Shape) -> frozenset[Cell]:
+def shape_of(states: States, rule: Rule) -> Shape:
+    cells = sorted(cell if rule.states == 2 else (*cell, n) for cell, n in states.items())
+    return array("q", chain.from_iterable(cells)).tobytes()
+
+
+def states_of(shape: Shape, rule: Rule) -> dict[Cell, int]:
     words = array("q", shape)
-    return frozenset(zip(words[0::2], words[1::2], strict=True))
+    if rule.states == 2:
+        return dict.fromkeys(zip(words[0::2], words[1::2], strict=True), 1)
+    return {(x, y): n for x, y, n in zip(words[0::3], words[1::3], words[2::3], strict=True)}
 
 
-def clusters(live: Set[Cell], area: Set[Cell], world: World) -> Iterator[Cluster]:
+def clusters(live: States, area: Set[Cell], rule: Rule, world: World) -> Iterator[Cluster]:
     """The live cells, grouped by the parts of an area that lie apart."""
     remaining = set(area)
     for start in sorted(area):
         if start in remaining:
-            found = flood(start, remaining, world)
-            yield *start, shape_of(offset for cell, offset in found.items() if cell in live)
+            found = flood(start, remaining, world, reach_of(rule))
+            yield *start, shape_of({at: live[c] for c, at in found.items() if c in live}, rule)
 
 
-def flood(start: Cell, remaining: set[Cell], world: World, reach: int = REACH) -> dict[Cell, Cell]:
+def flood(start: Cell, remaining: set[Cell], world: World, reach: int) -> dict[Cell, Cell]:
     """Take out all that is chained to a cell. Each comes with its offset, as if no edge wrapped."""
     steps = list(product(range(-reach, reach + 1), repeat=2))
     wraps, box = bool(world.sides), world.box

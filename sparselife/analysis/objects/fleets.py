@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from sparselife.analysis.objects.clusters import REACH
+from sparselife.analysis.objects.clusters import reach_of
 from sparselife.analysis.objects.orbits import Orbit
 from sparselife.model.geometry import Box
 from sparselife.model.world import World
@@ -54,7 +54,7 @@ def _boxes_meet(ours: Fleet, theirs: Fleet, world: World) -> bool:
     vy = ours.dy * theirs.period - theirs.dy * ours.period
     if not (vx or vy):  # they were seen to keep apart for a whole period
         return False
-    a, b, times = ours.box, theirs.box, []
+    a, b, reach, times = ours.box, theirs.box, reach_of(ours.pieces[0][2].rule), []
     for side, speed, ahead, behind, stride in (
         (world.width, vx, b.left - a.right, b.right - a.left, abs(ours.dx) + abs(theirs.dx)),
         (world.height, vy, b.top - a.bottom, b.bottom - a.top, abs(ours.dy) + abs(theirs.dy)),
@@ -62,7 +62,7 @@ def _boxes_meet(ours: Fleet, theirs: Fleet, world: World) -> bool:
         if side:  # a ship comes round again, so distance along this axis proves nothing
             continue
         # A box moves once a period, so it may be a whole stride behind its steady glide.
-        ahead, behind = ahead - REACH - stride, behind + REACH + stride
+        ahead, behind = ahead - reach - stride, behind + reach + stride
         if speed < 0:
             speed, ahead, behind = -speed, -behind, -ahead
         if behind < 0 or (ahead > 0 and not speed):

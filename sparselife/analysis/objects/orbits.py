@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from sparselife.analysis.objects import splitting
-from sparselife.analysis.objects.clusters import Shape, cells_of, flood, shape_of
-from sparselife.engines.tally import next_generation
+from sparselife.analysis.objects.clusters import Shape, flood, shape_of, states_of
+from sparselife.engines.tallies import States, next_states
 from sparselife.formats.apgcode import code_of
-from sparselife.model.geometry import Box, Cell
+from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
 
@@ -18,36 +17,37 @@ _MOST_CELLS = 2_000_000  # over all phases
 
 
 class Orbit:
-    def __init__(self, phases: list[frozenset[Cell]], dx: int, dy: int, rule: Rule) -> None:
+    def __init__(self, phases: list[States], dx: int, dy: int, rule: Rule) -> None:
         self.phases, self.period, self.dx, self.dy, self.rule = phases, len(phases), dx, dy, rule
         self.moves = bool(dx or dy)
         self.box = Box.around(frozenset().union(*phases))
         self.reach = max(map(abs, self.box))  # from its position
 
-    def at(self, generation: int) -> list[Cell]:
-        """Its cells at any time, before its first phase too."""
+    def at(self, generation: int, x: int = 0, y: int = 0) -> States:
+        """Its cells at any time, before its first phase too, if that has this position."""
         laps, phase = divmod(generation, self.period)
-        return [(x + laps * self.dx, y + laps * self.dy) for x, y in self.phases[phase]]
+        return _shifted(self.phases[phase], x + laps * self.dx, y + laps * self.dy)
 
     def holds_in(self, world: World, x: int, y: int) -> bool:
         """Whether, from this position, its next period goes in the world as on the plane."""
-        if world.covers(self.box.shifted(x, y).grown(1 + abs(self.dx) + abs(self.dy))):
+        margin = self.rule.range + abs(self.dx) + abs(self.dy)
+        if world.covers(self.box.shifted(x, y).grown(margin)):
             return True
         phases = []
         for time in range(self.period + 1):
-            cells = self.at(time)
-            phases.append(set(filter(None, (world.wrap((x + dx, y + dy)) for dx, dy in cells))))
-            if len(phases[-1]) < len(cells):
+            states = self.at(time, x, y)
+            phases.append({at: n for cell, n in states.items() if (at := world.wrap(cell))})
+            if len(phases[-1]) < len(states):
                 return False
-        return all(next_generation(a, self.rule, world) == b for a, b in pairwise(phases))
+        return all(next_states(a, self.rule, world) == b for a, b in pairwise(phases))
 
     @cached_property
     def apgcode(self) -> str:
-        return code_of(self.phases, self.moves)
+        return code_of(self.phases, self.moves, self.rule)
 
-    def parts(self) -> list[frozenset[Cell]]:
+    def parts(self) -> list[States]:
         """The first phase, as the objects that would do the same without each other."""
-        return splitting.parts([*self.phases, frozenset(self.at(self.period))], self.rule)
+        return splitting.parts([*self.phases, self.at(self.period)], self.rule)
 
     @cached_property
     def apgcodes(self) -> list[str]:
@@ -67,24 +67,25 @@ class Orbit:
         """A short cut for most clusters: pieces that never touch, and do on their own as here."""
         area, pieces = set().union(*self.phases), []
         while area and not self.moves:
-            patch = frozenset(flood(min(area), area, PLANE, reach=1))
-            first = self.phases[0] & patch
+            patch = flood(min(area), area, PLANE, reach=1)
+            first, *later = ({c: n for c, n in each.items() if c in patch} for each in self.phases)
             piece = of_cells(first, self.rule, self.period, len(patch)) if first else None
             if piece is None:
                 return []
-            x0, y0 = min(first)
-            for time in range(1, self.period + 1):
-                alone = {(x + x0, y + y0) for x, y in piece.at(time)}
-                if alone != self.phases[time % self.period] & patch:
-                    return []
+            if any(piece.at(t, *min(first)) != seen for t, seen in enumerate([*later, first], 1)):
+                return []
             pieces.append(piece)
         return pieces
 
 
-def of_cells(cells: Set[Cell], rule: Rule, longest: int, most: int | None = None) -> Orbit | None:
+def _shifted(states: States, dx: int, dy: int) -> States:
+    return {(x + dx, y + dy): state for (x, y), state in states.items()}
+
+
+def of_cells(states: States, rule: Rule, longest: int, most: int | None = None) -> Orbit | None:
     """Counted from the first cell, so that all copies share one orbit and what is known of it."""
-    x0, y0 = min(cells)
-    return find(shape_of((x - x0, y - y0) for x, y in cells), rule, longest, most)
+    x, y = min(states)
+    return find(shape_of(_shifted(states, -x, -y), rule), rule, longest, most)
 
 
 def find(shape: Shape, rule: Rule, longest: int, most: int | None = None) -> Orbit | None:
@@ -93,16 +94,18 @@ def find(shape: Shape, rule: Rule, longest: int, most: int | None = None) -> Orb
 
 
 def _followed(shape: Shape, rule: Rule, longest: int, most: int | None) -> Orbit | None:
-    first = cells = cells_of(shape)
-    phases: list[frozenset[Cell]] = []
+    first = states = states_of(shape, rule)
+    phases: list[States] = []
     total = 0
-    while 0 < len(cells) <= (most or _MOST_CELLS) and len(phases) < longest and total < _MOST_CELLS:
-        phases.append(cells)
-        total += len(cells)
-        cells = next_generation(cells, rule, PLANE)
-        if len(cells) == len(first):
-            (x, y), (x0, y0) = min(cells), min(first)
-            if all((a + x - x0, b + y - y0) in cells for a, b in first):
+    while (
+        0 < len(states) <= (most or _MOST_CELLS) and len(phases) < longest and total < _MOST_CELLS
+    ):
+        phases.append(states)
+        total += len(states)
+        states = next_states(states, rule, PLANE)
+        if len(states) == len(first):
+            (x, y), (x0, y0) = min(states), min(first)
+            if _shifted(first, x - x0, y - y0) == states:
                 return Orbit(phases, x - x0, y - y0, rule)
     return None
 

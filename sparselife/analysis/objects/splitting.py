@@ -8,7 +8,7 @@ from collections.abc import Iterator, Set
 from functools import cache
 from itertools import product
 
-from sparselife.engines.tally import next_generation
+from sparselife.engines.tallies import States, next_states
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
@@ -19,24 +19,27 @@ Group = frozenset[Event]
 _FEW_GROUPS = 10  # for which every way of joining them can be tried
 
 
-def parts(phases: list[frozenset[Cell]], rule: Rule) -> list[frozenset[Cell]]:
+def parts(phases: list[States], rule: Rule) -> list[States]:
     """The first phase, in as many parts as can do without each other. The last phase is the
     first one again, moved if this is a ship."""
 
     @cache
     def faults(group: Group) -> list[Event]:
         """Where the group, on its own, would give another next state."""
-        own: list[set[Cell]] = [set() for _ in phases]
+        own: list[dict[Cell, int]] = [{} for _ in phases]
         for time, cell in group:
-            own[time].add(cell)
+            own[time][cell] = phases[time][cell]
         return [
             (time, cell)
             for time in range(len(phases) - 1)
-            for cell in sorted(next_generation(own[time], rule, PLANE) ^ own[time + 1])
+            for cell, _ in sorted(
+                next_states(own[time], rule, PLANE).items() ^ own[time + 1].items()
+            )
         ]
 
     def groups_near(faults: list[Event], groups: Set[Group]) -> list[Group]:
-        near = {(time, other) for time, cell in faults for other in PLANE.neighbours(cell)}
+        steps = list(product(range(-rule.range, rule.range + 1), repeat=2))
+        near = {(time, (x + dx, y + dy)) for time, (x, y) in faults for dx, dy in steps}
         return sorted((group for group in groups if not near.isdisjoint(group)), key=min)
 
     @cache
@@ -53,10 +56,10 @@ def parts(phases: list[frozenset[Cell]], rule: Rule) -> list[frozenset[Cell]]:
         return groups
 
     groups = sorted(finest(frozenset(_islands(phases))), key=min)
-    return [frozenset(cell for time, cell in group if time == 0) for group in groups]
+    return [{cell: phases[0][cell] for time, cell in group if time == 0} for group in groups]
 
 
-def _islands(phases: list[frozenset[Cell]]) -> Iterator[Group]:
+def _islands(phases: list[States]) -> Iterator[Group]:
     period = len(phases) - 1
     (x0, y0), (x1, y1) = min(phases[0]), min(phases[period])
     remaining = {(time, cell) for time, phase in enumerate(phases) for cell in phase}

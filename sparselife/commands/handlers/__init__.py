@@ -9,7 +9,7 @@ INDEX = {
         ("loading", "patterns"),
     ],
     "Time": [("stepping", "step run edit back reset")],
-    "Changes": [("edits", "size rule random set unset clear undo redo")],
+    "Changes": [("edits", "size rule rules random set unset clear undo redo")],
     "The board": [("reports", "show cells info")],
     "Questions": [("questions", "analyze analyse census why plot")],
     "Scripts": [("scripting", "source repeat echo assert")],

@@ -1,6 +1,7 @@
 """Commands that change cells, the world or the rule."""
 
 import re
+from itertools import groupby
 
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, status_line
@@ -12,6 +13,7 @@ from sparselife.model.world import Edges, World
 from sparselife.operations import edit, fresh
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
+from sparselife.storage.rule_files import find_rule
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
 
@@ -69,7 +71,7 @@ def world_named(size: str, walls: bool, screen: tuple[int, int]) -> World:
 
 @command(
     "rule",
-    Argument("rule", "RULE", Rule.parse, optional=True, words=REST, hints=hints.rules),
+    Argument("rule", "RULE", find_rule, optional=True, words=REST, hints=hints.rules),
     examples=("rule B36/S23", "rule seeds", "rule life"),
 )
 def rule(context: Context, rule: Rule | None = None) -> Messages:
@@ -82,6 +84,25 @@ def rule(context: Context, rule: Rule | None = None) -> Messages:
     else:
         set_rule(context.session, rule)
         yield status(f"the rule is now: {rule}")
+
+
+@command(
+    "rules",
+    Argument("words", "WORD", optional=True, words=REST),
+    examples=("rules", "rules ships"),
+)
+def rules(context: Context, words: str = "") -> Messages:
+    """List or search the rules that have names."""
+    from sparselife.model.rules import named
+
+    found = named.search(words)
+    if not found:
+        yield status(f"no rule matches {quoted(words)}")
+    for family, entries in groupby(found, key=lambda entry: entry.family):
+        yield output(f"{family}:")
+        for name, notation, about, _ in entries:
+            line = f"  {name:20}{about}"
+            yield output(line if notation == name else f"{line} ({notation})")
 
 
 def _density(word: str) -> float:

@@ -73,5 +73,13 @@ bit_count = _primitive("count_bits")
 # lowest_bit(n): the index of the lowest set bit; 64 if there is none.
 lowest_bit = _primitive("lowest_bit")
 
-# next_state(sum, sum, sum, alive): the compiler puts the circuit of the rule in its place.
-next_state: Any = _primitive("next_state")
+# per_plane(function, *arguments): a tuple of `function(plane, *arguments)` for each of the rule's
+# planes. An argument that is a tuple has an item for each plane.
+per_plane = _primitive("per_plane")
+
+
+class Given:
+    """A global whose value comes from the rule: a constant, or a function without branches."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name

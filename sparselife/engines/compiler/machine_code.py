@@ -11,7 +11,6 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from sparselife.engines.circuits import circuit
 from sparselife.engines.compiler.language import entry_points, symbol
 from sparselife.model.rules.rule import Rule
 from sparselife.support import paths
@@ -52,10 +51,11 @@ def _ctype(hint: Any) -> Any:
 
 
 def object_code(kernel: ModuleType, rule: Rule) -> bytes:
+    from sparselife.engines.circuits.for_kernels import given_by
     from sparselife.engines.compiler.translate import translate
 
     machine = _target_machine()
-    module = llvm.parse_assembly(translate(kernel, circuit.circuit(rule)))
+    module = llvm.parse_assembly(translate(kernel, given_by(rule)))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
@@ -81,7 +81,7 @@ def _features() -> str:
 
 def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
     """Changes with everything that the machine code depends on."""
-    facts = rule, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
+    facts = rule.key, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
     digest = hashlib.sha256(" ".join(map(str, (*facts, _features()))).encode())
     engines = Path(__file__).parents[1]
     shared = [

@@ -7,7 +7,6 @@ which is longer than most steps take.
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any, get_origin
 
@@ -19,16 +18,16 @@ from sparselife.engines.compiler.language import CompileError, entry_points, sym
 from sparselife.engines.compiler.statements import Body
 
 
-def translate(kernel: ModuleType, next_state: Callable[..., Any]) -> str:
-    program = _Program(next_state)
+def translate(kernel: ModuleType, given: dict[str, Any]) -> str:
+    program = _Program(given)
     for function in entry_points(kernel):
         program.compiled(function).linkage = ""  # seen from outside
     return str(program.module)
 
 
 class _Program:
-    def __init__(self, next_state: Callable[..., Any]) -> None:
-        self.module, self.next_state = ir.Module(), next_state
+    def __init__(self, given: dict[str, Any]) -> None:
+        self.module, self.given = ir.Module(), given
         self._functions: dict[FunctionType, ir.Function] = {}
 
     def compiled(self, function: FunctionType) -> ir.Function:
@@ -64,12 +63,24 @@ class _Calls(Body):
         function: FunctionType,
         within: tuple[FunctionType, ...],  # those that it is being written out in
     ) -> None:
-        super().__init__(entry, builder, function.__globals__)
+        scope = {
+            name: program.given[value.name] if isinstance(value, language.Given) else value
+            for name, value in function.__globals__.items()
+        }
+        super().__init__(entry, builder, scope)
         self._program, self._within = program, (*within, function)
 
     def call(self, function: Any, arguments: list[Any]) -> Any:
-        if function is language.next_state:
-            return self._program.next_state(*self.lifted(tuple(arguments)))
+        if function is language.per_plane:
+            return tuple(
+                self.call(
+                    arguments[0],
+                    [plane, *(a[plane] if isinstance(a, tuple) else a for a in arguments[1:])],
+                )
+                for plane in range(self._program.given["planes"])
+            )
+        if callable(function) and function in self._program.given.values():
+            return function(*self.lifted(tuple(arguments)))
         if not isinstance(function, FunctionType):
             raise TypeError(f"a kernel cannot call {function!r}")
         if function.__module__ == language.__name__:

@@ -164,8 +164,9 @@ def vector_type(ctype: Any) -> ir.VectorType:
     return ir.VectorType(ir.IntType(8 * ctypes.sizeof(ctype._type_)), ctype._length_)
 
 
-def _matched(a: Number, b: Value) -> tuple[Number, Number]:
+def _matched(a: Number, b: Value | int) -> tuple[Number, Number]:
     """With a word spread over the lanes, if the other is a vector."""
+    b = word(a.builder, b) if isinstance(b, int) else b
     if isinstance(a, Word) and isinstance(b, Vector):
         return a.spread(b.raw.type), b
     if isinstance(a, Vector) and isinstance(b, Word):

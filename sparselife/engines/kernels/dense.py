@@ -7,8 +7,9 @@ a torus, or nothing at a dead edge, so that the inner loop has no special cases.
 from ctypes import POINTER, Structure, c_int64, c_uint64
 from typing import Any
 
-from sparselife.engines.circuits.circuit import add
-from sparselife.engines.compiler.language import bit_count, load, next_state, store, vector
+from sparselife.engines.circuits.gates import add
+from sparselife.engines.compiler.language import bit_count, load, per_plane, store, vector
+from sparselife.engines.kernels.given import next_state
 
 LANES = 4
 BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache
@@ -24,6 +25,7 @@ class Grid(Structure):
         ("width", c_int64),
         ("height", c_int64),
         ("stride", c_int64),  # words from one row to the next
+        ("size", c_int64),  # and from one plane to the next
         ("wraps_x", c_int64),
         ("wraps_y", c_int64),
     )
@@ -36,7 +38,9 @@ def advance(grid: Grid, generations: int) -> None:
         for top in range(0, height, BAND):
             rows = BAND if top + BAND < height else height - top
             for word in range(0, words, LANES):
-                _step_strip(grid.now, grid.next, top * grid.stride + word, rows, grid.stride)
+                _step_strip(
+                    grid.now, grid.next, top * grid.stride + word, rows, grid.stride, grid.size
+                )
         grid.now, grid.next = grid.next, grid.now
     _fill_ghosts(grid)  # so that equal cells are equal memory
 
@@ -50,22 +54,30 @@ def population(grid: Grid) -> int:
     return count
 
 
-def _step_strip(now: Words, following: Words, index: int, rows: int, stride: int) -> None:
+def _step_strip(
+    now: Words, following: Words, index: int, rows: int, stride: int, size: int
+) -> None:
     """One chunk wide, downwards: each row's sum serves three rows of the result."""
-    above = _row_sum(now, index - stride)
-    level = _row_sum(now, index)
+    above = per_plane(_line, now, index - stride, size)
+    level = per_plane(_line, now, index, size)
     for _ in range(rows):
-        below = _row_sum(now, index + stride)
-        store(following, index, next_state(above, level, below, load(now, index, Chunk)))
+        below = per_plane(_line, now, index + stride, size)
+        per_plane(_store, following, index, size, next_state(above, level, below))
         above, level = level, below
         index += stride
 
 
-def _row_sum(words: Words, index: int) -> tuple[Chunk, Chunk]:
+def _line(plane: int, words: Words, index: int, size: int) -> tuple[Chunk, ...]:
+    index += plane * size
     here = load(words, index, Chunk)
     west = here << 1 | load(words, index - 1, Chunk) >> 63
     east = here >> 1 | load(words, index + 1, Chunk) << 63
-    return add(west, here, east)
+    ones, twos = add(west, here, east)
+    return west, here, east, ones, twos
+
+
+def _store(plane: int, words: Words, index: int, size: int, chunk: Chunk) -> None:
+    store(words, index + plane * size, chunk)
 
 
 def _fill_ghosts(grid: Grid) -> None:

@@ -7,18 +7,17 @@ is 16 rows of 16 cells; anything larger is a node. A table makes sure that each 
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.circuits.circuit import add
 from sparselife.engines.compiler.language import (
     lanes,
     load,
     merged,
-    next_state,
     prefetch,
     regrouped,
     resized,
     store,
     vector,
 )
+from sparselife.engines.kernels.given import next_square
 
 BLOCK_LEVEL = 5
 UNFINISHED = -1
@@ -145,8 +144,7 @@ def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
 def _stepped(rows: Rows, generations: int) -> Rows:
     """The outermost cells come out wrong, one ring more each generation."""
     for _ in range(generations):
-        ones, twos = add(lanes(rows, rows, 31, 32), rows, lanes(rows, rows, 1, 32))
-        rows = next_state((ones << 1, twos << 1), (ones, twos), (ones >> 1, twos >> 1), rows)
+        rows = next_square(rows)
     return rows
 
 

@@ -8,19 +8,19 @@ and blinkers cost nothing. A tile that changes wakes the neighbours whose border
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.circuits.circuit import add
+from sparselife.engines.circuits.gates import add
 from sparselife.engines.compiler.language import (
     bit_count,
     filled,
     load,
     lowest_bit,
     merged,
-    next_state,
     shuffled,
     store,
     vector,
     vector_of,
 )
+from sparselife.engines.kernels.given import next_state
 
 # The eight neighbours and the tile itself, in reading order; so 8 − d is opposite to d.
 NW, N, NE, W, HERE, E, SW, S, SE = range(9)
@@ -36,6 +36,7 @@ ABOVE = tuple(TRUE_ORDER[row - 1] if row > 0 else 32 for row in STORED_ORDER)
 BELOW = tuple(TRUE_ORDER[row + 1] if row < 31 else 32 for row in STORED_ORDER)
 
 Rows: Any = vector(c_uint32, 32)
+Line = tuple[Any, Any, Any, Any, Any]  # see `circuit.Lines`
 Indexes: Any = POINTER(c_uint32)
 Counts: Any = POINTER(c_uint64)
 
@@ -124,12 +125,10 @@ def _visit(plane: Plane, tile: Tile, is_recording: bool) -> int:
     tiles, links, now = plane.tiles, tile.links, (plane.generation & 1) * 32
     rows = load(tile.rows, now, Rows)
     west, east = load(tiles[links[W]].rows, now, Rows), load(tiles[links[E]].rows, now, Rows)
-    ones, twos = _row_sum(west, rows, east)
-    top_ones, top_twos = _edge_sum(tiles[links[NW]], tiles[links[N]], tiles[links[NE]], now + 31)
-    low_ones, low_twos = _edge_sum(tiles[links[SW]], tiles[links[S]], tiles[links[SE]], now)
-    above = shuffled(ones, top_ones, ABOVE), shuffled(twos, top_twos, ABOVE)
-    below = shuffled(ones, low_ones, BELOW), shuffled(twos, low_twos, BELOW)
-    after = next_state(above, (ones, twos), below, rows)
+    level = _line(west, rows, east)
+    top = _edge_line(tiles[links[NW]], tiles[links[N]], tiles[links[NE]], now + 31)
+    bottom = _edge_line(tiles[links[SW]], tiles[links[S]], tiles[links[SE]], now)
+    (after,) = next_state((_above(level, top),), (level,), (_below(level, bottom),))
     if tile.is_at_wall:
         after &= _within_walls(plane, tile)
     before = load(tile.rows, 32 - now, Rows)
@@ -150,14 +149,37 @@ def cells_of(plane: Plane, tile: Tile) -> Rows:
     return shuffled(rows, rows, TRUE_ORDER)
 
 
-def _row_sum(west: Rows, rows: Rows, east: Rows) -> tuple[Rows, Rows]:
-    return add(rows << 1 | west >> 31, rows, rows >> 1 | east << 31)
+def _line(west: Rows, rows: Rows, east: Rows) -> Line:
+    left, right = rows << 1 | west >> 31, rows >> 1 | east << 31
+    ones, twos = add(left, rows, right)
+    return left, rows, right, ones, twos
 
 
-def _edge_sum(west: Tile, middle: Tile, east: Tile, row: int) -> tuple[Rows, Rows]:
-    cells = middle.rows[row]
-    ones, twos = add(cells << 1 | west.rows[row] >> 31, cells, cells >> 1 | east.rows[row] << 31)
-    return filled(ones, Rows), filled(twos, Rows)
+def _edge_line(west: Tile, middle: Tile, east: Tile, row: int) -> Line:
+    a, b, c, d, e = _line(west.rows[row], middle.rows[row], east.rows[row])
+    return filled(a, Rows), filled(b, Rows), filled(c, Rows), filled(d, Rows), filled(e, Rows)
+
+
+def _above(line: Line, edge: Line) -> Line:
+    (a, b, c, d, e), (v, w, x, y, z) = line, edge
+    return (
+        shuffled(a, v, ABOVE),
+        shuffled(b, w, ABOVE),
+        shuffled(c, x, ABOVE),
+        shuffled(d, y, ABOVE),
+        shuffled(e, z, ABOVE),
+    )
+
+
+def _below(line: Line, edge: Line) -> Line:
+    (a, b, c, d, e), (v, w, x, y, z) = line, edge
+    return (
+        shuffled(a, v, BELOW),
+        shuffled(b, w, BELOW),
+        shuffled(c, x, BELOW),
+        shuffled(d, y, BELOW),
+        shuffled(e, z, BELOW),
+    )
 
 
 def _reach(rows: Rows) -> int:

@@ -31,6 +31,13 @@ class Cells:
         return Cells.from_blocks(blocks)
 
     @staticmethod
+    def in_states(states: Mapping[Cell, int]) -> Cells:
+        return Cells.of(states)
+
+    def states(self) -> dict[Cell, int]:
+        return dict.fromkeys(self, 1)
+
+    @staticmethod
     def from_blocks(blocks: dict[Cell, int], left: int = 0, top: int = 0) -> Cells:
         """From blocks by their column and row, where block (0, 0) starts at (left, top)."""
         return Cells.from_squares(blocks, block.LEVEL).shifted(left, top)

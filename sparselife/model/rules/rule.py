@@ -1,85 +1,97 @@
-"""Life-like rules: the neighbour counts at which a cell is born, and at which it survives."""
+"""What every rule offers; and the rules of the 3×3 square, of which Life is one."""
 
-import re
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from sparselife.errors import LifeError
-from sparselife.support.text import quoted, suggestion
+if TYPE_CHECKING:
+    from sparselife.model.transform import Transform
 
-NAMED = {
-    "life": "B3/S23",
-    "highlife": "B36/S23",
-    "seeds": "B2/S",
-    "day-and-night": "B3678/S34678",
-    "life-without-death": "B3/S012345678",
-    "maze": "B3/S12345",
-    "mazectric": "B3/S1234",
-    "replicator": "B1357/S1357",
-    "2x2": "B36/S125",
-    "34-life": "B34/S34",
-    "diamoeba": "B35678/S5678",
-    "morley": "B368/S245",
-    "anneal": "B4678/S35678",
-    "coral": "B3/S45678",
-    "drylife": "B37/S23",
-    "pedestrian-life": "B38/S23",
-}
+Neighbour = tuple[int, int, int]  # where it lies, and the weight that it has in a cell's tally
 
-_SPELLINGS = (
-    r"b(?P<birth>[0-8]*)[/_]?s(?P<survival>[0-8]*)",
-    r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
-    r"b(?P<birth>[0-8]+)(?P<survival>)",
-    r"s(?P<survival>[0-8]+)(?P<birth>)",
-    r"b(?P<birth>[0-8]*)/(?P<survival>[0-8]*)",
-    r"s?(?P<survival>[0-8]*)/b?(?P<birth>[0-8]*)",
-)
-
-_UNSUPPORTED = (
-    (r"r[0-9]+,.*|[0-9]+(,[0-9]+){4}", "a Larger than Life rule"),
-    (r"[bs]?[0-9]*/[bs]?[0-9]*/[cg]?[0-9]+[hv]?|g[0-9]+/?b[0-9]*/?s[0-9]*", "a Generations rule"),
-    (r"[bs0-9/]*[0-9/s]h", "a hexagonal rule"),
-    (r"[bs0-9/]*[0-9/s]v", "a von Neumann rule"),
-    (r"map.{20,}|[bs]?([0-8][-aceijknqrtwyz]*)+[/_]?[bs/]([0-8][-aceijknqrtwyz]*)*",
-     "a non-totalistic rule"),
-)  # fmt: skip
+# The bits of a 3×3 square as a number, which is its place in a table. MAP has the same order.
+SQUARE = tuple((i % 3 - 1, i // 3 - 1, 256 >> i) for i in range(9))
+CENTRE = 16
 
 
-class Rule(NamedTuple):
-    birth: frozenset[int]
-    survival: frozenset[int]
+class Rule(ABC):
+    """Immutable. A cell's tally is the sum of its neighbours' weights, each times its signal."""
 
-    @staticmethod
-    def parse(text: str) -> "Rule":
-        """B3/S23, b3s23, S23/B3, 23/3 and Life are one rule."""
-        spelling = "".join(text.lower().split())
-        spelling = _BY_NAME.get(_name_key(spelling), spelling).lower()
-        for form in _SPELLINGS:
-            if match := re.fullmatch(form, spelling):
-                if "0" in match["birth"]:
-                    raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
-                return Rule(*(frozenset(map(int, match[part])) for part in Rule._fields))
-        if grid := re.search(r":([tpkcs][0-9,].*)", spelling):
-            raise LifeError(
-                f"a grid is not part of the rule here; give {quoted(grid[1].upper())} as the size"
-            )
-        for form, kind in _UNSUPPORTED:
-            if re.fullmatch(form, spelling[:200]):
-                raise LifeError(f"{quoted(text)} is {kind}, which is not supported")
-        if re.fullmatch(r"[bs0-9/]*9[bs0-9/]*", spelling[:200]):
-            raise LifeError(f"the rule {quoted(text)} counts 9 neighbours, but a cell has 8")
-        remedy = suggestion(text, NAMED, "; write a Life-like rule such as B36/S23")
-        raise LifeError(f"{quoted(text)} is an unknown rule or an unsupported rule table{remedy}")
+    range = 1  # how far away a neighbour can be
+
+    def __init__(self, name: str, states: int = 2) -> None:
+        self.name, self.states = name, states
+
+    @property
+    @abstractmethod
+    def neighbourhood(self) -> Iterable[Neighbour]:
+        """It may include the cell itself."""
+
+    def signal(self, state: int) -> int:
+        return state == 1
+
+    @abstractmethod
+    def next_state(self, state: int, tally: int) -> int: ...
+
+    @property
+    @abstractmethod
+    def symmetries(self) -> "tuple[Transform, ...]":
+        """The turns and reflections that change no pattern's fate."""
+
+    @property
+    def key(self) -> str:
+        """Rules with equal keys do the same. A name is enough if it spells the rule out."""
+        return self.name
+
+    def decayed(self, state: int, lives: bool) -> int:
+        """As in Generations: a cell that does not survive goes through the higher states."""
+        return 1 if lives and state < 2 else state and (state + 1) % self.states
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Rule) and self.key == other.key)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __str__(self) -> str:
-        return "B{}/S{}".format(*("".join(map(str, sorted(counts))) for counts in self))
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.name}>"
 
 
-def _name_key(name: str) -> str:
-    return re.sub(r"[-_']", "", name.replace("&", "and"))
+class SquareRule(Rule):
+    """Every notation for the 3×3 square comes down to this."""
+
+    neighbourhood = SQUARE
+
+    def __init__(self, name: str, table: int, states: int = 2) -> None:
+        """Bit i of the table says whether a cell lives on if the live ones around it spell i."""
+        super().__init__(name, states)
+        self.table = table
+
+    def next_state(self, state: int, tally: int) -> int:
+        return self.decayed(state, bool(self.table >> tally & 1))
+
+    @cached_property
+    def symmetries(self) -> "tuple[Transform, ...]":
+        from sparselife.model.rules.tables import symmetries_of
+
+        return symmetries_of(self.table)
 
 
-_BY_NAME = {_name_key(name): rule for name, rule in NAMED.items()} | dict.fromkeys(
-    ("conway", "conwayslife", "conwaysgameoflife"), NAMED["life"]
-)
+class LifeLike(SquareRule):
+    """Only the number of live neighbours counts."""
 
-LIFE = Rule(frozenset({3}), frozenset({2, 3}))
+    def __init__(self, birth: Iterable[int], survival: Iterable[int]) -> None:
+        self.birth, self.survival = frozenset(birth), frozenset(survival)
+        digits = ("".join(map(str, sorted(counts))) for counts in (self.birth, self.survival))
+        lives = (
+            i.bit_count() - 1 in self.survival if i & CENTRE else i.bit_count() in self.birth
+            for i in range(512)
+        )
+        super().__init__("B{}/S{}".format(*digits), sum(each << i for i, each in enumerate(lives)))
+
+
+LIFE = LifeLike({3}, {2, 3})

@@ -1,0 +1,84 @@
+"""What a rule makes of one cell, and why."""
+
+from typing import NamedTuple
+
+from sparselife.model.board import Board
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.rules import tables
+from sparselife.model.rules.notations import hensel
+from sparselife.model.rules.rule import CENTRE, Rule, SquareRule
+from sparselife.model.transform import SQUARE_SYMMETRIES
+from sparselife.support.text import counted
+
+_MOST_DRAWN = 5  # cells on each side
+
+
+class Verdict(NamedTuple):
+    square: list[list[int | None]]  # the states around the cell; None where they do not count
+    state: int
+    sentence: str
+
+
+def verdict(board: Board, cell: Cell) -> Verdict:
+    rule, around = board.rule, _around(board, cell)
+    state = around.get((0, 0), 0)
+    tally = sum(
+        rule.signal(around.get((dx, dy), 0)) * weight for dx, dy, weight in rule.neighbourhood
+    )
+    counting = {(dx, dy) for dx, dy, _ in rule.neighbourhood} | {(0, 0)}
+    assert isinstance(rule, SquareRule)
+    counting = {*tables.neighbours_in(rule.table), (0, 0)}
+    sentence = _on_the_square(rule, state, tally)
+    steps = range(-min(rule.range, _MOST_DRAWN), min(rule.range, _MOST_DRAWN) + 1)
+    square = [[around.get((x, y), 0) if (x, y) in counting else None for x in steps] for y in steps]
+    return Verdict(square, state, sentence)
+
+
+def _around(board: Board, cell: Cell) -> dict[Cell, int]:
+    """The states within the rule's range, by their offsets."""
+    (x, y), world, reach = cell, board.world, board.rule.range
+    steps = range(-reach, reach + 1)
+    places = {(dx, dy): at for dx in steps for dy in steps if (at := world.wrap((x + dx, y + dy)))}
+    corners = {at for offset, at in places.items() if {*map(abs, offset)} <= {0, reach}}
+    states: dict[Cell, int] = {}
+    for corner in corners if world.sides else [cell]:
+        states |= board.cells.cropped(Box(*corner, *corner).grown(reach)).states()
+    return {offset: states[at] for offset, at in places.items() if at in states}
+
+
+def _on_the_square(rule: SquareRule, state: int, square: int) -> str:
+    used = tables.square_of(tables.neighbours_in(rule.table))
+    count, is_alive, lives = (
+        (square & used).bit_count(),
+        state == 1,
+        rule.next_state(state, square) == 1,
+    )
+    alike = [other for other in range(512) if other & ~used == square & CENTRE]
+    allowed = {(other & used).bit_count() for other in alike if rule.table >> other & 1}
+    barred = {(other & used).bit_count() for other in alike if not rule.table >> other & 1}
+    situation = f"{'alive' if is_alive else 'dead'} with {counted(count, 'neighbour')}"
+    if count in allowed & barred:
+        has_letters = set(rule.symmetries) == set(SQUARE_SYMMETRIES) and used == 511 - CENTRE
+        how = f"as {hensel.class_of(square)}" if has_letters else "so"
+        cause = f"they lie {how}, which {'gives' if lives else 'does not give'} {_EVENTS[is_alive]}"
+    else:
+        cause = _by_count(count, allowed, is_alive)
+    return f"{situation}, so it {_outcome(rule, is_alive, lives)}: {cause}"
+
+
+_EVENTS = {False: "a birth", True: "survival"}
+
+
+def _outcome(rule: Rule, is_alive: bool, lives: bool) -> str:
+    dying = "dies" if rule.states == 2 else "starts to die"
+    return (("stays dead", "is born"), (dying, "lives on"))[is_alive][lives]
+
+
+def _by_count(count: int, allowed: set[int], is_alive: bool) -> str:
+    if count in allowed:
+        return "survival" if is_alive else "reproduction"
+    if not allowed:
+        return f"this rule never allows {_EVENTS[is_alive]}"
+    if is_alive and not min(allowed) <= count <= max(allowed):
+        return "underpopulation" if count < min(allowed) else "overpopulation"
+    return f"{_EVENTS[is_alive]} takes {' or '.join(map(str, sorted(allowed)))}"

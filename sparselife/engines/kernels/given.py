@@ -1,0 +1,10 @@
+"""What a kernel is given by the rule that it is compiled for."""
+
+from typing import Any
+
+from sparselife.engines.compiler.language import Given
+
+# next_state(above, level, below): each a tuple with a line for every plane; see `circuit.Lines`.
+next_state: Any = Given("next_state")
+# next_square(rows): one generation of a square, a row to a lane; but its rim comes out wrong.
+next_square: Any = Given("next_square")

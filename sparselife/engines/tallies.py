@@ -1,0 +1,36 @@
+"""Every other rule family, by the same means as Life. These define their right answers.
+
+A tally can carry more than a count. Each cell adds its signal, times a weight, to those around
+it: the weights may be all 1, or give each direction a bit, or a byte, of its own.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from sparselife.engines.tally import next_generation
+from sparselife.model.geometry import Cell
+from sparselife.model.rules.rule import LifeLike, Rule
+from sparselife.model.world import World
+
+States = Mapping[Cell, int]  # of the cells that are not in state 0
+
+
+def weighted_tally(states: States, rule: Rule, world: World) -> Counter[Cell]:
+    tally: Counter[Cell] = Counter()
+    neighbourhood = list(rule.neighbourhood)
+    for cell, state in states.items():
+        if signal := rule.signal(state):
+            for x, y in world.images(cell, rule.range):
+                for dx, dy, weight in neighbourhood:
+                    tally[x - dx, y - dy] += signal * weight
+    return tally
+
+
+def next_states(states: States, rule: Rule, world: World) -> dict[Cell, int]:
+    if isinstance(rule, LifeLike):
+        return dict.fromkeys(next_generation(states.keys(), rule, world), 1)
+    tally = weighted_tally(states, rule, world)
+    cells = tally.keys() | states.keys()
+    inside = filter(world.holds, cells) if world.sides else cells
+    following = ((cell, rule.next_state(states.get(cell, 0), tally[cell])) for cell in inside)
+    return {cell: state for cell, state in following if state}

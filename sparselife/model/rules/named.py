@@ -1,0 +1,60 @@
+"""The rules that are known by a name."""
+
+from typing import NamedTuple
+
+# By family: a name, its notation, and what it does.
+_TABLE = """
+# Life-like
+life | B3/S23 | Conway's own: gliders, guns and a universal computer
+highlife | B36/S23 | Much like Life, but with a small replicator
+seeds | B2/S | Every cell dies at once, yet nearly everything explodes
+day-and-night | B3678/S34678 | Live and dead cells obey the same law
+life-without-death | B3/S012345678 | Nothing dies; ladders grow out of the blots
+maze | B3/S12345 | Grows into a maze
+mazectric | B3/S1234 | A maze with longer, straighter corridors
+replicator | B1357/S1357 | Every pattern makes copies of itself
+2x2 | B36/S125 | Patterns of 2x2 blocks stay made of such blocks
+34-life | B34/S34 | Small oscillators and ships; larger soups explode
+diamoeba | B35678/S5678 | Diamonds with restless edges
+morley | B368/S245 | Settles soon, into slow ships and long periods
+anneal | B4678/S35678 | Regions smooth their borders, like drops of oil
+coral | B3/S45678 | Grows slowly, as coral does
+drylife | B37/S23 | Life with one more birth, which lets large soups grow
+pedestrian-life | B38/S23 | Life with one more birth, and slow natural ships
+# Where the arrangement counts
+tlife | B3/S2-i34q | Life with two arrangements changed; the T is a ship
+just-friends | B2-a/S12 | Two parents give birth only if they do not touch
+leaplife | B2n3/S23-q | Has a small ship that moves as a knight does
+snowflakes | B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e | Snowflakes that ships can push and pull
+hexlife | B2/S34H | On a grid of hexagons; rich in oscillators
+"""
+_ALIASES = dict.fromkeys(("conway", "conwayslife", "conwaysgameoflife"), "life")
+
+
+class Named(NamedTuple):
+    name: str
+    notation: str
+    about: str
+    family: str
+
+
+NAMED = {
+    name: Named(name, notation, about, family)
+    for family, *rows in (part.splitlines() for part in _TABLE.split("\n# ")[1:])
+    for name, notation, about in (row.split(" | ") for row in rows)
+}
+
+
+def key(name: str) -> str:
+    """Names ignore case, spaces, `-`, `_` and `'`."""
+    return name.lower().replace("&", "and").translate(dict.fromkeys(map(ord, "-_ '\u2019")))
+
+
+def notation_of(name: str) -> str | None:
+    wanted = _ALIASES.get(key(name), key(name))
+    return next((entry.notation for entry in NAMED.values() if key(entry.name) == wanted), None)
+
+
+def search(words: str) -> list[Named]:
+    wanted = list(map(key, words.split()))
+    return [entry for entry in NAMED.values() if all(w in key("|".join(entry)) for w in wanted)]

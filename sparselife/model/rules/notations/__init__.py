@@ -1,0 +1,46 @@
+"""Text to rule, a module for each notation. Only those that the text may be in are imported."""
+
+import re
+
+from sparselife.errors import LifeError, UnknownRule
+from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.support.text import quoted
+
+_LONGEST = 1 << 20  # characters; a range of 500 can spell out each of its million neighbours
+
+_UNSUPPORTED = (
+    (r"jvn29|nobili32|hutton32", "one of von Neumann's rules of 29 states or more"),
+    (r"[bs/_0-9]*[0-9][-omp][-omp0-9bs/_]*h", "a hexagonal rule with letters"),
+    (r"[bs/0-9xyz]*[/0-9sxyz]l[evio]?", "a triangular rule"),
+)
+
+
+def parse(text: str) -> Rule:
+    """Raises `UnknownRule` for a text that is in no notation, and may be the name of a table."""
+    if text == LIFE.name:
+        return LIFE
+    from sparselife.model.rules.named import notation_of
+    from sparselife.model.rules.notations import counts
+
+    spelling = notation_of(text) or "".join(text[:_LONGEST].split())
+    lower = spelling.lower()
+    if grid := re.search(r":([tpkcs][0-9,].*)", lower):
+        raise LifeError(
+            f"a grid is not part of the rule here; give {quoted(grid[1].upper())} as the size"
+        )
+    for form, kind in _UNSUPPORTED:
+        if re.fullmatch(form, lower[:200]):
+            raise LifeError(f"{quoted(text)} is {kind}, which is not supported")
+    if re.match(r"map.{6}|w[0-9]+$", lower):
+        from sparselife.model.rules.notations import maps
+
+        rule = maps.parse(spelling)
+    else:
+        rule = counts.parse(lower, text)
+    if rule is None:
+        raise UnknownRule(f"{quoted(text)} is an unknown rule")
+    if rule.states > 2:
+        raise LifeError(f"{quoted(text)} is a Generations rule, which is not supported")
+    if rule.next_state(0, 0):
+        raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
+    return rule
