@@ -206,7 +206,8 @@ class World(NamedTuple):
         if self.has_walls:
             return self.clipped(cells)
         if not self.is_plain or not self.has_room_for(box):
-            return Cells.of(filter(None, map(self.wrap, cells)))
+            states = cells.states().items()
+            return Cells.in_states({at: n for cell, n in states if (at := self.wrap(cell))})
         inside = EMPTY
         for dx in _copy_starts(box.left, box.right, self.width):
             for dy in _copy_starts(box.top, box.bottom, self.height):

@@ -19,6 +19,8 @@ class Cells:
     There is no `len`, because a population can be larger than it allows.
     """
 
+    planes: tuple[Cells, ...] = ()  # for states above 1; see `StateCells`
+
     def __init__(self, root: Square, level: int, left: int = 0, top: int = 0) -> None:
         self.root, self.level, self.left, self.top = root, level, left, top
 
@@ -32,7 +34,16 @@ class Cells:
 
     @staticmethod
     def in_states(states: Mapping[Cell, int]) -> Cells:
-        return Cells.of(states)
+        if max(states.values(), default=1) == 1:
+            return Cells.of(states)
+        from sparselife.model.cells.states import from_mapping
+
+        return from_mapping(states)
+
+    @property
+    def occupied(self) -> Cells:
+        """The same cells, all in state 1."""
+        return self
 
     def states(self) -> dict[Cell, int]:
         return dict.fromkeys(self, 1)
