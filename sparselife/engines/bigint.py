@@ -1,15 +1,17 @@
-"""The whole board as one Python integer, stepped by the rule's circuit."""
+"""The whole board as one Python integer for each plane, stepped by the rule's circuit."""
 
+import operator
+from collections.abc import Sequence
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, reduce
 
 from sparselife.engines import costs
 from sparselife.engines.circuits.circuit import step_rows
+from sparselife.engines.circuits.planes import cells_of, planes_of
 from sparselife.engines.framed import Frame, Framed
 from sparselife.model.cells import Cells, bitmap
-from sparselife.model.geometry import Box
 
-_GHOSTS = 8  # copies of the far side beyond each joined edge: good for as many generations
+_GHOSTS = 8  # copies of the far side beyond each joined edge: a generation uses up its range
 _BAND_BYTES = 1 << 18
 
 
@@ -18,14 +20,19 @@ class BigInt(Framed):
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         _keep_freed_memory()
-        box, stride = frame.box, _stride(frame.box)
+        box, rule = frame.box, self.setting.rule
+        self._ghosts = ghosts = max(_GHOSTS, rule.range)
+        stride = bitmap.row_bytes(box.width + 2 * ghosts)
         self._row = 8 * stride
         self._size = stride * box.height
-        self._band_size = stride * max(_BAND_BYTES // stride, 16 * _GHOSTS)
-        self._corner = _GHOSTS * self._row + _GHOSTS
-        self._bits = int.from_bytes(bitmap.pack(cells, box, stride), "little") << self._corner
+        self._band_size = stride * max(_BAND_BYTES // stride, 16 * ghosts)
+        self._corner = ghosts * self._row + ghosts
+        self._planes = [
+            int.from_bytes(bitmap.pack(plane, box, stride), "little") << self._corner
+            for plane in planes_of(cells, rule)
+        ]
         # A side shorter than the border has too few cells to fill it.
-        self._depth = min(_GHOSTS, box.width, box.height)
+        self._depth = min(ghosts, box.width, box.height)
         self._inside = self._columns(0, box.width, box.height)
         self._west = self._columns(0, self._depth, box.height)
         self._east = self._west << box.width - self._depth
@@ -37,26 +44,29 @@ class BigInt(Framed):
         return int.from_bytes(row * height, "little") << self._corner
 
     def _run(self, limit: int) -> int:
-        generations = min(limit, self._depth)
-        with self.cancellation.allowed() if len(self._live_masks) > 1 else nullcontext():
-            bands = self._bands(self._with_ghosts(self._bits))
-            for index, mask in enumerate(self._live_masks):
+        rule, stepped = self.setting.rule, []
+        generations = min(limit, self._depth // rule.range)
+        is_long = len(self._live_masks) > 1 or rule.range > 1
+        with self.cancellation.allowed() if is_long else nullcontext():
+            bands = (self._bands(self._with_ghosts(plane)) for plane in self._planes)
+            for mask, *planes in zip(self._live_masks, *bands, strict=True):
                 for _ in range(generations):
-                    bands[index] = step_rows(self.setting.rule, bands[index], self._row) & mask
-        self._bits = self._joined(bands) & self._inside
+                    planes = [plane & mask for plane in step_rows(rule, planes, self._row)]
+                stepped.append(planes)
+        self._planes = [self._joined(each) & self._inside for each in zip(*stepped, strict=True)]
         return generations
 
     def _bands(self, bits: int) -> list[int]:
         """Pieces that fit in the processor's cache, each with ghost rows from its neighbours."""
-        size, ghosts = self._band_size, _GHOSTS * self._row // 8
+        size, ghosts = self._band_size, self._ghosts * self._row // 8
         if size >= self._size:
             return [bits]
         data = bits.to_bytes(self._size + 2 * ghosts, "little")
         starts = range(0, self._size, size)
         return [int.from_bytes(data[i : i + size + 2 * ghosts], "little") for i in starts]
 
-    def _joined(self, bands: list[int]) -> int:
-        size, ghosts = self._band_size, _GHOSTS * self._row // 8
+    def _joined(self, bands: Sequence[int]) -> int:
+        size, ghosts = self._band_size, self._ghosts * self._row // 8
         if len(bands) == 1:
             return bands[0]
         pieces = (band.to_bytes(size + 2 * ghosts, "little")[ghosts:-ghosts] for band in bands)
@@ -68,24 +78,20 @@ class BigInt(Framed):
             bits |= (bits & self._west) << box.width | (bits & self._east) >> box.width
         if self._frame.wraps_y:
             lap = box.height * self._row
-            first_rows = bits & (1 << (_GHOSTS + self._depth) * self._row) - 1
+            first_rows = bits & (1 << (self._ghosts + self._depth) * self._row) - 1
             bits |= first_rows << lap | bits >> lap
         return bits
 
     def _read(self) -> Cells:
         box, stride = self._frame.box, self._row // 8
-        rows = (self._bits >> self._corner).to_bytes(stride * box.height, "little")
-        return bitmap.unpack(rows, stride, box)
+        planes = ((bits >> self._corner).to_bytes(self._size, "little") for bits in self._planes)
+        return cells_of([bitmap.unpack(rows, stride, box) for rows in planes])
 
     def population(self) -> int:
-        return self._bits.bit_count()
+        return reduce(operator.or_, self._planes).bit_count()
 
     def _contents(self) -> object:
-        return self._bits
-
-
-def _stride(box: Box) -> int:
-    return bitmap.row_bytes(box.width + 2 * _GHOSTS)
+        return self._planes
 
 
 @cache

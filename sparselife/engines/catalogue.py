@@ -37,6 +37,10 @@ def _plain_edges(rule: Rule, world: World) -> bool:
     return world.is_plain
 
 
+def _two_states(rule: Rule, world: World) -> bool:
+    return world.is_plain and rule.states == 2
+
+
 def _tally(setting: Setting) -> Engine:
     from sparselife.engines.tally_engine import Tally
 
@@ -88,7 +92,7 @@ BIGINT = EngineSpec("bigint", "the board as one integer",
 DENSE = EngineSpec("dense", "native vectors over the whole board",
                    _plain_edges, costs.dense, _dense, _KERNELS + "dense")
 TILES = EngineSpec("tiles", "native vectors, only where cells change",
-                   _plain_edges, costs.tiles, _tiles, _KERNELS + "tiles")
+                   _two_states, costs.tiles, _tiles, _KERNELS + "tiles")
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
                       _plain_edges, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",

@@ -10,6 +10,7 @@ from sparselife.engines.base import MAX_MEMORY, Setting
 from sparselife.engines.framed import Frame, frame_for
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
+from sparselife.model.rules.rule import LifeLike, Rule
 from sparselife.model.world import World
 
 # Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and
@@ -42,35 +43,42 @@ def could_ever_list(cells: Cells) -> bool:
 def tally(cells: Cells, setting: Setting) -> Cost | None:
     if cells.population * _TALLY_BYTES_PER_CELL > setting.memory:
         return None
-    stepping = 3e-6 + 2.5e-6 * cells.population
+    stepping = 3e-6 + 2.5e-6 * cells.population * (1 if isinstance(setting.rule, LifeLike) else 2)
     return Cost(1e-6 * cells.population, stepping, stepping)
 
 
-def bigint_fits(box: Box, memory: int) -> bool:
-    return box.grown(16).area * _BIGINT_BYTES_PER_CELL <= memory
+def bigint_fits(box: Box, setting: Setting) -> bool:
+    return box.grown(16).area * _BIGINT_BYTES_PER_CELL * setting.rule.plane_count <= setting.memory
 
 
 def bigint(cells: Cells, setting: Setting) -> Cost | None:
-    frame = frame_for(cells, setting.world)
-    if not bigint_fits(frame.box, setting.memory):
+    frame = frame_for(cells, setting)
+    if not bigint_fits(frame.box, setting):
         return None
-    return _framed(frame, 5e-6 + 4e-10 * max(frame.box.width, 32) * frame.box.height)
+    stepping = 5e-6 + 4e-10 * max(frame.box.width, 32) * frame.box.height
+    return _framed(frame, setting.rule, stepping * _effort(setting.rule))
 
 
-def dense_fits(box: Box, memory: int) -> bool:
+def dense_fits(box: Box, setting: Setting) -> bool:
     row_bytes = 32 * (-(-box.width // 256) + 1)
-    return row_bytes * box.height * _DENSE_COPIES <= memory
+    return row_bytes * box.height * _DENSE_COPIES * setting.rule.plane_count <= setting.memory
 
 
 def dense(cells: Cells, setting: Setting) -> Cost | None:
-    frame = frame_for(cells, setting.world)
-    if not dense_fits(frame.box, setting.memory):
+    frame = frame_for(cells, setting)
+    if not dense_fits(frame.box, setting):
         return None
-    return _framed(frame, 2e-8 + 1.5e-11 * max(frame.box.width, 256) * frame.box.height)
+    stepping = 2e-8 + 1.5e-11 * max(frame.box.width, 256) * frame.box.height
+    return _framed(frame, setting.rule, stepping * _effort(setting.rule))
 
 
-def _framed(frame: Frame, stepping: float) -> Cost:
-    setup = 2e-4 + frame.box.area / 1024 * _SECONDS_PER_BLOCK
+def _effort(rule: Rule) -> float:
+    """The gates of its circuit, over Life's."""
+    return 1 if isinstance(rule, LifeLike) else 1.2 + 0.3 * rule.plane_count
+
+
+def _framed(frame: Frame, rule: Rule, stepping: float) -> Cost:
+    setup = 2e-4 + frame.box.area / 1024 * _SECONDS_PER_BLOCK * (2 * rule.plane_count - 1)
     stepping += setup / frame.lasts if frame.lasts else 0
     return Cost(setup, stepping, 3e-6 + 1.5 * stepping, notices_cycles=frame.lasts is None)
 
@@ -105,7 +113,7 @@ def hashlife(cells: Cells, setting: Setting) -> Cost:
         native_hashlife(cells, setting),
         cells.block_count * BYTES_PER_TILE <= setting.memory,
     )
-    can_record = fits and _is_far_from_edges(cells, setting.world)
+    can_record = fits and setting.rule.states == 2 and _is_far_from_edges(cells, setting.world)
     return (
         cost._replace(per_counted_generation=2e-6 * (cells.block_count + 3)) if can_record else cost
     )

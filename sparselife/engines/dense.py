@@ -4,6 +4,7 @@ import ctypes
 
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
+from sparselife.engines.circuits.planes import cells_of, planes_of
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.framed import Frame, Framed
 from sparselife.engines.kernels import dense as kernel
@@ -24,16 +25,16 @@ class Dense(Framed):
         self._kernel = loader.compiled(kernel.__name__, setting.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
-        box, stride = frame.box, _stride(frame.box)
+        box, stride, planes = frame.box, _stride(frame.box), planes_of(cells, self.setting.rule)
         margin = stride + _SPARE_WORDS  # a ghost row
-        buffers = [
-            memory.zeroed(ctypes.c_uint64, stride * box.height + 2 * margin) for _ in range(2)
-        ]
+        size = stride * box.height + 2 * margin  # of a plane
+        buffers = [memory.zeroed(ctypes.c_uint64, size * len(planes)) for _ in range(2)]
         now, following = (ctypes.cast(ctypes.addressof(b) + margin * _WORD, Words) for b in buffers)
-        rows = bitmap.pack(cells, box, stride * _WORD)
-        ctypes.memmove(now, rows, len(rows))
-        self._grid = Grid(now, following, box.width, box.height, stride, 0, *frame[1:3])
-        self._buffers, self._size = buffers, len(rows)
+        self._grid = Grid(now, following, box.width, box.height, stride, size, *frame[1:3])
+        for plane, address in zip(planes, self._addresses(), strict=True):
+            rows = bitmap.pack(plane, box, stride * _WORD)
+            ctypes.memmove(address, rows, len(rows))
+        self._buffers, self._size = buffers, len(rows) * len(planes)
         # A power of two, so that a repeat is seen soon whatever its period; and, on all but the
         # largest boards, long enough that looking for one costs little.
         self._slice = 1 << (_BYTES_PER_SLICE // self._size).bit_length()
@@ -49,10 +50,16 @@ class Dense(Framed):
         return int(self._kernel.population(self._grid))
 
     def _read(self) -> Cells:
-        return bitmap.unpack(self._contents(), self._grid.stride * _WORD, self._frame.box)
+        stride, box = self._grid.stride * _WORD, self._frame.box
+        return cells_of([bitmap.unpack(rows, stride, box) for rows in self._contents()])
 
-    def _contents(self) -> bytes:
-        return ctypes.string_at(self._grid.now, self._size)
+    def _contents(self) -> list[bytes]:
+        size = self._grid.stride * self._grid.height * _WORD
+        return [ctypes.string_at(address, size) for address in self._addresses()]
+
+    def _addresses(self) -> list[int]:
+        first, step = ctypes.addressof(self._grid.now.contents), self._grid.size * _WORD
+        return [first + plane * step for plane in range(self.setting.rule.plane_count)]
 
 
 def _stride(box: Box) -> int:

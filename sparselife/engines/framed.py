@@ -3,11 +3,10 @@
 from abc import abstractmethod
 from typing import NamedTuple
 
-from sparselife.engines.base import Engine, Snapshot
+from sparselife.engines.base import Engine, Setting, Snapshot
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.world import World
 
 _LEAST_MARGIN = 32
 
@@ -21,9 +20,9 @@ class Frame(NamedTuple):
     lasts: int | None  # generations before a cell could leave it; None if it is the whole world
 
 
-def frame_for(cells: Cells, world: World) -> Frame:
+def frame_for(cells: Cells, setting: Setting) -> Frame:
     """Along each axis: the whole side, or the live cells and a margin if that is much less."""
-    live = cells.bounds or Box(0, 0, 0, 0)
+    live, world = cells.bounds or Box(0, 0, 0, 0), setting.world
     spans = zip((live.width, live.height), (world.width, world.height), strict=True)
     with_room = [span for span, side in spans if side is None or side > 2 * (span + _LEAST_MARGIN)]
     margin = max(_LEAST_MARGIN, min(with_room, default=0) // 8)
@@ -48,8 +47,8 @@ class Framed(Engine):
     """Keeps a frame around the cells, and lays a new one before they can outgrow it."""
 
     def _load(self, cells: Cells) -> None:
-        self._frame = frame_for(cells, self.setting.world)
-        if not self.fits(self._frame.box, self.setting.memory):
+        self._frame = frame_for(cells, self.setting)
+        if not self.fits(self._frame.box, self.setting):
             raise OutOfRoom
         self._lay(cells, self._frame)
         self._lasts = self._frame.lasts
@@ -67,7 +66,7 @@ class Framed(Engine):
 
     @staticmethod
     @abstractmethod
-    def fits(box: Box, memory: int) -> bool:
+    def fits(box: Box, setting: Setting) -> bool:
         """Whether a frame this large stays within the memory."""
 
     @abstractmethod

@@ -25,22 +25,32 @@ def notices(board: Board, generations: int) -> list[Notice]:
 
 def _departs(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
     """Whether, within these generations, a torus of this box gives other cells than the plane."""
-    if cells.bounds is None or box.covers(cells.bounds.grown(generations)):
+    if cells.bounds is None or box.covers(cells.bounds.grown(generations * rule.range)):
         return False
+    if rule.range > min(box.width, box.height):
+        return True
     from sparselife.engines.circuits.circuit import step_rows
+    from sparselife.engines.circuits.planes import planes_of
     from sparselife.model.cells import bitmap
 
-    frame = box.grown(2)
+    margin = 2 * rule.range
+    frame = box.grown(margin)
     row = 8 * bitmap.row_bytes(frame.width)
-    bits = int.from_bytes(bitmap.pack(cells, frame, row // 8), "little")
-    west = sum(1 << row * y + 2 for y in range(2, box.height + 2))
-    east, inside = west << box.width - 1, (west << box.width) - west
-    seen: set[int] = set()
-    while len(seen) < min(generations, _LONGEST_WATCH) and bits not in seen:
-        seen.add(bits)
-        wrapped = bits | (bits & west) << box.width | (bits & east) >> box.width
-        wrapped |= wrapped << row * box.height | wrapped >> row * box.height
-        bits = step_rows(rule, bits, row)
-        if bits != step_rows(rule, wrapped, row) & inside:
+    column = sum(1 << row * y + margin for y in range(margin, box.height + margin))
+    west, inside = (column << rule.range) - column, (column << box.width) - column
+    east, lap = west << box.width - rule.range, row * box.height
+
+    def with_ghosts(bits: int) -> int:
+        bits |= (bits & west) << box.width | (bits & east) >> box.width
+        return bits | bits << lap | bits >> lap
+
+    packed = (bitmap.pack(plane, frame, row // 8) for plane in planes_of(cells, rule))
+    planes = tuple(int.from_bytes(each, "little") for each in packed)
+    seen: set[tuple[int, ...]] = set()
+    while len(seen) < min(generations, _LONGEST_WATCH) and planes not in seen:
+        seen.add(planes)
+        on_torus = step_rows(rule, list(map(with_ghosts, planes)), row)
+        planes = tuple(step_rows(rule, planes, row))
+        if planes != tuple(plane & inside for plane in on_torus):
             return True
     return False

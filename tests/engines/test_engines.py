@@ -63,7 +63,7 @@ def test_a_glider_comes_back_at_the_other_edge():
 def test_the_circuit_is_the_rule(rule):
     for square in range(512):
         wanted = naive_state(rule, lambda dx, dy: square >> 4 + dx + 3 * dy & 1)  # noqa: B023
-        assert step_rows(rule, square, stride=3) >> 4 & 1 == wanted
+        assert step_rows(rule, [square], stride=3)[0] >> 4 & 1 == wanted
 
 
 @every_engine

@@ -81,4 +81,6 @@ def boards(draw, worlds=any_worlds, reach=2**70, rules=life_like):
     chance = draw(st.randoms(use_true_random=True))
     patch = [(left + chance.randrange(12), top + chance.randrange(12)) for _ in range(70)]
     cells = filter(None, map(world.wrap, patch[: draw(st.sampled_from([70, 70, 30, 4, 0]))]))
-    return Board(Cells.of(cells), world, draw(rules))
+    rule = draw(rules)
+    states = {cell: chance.choice([1, chance.randrange(1, rule.states)]) for cell in cells}
+    return Board(Cells.in_states(states), world, rule)

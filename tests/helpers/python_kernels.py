@@ -70,6 +70,9 @@ class Lanes:
     def lanes(self, following, start, count):
         return Lanes((self.values + following.values)[start:][:count], self.bits)
 
+    def vector_of(self, numbers):
+        return Lanes(numbers, self.bits)
+
     def __bytes__(self):
         return b"".join(value.to_bytes(self.bits // 8, "little") for value in self.values)
 
@@ -152,7 +155,7 @@ _PRIMITIVES = {
     "shuffled": lambda a, b, at: Lanes(map((a.values + b.values).__getitem__, at), a.bits),
     "lanes": Lanes.lanes,
     "filled": lambda number, kind: Lanes([number] * kind._length_, _lane_bits(kind)),
-    "vector_of": lambda like, numbers: Lanes(numbers, like.bits),
+    "vector_of": Lanes.vector_of,
     "resized": lambda lanes, bits: Lanes(lanes.values, bits),
     "regrouped": lambda lanes, bits: _unpacked(bytes(lanes), bits),
     "merged": lambda lanes: wrap(functools.reduce(operator.or_, lanes.values)),

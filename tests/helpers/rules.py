@@ -35,11 +35,21 @@ def square_text(chance, least=1):
     return f"B{zero}{counts(chance, 1, most)}/S{counts(chance, 0, most)}{kind}"
 
 
+def generations_text(chance):
+    text, states = square_text(chance), chance.choice([3, 3, 4, 5, 6, 9, 10, 25, 256])
+    return (
+        f"{text[:-1]}/{states}{text[-1]}"
+        if text[0] + text[-1] in ("BH", "BV")
+        else f"{text}/{states}"
+    )
+
+
 life_like = st.just(LIFE) | st.builds(
     LifeLike, st.frozensets(st.integers(1, 8), min_size=1), st.frozensets(st.integers(0, 8))
 )
 FAMILIES = {
     "square": chances.map(square_text).map(parse),
+    "generations": chances.map(generations_text).map(parse),
 }
 
 
@@ -48,4 +58,11 @@ def naive_state(rule, state_at):
     square = [state_at(dx, dy) == 1 for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
     if isinstance(rule, LifeLike):
         return int(sum(square) - 1 in rule.survival if square[4] else sum(square) in rule.birth)
-    return rule.table >> int("".join("01"[each] for each in square), 2) & 1
+    lives = rule.table >> int("".join("01"[each] for each in square), 2) & 1
+    return _aged(state_at(0, 0), lives, rule.states)
+
+
+def _aged(state, lives, states):
+    if state == 0:
+        return int(lives)
+    return 1 if state == 1 and lives else (state + 1) % states

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sparselife.engines.circuits import counting
+from sparselife.engines.circuits import counting, decay
 from sparselife.engines.circuits.gates import Bits, Gates, View, add
 from sparselife.model.rules.rule import Rule, SquareRule
 
@@ -27,8 +27,12 @@ def gates_for(table: int) -> Gates:
 @lru_cache(64)
 def circuit(rule: Rule) -> Circuit:
     assert isinstance(rule, SquareRule)
-    gates = gates_for(rule.table)
-    return lambda planes: (gates(planes[0]),)
+    lives = gates_for(rule.table)
+    if rule.states == 2:
+        return lambda planes: (lives(planes[0]),)
+    return lambda planes: decay.following(
+        [plane.cell(0, 0) for plane in planes], lives(planes[0]), rule.states
+    )
 
 
 class Moved(NamedTuple):
@@ -71,7 +75,6 @@ def along_rows(stride: int) -> Move:
     return move
 
 
-def step_rows(rule: Rule, bits: int, stride: int) -> int:
-    """One generation of a rule of two states."""
-    following: int = circuit(rule)((Moved(bits, along_rows(stride)),))[0]
-    return following
+def step_rows(rule: Rule, planes: Sequence[int], stride: int) -> Sequence[int]:
+    move = along_rows(stride)
+    return circuit(rule)([Moved(plane, move) for plane in planes])

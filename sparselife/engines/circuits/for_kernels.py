@@ -2,19 +2,27 @@
 
 from typing import Any
 
-from sparselife.engines.circuits.circuit import Lines, Moved, circuit
+from sparselife.engines.circuits.circuit import Lines, circuit
 from sparselife.engines.circuits.gates import Bits
+from sparselife.engines.circuits.patches import corner_rows, patch_side, step_patches
 from sparselife.model.rules.rule import Rule
 
 
 def given_by(rule: Rule) -> dict[str, Any]:
+    side = patch_side(rule)
+
     def next_state(*rows: Any) -> tuple[Bits, ...]:
         return tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
 
     def next_square(rows: Bits) -> Bits:
-        return circuit(rule)([Moved(rows, _along_lanes)])[0]
+        return step_patches(rule, rows, _along_lanes, rows.vector_of(corner_rows(side, 32)))
 
-    return {"next_state": next_state, "next_square": next_square, "planes": 1}
+    return {
+        "next_state": next_state,
+        "next_square": next_square,
+        "planes": rule.plane_count,
+        "patch_side": side,
+    }
 
 
 def _along_lanes(rows: Bits, dx: int, dy: int) -> Bits:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sparselife.engines.base import Engine, Setting, Snapshot
+from sparselife.engines.circuits.patches import patch_side
 from sparselife.engines.hashlife import leaves
 from sparselife.engines.hashlife.tiling import Handle, Tiling, can_hold
 from sparselife.engines.unrolled import Unrolled
@@ -133,15 +134,20 @@ class HashLife(Engine):
         """Start a new store with only the present cells. If one filled up with nothing to show
         for it, the leap is too long for the memory."""
         if self._was_just_collected:
-            if leap == 0 or self._tiling is None:
+            shortest = patch_side(self.setting.rule).bit_length() - 1  # one generation
+            if leap == shortest or self._tiling is None:
                 raise OutOfRoom
-            self._longest, self._leaps_until_growth = max(0, leap - 2), _LEAPS_BEFORE_GROWING
+            self._longest, self._leaps_until_growth = max(shortest, leap - 2), _LEAPS_BEFORE_GROWING
         self.cells()
         self._tiling, self._leap, self._was_just_collected = None, None, True
         self._store = self._new_store(self.setting)
 
 
 def hashlife_engine(setting: Setting, new_store: Callable[[Setting], Store]) -> Engine:
-    if can_hold(setting.world):
+    if not can_hold(setting.world):
+        return Unrolled(setting, hashlife_engine(setting._replace(world=PLANE), new_store))
+    if setting.rule.states == 2:
         return HashLife(setting, new_store)
-    return Unrolled(setting, HashLife(setting._replace(world=PLANE), new_store))
+    from sparselife.engines.hashlife.zipping import Zipped
+
+    return Zipped(setting, lambda of_bits: HashLife(of_bits, new_store))

@@ -1,9 +1,10 @@
 """HashLife's lowest level, in plain Python: four blocks decide the one in their middle."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from sparselife.engines.circuits.circuit import step_rows
+from sparselife.engines.circuits.circuit import along_rows
+from sparselife.engines.circuits.patches import corner_rows, patch_side, step_patches
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.cells.tree import CORNERS, Quarters
 from sparselife.model.rules.rule import Rule
@@ -16,17 +17,22 @@ _MIDDLE = sum(block.ROW << 2 * block.SIDE * row for row in range(block.SIDE)) <<
 _FIELD = 64  # bits for one generation's population, when several share an integer
 
 
-def generations_of_four(rule: Rule, blocks: Quarters, count: int) -> Iterator[int]:
-    """Up to 16 generations of a square of four blocks, each as 64 rows of 64 bits."""
+def generations_of_four(rule: Rule, blocks: Quarters, depth: int) -> Iterator[int]:
+    """Each as 64 rows of 64 bits, until a rim of this depth has come out wrong: 16 at most."""
     nw, ne, sw, se = map(tree.bits, blocks)
     rows = bytearray(4 * block.BYTES)
     halves = memoryview(rows).cast("I")
     for side, column in enumerate((nw | sw << block.BITS, ne | se << block.BITS)):
         halves[side::2] = memoryview(column.to_bytes(2 * block.BYTES, "little")).cast("I")
-    bits = int.from_bytes(rows, "little")
-    for _ in range(count):
-        bits = step_rows(rule, bits, 2 * block.SIDE) & _FOUR_BLOCKS
+    bits, side, move = int.from_bytes(rows, "little"), patch_side(rule), along_rows(2 * block.SIDE)
+    for _ in range(0, depth, side):
+        bits = step_patches(rule, bits, move, _corners(side)) & _FOUR_BLOCKS
         yield bits
+
+
+@cache
+def _corners(side: int) -> int:
+    return sum(row << 2 * block.SIDE * y for y, row in enumerate(corner_rows(side, 2 * block.SIDE)))
 
 
 def middle_block(bits: int) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 from sparselife.engines.circuits.gates import add
 from sparselife.engines.compiler.language import bit_count, load, per_plane, store, vector
-from sparselife.engines.kernels.given import next_state
+from sparselife.engines.kernels.given import PLANES, next_state
 
 LANES = 4
 BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache
@@ -46,12 +46,19 @@ def advance(grid: Grid, generations: int) -> None:
 
 
 def population(grid: Grid) -> int:
-    words, beyond, count = grid.now, grid.width >> 6, 0
+    beyond, count = grid.width >> 6, 0
     for row in range(0, grid.height * grid.stride, grid.stride):
         for word in range(row, row + beyond):
-            count += bit_count(words[word])
-        count += bit_count(words[row + beyond] & (1 << (grid.width & 63)) - 1)
+            count += bit_count(_occupied(grid, word))
+        count += bit_count(_occupied(grid, row + beyond) & (1 << (grid.width & 63)) - 1)
     return count
+
+
+def _occupied(grid: Grid, word: int) -> int:
+    cells = 0
+    for plane in range(PLANES):
+        cells |= grid.now[word + plane * grid.size]
+    return cells
 
 
 def _step_strip(
@@ -81,14 +88,19 @@ def _store(plane: int, words: Words, index: int, size: int, chunk: Chunk) -> Non
 
 
 def _fill_ghosts(grid: Grid) -> None:
+    for plane in range(PLANES):
+        _fill_ghosts_from(grid, plane * grid.size)
+
+
+def _fill_ghosts_from(grid: Grid, start: int) -> None:
     words, width, stride, wraps = grid.now, grid.width, grid.stride, grid.wraps_x
-    end = grid.height * stride
+    end = start + grid.height * stride
     last, beyond = (width - 1) >> 6, width >> 6
     inside = (1 << (width & 63)) - 1
-    for row in range(0, end, stride):
+    for row in range(start, end, stride):
         words[row - 1] = (words[row + last] >> ((width - 1) & 63) & wraps) << 63
         words[row + beyond] = words[row + beyond] & inside | (words[row] & wraps) << (width & 63)
     if grid.wraps_y:
         for word in range(-1, beyond + 1):
-            words[word - stride] = words[word + end - stride]
-            words[word + end] = words[word]
+            words[word + start - stride] = words[word + end - stride]
+            words[word + end] = words[word + start]

@@ -8,3 +8,6 @@ from sparselife.engines.compiler.language import Given
 next_state: Any = Given("next_state")
 # next_square(rows): one generation of a square, a row to a lane; but its rim comes out wrong.
 next_square: Any = Given("next_square")
+
+PLANES: Any = Given("planes")
+PATCH_SIDE: Any = Given("patch_side")  # see `circuits/patches.py`

@@ -17,7 +17,7 @@ from sparselife.engines.compiler.language import (
     store,
     vector,
 )
-from sparselife.engines.kernels.given import next_square
+from sparselife.engines.kernels.given import PATCH_SIDE, next_square
 
 BLOCK_LEVEL = 5
 UNFINISHED = -1
@@ -141,9 +141,9 @@ def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
     )
 
 
-def _stepped(rows: Rows, generations: int) -> Rows:
-    """The outermost cells come out wrong, one ring more each generation."""
-    for _ in range(generations):
+def _stepped(rows: Rows, depth: int) -> Rows:
+    """The outermost cells come out wrong, one ring more each generation: so many bits in all."""
+    for _ in range(0, depth, PATCH_SIDE):
         rows = next_square(rows)
     return rows
 

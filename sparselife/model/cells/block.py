@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from sparselife.model.geometry import Box, Cell
 
@@ -53,9 +54,22 @@ def window(nw: int, ne: int, sw: int, se: int, x: int, y: int) -> int:
 def halved(block: int) -> int:
     """At half the size, in the top-left quarter: a cell lives if any of the four it covers do."""
     block |= block >> 1
-    block |= block >> SIDE
+    return packed(block | block >> SIDE)
+
+
+def packed(block: int) -> int:
+    """The cells of the even columns and rows, side by side in the top-left quarter."""
     for distance, keep in _packing_steps():
         block = (block | block >> distance) & keep
+    return block
+
+
+def spaced(block: int) -> int:
+    """The reverse of `packed`: the top-left quarter, on the even columns and rows."""
+    steps = _packing_steps()
+    block &= steps[-1][1]
+    for (_, keep), (distance, _) in reversed(list(pairwise(steps))):
+        block = (block | block << distance) & keep
     return block
 
 

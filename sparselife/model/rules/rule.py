@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from sparselife.model.transform import Transform
 
 Neighbour = tuple[int, int, int]  # where it lies, and the weight that it has in a cell's tally
+Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
 # The bits of a 3×3 square as a number, which is its place in a table. MAP has the same order.
 SQUARE = tuple((i % 3 - 1, i // 3 - 1, 256 >> i) for i in range(9))
@@ -22,6 +23,8 @@ class Rule(ABC):
 
     def __init__(self, name: str, states: int = 2) -> None:
         self.name, self.states = name, states
+        self.colours: dict[int, Colour] = {}  # of the states that have one of their own
+        self.state_names: dict[int, str] = {}
 
     @property
     @abstractmethod
@@ -43,6 +46,11 @@ class Rule(ABC):
     def key(self) -> str:
         """Rules with equal keys do the same. A name is enough if it spells the rule out."""
         return self.name
+
+    @property
+    def plane_count(self) -> int:
+        """How many planes of bits its cells take: one, and those of `StateCells`."""
+        return 1 + (self.states - 2).bit_length()
 
     def decayed(self, state: int, lives: bool) -> int:
         """As in Generations: a cell that does not survive goes through the higher states."""

@@ -39,8 +39,6 @@ def parse(text: str) -> Rule:
         rule = counts.parse(lower, text)
     if rule is None:
         raise UnknownRule(f"{quoted(text)} is an unknown rule")
-    if rule.states > 2:
-        raise LifeError(f"{quoted(text)} is a Generations rule, which is not supported")
     if rule.next_state(0, 0):
         raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
     return rule
