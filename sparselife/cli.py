@@ -18,6 +18,7 @@ from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.errors import LifeError
 from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
+from sparselife.formats.facts import ReadOptions
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.text import quoted
@@ -103,7 +104,7 @@ def _start(options: Options, context: Context) -> None:
         if options.file.lower() == "random":
             execute(parse("random"), context)
         else:
-            found = context.find(options.file)
+            found = context.find(options.file, ReadOptions(rule=options.rule))
             pattern = found.pattern._replace(rule=options.rule or found.pattern.rule)
             for message in load_found(context, found._replace(pattern=pattern)):
                 context.host.emit(message)

@@ -28,7 +28,7 @@ def verdict(board: Board, cell: Cell) -> Verdict:
     counting = {(dx, dy) for dx, dy, _ in rule.neighbourhood} | {(0, 0)}
     assert isinstance(rule, SquareRule)
     counting = {*tables.neighbours_in(rule.table), (0, 0)}
-    sentence = _on_the_square(rule, state, tally)
+    sentence = _dying(rule, state) if state > 1 else _on_the_square(rule, state, tally)
     steps = range(-min(rule.range, _MOST_DRAWN), min(rule.range, _MOST_DRAWN) + 1)
     square = [[around.get((x, y), 0) if (x, y) in counting else None for x in steps] for y in steps]
     return Verdict(square, state, sentence)
@@ -44,6 +44,12 @@ def _around(board: Board, cell: Cell) -> dict[Cell, int]:
     for corner in corners if world.sides else [cell]:
         states |= board.cells.cropped(Box(*corner, *corner).grown(reach)).states()
     return {offset: states[at] for offset, at in places.items() if at in states}
+
+
+def _dying(rule: Rule, state: int) -> str:
+    following = rule.decayed(state, lives=False)
+    fate = f"goes on to state {following}" if following else "is dead next"
+    return f"dying, in state {state}, so it {fate} whatever is around it"
 
 
 def _on_the_square(rule: SquareRule, state: int, square: int) -> str:

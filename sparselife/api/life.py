@@ -14,6 +14,7 @@ from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
+from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board, Wrapping
 from sparselife.model.cells import Cells
 from sparselife.operations.load import Choices, load
@@ -67,10 +68,11 @@ class Life:
         choices = Choices(
             None if size is None else world_of(size), None if rule is None else rule_of(rule)
         )
+        options = ReadOptions(live, choices.rule)
         if isinstance(source, str):
-            pattern = sources.find(source, live=live).pattern
+            pattern = sources.find(source, options=options).pattern
         else:
-            pattern = sources.read_file(paths.user_path(os.fspath(source)), live)
+            pattern = sources.read_file(paths.user_path(os.fspath(source)), options)
         return cls._of(value_of(load(pattern, choices)))
 
     @public

@@ -11,6 +11,7 @@ from sparselife.commands.advice import worded
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.operations.result import Result
 from sparselife.session.changes import Cause, Change
@@ -120,7 +121,7 @@ class Context(NamedTuple):
         self.session.apply(Change(cause, result.value))
         return warnings(result.notices)
 
-    def find(self, source: str, live: str | None = None) -> sources.Found:
+    def find(self, source: str, options: ReadOptions) -> sources.Found:
         if source == "-" and self.owns_stdin:
             raise LifeError("`-` is standard input, which the commands themselves come from")
-        return sources.find(source, self.script_folder, live)
+        return sources.find(source, self.script_folder, options)

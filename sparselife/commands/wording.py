@@ -89,11 +89,13 @@ def census(found: Census, rule: Rule) -> Iterator[str]:
         yield from (f"{'':12}{strip_controls(soup)}" for soup in found.undecided)
 
 
-def why(explanation: Explanation) -> Iterator[str]:
+def why(explanation: Explanation, rule: Rule) -> Iterator[str]:
     cell, verdict, object_name = explanation
     middle = len(verdict.square) // 2
+    letters = [".", "O"] if rule.states == 2 else [".", *map(str, range(1, rule.states))]
+    width = len(letters[max(state or 0 for row in verdict.square for state in row)])
     for y, row in enumerate(verdict.square):
-        marks = [" " if state is None else ".O"[state] for state in row]
+        marks = [("" if state is None else letters[state]).rjust(width) for state in row]
         cells = (f"[{mark}]" if x == y == middle else f" {mark} " for x, mark in enumerate(marks))
         yield (" " + "".join(cells)).rstrip()
     yield f"Cell {cell[0]} {cell[1]} is {verdict.sentence}."

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
@@ -24,9 +24,22 @@ _MARKED_RULE = r"(?i)(.*?)-?(history|super)"
 _KILLER_STATE = 6
 
 
+class ReadOptions(NamedTuple):
+    """What the user has said that bears on how a file is read."""
+
+    live: str | None = None  # the live marks of a drawn grid
+    rule: Rule | None = None  # for a file that names none
+
+
+NO_OPTIONS = ReadOptions()
+
+
 class FileFacts:
-    def __init__(self, live: str | None = None, stated: "Iterable[Statement]" = ()) -> None:
-        self.live = live  # the marks that the user says are live
+    def __init__(
+        self, options: ReadOptions = NO_OPTIONS, stated: "Iterable[Statement]" = ()
+    ) -> None:
+        self.options = options
+        self.live = options.live  # until a reader has made use of it
         self.stated = list(stated)
         self.world: World | None = None
         self.frame: Box | None = None  # all that was drawn, the dead cells too
@@ -39,6 +52,11 @@ class FileFacts:
         self.name = self.author = ""
         self.comments: list[str] = []
         self.warnings: list[Notice] = []
+
+    @property
+    def rule_for_cells(self) -> Rule:
+        """The one that says which states there are."""
+        return self.rule or self.options.rule or LIFE
 
     def warn(self, cause: str, remedy: Remedy | None = None) -> None:
         """Once, however often it is so."""
@@ -82,7 +100,7 @@ class FileFacts:
         """The first counts, if the format's own field names none. The rest get a warning."""
         stated, self.stated = sorted(self.stated, key=lambda each: each.is_mention), []
         for line, spellings, is_mention in stated:
-            found, faults = FileFacts(), []
+            found, faults = FileFacts(self.options), []
             for spelling in spellings:
                 try:
                     found.set_rule(spelling)

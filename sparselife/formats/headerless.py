@@ -22,6 +22,7 @@ from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 
 _BLOCK_CORNER = re.compile(r"^[ \t]*#P([ \t]+[-+]?[0-9]+){2}[ \t]*$", re.I | re.M)
+_RLE_OF_STATES = re.compile(r"(?=.*[$!])[0-9.A-Xp-y$\s]+!?")
 _SAMPLE = 200  # rows that decide the format
 _FEW_MARKS = 5  # with more, lines of text are no grid at all
 _TITLE_LINES = 2  # of words, beyond one for each row
@@ -38,9 +39,11 @@ def read(text: str, facts: FileFacts) -> PatternFile | None:
     lines = [line._replace(text=line.text.rstrip()) for line in drawn]
     if pattern := _read_apgcode(lines, facts):
         return pattern
-    is_rle = facts.live is None and _is_rle(
-        [each.text for each in lines[:_SAMPLE] if is_content(each)]
-    )
+    sample = [each.text for each in lines[:_SAMPLE] if is_content(each)]
+    if facts.rule_for_cells.states > 2 and _RLE_OF_STATES.fullmatch("".join(sample)):
+        start = next(filter(is_content, lines)).number - 1
+        return rle.read(text, None, facts, sum(len(each) + 1 for each in text.split("\n")[:start]))
+    is_rle = facts.live is None and _is_rle(sample)
     if not is_rle and not _BLOCK_CORNER.search(text) and (found := mark_grids.find(drawn, facts)):
         rows, around = found
         around = [lines[line.number - 1] for line in around if line.text.strip()]
@@ -91,7 +94,9 @@ def _read_apgcode(lines: list[Line], facts: FileFacts) -> PatternFile | None:
         others = [other for other in content if other is not line]
         if code and all(map(is_prose, others)) and not any("_" in other.text for other in others):
             with line.error_context():
-                return with_warning_of(others, facts.pattern(apgcode.read(code).cells, False))
+                return with_warning_of(
+                    others, facts.pattern(apgcode.read(code, facts.rule_for_cells), False)
+                )
     return None
 
 

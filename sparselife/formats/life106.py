@@ -8,7 +8,7 @@ from sparselife.formats import limits
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.life105 import read_comment
 from sparselife.formats.lines import Line, split_tag
-from sparselife.model.cells import Cells, bitmap
+from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support import numerals
@@ -43,8 +43,17 @@ def write(pattern: PatternFile) -> Iterator[str]:
     yield from coordinate_lines(pattern.cells)
 
 
-def coordinate_lines(cells: Cells) -> Iterator[str]:
+def coordinate_lines(cells: Cells, with_states: bool = False) -> Iterator[str]:
     """`x y` lines, row by row, many to a chunk."""
-    remaining = bitmap.in_reading_order(cells)
-    while chunk := "".join(f"{x} {y}\n" for x, y in islice(remaining, 10_000)):
+    lines = (
+        _state_lines(cells)
+        if with_states
+        else (f"{x} {y}\n" for x, y in bitmap.in_reading_order(cells))
+    )
+    while chunk := "".join(islice(lines, 10_000)):
         yield chunk
+
+
+def _state_lines(cells: Cells) -> Iterator[str]:
+    for left, y, states in bytemap.stretches(cells):
+        yield from (f"{x} {y} {state}\n" for x, state in enumerate(states, left) if state)

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from sparselife.errors import LifeError
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.limits import MAX_LEVEL
 from sparselife.formats.lines import Line, rule_text, split_tag, tagged_lines
 from sparselife.model.cells import Cells, bitmap, block, tree
+from sparselife.model.cells.states import layered
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.support.text import quoted
 from sparselife.version import VERSION
@@ -27,25 +30,31 @@ def _corner(level: int) -> Cell:
 
 def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     """The lines after `[M2]`. The tree is kept as it is, never expanded."""
-    facts.world, nodes = PLANE, Nodes()
-    squares: list[tuple[int, Square]] = [(0, 0)]  # each with its level; number 0 is empty
+    facts.world, body = PLANE, []
     for line in lines:
-        text = line.text.strip()
-        if text.startswith("#"):
+        if line.text.lstrip().startswith("#"):
             with line.error_context():
-                _read_comment(text, facts)
-            continue
-        if text and facts.stated:
-            facts.obey_stated_rules()  # which may say what the states mean
-        if text[:1] in (".", "*", "$"):
-            squares.append((_LEAF_LEVEL, _leaf(line)))
-        elif text:
-            squares.append(_node(line, squares, nodes, facts))
+                _read_comment(line.text.strip(), facts)
+        elif line.text.strip():
+            body.append(line)
+    facts.obey_stated_rules()  # which may say what the states mean
+    occupied, *planes = (_plane(body, facts, i) for i in range(facts.rule_for_cells.plane_count))
+    return facts.pattern(layered(occupied, planes), is_positioned=True)
+
+
+def _plane(body: list[Line], facts: FileFacts, plane: int) -> Cells:
+    """The occupied cells, for plane 0; the others are those of `StateCells`."""
+    nodes = Nodes()
+    squares: list[tuple[int, Square]] = [(0, 0)]  # each with its level; number 0 is empty
+    for line in body:
+        if line.text.lstrip()[0] in ".*$":
+            squares.append((_LEAF_LEVEL, 0 if plane else _leaf(line)))
+        else:
+            squares.append(_node(line, squares, nodes, facts, plane))
     level, root = squares[-1]
     if len(squares) > 2 and squares[-2][0] >= level:
         facts.warn("the last square is not the largest, so the file may be cut short")
-    cells = Cells(root, max(level, block.LEVEL), *_corner(max(level, 1)))
-    return facts.pattern(cells, is_positioned=True)
+    return Cells(root, max(level, block.LEVEL), *_corner(max(level, 1)))
 
 
 def _read_comment(comment: str, facts: FileFacts) -> None:
@@ -72,7 +81,7 @@ def _leaf(line: Line) -> int:
 
 
 def _node(
-    line: Line, squares: list[tuple[int, Square]], nodes: Nodes, facts: FileFacts
+    line: Line, squares: list[tuple[int, Square]], nodes: Nodes, facts: FileFacts, plane: int
 ) -> tuple[int, Square]:
     match = _NODE.search(line.text)
     if not match or match[0] != line.text.strip():
@@ -84,19 +93,31 @@ def _node(
     for group, number in enumerate(numbers, 2):
         fault = None
         if level == 1:  # files of many states end in single cells
-            facts.see_state(number)
-            if number > 1 and not facts.has_marked_states:
-                fault = f"state {number} is a third state, but the rule has only two"
-        elif number >= len(squares):
+            with line.error_context(match.start(group)):
+                quarters.append(_bit(number, facts, plane))
+            continue
+        if number >= len(squares):
             fault = f"square {len(squares)} points forwards, to square {number}"
         elif number and squares[number][0] != level - 1:
             fault = f"square {number} has level {squares[number][0]}, not {level - 1}"
         if fault:
             raise line.error(fault, match.start(group))
-        quarters.append(number & 1 if level == 1 else squares[number][1])
+        quarters.append(squares[number][1])
     if level > block.LEVEL:
         return level, nodes[tuple(quarters)]
     return level, sum(map(int.__lshift__, map(tree.bits, quarters), _offsets(level)))
+
+
+def _bit(state: int, facts: FileFacts, plane: int) -> int:
+    states = facts.rule_for_cells.states
+    if facts.has_marked_states:
+        facts.see_state(state)
+        return state & 1
+    if state >= states > 2:
+        raise LifeError(f"there is a state {state}, but the rule's last is {states - 1}")
+    if state >= states:
+        raise LifeError(f"state {state} is a third state, but the rule has only two")
+    return state and (state - 1 >> plane - 1 & 1 if plane else 1)
 
 
 def _offsets(level: int) -> list[int]:
@@ -114,13 +135,25 @@ def write(pattern: PatternFile) -> Iterator[str]:
     if pattern.generation:
         yield f"#G {pattern.generation}\n"
     yield from tagged_lines(pattern)
-    yield from _square_lines(pattern.cells.square(*_corner(level), level), level)
+    roots = [each.square(*_corner(level), level) for each in (pattern.cells, *pattern.cells.planes)]
+    has_leaves = _has_leaves(pattern.rule or LIFE)
+    yield from _square_lines(roots[0], level) if has_leaves else _state_lines(tuple(roots), level)
+
+
+def _has_leaves(rule: Rule) -> bool:
+    """Golly's algorithms for many states take none, even under a rule such as 23/3/2."""
+    return rule.states == 2 and not re.search("/2[HV]?$", rule.name)
+
+
+def _quarters(square: Square, level: int) -> tree.Quarters:
+    if isinstance(square, int) and square:
+        return tuple(square >> offset & _MASKS[level - 1] for offset in _offsets(level))
+    return tree.split(square)
 
 
 def _square_lines(root: Square, root_level: int) -> list[str]:
     numbers: dict[str, int] = {}  # of the lines; equal squares have equal lines
     seen: dict[tuple[Square, int], int] = {}
-    masks = {k: block.mask(Box.at(0, 0, 1 << k, 1 << k)) for k in range(_LEAF_LEVEL, block.LEVEL)}
 
     def number(square: Square, level: int) -> int:
         if square and (square, level) not in seen:
@@ -128,9 +161,7 @@ def _square_lines(root: Square, root_level: int) -> list[str]:
                 rows = tree.bits(square).to_bytes(block.BYTES, "little")[: 4 * _LEAF_SIDE : 4]
                 line = "".join(_LEAF_ROWS[row] for row in rows.rstrip(b"\0"))
             else:
-                quarters = tree.split(square)
-                if isinstance(square, int):
-                    quarters = tuple(square >> i & masks[level - 1] for i in _offsets(level))
+                quarters = _quarters(square, level)
                 line = "{} {} {} {} {}".format(level, *map(number, quarters, [level - 1] * 4))
             seen[square, level] = numbers.setdefault(line + "\n", len(numbers) + 1)
         return seen.get((square, level), 0)
@@ -139,6 +170,25 @@ def _square_lines(root: Square, root_level: int) -> list[str]:
     return list(numbers)
 
 
+def _state_lines(roots: tuple[Square, ...], root_level: int) -> list[str]:
+    """Down to single cells. A square is here a tuple of one for each plane."""
+    numbers: dict[str, int] = {}
+
+    @cache
+    def number(planes: tuple[Square, ...], level: int) -> int:
+        if not planes[0]:
+            return 0
+        if level == 0:
+            return 1 + sum(1 << bit for bit, is_set in enumerate(planes[1:]) if is_set)
+        quarters = zip(*(_quarters(plane, level) for plane in planes), strict=True)
+        line = "{} {} {} {} {}\n".format(level, *map(number, quarters, [level - 1] * 4))
+        return numbers.setdefault(line, len(numbers) + 1)
+
+    number(roots, root_level)
+    return list(numbers)
+
+
+_MASKS = [block.mask(Box.at(0, 0, 1 << level, 1 << level)) for level in range(block.LEVEL)]
 _LEAF_ROWS = [
     bitmap.digits(row).rstrip("0").replace("0", ".").replace("1", "*") + "$" for row in range(256)
 ]

@@ -6,8 +6,8 @@ from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.formats import rle, stated_rules, wrappers
 from sparselife.formats.decoding import position, text_of, tidy
-from sparselife.formats.facts import FileFacts
-from sparselife.formats.lines import Line, numbered
+from sparselife.formats.facts import NO_OPTIONS, FileFacts, ReadOptions
+from sparselife.formats.lines import numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
@@ -20,15 +20,15 @@ _PICTURE = rb"\x89PNG|P[1-6]\s+[#0-9]"
 _PLAIN_PICTURE = r"\s*P[1-3]\s+[#0-9]"
 
 
-def read_data(data: bytes, live: str | None = None) -> PatternFile:
+def read_data(data: bytes, options: ReadOptions = NO_OPTIONS) -> PatternFile:
     if re.match(_PICTURE, data):
         from sparselife.formats import pixels
 
-        return pixels.read(data, FileFacts(live, stated_rules.statements(_comments(data))))
+        return pixels.read(data, FileFacts(options, stated_rules.statements(_comments(data))))
     text = text_of(data)
     if re.match(_PLAIN_PICTURE, text):  # which an editor has saved in its own way
-        return read_data(text.strip().encode(errors="replace"), live)
-    return read_pattern(text, live)
+        return read_data(text.strip().encode(errors="replace"), options)
+    return read_pattern(text, options)
 
 
 def _comments(picture: bytes) -> str:
@@ -36,10 +36,10 @@ def _comments(picture: bytes) -> str:
     return "\n".join(line if line.startswith("#") else "" for line in head.split("\n"))
 
 
-def read_pattern(text: str, live: str | None = None) -> PatternFile:
+def read_pattern(text: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
     original = tidy(text)
     text = wrappers.unwrap(original)
-    facts = FileFacts(live, stated_rules.statements(text))
+    facts = FileFacts(options, stated_rules.statements(text))
     if pattern := _read(text, original, facts):
         if facts.live is None:
             return pattern
@@ -82,13 +82,15 @@ def _read_signed(text: str, signature: re.Match[str], facts: FileFacts) -> Patte
     from sparselife.formats import life105, life106, macrocell
 
     number, _ = position(text, signature.start())
-    if signature["mcell"]:
-        raise Line(number, "").error("this is an MCell file; Golly can save it as RLE")
     lines, skipped = list(numbered(text))[number:], []
     if any(is_content(line) and not is_prose(line) for line in lines):
         while not lines[-1].text or is_prose(lines[-1]):
             skipped.append(lines.pop())
-    if signature["macrocell"]:
+    if signature["mcell"]:
+        from sparselife.formats import mcell
+
+        pattern = mcell.read(lines, facts)
+    elif signature["macrocell"]:
         pattern = macrocell.read(lines, facts)
     else:
         pattern = (life105 if signature["life"] == "5" else life106).read(lines, facts)

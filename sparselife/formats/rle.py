@@ -105,4 +105,9 @@ def write(pattern: PatternFile) -> Iterator[str]:
         yield f"#CXRLE Pos={box.left},{box.top}{generation}\n"
     yield from tagged_lines(pattern)
     yield f"x = {box.width}, y = {box.height}, rule = {rule_text(pattern)}\n"
-    yield from rle_body.write(pattern.cells.moved_to(0, 0))
+    if pattern.rule and pattern.rule.states > 2:
+        from sparselife.formats import rle_states
+
+        yield from rle_states.write(pattern.cells.moved_to(0, 0))
+    else:
+        yield from rle_body.write(pattern.cells.moved_to(0, 0))

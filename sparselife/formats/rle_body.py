@@ -30,7 +30,7 @@ _LONG_RUN = 4096  # cells
 _LINE = re.compile(r".{0,69}[bo$!]|[0-9]+.")
 
 
-class _Fault(Exception):
+class Fault(Exception):
     """A cause, and its index among the body's characters other than spaces."""
 
 
@@ -39,18 +39,36 @@ def read(text: str, start: int, end: int, facts: FileFacts) -> Cells:
     body = text[start:end]
     if "#" in body:
         body = _COMMENT.sub(lambda comment: " " * len(comment[0]), body)
-    long_runs: list[tuple[int, int, int]] = []
     try:
-        cells = bitmap.from_stretches(_stretches(_plain_runs(body, facts), long_runs))
-    except _Fault as fault:
-        cause, index = fault.args
-        culprit = next(islice(re.finditer(r"[^ \t\n\f\v]", body), index, None))
-        cause = cause.replace("SYMBOL", quoted(culprit[0]))
-        raise PatternError(cause, *position(text, start + culprit.start())) from None
+        cells = _cells(without_spaces(body), facts)
+    except Fault as fault:
+        cause, index = located(fault, body)
+        raise PatternError(cause, *position(text, start + index)) from None
     if end == len(text):
         if not body.strip():
             raise PatternError("the file ends before its cells begin", *position(text, start))
         facts.warn("the RLE has no closing `!`, so it may be cut short")
+    return cells
+
+
+def without_spaces(body: str) -> bytes:
+    return body.encode("ascii", "replace").translate(None, _SPACES)
+
+
+def located(fault: Fault, body: str) -> tuple[str, int]:
+    """Its cause, and its index in the body as that was written."""
+    cause, index = fault.args
+    culprit = next(islice(re.finditer(r"[^ \t\n\f\v]", body), index, None))
+    return cause.replace("SYMBOL", quoted(culprit[0])), culprit.start()
+
+
+def _cells(runs: bytes, facts: FileFacts) -> Cells:
+    if facts.rule_for_cells.states > 2:
+        from sparselife.formats import rle_states
+
+        return rle_states.read(runs, facts.rule_for_cells.states)
+    long_runs: list[tuple[int, int, int]] = []
+    cells = bitmap.from_stretches(_stretches(_plain_runs(runs, facts), long_runs))
     if long_runs:
         from sparselife.model.cells.runs import from_runs
 
@@ -68,9 +86,8 @@ def end(text: str, start: int) -> int:
     return len(text)
 
 
-def _plain_runs(body: str, facts: FileFacts) -> bytes:
+def _plain_runs(data: bytes, facts: FileFacts) -> bytes:
     """Every dialect as digits, `b` and `o`, with a line end for `$`."""
-    data = body.encode("ascii", "replace").translate(None, _SPACES)
     if facts.has_marked_states:
         live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", b"pqrstuvwxy"
         for state, letter in enumerate(_STATES, 1):
@@ -87,7 +104,7 @@ def _plain_runs(body: str, facts: FileFacts) -> bytes:
         if stray[0] in _STATES:
             cause = "SYMBOL is a third state, but the rule has only two"
             cause += "" if facts.rule else "; a header with `rule = LifeHistory` may be missing"
-        raise _Fault(cause, data.index(stray[0]))
+        raise Fault(cause, data.index(stray[0]))
     plain = bytes.maketrans(live + dead + b"$", b"o" * len(live) + b"b" * len(dead) + b"\n")
     # A state's prefix (the p of pA) adds 24, which leaves it odd or even.
     return data.translate(plain, allowed)
@@ -101,7 +118,7 @@ def _stretches(runs: bytes, long_runs: list[tuple[int, int, int]]) -> Iterator[S
     try:
         for line in io.BytesIO(runs):
             pieces, count, down = (remembered if len(line) < _SHORT else _row)(line)
-            population = _counted(population + count)
+            population = counted_cells(population + count)
             for x, bits in pieces:
                 if bits < 0:
                     long_runs.append((x, x - bits, y))
@@ -111,7 +128,7 @@ def _stretches(runs: bytes, long_runs: list[tuple[int, int, int]]) -> Iterator[S
             index += len(line)
     except LifeError as error:
         bad_count = _BAD_COUNT.search(runs, index, index + len(line))
-        raise _Fault(str(error), bad_count.start() if bad_count else index) from None
+        raise Fault(str(error), bad_count.start() if bad_count else index) from None
 
 
 def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
@@ -121,7 +138,7 @@ def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
     Short runs are spelled out many at a time; only a long one is taken singly.
     """
     row = line.rstrip(b"\n").rstrip(_DIGITS)
-    down = _count(line[len(row) : -1] or b"1") if line.endswith(b"\n") else 0
+    down = count_of(line[len(row) : -1] or b"1") if line.endswith(b"\n") else 0
     pieces = []
     x = start = population = 0
     for long_count in _LONG_COUNT.finditer(row.translate(_MARK_DIGITS) + b"##"):
@@ -133,9 +150,9 @@ def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
             pieces.append((x, bits))
             x, population = x + width, population + bits.bit_count()
         if first < len(row):  # the last mark is the one added above
-            count, start = _count(row[first:letter]), letter + 1
+            count, start = count_of(row[first:letter]), letter + 1
             if row[letter:start] == b"o":
-                population = _counted(population + count)
+                population = counted_cells(population + count)
                 pieces.append((x, (1 << count) - 1 if count < _LONG_RUN else -count))
             x += count
     return pieces, population, down
@@ -144,7 +161,7 @@ def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
 def _spelled_out(piece: bytes) -> tuple[int, int]:
     """The bits and the width of runs whose counts are single digits."""
     if b"0" in piece:
-        _count(b"0")
+        count_of(b"0")
     for digit, blanks in _BLANKS:
         piece = piece.replace(digit, blanks)
     bits = spreading = bitmap.from_digits(piece.translate(_LIVE_DIGITS))
@@ -157,14 +174,14 @@ def _spelled_out(piece: bytes) -> tuple[int, int]:
 _remembered = lru_cache(1 << 12)(_spelled_out)
 
 
-def _count(digits: bytes) -> int:
+def count_of(digits: bytes) -> int:
     count = int(digits) if len(digits) < 20 else numerals.integer(digits.decode())
     if count == 0:
         raise LifeError("a count cannot be zero")
     return count
 
 
-def _counted(population: int) -> int:
+def counted_cells(population: int) -> int:
     if population > MAX_CELLS:
         raise LifeError(f"there are more than {MAX_CELLS:,} live cells, which is the limit for RLE")
     return population
@@ -176,11 +193,11 @@ def write(cells: Cells) -> Iterator[str]:
     x = y = 0
     for left, row, bits in bitmap.stretches(cells):
         if row > y:
-            pending.append(_run(row - y, "$"))
+            pending.append(run_of(row - y, "$"))
             x, y = 0, row
         blank = (bits & -bits).bit_length() - 1
         letters = bitmap.digits(bits >> blank).replace("0", "b").replace("1", "o")
-        pending.append(_run(left + blank - x, "b"))
+        pending.append(run_of(left + blank - x, "b"))
         pending.append(re.sub("oo+|bb+", lambda run: f"{len(run[0])}{run[0][0]}", letters))
         x = left + bits.bit_length()
         if len(pending) > 1000:
@@ -190,7 +207,7 @@ def write(cells: Cells) -> Iterator[str]:
     yield "".join(line + "\n" for line in _wrapped([*pending, "!"]))
 
 
-def _run(count: int, letter: str) -> str:
+def run_of(count: int, letter: str) -> str:
     return letter * count if count < 2 else f"{count}{letter}"
 
 

@@ -54,4 +54,5 @@ class Board(NamedTuple):
             "width": self.world.width,
             "height": self.world.height,
             "bounds": self.cells.bounds and list(self.cells.bounds),
+            "states": self.rule.states,
         }

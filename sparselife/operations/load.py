@@ -35,7 +35,13 @@ def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
         warnings.append(Notice(f"the pattern's position is outside the {world}, so it was centred"))
     is_unchosen = world == DEFAULT_WORLD and not choices.world and pattern.world != world
     wrapping = Wrapping.WATCHED if is_unchosen else Wrapping.CHOSEN
-    return Result(Board(cells, world, rule, pattern.generation, pattern.notes, wrapping), warnings)
+    board = Board(cells, world, rule, pattern.generation, pattern.notes, wrapping)
+    if not cells.planes:
+        return Result(board, warnings)
+    from sparselife.operations.rule_change import with_rule
+
+    fitted = with_rule(board, rule)  # which the user may have put in place of the file's
+    return Result(fitted.value, [*warnings, *fitted.notices])
 
 
 def _world_for(pattern: PatternFile, chosen: World | None) -> World:

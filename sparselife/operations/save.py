@@ -20,6 +20,7 @@ from sparselife.storage import saving
 from sparselife.storage.saving import Target
 
 _ONLY_CELLS = ("cells", "lif")
+_HOLDS_STATES = ("rle", "mc")
 _GIF_TICK = 10  # milliseconds
 _GOLLY_REACH = Box(-(10**9), -(10**9), 10**9, 10**9)  # outside macrocell
 
@@ -34,6 +35,10 @@ def save(board: Board, target: Target, options: GifOptions, controls: Controls) 
     with controls.progress("kB written", 0) as show:
         saving.write(target, saving.within_limit(map(str.encode, text.value), show))
     return Result(None, text.notices)
+
+
+def holds_cells(board: Board, format: str) -> bool:
+    return format in (_HOLDS_STATES if board.cells.planes else saving.WRITERS)
 
 
 def _save_gif(
@@ -65,6 +70,9 @@ def _losses(board: Board, pattern: PatternFile, format: str) -> Iterator[Notice]
     lost += [f"the world ({board.world})"] if board.world not in (PLANE, DEFAULT_WORLD) else []
     if format in _ONLY_CELLS and lost:
         yield Notice(f"a .{format} file cannot hold {' or '.join(lost)}; .rle can")
+    if board.cells.planes and format not in _HOLDS_STATES:
+        cause = f"a .{format} file cannot hold states, so all its cells are in state 1"
+        yield Notice(cause, SaveAs(*_HOLDS_STATES))
     box = pattern.cells.bounds
     if format in ("rle", "lif") and box and not _GOLLY_REACH.covers(box):
         yield Notice(

@@ -18,6 +18,7 @@ from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy
+from sparselife.formats.facts import ReadOptions
 from sparselife.formats.reading import read_pattern
 from sparselife.render.sketch import thumbnail
 from sparselife.session.session import Session
@@ -109,7 +110,9 @@ class Shell:
         comments, self._comments = self._comments, ""
         if pastes.is_pattern(text):
             with sources.error_context("the paste"):
-                pattern = read_pattern(comments + text)
+                pattern = read_pattern(
+                    comments + text, ReadOptions(rule=self._session.state.choices.rule)
+                )
             found = sources.Found(pattern, pattern.notes.name or "the paste")
             for message in load_found(self._context, found):
                 self._console.emit(message)

@@ -11,12 +11,14 @@ from typing import NamedTuple
 from sparselife.errors import LifeError, PatternError
 from sparselife.errors.remedies import ListPatterns
 from sparselife.formats.decoding import read_bytes, read_text
+from sparselife.formats.facts import NO_OPTIONS, ReadOptions
 from sparselife.model.pattern_file import Notes, PatternFile
+from sparselife.model.rules.rule import LIFE
 from sparselife.storage import library
 from sparselife.support import paths
 from sparselife.support.text import nearest, quoted, strip_controls
 
-_RLE_TEXT = r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!"
+_RLE_TEXT = r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!|[0-9.A-Y]+!"
 
 
 class Found(NamedTuple):
@@ -27,21 +29,21 @@ class Found(NamedTuple):
     as_drawn: PatternFile | None = None  # if it is, and had been run on
 
 
-def find(source: str, beside: str | None = None, live: str | None = None) -> Found:
+def find(source: str, beside: str | None = None, options: ReadOptions = NO_OPTIONS) -> Found:
     """A file that is not in the working folder is looked for in `beside`."""
     if source == "-":
         if sys.stdin is None:
             raise LifeError("there is no standard input to read")
         with error_context("standard input"):
-            return Found(_read(read_bytes(sys.stdin.buffer), live), "standard input")
+            return Found(_read(read_bytes(sys.stdin.buffer), options), "standard input")
     if "\n" not in source and (path := find_file(source, beside, ".rle")):
-        return Found(read_file(path, live), strip_controls(os.path.basename(path)), path)
+        return Found(read_file(path, options), strip_controls(os.path.basename(path)), path)
     if entry := library.find(source):
         return Found(entry.pattern, entry.name)
-    return _in_archive(source, beside, live) or _spelled_out(source, live)
+    return _in_archive(source, beside, options) or _spelled_out(source, options)
 
 
-def _spelled_out(source: str, live: str | None) -> Found:
+def _spelled_out(source: str, options: ReadOptions) -> Found:
     from sparselife.formats import apgcode, rle
     from sparselife.formats.reading import read_pattern
     from sparselife.model import noise
@@ -55,13 +57,13 @@ def _spelled_out(source: str, live: str | None) -> Found:
         label = strip_controls(source)
         return Found(PatternFile(noise.soup(source[5:]), notes=Notes(label)), label)
     if code := apgcode.CODE.fullmatch(source):
-        return Found(apgcode.read(code), source[:40])
+        return Found(PatternFile(apgcode.read(code, options.rule or LIFE)), source[:40])
     if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):
-        return Found(read_pattern(source, live), "the pattern")
+        return Found(read_pattern(source, options), "the pattern")
     raise _not_found(source)
 
 
-def _in_archive(source: str, beside: str | None, live: str | None) -> Found | None:
+def _in_archive(source: str, beside: str | None, options: ReadOptions) -> Found | None:
     for slash in re.finditer(r"(?i)(?<=\.zip)[/\\]", source if "\n" not in source else ""):
         if path := find_file(source[: slash.start()], beside, ""):
             from sparselife.storage import archives
@@ -69,20 +71,20 @@ def _in_archive(source: str, beside: str | None, live: str | None) -> Found | No
             with error_context(path):
                 name, data = archives.read_member(path, source[slash.end() :] or None)
             with error_context(f"{path}/{name}"):
-                return Found(_read(data, live, False), strip_controls(os.path.basename(name)))
+                return Found(_read(data, options, False), strip_controls(os.path.basename(name)))
     return None
 
 
-def _read(data: bytes, live: str | None, may_be_archive: bool = True) -> PatternFile:
+def _read(data: bytes, options: ReadOptions, may_be_archive: bool = True) -> PatternFile:
     from sparselife.formats.reading import read_data
 
     if not (may_be_archive and data.startswith((b"PK\x03\x04", b"PK\x05\x06"))):
-        return read_data(data, live)
+        return read_data(data, options)
     from sparselife.storage import archives
 
     name, data = archives.read_member(io.BytesIO(data), None)
     with error_context(name):
-        return read_data(data, live)
+        return read_data(data, options)
 
 
 def find_file(name: str, beside: str | None, extension: str) -> str | None:
@@ -97,9 +99,9 @@ def find_file(name: str, beside: str | None, extension: str) -> str | None:
     return None
 
 
-def read_file(path: str, live: str | None = None) -> PatternFile:
+def read_file(path: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
     with error_context(path), open(path, "rb") as stream:
-        return _read(read_bytes(stream), live)
+        return _read(read_bytes(stream), options)
 
 
 def file_text(path: str) -> str:

@@ -5,6 +5,7 @@ from sparselife.commands.handlers.edits import world_named
 from sparselife.commands.handlers.loading import load_change
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.formats.facts import ReadOptions
 from sparselife.formats.reading import read_pattern
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
@@ -80,7 +81,7 @@ def _paste(view: Viewport, text: str) -> None:
             view.overlay.press(character)
         return
     with sources.error_context("the paste"):
-        pattern = read_pattern(text)
+        pattern = read_pattern(text, ReadOptions(rule=view.session.board.rule))
     view.overlay = None
     view.editor.take(Stamp(pattern.cells, pattern.notes.name or "the paste"))
     view.start_editing()

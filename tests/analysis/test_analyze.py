@@ -180,9 +180,9 @@ def test_long_gaps_in_an_apgcode():
     code = apgcode.code_of([dict.fromkeys(cells, 1)], False, LIFE)
     assert (
         len(code) <= len("xs3_1yz01zz2")
-        and apgcode.read(apgcode.CODE.fullmatch(code)).cells.population == 3
+        and apgcode.read(apgcode.CODE.fullmatch(code), LIFE).population == 3
     )
-    assert set(apgcode.read(apgcode.CODE.fullmatch("xs3_1yz01zz2")).cells) == cells
+    assert set(apgcode.read(apgcode.CODE.fullmatch("xs3_1yz01zz2"), LIFE)) == cells
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ def info(run):
 
 def test_info(info):
     assert info("load glider") == {
+        "states": 2,
         "generation": 0,
         "population": 5,
         "rule": "B3/S23",
@@ -33,7 +34,7 @@ def test_info(info):
         "height": 40,
         "bounds": [39, 19, 41, 21],
     }
-    assert list(info("size inf").values())[3:] == [None] * 4
+    assert list(info("size inf").values())[3:7] == [None] * 4
 
 
 def test_show_and_cells(run):

@@ -48,7 +48,14 @@ def test_every_engine_equals_the_tally(family, data):
 
 @pytest.mark.parametrize("row", SOUPS, ids=lambda row: row["rule"][:30])
 def test_gollys_results(run, row):
-    if row["family"] not in ("hensel", "map", "map-hex", "hex", "vonneumann"):
+    if row["family"] not in (
+        "hensel",
+        "map",
+        "map-hex",
+        "hex",
+        "vonneumann",
+        "generations",
+    ):
         pytest.skip("not yet")
     width, height = row["rule"].partition(":T")[2].split(",") if ":T" in row["rule"] else (0, 0)
     Path("a.rle").write_text(f"x = {width}, y = {height}, rule = {row['rule']}\n{row['rle']}\n")

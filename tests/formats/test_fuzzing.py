@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from sparselife.errors import LifeError
+from sparselife.formats.facts import ReadOptions
 from sparselife.storage.sources import read_file
 
 
@@ -73,5 +74,5 @@ def mutants(draw):
 def test_any_bytes_give_a_pattern_or_our_own_error(data, live):
     Path("a").write_bytes(data)
     with suppress(LifeError):
-        cells = read_file("a", live).cells
+        cells = read_file("a", ReadOptions(live)).cells
         assert (cells.bounds is None) == (cells.population == 0)

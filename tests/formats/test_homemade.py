@@ -14,6 +14,7 @@ from sparselife import Life
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import NameLiveMarks
 from sparselife.formats import decoding
+from sparselife.formats.facts import ReadOptions
 from sparselife.formats.reading import read_data
 
 FOLDER = DATA / "homemade"
@@ -39,7 +40,7 @@ def picture(format, mode, dead, live):
 
 
 def read(data, live=None):
-    return read_data(data.encode() if isinstance(data, str) else data, live)
+    return read_data(data.encode() if isinstance(data, str) else data, ReadOptions(live))
 
 
 def is_guess(pattern):

@@ -78,7 +78,8 @@ def test_quirks(cli, row):
         return
     wanted = {tuple(map(int, pair.split(","))) for pair in row["value"].split()}
     assert result.code == 0
-    assert result.cells == wanted if row["check"] == "at" else shape(result.cells) == shape(wanted)
+    cells = {cell[:2] for cell in result.cells}
+    assert cells == wanted if row["check"] == "at" else shape(cells) == shape(wanted)
     assert ("warning" in result.err) == ("warn" in row["what"] or row["file"] == "two.rle")
 
 

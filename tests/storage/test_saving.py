@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from helpers.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
+from helpers.rules import FAMILIES
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
@@ -43,7 +44,7 @@ def saved_and_loaded(board, name):
 
 
 @given(
-    boards(),
+    boards() | boards(rules=FAMILIES["generations"]),
     st.integers(0, 2**256),
     notes,
     st.sampled_from(["a.rle", "a.mc", "a.RLE.GZ", "a.mc.gz"]),

@@ -8,6 +8,7 @@ from sparselife.commands.table import (
     command,
     position,
 )
+from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
 from sparselife.operations import edit
@@ -38,8 +39,8 @@ def place(
 
     The top-left corner of its live cells goes to X Y; without them it is centred.
     """
-    pattern, transform = context.find(source, live).pattern, FLIPS.get(flip, IDENTITY)
-    transform = transform.then(ROTATIONS[int(rotate)])
+    pattern = context.find(source, ReadOptions(live, context.board.rule)).pattern
+    transform = FLIPS.get(flip, IDENTITY).then(ROTATIONS[int(rotate)])
     result = edit.place(context.board, pattern, cell, context.controls, phase, transform)
     yield from context.commit(Cause.DRAW, result)
     yield status_line(context.board)

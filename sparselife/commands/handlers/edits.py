@@ -4,13 +4,15 @@ import re
 from itertools import groupby
 
 from sparselife.commands import hints
-from sparselife.commands.context import Context, Messages, output, status, status_line
+from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import Edges, World
 from sparselife.operations import edit, fresh
+from sparselife.operations.rule_change import with_rule
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 from sparselife.storage.rule_files import find_rule
@@ -52,9 +54,10 @@ def set_world(session: Session, world: World) -> None:
     session.apply(Change(Cause.SETTING, board, choices._replace(world=world)))
 
 
-def set_rule(session: Session, rule: Rule) -> None:
-    board, choices = session.board._replace(rule=rule), session.state.choices
-    session.apply(Change(Cause.SETTING, board, choices._replace(rule=rule)))
+def set_rule(session: Session, rule: Rule) -> tuple[Notice, ...]:
+    result, choices = with_rule(session.board, rule), session.state.choices
+    session.apply(Change(Cause.SETTING, result.value, choices._replace(rule=rule)))
+    return result.notices
 
 
 def world_named(size: str, walls: bool, screen: tuple[int, int]) -> World:
@@ -82,7 +85,7 @@ def rule(context: Context, rule: Rule | None = None) -> Messages:
     if rule is None:
         yield output(str(context.board.rule))
     else:
-        set_rule(context.session, rule)
+        yield from warnings(set_rule(context.session, rule))
         yield status(f"the rule is now: {rule}")
 
 
@@ -140,17 +143,25 @@ def random(
     yield status(f"random board, seed {seed}: {cells}, {context.board.world}")
 
 
-@command("set", position(), examples=("set 10 5",))
-def set_cell(context: Context, cell: Cell) -> Messages:
-    """Bring one cell to life."""
-    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, is_alive=True))
+@command(
+    "set",
+    position(),
+    Argument("state", "STATE", numerals.count, optional=True),
+    examples=("set 10 5", "rule brians-brain; set 10 5 2"),
+)
+def set_cell(context: Context, cell: Cell, state: int = 1) -> Messages:
+    """Bring one cell to life.
+
+    STATE is for a rule that has more than two.
+    """
+    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, state))
     yield status_line(context.board)
 
 
 @command("unset", position(), examples=("unset 10 5",))
 def unset_cell(context: Context, cell: Cell) -> Messages:
     """Kill one cell."""
-    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, is_alive=False))
+    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, state=0))
     yield status_line(context.board)
 
 

@@ -13,7 +13,7 @@ from sparselife.commands.table import (
     command,
 )
 from sparselife.errors import LifeError
-from sparselife.operations.save import as_text, save
+from sparselife.operations.save import as_text, holds_cells, save
 from sparselife.render.picture import MOST_FRAMES, GifOptions
 from sparselife.storage import saving
 from sparselife.support import numerals
@@ -55,8 +55,6 @@ def save_board(context: Context, path: str, format: str | None = None, **options
         yield status("not saved")
         return
     result = save(board, target, GifOptions(**options), context.controls)
-    session.state = session.state.saved_to(
-        str(target.path), holds_cells=target.format in saving.WRITERS
-    )
+    session.state = session.state.saved_to(str(target.path), holds_cells(board, target.format))
     yield from context.warn(result)
     yield status(f"saved {name}")

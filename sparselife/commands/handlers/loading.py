@@ -9,6 +9,7 @@ from sparselife.commands.table import (
     command,
 )
 from sparselife.errors.notices import Notice
+from sparselife.formats.facts import ReadOptions
 from sparselife.model.world import DEFAULT_WORLD
 from sparselife.operations.load import Choices, load
 from sparselife.session.changes import Cause, Change
@@ -30,7 +31,8 @@ def load_source(context: Context, source: str, live: str | None = None) -> Messa
     input, RLE text, an apgcode (xq4_153), a soup (soup:demo17), or `last` for the last unsaved
     drawing.
     """
-    return load_found(context, context.find(source, live))
+    options = ReadOptions(live, context.session.state.choices.rule)
+    return load_found(context, context.find(source, options))
 
 
 def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, ...]]:

@@ -7,6 +7,7 @@ from sparselife.commands.context import Context, Messages, output, warnings
 from sparselife.commands.handlers.loading import SOURCE
 from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
+from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.operations.load import load
@@ -37,7 +38,7 @@ def analyze(
     board = context.board
     if source is not None:
         choices = context.session.state.choices._replace(world=PLANE)
-        loaded = load(context.find(source).pattern, choices)
+        loaded = load(context.find(source, ReadOptions(rule=choices.rule)).pattern, choices)
         board = loaded.value
         yield from warnings(loaded.notices)
     result = examine.analyze(board, limit, context.controls, context.session.state.origin)
@@ -83,7 +84,7 @@ def why(context: Context, cell: Cell) -> Messages:
     """Show a cell's neighbours, and which rule decides its fate."""
     from sparselife.analysis import explain
 
-    yield output(*wording.why(explain.explain(context.board, cell)))
+    yield output(*wording.why(explain.explain(context.board, cell), context.board.rule))
 
 
 @command(

@@ -31,9 +31,13 @@ def show(context: Context) -> Messages:
 
 @command("cells", examples=("cells",))
 def cells(context: Context) -> Messages:
-    """Print the live cells as `x y` lines."""
-    limits.check_listable(context.board.cells, "`cells`")
-    for chunk in life106.coordinate_lines(context.board.cells):
+    """Print the live cells as `x y` lines.
+
+    In a rule of more than two states, each line ends with the cell's.
+    """
+    board = context.board
+    limits.check_listable(board.cells, "`cells`")
+    for chunk in life106.coordinate_lines(board.cells, with_states=board.rule.states > 2):
         yield output(chunk.removesuffix("\n"))
 
 
@@ -53,6 +57,7 @@ def info(context: Context, json: bool = False) -> Messages:
         ("generation", f"{board.generation:,}"),
         ("population", f"{board.population:,}"),
         ("rule", str(board.rule)),
+        ("states", board.rule.states > 2 and board.rule.states),
         ("world", str(board.world)),
         ("bounds", extent),
         *(("" if i else "comments", text) for i, text in enumerate(board.notes.comments)),
