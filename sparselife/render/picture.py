@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife.engines.stepper import Stepper
@@ -11,8 +12,9 @@ from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerFrames, SaveAs, UseScale
 from sparselife.formats import limits
 from sparselife.model.board import Board
-from sparselife.model.cells import EMPTY, Cells, bitmap
+from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Box
+from sparselife.render import colours
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -39,12 +41,12 @@ class GifOptions(NamedTuple):
 def png(board: Board, scale: int | None) -> bytes:
     box = _cropped(board, board.cells.bounds)
     stream = io.BytesIO()
-    _drawn(board.cells, EMPTY, box, _checked_scale(board, box, scale, 1)).save(stream, "PNG")
+    _drawn(board, board.cells, box, _checked_scale(board, box, scale, 1)).save(stream, "PNG")
     return stream.getvalue()
 
 
 def gif(board: Board, options: GifOptions, stepper: Stepper, watch: Callable[[int], None]) -> bytes:
-    """Cells that were not there in the frame before have a colour of their own.
+    """In two states, cells that were not there in the frame before have a colour of their own.
 
     `watch` counts each frame twice: when it is stepped, and when it is drawn.
     """
@@ -66,8 +68,7 @@ def gif(board: Board, options: GifOptions, stepper: Stepper, watch: Callable[[in
 
     def frames() -> Iterator[Image]:
         for i, each in enumerate(boards):
-            newborn = each.cells - boards[i - 1].cells if i else EMPTY
-            yield _drawn(each.cells, newborn, box, scale)
+            yield _drawn(each, boards[max(0, i - 1)].cells, box, scale)
             watch(len(boards) + i)
 
     stream, images = io.BytesIO(), frames()
@@ -100,22 +101,44 @@ def _checked_scale(board: Board, box: Box, wanted: int | None, frames: int) -> i
     raise LifeError(cause, SaveAs("rle") if side >= _LONGEST_SIDE else FewerFrames())
 
 
-def _drawn(cells: Cells, newborn: Cells, box: Box, scale: int) -> Image:
-    from PIL import Image, ImageDraw
+def _in_two_states(cells: Cells, before: Cells, box: Box) -> tuple[Image, int]:
+    """A pixel a cell; and the grid's colour."""
+    from PIL import Image
 
     image = Image.new("P", (box.width, box.height), _PAPER)
     image.putpalette(_PALETTE)
     stride = bitmap.row_bytes(box.width)
-    for layer, colour in ((cells, _INK), (newborn, _NEWBORN)):
+    for layer, colour in ((cells, _INK), (cells - before, _NEWBORN)):
         rows = bitmap.pack(layer, box, stride)
         image.paste(colour, mask=Image.frombytes("1", image.size, rows, "raw", "1;R", stride))
+    return image, _GRID
+
+
+def _in_many_states(board: Board, box: Box) -> tuple[Image, int]:
+    from PIL import Image
+
+    palette = colours.colours_of(board.rule)
+    palette.append(colours.mixed(palette[0], 128, 0.25))
+    pixels = b"".join(bytemap.rows(board.cells, box))
+    image = Image.frombytes("P", (box.width, box.height), pixels)
+    image.putpalette(bytes(chain(*palette[:256])))
+    return image, board.rule.states % 256  # with no room in the palette, the background's
+
+
+def _drawn(board: Board, before: Cells, box: Box, scale: int) -> Image:
+    from PIL import Image, ImageDraw
+
+    is_plain = board.rule.states == 2
+    image, grid = (
+        _in_two_states(board.cells, before, box) if is_plain else _in_many_states(board, box)
+    )
     image = image.resize((box.width * scale, box.height * scale), Image.Resampling.NEAREST)
     if scale < 4:
         return image
     image = image.crop((0, 0, image.width + 1, image.height + 1))  # room for the last lines
     pen = ImageDraw.Draw(image)
     for x in range(0, image.width, scale):
-        pen.line((x, 0, x, image.height), _GRID)
+        pen.line((x, 0, x, image.height), grid)
     for y in range(0, image.height, scale):
-        pen.line((0, y, image.width, y), _GRID)
+        pen.line((0, y, image.width, y), grid)
     return image

@@ -31,6 +31,7 @@ class Mode(Flag):
     WATCH = auto()
     EDIT = auto()
     BOTH = WATCH | EDIT
+    EDIT_STATES = auto()  # only in a rule of more than two
 
 
 class Binding(NamedTuple):
@@ -176,6 +177,14 @@ def stamp_or_toggle(view: Viewport) -> None:
         view.editor.toggle()
 
 
+def _choose_ink(view: Viewport, state: int) -> None:
+    view.editor.choose_ink(state)
+
+
+def _next_ink(view: Viewport, change: int) -> None:
+    _choose_ink(view, (view.editor.ink - 1 + change) % (view.session.board.rule.states - 1) + 1)
+
+
 def _select(view: Viewport) -> None:
     editor = view.editor
     editor.anchor, editor.stamp = None if editor.anchor else editor.cursor, None
@@ -228,6 +237,9 @@ _WATCH, _EDIT, _BOTH = Mode.WATCH, Mode.EDIT, Mode.BOTH
 BINDINGS = (
     Binding("space p", "play or pause", _WATCH, {" ": _play_or_pause, "p": _play_or_pause}),
     Binding("space", "toggle, or stamp", _EDIT, {" ": stamp_or_toggle}),
+    Binding("1-9 [ ]", "the state to draw", Mode.EDIT_STATES,
+            {str(state): partial(_choose_ink, state=state) for state in range(1, 10)}
+            | {"[": partial(_next_ink, change=-1), "]": partial(_next_ink, change=1)}),
     Binding("enter", "play", _BOTH, {"enter": _enter}),
     Binding("n b", "step forward, back", _BOTH,
             {"n": partial(_nudge, generations=1), "b": partial(_nudge, generations=-1)}),
@@ -274,7 +286,9 @@ BINDINGS = (
 
 def bindings(view: Viewport) -> list[Binding]:
     mode = Mode.EDIT if view.is_editing else Mode.WATCH
-    return [binding for binding in BINDINGS if mode in binding.mode]
+    if view.is_editing and view.session.board.rule.states > 2:
+        mode |= Mode.EDIT_STATES
+    return [binding for binding in BINDINGS if mode & binding.mode]
 
 
 def press(view: Viewport, key: str) -> None:

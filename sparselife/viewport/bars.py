@@ -4,6 +4,7 @@ from sparselife.render.chart import sparkline
 from sparselife.support.text import brief
 from sparselife.viewport.canvas import Canvas, Style
 from sparselife.viewport.overlays import Menu, Page
+from sparselife.viewport.painting import paint_sample
 from sparselife.viewport.state import Note, Viewport
 
 
@@ -48,6 +49,10 @@ def draw_keys(canvas: Canvas, view: Viewport) -> None:
         (x, y), (middle_x, middle_y) = view.editor.cursor, view.session.board.world.middle
         place = f"{brief(x)} {brief(y)} (centre {x - middle_x:+} {y - middle_y:+})"
         column = canvas.write(0, row, place, Style.ACCENT) + 2
+        if (rule := view.session.board.rule).states > 2:
+            paint_sample(canvas, (column, row), ink := view.editor.ink)
+            name = f"{ink} {rule.state_names.get(ink, '')}".strip()[:20]
+            column = canvas.write(column + 3, row, name, Style.ACCENT) + 2
     hints = _hints(view).split("|")
     while hints[2:] and column + len("  ".join(hints)) >= canvas.columns:
         del hints[-3]  # the last two say how to get help and how to get out
@@ -70,7 +75,8 @@ def _hints(view: Viewport) -> str:
     if editor.selection:
         return "y copy|d cut|g move|bksp clear|t turn|? keys|esc drop"
     if view.is_editing:
-        return "space toggle|m stamp|enter play|v select|w why|s save|u undo|? keys|q quit"
+        states = "1-9 state|" * (view.session.board.rule.states > 2)
+        return f"{states}space toggle|m stamp|enter play|v select|w why|s save|u undo|? keys|q quit"
     play = "pause" if view.player.is_playing else "play"
     return f"space {play}|n/b step|+/- speed|z/x zoom|m menu|e edit|r restart|f fit|? keys|q quit"
 

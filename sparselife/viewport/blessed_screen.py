@@ -6,7 +6,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -15,8 +15,10 @@ from blessed._capabilities import TermcapResponse
 from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
+from sparselife.model.rules.rule import Colour
+from sparselife.render.colours import legible
 from sparselife.terminal import console, interrupts
-from sparselife.viewport.canvas import Canvas, Style
+from sparselife.viewport.canvas import Canvas, Style, ink_and_paper
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
@@ -47,6 +49,8 @@ _STYLES = {
     Style.YOUNG: ("cyan", ""),
     Style.TRAIL: ("dim cyan", "dim"),
 }
+# By a bit each for red, green and blue. Black or white might not show.
+_BASIC_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 
 
 class _NoQueryTerminal(blessed.Terminal):
@@ -78,6 +82,8 @@ class TerminalScreen:
         for style, (coloured, plain) in _STYLES.items():
             names = (coloured if console.wants_colour() else plain).split()
             self._styles[style] += "".join(str(getattr(term, name)) for name in names)
+        self.colours = term.number_of_colors if console.wants_colour() else 0
+        self._palette: Sequence[Colour] = ()
         self._decoder = codecs.getincrementaldecoder(sys.stdout.encoding or "utf-8")("replace")
         self._modes = ExitStack()
         self._canvas: Canvas | None = None
@@ -118,6 +124,8 @@ class TerminalScreen:
 
     def show(self, canvas: Canvas) -> None:
         """Only the rows that have changed are sent."""
+        if canvas.palette != self._palette:
+            self._palette, self._styles = canvas.palette, {s: self._styles[s] for s in Style}
         old = self._canvas
         is_same_size = old and (old.columns, old.rows) == (canvas.columns, canvas.rows)
         shown = dict(enumerate(self._shown if is_same_size else []))
@@ -135,8 +143,22 @@ class TerminalScreen:
             kept = text[:-1]  # writing in the very last corner scrolls some terminals
         else:
             kept = text.rstrip(" ") if style == Style.PLAIN else text
-        line = "".join(self._styles[style] + text for style, text in [*runs, (style, kept)])
+        runs.append((style, kept))
+        line = "".join(
+            (self._styles.get(each) or self._painted(each)) + text for each, text in runs
+        )
         return line + self._styles[Style.PLAIN] + self._term.clear_eol if kept != text else line
+
+    def _painted(self, style: int) -> str:
+        term, (ink, paper) = self._term, ink_and_paper(style)
+        colour, sequence = legible(self._palette[ink]), str(term.normal)
+        if self.colours >= 256:
+            sequence += term.color_rgb(*colour)
+            sequence += term.on_color_rgb(*legible(self._palette[paper])) if paper else ""
+        elif (basic := sum((part > 0.6 * max(colour)) << i for i, part in enumerate(colour))) < 7:
+            sequence += getattr(term, _BASIC_COLOURS[basic - 1])
+        self._styles[style] = sequence
+        return sequence
 
     def copy(self, text: str) -> None:
         self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")

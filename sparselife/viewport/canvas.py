@@ -1,10 +1,13 @@
 """A screenful of styled characters."""
 
 import re
+from array import array
+from collections.abc import Sequence
 from enum import IntEnum, auto
 
 from wcwidth import wcwidth
 
+from sparselife.model.rules.rule import Colour
 from sparselife.support.text import strip_controls
 
 
@@ -22,23 +25,36 @@ class Style(IntEnum):
 
 
 _SECOND_HALF = "\0"  # of a double-width character
-_RUN = re.compile(rb"(.)\1*", re.S)
+_RUN = re.compile(rb"(....)\1*", re.S)
+
+
+def painted(ink: int, paper: int = 0) -> int:
+    """A style in the colours of these states. A paper of 0 is the terminal's own."""
+    return ink << 8 | paper << 16
+
+
+def ink_and_paper(style: int) -> tuple[int, int]:
+    return style >> 8 & 255, style >> 16
 
 
 class Canvas:
     """Whatever is drawn beyond its edges is left out."""
 
-    def __init__(self, columns: int, rows: int, unicode: bool) -> None:
-        self.columns, self.rows, self.unicode = columns, rows, unicode
+    def __init__(self, columns: int, rows: int, unicode: bool, colours: int) -> None:
+        self.columns, self.rows, self.unicode, self.colours = columns, rows, unicode, colours
         self._characters = [[" "] * columns for _ in range(rows)]
-        self._styles = [bytearray([Style.PLAIN]) * columns for _ in range(rows)]
+        self._styles = [array("I", [Style.PLAIN]) * columns for _ in range(rows)]
+        self.palette: Sequence[Colour] = ()  # by state
 
-    def put(self, column: int, row: int, glyphs: str, style: Style = Style.PLAIN) -> None:
+    def put(self, column: int, row: int, glyphs: str, style: int = Style.PLAIN) -> None:
         """Characters that are each one column wide."""
+        self.put_each(column, row, glyphs, array("I", [style]) * len(glyphs))
+
+    def put_each(self, column: int, row: int, glyphs: str, styles: "array[int]") -> None:
         start, end = max(column, 0), min(column + len(glyphs), self.columns)
         if 0 <= row < self.rows and start < end:
             self._characters[row][start:end] = glyphs[start - column : end - column]
-            self._styles[row][start:end] = bytes([style]) * (end - start)
+            self._styles[row][start:end] = styles[start - column : end - column]
 
     def write(self, column: int, row: int, text: str, style: Style = Style.PLAIN) -> int:
         """Any text at all. Returns the column after it."""
@@ -65,11 +81,9 @@ class Canvas:
 
     def runs(self, row: int) -> list[tuple[int, str]]:
         """A row as stretches of one style."""
-        text = "".join(self._characters[row])
-        return [
-            (run[0][0], text[run.start() : run.end()].replace(_SECOND_HALF, ""))
-            for run in _RUN.finditer(self._styles[row])
-        ]
+        text, styles = "".join(self._characters[row]), self._styles[row]
+        spans = ((run.start() // 4, run.end() // 4) for run in _RUN.finditer(styles.tobytes()))
+        return [(styles[start], text[start:end].replace(_SECOND_HALF, "")) for start, end in spans]
 
     def lines(self) -> list[str]:
         return ["".join(row).replace(_SECOND_HALF, "").rstrip() for row in self._characters]

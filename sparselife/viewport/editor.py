@@ -27,6 +27,7 @@ class Editor:
         self.anchor: Cell | None = None  # the selection's other corner
         self.stamp: Stamp | None = None
         self.clipboard: Stamp | None = None
+        self._ink = 1
 
     def move_to(self, cell: Cell) -> None:
         """As near to the cell as the world allows."""
@@ -37,20 +38,29 @@ class Editor:
         cell = self.cursor[0] + dx, self.cursor[1] + dy
         self.move_to(cell if self.anchor else self._session.board.world.wrap(cell) or cell)
 
-    def paint(self, cells: Iterable[Cell], alive: bool, gesture: object = None) -> None:
+    @property
+    def ink(self) -> int:
+        """The state that is drawn. The rule may have changed since it was chosen."""
+        return self._ink if self._ink < self._session.board.rule.states else 1
+
+    def choose_ink(self, state: int) -> None:
+        edit.check_state(state, self._session.board.rule)
+        self._ink = state
+
+    def paint(self, cells: Iterable[Cell], state: int, gesture: object = None) -> None:
         board = self._session.board
-        stroke = board.world.clipped(Cells.of(cells))
-        if stroke:
-            self._draw(board.cells | stroke if alive else board.cells - stroke, gesture)
+        if stroke := board.world.clipped(Cells.of(cells)):
+            self._draw(edit.painted(board, stroke, state).cells, gesture)
 
     def _draw(self, cells: Cells, gesture: object = None) -> None:
         self._session.apply(Change(Cause.DRAW, self._session.board._replace(cells=cells)), gesture)
 
-    def toggle(self, gesture: object = None) -> bool:
-        """Returns whether the cursor's cell is now alive."""
-        alive = self.cursor not in self._session.board.cells
-        self.paint([self.cursor], alive, gesture)
-        return alive
+    def toggle(self, gesture: object = None) -> int:
+        """Returns the cell's new state."""
+        there = self._session.board.cells.cropped(Box(*self.cursor, *self.cursor)).states()
+        state = 0 if there.get(self.cursor) == self.ink else self.ink
+        self.paint([self.cursor], state, gesture)
+        return state
 
     def drop(self) -> bool:
         """Let go of the stamp or the selection, and say whether there was one."""

@@ -33,6 +33,7 @@ Event = Key | Mouse | Paste
 
 class Screen(Protocol):
     unicode: bool
+    colours: int  # how many it can show
 
     def size(self) -> tuple[int, int]:
         """Columns and rows."""

@@ -13,7 +13,7 @@ _EDGE_NOTE = "it crossed the edge of the default torus; i goes on without edges 
 
 
 def draw(view: Viewport) -> Canvas:
-    canvas, overlay = Canvas(*view.size, view.screen.unicode), view.overlay
+    canvas, overlay = Canvas(*view.size, view.screen.unicode, view.screen.colours), view.overlay
     view.aim()
     if isinstance(overlay, Menu):
         panels.draw_menu(canvas, view, overlay)

@@ -6,6 +6,7 @@ from sparselife.render.camera import Camera, Spot
 from sparselife.viewport import actions
 from sparselife.viewport.canvas import Canvas, Style
 from sparselife.viewport.overlays import CommandLine, Item, Menu, Page
+from sparselife.viewport.painting import paint
 from sparselife.viewport.preview import Preview
 from sparselife.viewport.state import Viewport
 
@@ -52,6 +53,9 @@ def _draw_preview(canvas: Canvas, view: Viewport, item: Item, preview: Preview) 
     top = _LIST_TOP + 4
     if preview.stage and view.camera.rows > top:
         camera = Camera(width, view.camera.rows - top).fitted(preview.stage)
+        if preview.board.rule.states > 2:
+            paint(canvas, camera, preview.board.cells, preview.board.rule, (left, top))
+            return
         for row, line in enumerate(camera.lines(preview.board.cells, canvas.unicode), top):
             canvas.put(left, row, line)
 

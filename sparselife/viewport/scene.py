@@ -9,6 +9,7 @@ from sparselife.model.world import World
 from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.glyphs import slot_codes
 from sparselife.viewport.canvas import Canvas, Style
+from sparselife.viewport.painting import paint
 from sparselife.viewport.state import Viewport
 from sparselife.viewport.themes import Theme
 
@@ -37,9 +38,11 @@ def draw_scene(canvas: Canvas, view: Viewport) -> None:
         _fill(canvas, camera, editor.selection, _SELECTED[plain], Style.ACCENT)
 
     lifted = editor.stamp.lifted if editor.stamp else EMPTY
-    _draw_dots(
-        canvas, camera, camera.dots(board.cells - lifted if lifted else board.cells), Style.PLAIN
-    )
+    cells = board.cells - lifted if lifted else board.cells
+    if board.rule.states > 2:
+        paint(canvas, camera, cells, board.rule)
+    else:
+        _draw_dots(canvas, camera, camera.dots(cells), Style.PLAIN)
     if view.theme is Theme.AGE:
         for dots, style in ((memory.young, Style.YOUNG), (memory.newborn, Style.NEWBORN)):
             for column, row, codes in _lit_runs(camera, dots):

@@ -37,7 +37,7 @@ class Drag(NamedTuple):
     start: Spot
     camera: Camera  # as it was then
     stroke: object  # makes all that it draws one undo
-    ink: bool | None = None  # what a stroke makes of the cells that it passes
+    ink: int | None = None  # the state that a stroke gives the cells that it passes
     has_moved: bool = False
 
 

@@ -36,7 +36,7 @@ class CellAges:
             self.trail = zoom.dots(self.trail, further, nearby) if further > 0 else EMPTY
             self._lasting = []
         self._board, self._scale = board, camera.scale
-        dots = zoom.dots(board.cells, camera.scale, nearby)
+        dots = zoom.dots(board.cells.occupied, camera.scale, nearby)
         if theme is Theme.TRAILS:
             self.trail = (dots | self.trail).cropped(nearby)
         else:

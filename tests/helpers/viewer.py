@@ -14,6 +14,7 @@ from sparselife.viewport.state import Viewport
 class FakeScreen:
     def __init__(self, size, unicode):
         self.dimensions, self.unicode = size, unicode
+        self.colours = 256
         self.waiting, self.clipboard = [], None
 
     def size(self):

@@ -27,6 +27,22 @@ just-friends | B2-a/S12 | Two parents give birth only if they do not touch
 leaplife | B2n3/S23-q | Has a small ship that moves as a knight does
 snowflakes | B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e | Snowflakes that ships can push and pull
 hexlife | B2/S34H | On a grid of hexagons; rich in oscillators
+# Generations, where cells take a while to die
+brians-brain | /2/3 | Cells fire once and then rest; ships pour out of any soup
+star-wars | 345/2/4 | Fleets of fast ships, among the forts that they build
+frogs | 12/34/3 | Small diagonal ships that seem to hop
+sticks | 3456/2/6 | Leaves straight lines behind its sparks
+transers | 345/26/5 | Like Star Wars, with ships that lay tracks
+banners | 2367/3457/5 | Waving bands that spread over everything
+bloomerang | 234/34678/24 | Slow curved fronts with long fading tails
+burst | 0235678/3468/9 | Bursts that spread from a crust of still cells
+caterpillars | 124567/378/4 | Ships and puffers that crawl
+cooties | 23/2/8 | Small things that swarm in all directions
+fireworks | 2/13/21 | Rings of sparks, which fade slowly
+lava | 12345/45678/8 | Flows outwards and cools behind its front
+lines | 012345/458/3 | A dense soup sorts itself into lines
+nova | 45678/2478/25 | Bright fronts that flare and fade
+xtasy | 1456/2356/16 | Dense, flickering waves
 """
 _ALIASES = dict.fromkeys(("conway", "conwayslife", "conwaysgameoflife"), "life")
 

@@ -1,0 +1,33 @@
+"""The colours of a rule's states: its own, or else as Golly would choose them."""
+
+from functools import lru_cache
+
+from sparselife.model.rules.gradients import gradient
+from sparselife.model.rules.rule import Colour, Rule
+
+_BACKGROUND, _RED, _YELLOW = (48, 48, 48), (255, 0, 0), (255, 255, 0)
+_DARKEST, _LIGHTEST = 70, 215  # brightness that shows on a black terminal, and on a white one
+
+
+def colours_of(rule: Rule) -> list[Colour]:
+    """By state."""
+    usual = {0: _BACKGROUND} | gradient(_RED, _YELLOW, rule.states)
+    return list((usual | rule.colours).values())
+
+
+def brightness(colour: Colour) -> float:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def mixed(colour: Colour, grey: int, share: float) -> Colour:
+    red, green, blue = (round(part + (grey - part) * share) for part in colour)
+    return red, green, blue
+
+
+@lru_cache(1024)
+def legible(colour: Colour) -> Colour:
+    """On any background, since we do not know a terminal's."""
+    level = brightness(colour)
+    if level < _DARKEST:
+        return mixed(colour, 255, (_DARKEST - level) / (255 - level))
+    return mixed(colour, 0, 1 - _LIGHTEST / level) if level > _LIGHTEST else colour
