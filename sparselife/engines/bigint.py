@@ -25,7 +25,8 @@ class BigInt(Framed):
         stride = bitmap.row_bytes(box.width + 2 * ghosts)
         self._row = 8 * stride
         self._size = stride * box.height
-        self._band_size = stride * max(_BAND_BYTES // stride, 16 * ghosts)
+        band = _BAND_BYTES >> 4 if rule.is_looked_up else _BAND_BYTES  # a tree has many more wires
+        self._band_size = stride * max(band // stride, 16 * ghosts)
         self._corner = ghosts * self._row + ghosts
         self._planes = [
             int.from_bytes(bitmap.pack(plane, box, stride), "little") << self._corner
@@ -46,7 +47,7 @@ class BigInt(Framed):
     def _run(self, limit: int) -> int:
         rule, stepped = self.setting.rule, []
         generations = min(limit, self._depth // rule.range)
-        is_long = len(self._live_masks) > 1 or rule.range > 1
+        is_long = len(self._live_masks) > 1 or rule.range > 1 or rule.is_looked_up
         with self.cancellation.allowed() if is_long else nullcontext():
             bands = (self._bands(self._with_ghosts(plane)) for plane in self._planes)
             for mask, *planes in zip(self._live_masks, *bands, strict=True):

@@ -37,6 +37,14 @@ def _plain_edges(rule: Rule, world: World) -> bool:
     return world.is_plain
 
 
+def _whole_rules(rule: Rule, world: World) -> bool:
+    return world.is_plain and rule.is_whole
+
+
+def _plain_gates(rule: Rule, world: World) -> bool:
+    return world.is_plain and not rule.is_looked_up
+
+
 def _two_states(rule: Rule, world: World) -> bool:
     return world.is_plain and rule.states == 2
 
@@ -90,13 +98,13 @@ TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer",
 BIGINT = EngineSpec("bigint", "the board as one integer",
                     _plain_edges, costs.bigint, _bigint)
 DENSE = EngineSpec("dense", "native vectors over the whole board",
-                   _plain_edges, costs.dense, _dense, _KERNELS + "dense")
+                   _plain_gates, costs.dense, _dense, _KERNELS + "dense")
 TILES = EngineSpec("tiles", "native vectors, only where cells change",
                    _two_states, costs.tiles, _tiles, _KERNELS + "tiles")
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
                       _plain_edges, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",
-                             _plain_edges, costs.native_hashlife, _native_hashlife,
+                             _whole_rules, costs.native_hashlife, _native_hashlife,
                              _KERNELS + "hashlife")
 # fmt: on
 

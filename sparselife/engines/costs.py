@@ -74,6 +74,8 @@ def dense(cells: Cells, setting: Setting) -> Cost | None:
 
 def _effort(rule: Rule) -> float:
     """The gates of its circuit, over Life's."""
+    if rule.is_looked_up:
+        return 8 * rule.states
     return 1 if isinstance(rule, LifeLike) else 1.2 + 0.3 * rule.plane_count
 
 

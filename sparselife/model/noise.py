@@ -10,7 +10,7 @@ _PRECISION = 16  # bits of the density
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
-def noise(box: Box, density: float, seed: int) -> Cells:
+def noise(box: Box, density: float, seed: int | str) -> Cells:
     """Each cell of the box alive with this chance."""
     import hashlib
 
@@ -27,6 +27,14 @@ def noise(box: Box, density: float, seed: int) -> Cells:
             fair = int.from_bytes(stream, "little")
             bits = bits | fair if is_one else bits & fair
     return bitmap.unpack(bits.to_bytes(size, "little"), stride, box)
+
+
+def in_random_states(cells: Cells, box: Box, states: int, seed: int) -> Cells:
+    from sparselife.model.cells.states import from_state_up, layered
+
+    bits = range((states - 2).bit_length())
+    *low, top = (cells & noise(box, 0.5, f"{seed} plane {bit}") for bit in bits)
+    return layered(cells, [*low, top - from_state_up(layered(cells, [*low, top]), states)])
 
 
 def soup(text: str) -> Cells:

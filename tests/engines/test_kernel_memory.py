@@ -14,8 +14,9 @@ from sparselife.engines import dense, tiles
 from sparselife.engines.base import Setting
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.hashlife import native_store
-from sparselife.engines.hashlife.leaps import HashLife
-from sparselife.engines.tally import next_generation
+from sparselife.engines.hashlife.leaps import HashLife, hashlife_engine
+from sparselife.engines.tallies import next_states
+from sparselife.formats.rules import sections
 from sparselife.model import noise
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -61,14 +62,14 @@ class ExactStore(native_store.NativeStore):
 
 
 def follow(engine, cells, generations, records=False):
-    live, made = set(cells), 0
+    live, made = cells.states(), 0
     engine.load(cells)
     while made < generations:
         limit = generations - made
         made += len(engine.record(limit)) if records else engine.advance(limit)
     for _ in range(generations):
-        live = next_generation(live, engine.setting.rule, engine.setting.world)
-    assert set(engine.cells()) == live and engine.population() == len(live)
+        live = next_states(live, engine.setting.rule, engine.setting.world)
+    assert engine.cells().states() == live and engine.population() == len(live)
 
 
 def run_dense():
@@ -91,7 +92,30 @@ def run_hashlife():
         follow(HashLife(Setting(LIFE, PLANE), ExactStore), cells, generations)
 
 
-@pytest.mark.parametrize("run", [run_dense, run_tiles, run_hashlife])
+def in_every_state(rule, box):
+    return noise.in_random_states(noise.noise(box, 0.5, 1), box, rule.states, 1)
+
+
+def run_dense_in_states():
+    for rule in map(notations.parse, ["345/2/6", "WireWorld"]):
+        for world in (World(64, 3), World(257, 1, Edges.WALLS)):
+            follow(dense.Dense(Setting(rule, world)), in_every_state(rule, world.box), 2)
+
+
+def run_hashlife_in_states():
+    many = sections.read(
+        "@TABLE\nn_states:99\nneighborhood:Moore\nsymmetries:permute\n0,98,0,0,0,0,0,0,0,98", "Many"
+    )
+    for rule in (notations.parse("345/2/6"), notations.parse("LifeHistory"), many):
+        cells = in_every_state(rule, Box.at(0, 0, 9, 9)) | Cells.in_states(
+            {(-2, -2): rule.states - 1}
+        )
+        follow(hashlife_engine(Setting(rule, PLANE), ExactStore), cells, 5)
+
+
+@pytest.mark.parametrize(
+    "run", [run_dense, run_tiles, run_hashlife, run_dense_in_states, run_hashlife_in_states]
+)
 def test_an_engines_kernel(run):
     run()
 

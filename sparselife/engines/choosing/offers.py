@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import EngineSpec
 from sparselife.engines.compiler import loader
-from sparselife.engines.costs import Cost
+from sparselife.engines.costs import Cost, tiles_fit
 from sparselife.model.cells import Cells, block, tree
 
 
@@ -40,7 +40,9 @@ def survey(specs: Iterable[EngineSpec], cells: Cells, setting: Setting) -> Surve
     offers = tuple(filter(None, (offer_of(spec, cells, setting) for spec in specs)))
     is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
     # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
-    if all(offer.leaps for offer in offers) and is_crowded and not _is_repetitive(cells):
+    # (But in many states, HashLife stands in for the tiles too.)
+    is_chaos = is_crowded and not (cells.planes and tiles_fit(cells, setting.memory))
+    if all(offer.leaps for offer in offers) and is_chaos and not _is_repetitive(cells):
         offers = ()
     # A torus is stepped as many copies, which share no squares, so a few blocks are much work.
     return Survey(offers, is_crowded, cells.block_count > (4 if setting.world.sides else 1000))

@@ -4,12 +4,12 @@ This is the only description of a rule besides the tally's, for Python's integer
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from sparselife.engines.circuits import counting, decay
 from sparselife.engines.circuits.gates import Bits, Gates, View, add
-from sparselife.model.rules.rule import Rule, SquareRule
+from sparselife.model.rules.rule import LifeLike, Rule, SquareRule
 
 Circuit = Callable[[Sequence[View]], Sequence[Bits]]
 Move = Callable[[Bits, int, int], Bits]  # gives each cell the bit of the one at this offset
@@ -26,13 +26,25 @@ def gates_for(table: int) -> Gates:
 
 @lru_cache(64)
 def circuit(rule: Rule) -> Circuit:
-    assert isinstance(rule, SquareRule)
+    if not isinstance(rule, SquareRule):
+        return _other_circuit(rule)
     lives = gates_for(rule.table)
     if rule.states == 2:
         return lambda planes: (lives(planes[0]),)
     return lambda planes: decay.following(
         [plane.cell(0, 0) for plane in planes], lives(planes[0]), rule.states
     )
+
+
+def _other_circuit(rule: Rule) -> Circuit:
+    from sparselife.engines.circuits import for_tables
+    from sparselife.model.rules.built_in import WireWorld
+    from sparselife.model.rules.trees import TreeRule
+
+    if isinstance(rule, WireWorld):
+        return partial(for_tables.wireworld, gates_for(LifeLike({1, 2}, ()).table))
+    assert isinstance(rule, TreeRule)
+    return partial(for_tables.down_tree, rule.tree)
 
 
 class Moved(NamedTuple):

@@ -15,6 +15,8 @@ def given_by(rule: Rule) -> dict[str, Any]:
         return tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
 
     def next_square(rows: Bits) -> Bits:
+        if rule.is_looked_up:
+            return rows
         return step_patches(rule, rows, _along_lanes, rows.vector_of(corner_rows(side, 32)))
 
     return {
@@ -22,6 +24,7 @@ def given_by(rule: Rule) -> dict[str, Any]:
         "next_square": next_square,
         "planes": rule.plane_count,
         "patch_side": side,
+        "is_looked_up": int(rule.is_looked_up),
     }
 
 

@@ -26,7 +26,7 @@ def step_patches(rule: Rule, bits: Bits, move: Move, corners: Bits) -> Bits:
         return move(bits, side * dx, side * dy)
 
     planes = circuit(rule)([Moved(move(bits, x, y) & corners, by_patches) for x, y in places])
-    placed = (move(plane, -x, -y) for plane, (x, y) in zip(planes, places, strict=True))
+    placed = (move(plane & corners, -x, -y) for plane, (x, y) in zip(planes, places, strict=True))
     return reduce(operator.or_, placed)
 
 

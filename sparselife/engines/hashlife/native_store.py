@@ -7,9 +7,11 @@ from sparselife.engines.base import Setting
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.hashlife.leaps import Store, StoreFull
 from sparselife.engines.kernels import hashlife as kernel
+from sparselife.engines.kernels import lookup
 from sparselife.errors import EngineUnavailable
 from sparselife.model.cells import block
 from sparselife.model.cells.tree import Node, Square
+from sparselife.model.rules.trees import Tree, TreeRule
 
 _BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries
 _MOST_SQUARES = 1 << 29  # the table's index comes from a 30-bit tag
@@ -27,6 +29,8 @@ class NativeStore(Store):
         self._nodes = memory.zeroed(kernel.Node, 1)
         self._table = memory.zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
+        if isinstance(setting.rule, TreeRule):
+            self._squares.lookup = _lookup_for(setting.rule.tree)
 
     def _make_room(self, more: int) -> None:
         """The kernel never checks for room: that is done here, before each call."""
@@ -96,3 +100,14 @@ class NativeStore(Store):
         self._squares.allowance = allowance
         future: int = self._kernel.future(self._squares, handle, level, leap)
         return None if future == kernel.UNFINISHED else future
+
+
+def _lookup_for(tree: Tree) -> lookup.Lookup:
+    states, depth, layer = tree.states, len(tree.cells), {tree.root}
+    entries = memory.zeroed(ctypes.c_uint32, states * len(tree.nodes))
+    for scale in [states] * (depth - 1) + [1]:  # the last level has states, and not nodes
+        for node in layer:
+            entries[node * states : (node + 1) * states] = [scale * n for n in tree.nodes[node]]
+        layer = {entry for node in layer for entry in tree.nodes[node]}
+    offsets = tuple(dx + lookup.STRIDE * dy for dx, dy in tree.cells)
+    return lookup.Lookup(entries, tree.root * states, depth, offsets)

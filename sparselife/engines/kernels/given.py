@@ -11,3 +11,4 @@ next_square: Any = Given("next_square")
 
 PLANES: Any = Given("planes")
 PATCH_SIDE: Any = Given("patch_side")  # see `circuits/patches.py`
+IS_LOOKED_UP: Any = Given("is_looked_up")  # then there is no `next_state` and no `next_square`

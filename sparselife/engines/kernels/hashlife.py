@@ -17,7 +17,8 @@ from sparselife.engines.compiler.language import (
     store,
     vector,
 )
-from sparselife.engines.kernels.given import PATCH_SIDE, next_square
+from sparselife.engines.kernels.given import IS_LOOKED_UP, PATCH_SIDE, next_square
+from sparselife.engines.kernels.lookup import Lookup, Rows, looked_up
 
 BLOCK_LEVEL = 5
 UNFINISHED = -1
@@ -25,7 +26,6 @@ SCRAMBLE = 0x2545F4914F6CDD1D
 INDEX, IS_LEAF = (1 << 32) - 1, 1 << 30  # a table entry is a tag above an index
 
 Leaf: Any = vector(c_uint16, 16)
-Rows: Any = vector(c_uint32, 32)
 Entries: Any = POINTER(c_uint64)
 RowArray: Any = POINTER(c_uint32)
 
@@ -50,6 +50,7 @@ class Squares(Structure):
         ("table", Entries),
         ("table_mask", c_int64),
         ("allowance", c_int64),  # futures left to work out in this slice
+        ("lookup", Lookup),
     )
 
 
@@ -71,7 +72,7 @@ def _work_out(squares: Squares, node: Node, level: int, leap: int) -> int:
     if squares.allowance <= 0:
         return UNFINISHED
     if level == BLOCK_LEVEL:
-        result = _middle(squares, _stepped(_rows(squares, node), 1 << leap))
+        result = _middle(squares, _stepped(squares, _rows(squares, node), 1 << leap))
     else:
         result = _in_two_stages(squares, node, level - 1, leap)
     if result != UNFINISHED:
@@ -141,8 +142,10 @@ def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
     )
 
 
-def _stepped(rows: Rows, depth: int) -> Rows:
+def _stepped(squares: Squares, rows: Rows, depth: int) -> Rows:
     """The outermost cells come out wrong, one ring more each generation: so many bits in all."""
+    if IS_LOOKED_UP:
+        return looked_up(squares.lookup, rows, depth >> (PATCH_SIDE >> 1))
     for _ in range(0, depth, PATCH_SIDE):
         rows = next_square(rows)
     return rows

@@ -20,6 +20,10 @@ class Rule(ABC):
     """Immutable. A cell's tally is the sum of its neighbours' weights, each times its signal."""
 
     range = 1  # how far away a neighbour can be
+    is_table = False  # rather than a rule of births and survivals
+    is_looked_up = False  # cell by cell: it has no circuit of plain gates
+    is_whole = True  # or else its tree grows as it is used, which native code cannot wait for
+    source = ""  # the text of its `.rule` file
 
     def __init__(self, name: str, states: int = 2) -> None:
         self.name, self.states = name, states
@@ -87,6 +91,10 @@ class SquareRule(Rule):
         from sparselife.model.rules.tables import symmetries_of
 
         return symmetries_of(self.table)
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} {self.table:x}"  # the name may be that of a file
 
 
 class LifeLike(SquareRule):
