@@ -21,6 +21,7 @@ from sparselife.formats import decoding
 from sparselife.formats.facts import ReadOptions
 from sparselife.session.session import Session
 from sparselife.storage import sources
+from sparselife.support import paths
 from sparselife.support.text import quoted
 from sparselife.terminal.console import Console, is_terminal
 from sparselife.terminal.interrupts import Terminated, listening, raise_on_termination
@@ -149,7 +150,7 @@ def _run_piped(context: Context) -> None:
 def _piped_lines() -> Iterator[str]:
     if sys.stdin is None:
         return
-    with sources.error_context("standard input"):
+    with paths.error_context("standard input"):
         yield from decoding.text_lines(sys.stdin.buffer)
 
 

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from math import lcm, prod
 from typing import NamedTuple
 
+from sparselife.analysis.guesses import is_like_life
 from sparselife.analysis.objects.ash import Ash
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.engines.stepper import Stepper
 from sparselife.model.board import Board
 
 _MOST_CELLS_TO_SORT = 5000  # into ash, in a finite world; there a cycle is much sooner shown
+_MOST_TO_FOLLOW_IN_PYTHON = 200_000  # cells times generations
 _TRIES_AT_ASH = 8  # after a cycle is shown: a ship may be passing something
 
 
 class Settled(NamedTuple):
-    ash: Ash | None  # None if the edges are part of what keeps the cells going
+    ash: Ash | None  # None if the edges help to keep the cells going, or they are too many
     age: int  # by which it had settled
     span: int  # a multiple of the population's period
     lap: int | None = None  # generations after which every cell is back, if that was the proof
@@ -25,17 +27,19 @@ class Unproved(NamedTuple):
 
 
 def prove_settled(history: PopulationHistory, span: int, limit: int) -> Settled | Unproved:
-    """Every object repeats and none will meet; or else the whole of a bounded world comes round."""
+    """Every object repeats and none will meet; or else the whole world comes round."""
     world, age = history.setting.world, history.age
     is_crowded = bool(world.box) and history.populations[-1] > _MOST_CELLS_TO_SORT
+    is_plain = is_like_life(history.setting.rule)
+    is_crowded |= not is_plain and history.populations[-1] * span > _MOST_TO_FOLLOW_IN_PYTHON
     ash = None if is_crowded else Ash.of(history, span)
     if ash and ash.is_final():
         return Settled(ash, age, span)
-    lap = _lap(history, span, limit) if world.sides else None
+    lap = _lap(history, span, limit) if world.sides or not (ash or is_plain) else None
     if lap is None:
         return Unproved(is_span_wrong=ash is None)
     age = history.age
-    tries = 1 if is_crowded else _TRIES_AT_ASH if lap > span else 0
+    tries = int(is_plain) if is_crowded else _TRIES_AT_ASH if lap > span else 0
     for _ in range(0 if ash else tries):
         if ash := Ash.of(history, span):
             break

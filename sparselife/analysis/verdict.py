@@ -26,9 +26,9 @@ def verdict(board: Board, cell: Cell) -> Verdict:
         rule.signal(around.get((dx, dy), 0)) * weight for dx, dy, weight in rule.neighbourhood
     )
     counting = {(dx, dy) for dx, dy, _ in rule.neighbourhood} | {(0, 0)}
-    assert isinstance(rule, SquareRule)
-    counting = {*tables.neighbours_in(rule.table), (0, 0)}
-    sentence = _dying(rule, state) if state > 1 else _on_the_square(rule, state, tally)
+    if isinstance(rule, SquareRule):
+        counting = {*tables.neighbours_in(rule.table), (0, 0)}
+    sentence = _sentence(rule, state, tally)
     steps = range(-min(rule.range, _MOST_DRAWN), min(rule.range, _MOST_DRAWN) + 1)
     square = [[around.get((x, y), 0) if (x, y) in counting else None for x in steps] for y in steps]
     return Verdict(square, state, sentence)
@@ -44,6 +44,24 @@ def _around(board: Board, cell: Cell) -> dict[Cell, int]:
     for corner in corners if world.sides else [cell]:
         states |= board.cells.cropped(Box(*corner, *corner).grown(reach)).states()
     return {offset: states[at] for offset, at in places.items() if at in states}
+
+
+def _sentence(rule: Rule, state: int, tally: int) -> str:
+    if rule.is_table:
+        return _by_table(rule, state, rule.next_state(state, tally))
+    if state > 1:
+        return _dying(rule, state)
+    assert isinstance(rule, SquareRule)
+    return _on_the_square(rule, state, tally)
+
+
+def _by_table(rule: Rule, state: int, following: int) -> str:
+    now, then = (
+        f"state {n} ({rule.state_names[n]})" if n in rule.state_names else f"state {n}"
+        for n in (state, following)
+    )
+    fate = "stays so" if following == state else f"goes to {then}"
+    return f"in {now}, and with these neighbours it {fate}: the table of {rule} says so"
 
 
 def _dying(rule: Rule, state: int) -> str:

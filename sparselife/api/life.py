@@ -63,12 +63,13 @@ class Life:
         size: str | None = None,
         rule: str | None = None,
         live: str | None = None,
+        states: bool = False,
     ) -> Life:
         """As the command `load`, after `size` and `rule`. Warnings go through `warnings`."""
         choices = Choices(
             None if size is None else world_of(size), None if rule is None else rule_of(rule)
         )
-        options = ReadOptions(live, choices.rule)
+        options = ReadOptions(live, choices.rule, states)
         if isinstance(source, str):
             pattern = sources.find(source, options=options).pattern
         else:

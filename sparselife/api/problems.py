@@ -59,6 +59,10 @@ def _advice(remedy: remedies.Remedy) -> str | None:
             return f'it would fit in size="{width}x{height}" or size="inf"'
         case remedies.Resize():
             return 'it would fit in size="inf"'
+        case remedies.SupplyRuleFile():
+            return "if it is a rule table, put its .rule file beside the pattern"
+        case remedies.KeepStates():
+            return "Life.load(..., states=True) keeps the states"
         case remedies.NameLiveMarks():
             return "live= names the live marks of a grid"
         case remedies.RemoveEdges():

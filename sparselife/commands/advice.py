@@ -20,6 +20,10 @@ def _advice(remedy: remedies.Remedy) -> str:
             return f"it would fit in `size {width} {height}` or `size inf`"
         case remedies.Resize():
             return "it would fit in `size inf`"
+        case remedies.SupplyRuleFile():
+            return "if it is a rule table, put its .rule file beside the pattern"
+        case remedies.KeepStates():
+            return "`load FILE --states` keeps the states"
         case remedies.NameLiveMarks():
             return "--live CHARS names the live marks of a grid"
         case remedies.RemoveEdges():

@@ -7,6 +7,7 @@ from sparselife.commands.context import Context, Tone
 from sparselife.commands.parser import Call, Located, parse
 from sparselife.errors import TOO_FAR_APART, LifeError
 from sparselife.storage import sources
+from sparselife.support import paths
 
 _DEEPEST = 10  # scripts within scripts
 
@@ -29,7 +30,7 @@ def execute(calls: Iterable[Call], context: Context) -> None:
 
 
 def read_script(path: str) -> list[Call]:
-    with sources.error_context(path):
+    with paths.error_context(path):
         text = sources.file_text(path)
     return parse(text, path)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sparselife.analysis.analyze import outcomes
 from sparselife.analysis.analyze.outcomes import Outcome
+from sparselife.analysis.guesses import is_like_life
 from sparselife.analysis.objects.names import name_of
 from sparselife.commands.advice import worded
 from sparselife.engines import costs
@@ -40,7 +41,7 @@ def _details(found: Outcome, board: Board) -> Iterator[str]:
         case outcomes.Settles(peak=peak, peak_at=peak_at, objects=objects):
             if peak:
                 yield f"peak: {peak:,} cells at generation {peak_at:,}"
-            if objects is None:
+            if objects is None and is_like_life(board.rule):
                 yield "what is left leans on the world's edges, so it has no list of objects"
             yield from _listed(objects or {}, board.rule)
         case outcomes.Grows(examined=examined):

@@ -52,7 +52,7 @@ def _layer(body: str, code: str) -> list[Cell]:
 
 def _layers_of(state: int, rule: Rule) -> int:
     """A bit for each. A dying cell has the second, and in the rest the time that it has left."""
-    return state if state == 1 else 2 | rule.states - 1 - state << 2
+    return state if state == 1 or rule.is_table else 2 | rule.states - 1 - state << 2
 
 
 def code_of(phases: Sequence[Mapping[Cell, int]], moves: bool, rule: Rule) -> str:

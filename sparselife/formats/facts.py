@@ -1,13 +1,14 @@
 """All that is learnt while a file is read, besides its cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, UnknownRule
 from sparselife.errors.notices import Notice
-from sparselife.errors.remedies import Remedy
-from sparselife.formats.lines import DEFAULT_WORLD_NOTE
+from sparselife.errors.remedies import DidYouMean, KeepStates, Remedy, SupplyRuleFile
+from sparselife.formats.lines import DEFAULT_WORLD_NOTE, KEPT_MARKS_NOTE
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import Notes, PatternFile
@@ -29,6 +30,8 @@ class ReadOptions(NamedTuple):
 
     live: str | None = None  # the live marks of a drawn grid
     rule: Rule | None = None  # for a file that names none
+    keeps_marks: bool = False  # of LifeHistory, which is otherwise read as Life
+    find_rule: Callable[[str], Rule] = notations.parse
 
 
 NO_OPTIONS = ReadOptions()
@@ -66,11 +69,34 @@ class FileFacts:
     def set_rule(self, text: str) -> None:
         """A rule, perhaps with a grid after a colon."""
         rule, _, grid = (part.strip() for part in text.partition(":"))
-        if marked := re.fullmatch(_MARKED_RULE, rule):
-            rule, self.has_marked_states = marked[1], True
-        self.rule = notations.parse(rule) if rule else LIFE
+        self.rule = self._without_marks(rule) or (self._found(rule) if rule else LIFE)
         if grid:
             self.world = World.from_grid(grid)
+
+    def _without_marks(self, name: str) -> Rule | None:
+        """Life, for LifeHistory, unless its marks are wanted and can be kept."""
+        marked, chosen = re.fullmatch(_MARKED_RULE, name[:400]), self.options.rule
+        try:
+            base = marked and notations.parse(marked[1] or LIFE.name)
+        except LifeError:
+            return None
+        if not base or base.states > 2:
+            return None
+        if self.options.keeps_marks or (chosen and chosen.name.endswith("History")):
+            with suppress(UnknownRule):
+                return self._found(name)
+            self.warn(f"{quoted(name)} is not supported, so it was read as {base}")
+        self.has_marked_states = True
+        return base
+
+    def _found(self, name: str) -> Rule:
+        try:
+            return self.options.find_rule(name)
+        except UnknownRule as error:
+            if self.options.rule and self.options.rule.name == name:  # its file may be far away
+                return self.options.rule
+            is_vague = not isinstance(error.remedy, DidYouMean)
+            raise UnknownRule(error.cause, SupplyRuleFile() if is_vague else error.remedy) from None
 
     def set_generation(self, digits: str) -> None:
         self.generation = numerals.position(digits.replace(",", ""))
@@ -82,6 +108,8 @@ class FileFacts:
         text = strip_controls(text).strip()
         if tag == "C" and text == DEFAULT_WORLD_NOTE:
             self.is_from_default_world = True
+        elif tag == "C" and text == KEPT_MARKS_NOTE:
+            pass  # it has been obeyed already
         elif tag in "Nn" and tag and not self.name:
             self.name = text
         elif tag in "Oo" and tag and not self.author:
@@ -93,7 +121,8 @@ class FileFacts:
         self.has_lost_marks |= state > 1
         if state == _KILLER_STATE:
             self.warn(
-                "state 6 (F) kills its neighbours in Golly but not here, so results will differ"
+                "state 6 (F) kills its neighbours in Golly but not here, so results will differ",
+                KeepStates(),
             )
 
     def obey_stated_rules(self) -> None:

@@ -16,6 +16,7 @@ from sparselife.support import numerals
 
 _PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")
 DEFAULT_WORLD_NOTE = "sparselife world: default"  # a comment, which other programs ignore
+KEPT_MARKS_NOTE = "sparselife states: kept"  # so that our own LifeHistory is not read as Life
 
 
 class Line(NamedTuple):
@@ -83,3 +84,5 @@ def tagged_lines(pattern: PatternFile) -> Iterator[str]:
     yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
     if pattern.is_from_default_world:
         yield f"#C {DEFAULT_WORLD_NOTE}\n"
+    if pattern.rule and pattern.rule.name.lower().endswith(("history", "super")):
+        yield f"#C {KEPT_MARKS_NOTE}\n"

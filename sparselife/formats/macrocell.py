@@ -142,7 +142,7 @@ def write(pattern: PatternFile) -> Iterator[str]:
 
 def _has_leaves(rule: Rule) -> bool:
     """Golly's algorithms for many states take none, even under a rule such as 23/3/2."""
-    return rule.states == 2 and not re.search("/2[HV]?$", rule.name)
+    return rule.states == 2 and not rule.source and not re.search("/2[HV]?$", rule.name)
 
 
 def _quarters(square: Square, level: int) -> tree.Quarters:

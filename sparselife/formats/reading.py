@@ -7,7 +7,7 @@ from sparselife.errors.notices import Notice
 from sparselife.formats import rle, stated_rules, wrappers
 from sparselife.formats.decoding import position, text_of, tidy
 from sparselife.formats.facts import NO_OPTIONS, FileFacts, ReadOptions
-from sparselife.formats.lines import numbered
+from sparselife.formats.lines import KEPT_MARKS_NOTE, numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
@@ -38,6 +38,12 @@ def _comments(picture: bytes) -> str:
 
 def read_pattern(text: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
     original = tidy(text)
+    if "@RULE" in original:
+        from sparselife.formats.rules.embedded import split_off
+
+        original, options = split_off(original, options)
+    if KEPT_MARKS_NOTE in original:
+        options = options._replace(keeps_marks=True)
     text = wrappers.unwrap(original)
     facts = FileFacts(options, stated_rules.statements(text))
     if pattern := _read(text, original, facts):

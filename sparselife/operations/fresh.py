@@ -35,6 +35,9 @@ def random(board: Board, density: float, seed: int, area: tuple[int, int] | None
         raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
     if max(width, 32) * max(height, 32) > _MOST_NOISE:
         raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
-    board = clear(board).value._replace(cells=noise.noise(box, density, seed))
+    cells = noise.noise(box, density, seed)
+    if board.rule.is_table and not board.rule.name.endswith("History"):  # state 1 is not special
+        cells = noise.in_random_states(cells, box, board.rule.states, seed)
+    board = clear(board).value._replace(cells=cells)
     is_filled = board.wrapping is Wrapping.WATCHED and world.clearance(box) == 0
     return Result(board._replace(wrapping=Wrapping.FILLED) if is_filled else board)

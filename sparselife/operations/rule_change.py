@@ -9,6 +9,10 @@ from sparselife.support.text import counted
 
 
 def with_rule(board: Board, rule: Rule) -> Result[Board]:
+    if board.cells.planes and board.rule.name.endswith("History") and rule.states == 2:
+        alive = board.cells.occupied - board.cells.planes[0]  # the odd states
+        cause = f"{rule} has no marks, so only the live cells were kept"
+        return Result(board._replace(cells=alive, rule=rule), [Notice(cause)])
     lost = in_states_beyond(board.cells, rule)
     if not lost:
         return Result(board._replace(rule=rule))

@@ -1,11 +1,12 @@
 """A board as a file, or as the text of one."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
-from sparselife.errors.remedies import SaveAs
+from sparselife.errors.remedies import KeepStates, SaveAs
 from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
@@ -17,6 +18,7 @@ from sparselife.operations.result import Result
 from sparselife.render import picture
 from sparselife.render.picture import GifOptions
 from sparselife.storage import saving
+from sparselife.storage.rule_files import goes_without_saying
 from sparselife.storage.saving import Target
 
 _ONLY_CELLS = ("cells", "lif")
@@ -31,7 +33,7 @@ def save(board: Board, target: Target, options: GifOptions, controls: Controls) 
         return Result(None)
     if target.format == "gif":
         return _save_gif(board, target, options, controls)
-    text = as_text(board, target.format)
+    text = as_text(board, target.format, str(target.path.parent))
     with controls.progress("kB written", 0) as show:
         saving.write(target, saving.within_limit(map(str.encode, text.value), show))
     return Result(None, text.notices)
@@ -56,13 +58,21 @@ def _save_gif(
     return Result(None, notices)
 
 
-def as_text(board: Board, format: str) -> Result[Iterator[str]]:
-    """In chunks of whole lines."""
+def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iterator[str]]:
+    """In chunks of whole lines, for a file in this folder."""
     if format not in saving.WRITERS:
         raise LifeError("a picture needs the name of a file")
     pattern = board.as_pattern()
     limits.check_numbers(pattern, keeps_position=format != "cells")
-    return Result(saving.WRITERS[format](pattern), _losses(board, pattern, format))
+    lines, notices = saving.WRITERS[format](pattern), list(_losses(board, pattern, format))
+    if format in _ONLY_CELLS or goes_without_saying(board.rule, folder):
+        return Result(lines, notices)
+    if format == "rle":
+        return Result(chain(lines, [board.rule.source]), notices)
+    cause = (
+        f"to load this, {board.rule}.rule must be beside it; a .rle file would hold the rule too"
+    )
+    return Result(lines, [*notices, Notice(cause)])
 
 
 def _losses(board: Board, pattern: PatternFile, format: str) -> Iterator[Notice]:
@@ -79,6 +89,5 @@ def _losses(board: Board, pattern: PatternFile, format: str) -> Iterator[Notice]
             f"Golly misreads cells beyond 10^9 from the middle in a .{format} file", SaveAs("mc")
         )
     if board.notes.has_lost_marks:
-        yield Notice(
-            "the file was LifeHistory, and was read as Life: its marks are not in this save"
-        )
+        cause = "the file was LifeHistory, and was read as Life: its marks are not in this save"
+        yield Notice(cause, KeepStates())

@@ -5,6 +5,7 @@ import os
 from sparselife.analysis.census import workers
 from sparselife.analysis.census.summary import Census, conclude
 from sparselife.analysis.census.totals import CensusTotals
+from sparselife.analysis.objects.clusters import MAX_RANGE
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.model.rules.rule import Rule
@@ -21,6 +22,12 @@ def census(
     scheduler: str | None = None,
 ) -> Result[Census]:
     """If it is cut short, the soups that were finished are counted."""
+    if rule.is_table:
+        raise LifeError(
+            f"a census cannot serve {rule}: soups have two states, and a table needs its own"
+        )
+    if rule.range > MAX_RANGE:
+        raise LifeError(f"a census tells objects apart only up to a range of {MAX_RANGE}")
     seed = os.urandom(4).hex() + "-" if seed is None else seed
     totals = CensusTotals()
     cut_short_by: BaseException | None = None

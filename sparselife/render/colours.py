@@ -1,5 +1,6 @@
-"""The colours of a rule's states: its own, or else as Golly would choose them."""
+"""The colours of a rule's states: its own, or else ours."""
 
+import colorsys
 from functools import lru_cache
 
 from sparselife.model.rules.gradients import gradient
@@ -11,8 +12,14 @@ _DARKEST, _LIGHTEST = 70, 215  # brightness that shows on a black terminal, and 
 
 def colours_of(rule: Rule) -> list[Colour]:
     """By state."""
-    usual = {0: _BACKGROUND} | gradient(_RED, _YELLOW, rule.states)
-    return list((usual | rule.colours).values())
+    usual = _hues(rule.states) if rule.is_table else gradient(_RED, _YELLOW, rule.states)
+    return list(({0: _BACKGROUND} | usual | rule.colours).values())
+
+
+def _hues(states: int) -> dict[int, Colour]:
+    """Each is the golden angle on from the last, which keeps any few of them far apart."""
+    shares = (colorsys.hsv_to_rgb(state * 0.382, 0.8, 255) for state in range(states - 1))
+    return {state: (int(r), int(g), int(b)) for state, (r, g, b) in enumerate(shares, 1)}
 
 
 def brightness(colour: Colour) -> float:

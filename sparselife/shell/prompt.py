@@ -19,7 +19,6 @@ from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions
-from sparselife.formats.reading import read_pattern
 from sparselife.render.sketch import thumbnail
 from sparselife.session.session import Session
 from sparselife.shell import pastes
@@ -27,6 +26,7 @@ from sparselife.shell.command_history import ForgivingHistory
 from sparselife.shell.completer import CommandCompleter
 from sparselife.shell.highlighter import STYLE, Highlighter
 from sparselife.storage import sources
+from sparselife.support import paths
 from sparselife.support.text import brief
 from sparselife.terminal import interrupts
 from sparselife.terminal.console import Console
@@ -109,8 +109,8 @@ class Shell:
     def _obey(self, text: str) -> None:
         comments, self._comments = self._comments, ""
         if pastes.is_pattern(text):
-            with sources.error_context("the paste"):
-                pattern = read_pattern(
+            with paths.error_context("the paste"):
+                pattern = sources.read_typed(
                     comments + text, ReadOptions(rule=self._session.state.choices.rule)
                 )
             found = sources.Found(pattern, pattern.notes.name or "the paste")

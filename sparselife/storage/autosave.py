@@ -1,7 +1,7 @@
 """The last unsaved drawing, kept between runs for `load last`.
 
 The file is macrocell: the board as it was left and then, if it had been run on, a second
-macrocell text with the board as it was drawn.
+macrocell text with the board as it was drawn. Last comes the rule's file, if it has one.
 """
 
 from itertools import chain
@@ -22,10 +22,12 @@ def recall() -> tuple[PatternFile, PatternFile | None]:
     """As it was left, and as it was drawn if that differs."""
     try:
         with open(paths.state_file(_NAME), "rb") as stream:
-            left, start, drawn = read_text(stream).partition(_START)
+            boards, *rule = read_text(stream).partition("\n@RULE")
     except FileNotFoundError:
         raise LifeError("no unsaved drawing has been kept yet") from None
-    return read_pattern(left), read_pattern(start + drawn) if start else None
+    left, start, drawn = boards.partition(_START)
+    first = read_pattern("".join([left, *rule]))
+    return first, read_pattern("".join([start, drawn, *rule])) if start else None
 
 
 class Keeper:
@@ -39,6 +41,6 @@ class Keeper:
         path = paths.state_file(_NAME)
         paths.make_folder_for(path)
         lines = chain.from_iterable(macrocell.write(board.as_pattern()) for board in drawing)
-        paths.write_atomically(path, map(str.encode, lines))
+        paths.write_atomically(path, map(str.encode, chain(lines, [drawing[0].rule.source])))
         self._kept = drawing
         return True

@@ -4,11 +4,11 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from contextlib import suppress
+from functools import partial
+from typing import IO, NamedTuple
 
-from sparselife.errors import LifeError, PatternError
+from sparselife.errors import LifeError
 from sparselife.errors.remedies import ListPatterns
 from sparselife.formats.decoding import read_bytes, read_text
 from sparselife.formats.facts import NO_OPTIONS, ReadOptions
@@ -16,6 +16,7 @@ from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rules.rule import LIFE
 from sparselife.storage import library
 from sparselife.support import paths
+from sparselife.support.paths import error_context
 from sparselife.support.text import nearest, quoted, strip_controls
 
 _RLE_TEXT = r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!|[0-9.A-Y]+!"
@@ -45,7 +46,6 @@ def find(source: str, beside: str | None = None, options: ReadOptions = NO_OPTIO
 
 def _spelled_out(source: str, options: ReadOptions) -> Found:
     from sparselife.formats import apgcode, rle
-    from sparselife.formats.reading import read_pattern
     from sparselife.model import noise
     from sparselife.storage import autosave
 
@@ -59,7 +59,7 @@ def _spelled_out(source: str, options: ReadOptions) -> Found:
     if code := apgcode.CODE.fullmatch(source):
         return Found(PatternFile(apgcode.read(code, options.rule or LIFE)), source[:40])
     if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):
-        return Found(read_pattern(source, options), "the pattern")
+        return Found(read_typed(source, options), "the pattern")
     raise _not_found(source)
 
 
@@ -71,20 +71,40 @@ def _in_archive(source: str, beside: str | None, options: ReadOptions) -> Found 
             with error_context(path):
                 name, data = archives.read_member(path, source[slash.end() :] or None)
             with error_context(f"{path}/{name}"):
-                return Found(_read(data, options, False), strip_controls(os.path.basename(name)))
+                return Found(
+                    _read_unpacked(data, options, path, os.path.dirname(path)),
+                    strip_controls(os.path.basename(name)),
+                )
     return None
 
 
-def _read(data: bytes, options: ReadOptions, may_be_archive: bool = True) -> PatternFile:
-    from sparselife.formats.reading import read_data
+def read_typed(text: str, options: ReadOptions) -> PatternFile:
+    """A pattern that has no file: typed or pasted."""
+    from sparselife.formats.reading import read_pattern
 
-    if not (may_be_archive and data.startswith((b"PK\x03\x04", b"PK\x05\x06"))):
-        return read_data(data, options)
+    return read_pattern(text, with_rules_from(options))
+
+
+def _read(data: bytes, options: ReadOptions, *beside: str) -> PatternFile:
+    if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _read_unpacked(data, options, *beside)
     from sparselife.storage import archives
 
-    name, data = archives.read_member(io.BytesIO(data), None)
+    name, member = archives.read_member(io.BytesIO(data), None)
     with error_context(name):
-        return read_data(data, options)
+        return _read_unpacked(member, options, io.BytesIO(data), *beside)
+
+
+def _read_unpacked(data: bytes, options: ReadOptions, *beside: str | IO[bytes]) -> PatternFile:
+    from sparselife.formats.reading import read_data
+
+    return read_data(data, with_rules_from(options, *beside))
+
+
+def with_rules_from(options: ReadOptions, *beside: str | IO[bytes]) -> ReadOptions:
+    from sparselife.storage.rule_files import find_rule
+
+    return options._replace(find_rule=partial(find_rule, beside=beside))
 
 
 def find_file(name: str, beside: str | None, extension: str) -> str | None:
@@ -101,24 +121,12 @@ def find_file(name: str, beside: str | None, extension: str) -> str | None:
 
 def read_file(path: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
     with error_context(path), open(path, "rb") as stream:
-        return _read(read_bytes(stream), options)
+        return _read(read_bytes(stream), options, os.path.dirname(path))
 
 
 def file_text(path: str) -> str:
     with open(path, "rb") as stream:
         return read_text(stream)
-
-
-@contextmanager
-def error_context(name: str) -> Iterator[None]:
-    """Put the file's name before any error."""
-    try:
-        yield
-    except OSError as error:
-        raise LifeError(f"cannot read {strip_controls(name)}: {error.strerror or error}") from None
-    except LifeError as error:
-        separator = "," if isinstance(error, PatternError) else ":"
-        raise error.prefixed(f"{strip_controls(name)}{separator} ") from None
 
 
 def _not_found(source: str) -> LifeError:

@@ -5,11 +5,11 @@ Paths are text here and in all that a start imports, since `pathlib` is slow to 
 
 import os
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
-from sparselife.errors import LifeError
-from sparselife.support.text import quoted
+from sparselife.errors import LifeError, PatternError
+from sparselife.support.text import quoted, strip_controls
 
 _APP = "sparselife"
 
@@ -62,3 +62,15 @@ def write_atomically(path: str, chunks: Iterable[bytes]) -> None:
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+@contextmanager
+def error_context(name: str) -> Iterator[None]:
+    """Put the file's name before any error."""
+    try:
+        yield
+    except OSError as error:
+        raise LifeError(f"cannot read {strip_controls(name)}: {error.strerror or error}") from None
+    except LifeError as error:
+        separator = "," if isinstance(error, PatternError) else ":"
+        raise error.prefixed(f"{strip_controls(name)}{separator} ") from None

@@ -6,13 +6,13 @@ from sparselife.commands.handlers.loading import load_change
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.formats.facts import ReadOptions
-from sparselife.formats.reading import read_pattern
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.world import PLANE
 from sparselife.session.changes import Cause, Change
 from sparselife.storage import sources
 from sparselife.storage.library import Entry
+from sparselife.support import paths
 from sparselife.viewport import actions, mouse, panels
 from sparselife.viewport.editor import Stamp
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste
@@ -80,8 +80,8 @@ def _paste(view: Viewport, text: str) -> None:
         for character in text.strip()[:1000]:
             view.overlay.press(character)
         return
-    with sources.error_context("the paste"):
-        pattern = read_pattern(text, ReadOptions(rule=view.session.board.rule))
+    with paths.error_context("the paste"):
+        pattern = sources.read_typed(text, ReadOptions(rule=view.session.board.rule))
     view.overlay = None
     view.editor.take(Stamp(pattern.cells, pattern.notes.name or "the paste"))
     view.start_editing()

@@ -116,3 +116,28 @@ def test_mcell(run, fails):
     assert "line 6, column 5" in fails("load a.mcl")
     Path("a.mcl").write_text("#MCell 4.00\n#GAME Rules table\n#RULE 1,0,0,1\n#L A\n")
     assert "MCell's own" in fails("load a.mcl")
+
+
+def wire_loop(period):
+    """A ring with one electron, in two rows of wire."""
+    length = period // 2 - 1
+    return f"x=0,y=0,rule=WireWorld .BA{length - 2}C$C{length}.C$.{length}C!"
+
+
+@pytest.mark.parametrize("period", [10, 34, 1006])
+def test_a_period_that_the_population_does_not_show(run, period):
+    found = run(f"analyze '{wire_loop(period)}' --json").json
+    assert (found["kind"], found["period"]) == ("oscillator", period)
+
+
+def test_wire_that_settles(run):
+    found = run("rule wireworld; analyze 'BA600C!' --json").json
+    assert (found["kind"], found["settles_at"]) == ("settles", 602)
+
+
+def test_what_a_table_cannot_serve(run, fails):
+    assert "cannot serve WireWorld" in fails("rule wireworld; census 1")
+    assert "state 3 (wire), and with these neighbours it goes to state 1 (head)" in (
+        run("rule wireworld; set 0 0 3; set 1 1; why 0 0").out
+    )
+    assert {cell[2] for cell in run("rule wireworld; random; cells").cells} == {1, 2, 3}

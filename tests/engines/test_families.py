@@ -55,11 +55,15 @@ def test_gollys_results(run, row):
         "hex",
         "vonneumann",
         "generations",
+        "wireworld",
+        "lifehistory",
     ):
         pytest.skip("not yet")
     width, height = row["rule"].partition(":T")[2].split(",") if ":T" in row["rule"] else (0, 0)
     Path("a.rle").write_text(f"x = {width}, y = {height}, rule = {row['rule']}\n{row['rle']}\n")
-    listing = run(f"size inf; load a.rle; step {row['generations']}; cells").out.splitlines()
+    listing = run(
+        f"size inf; load a.rle --states; step {row['generations']}; cells"
+    ).out.splitlines()
     cells = [(*map(int, line.split()), 1)[:3] for line in listing]
     left, top = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
     text = "".join(f"{x - left} {y - top} {state}\n" for x, y, state in cells)

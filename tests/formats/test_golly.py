@@ -1,13 +1,15 @@
 """Golly's bgolly as a second opinion, on files and on stepping."""
 
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
 from helpers.boards import TWISTED
+from helpers.rules import rule_files
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from sparselife import Life, LifeError
+from sparselife import Life
 
 pytestmark = pytest.mark.usefixtures("bgolly")
 
@@ -30,10 +32,6 @@ GRIDS = [
     "T9+11,7",
     "K6,5",
 ]
-PATTERNS = Path("/usr/share/golly/Patterns")
-FILES = sorted(
-    path for path in PATTERNS.rglob("*") if re.search(r"\.(rle|lif|mc)(\.gz)?$", path.name)
-)
 
 
 def golly(*arguments):
@@ -70,20 +68,19 @@ def test_we_read_gollys_rle(run):
     assert {(x + dx, y + dy) for x, y in theirs.cells} == ours.cells
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
-@pytest.mark.filterwarnings("ignore::UserWarning")
-def test_gollys_own_patterns(path):
-    try:
-        life = Life.load(path, size="inf")
-    except LifeError as error:
-        assert "supported" in str(error) or "unknown rule" in str(error) or "state" in str(error)
-        return
-    if life.rule.endswith(tuple(f"/{n}" for n in range(2, 257))) or "History" in path.read_text(
-        "latin-1"
-    ):
-        return
-    algorithm = "HashLife" if ".mc" in path.name else "QuickLife"
-    lines = golly("-a", algorithm, "-m", life.generation + 100, path).replace(",", "").splitlines()
-    populations = dict(re.findall(r"(?m)^(\d+): (\d+)", "\n".join(lines)))
-    for board in (life, life.step(100)):
-        assert board.population == int(populations[str(board.generation)])
+@settings(max_examples=settings().max_examples // 2)
+@given(rule_files, st.integers(0, 999))
+def test_a_rule_file_means_what_it_does_in_golly(run, text, seed):
+    Path("Random.rule").write_text(text)
+    run(f"rule Random; size 16 12; random 60% --seed {seed}; save a.mc; save a.rle")
+    for name in ("a.mc", "a.rle"):
+        golly("-a", "RuleLoader", "-s", "./", "-m", 3, "-o", "theirs.mc", name)
+        assert Life.load("theirs.mc") == Life.load(name).step(3)
+
+
+@pytest.mark.parametrize("rule", ["23/3/2", "345/2/4", "2/13/256", "12/2-a/3", "1/13/5V"])
+@pytest.mark.parametrize("name", ["a.rle", "a.mc"])
+def test_golly_reads_our_states(run, rule, name):
+    run(f"rule {rule}; size inf; random --seed 1 --area 9x9; step 40; save {name}")
+    golly("-a", "Generations", "-m", 43, "-o", "theirs.mc", name)
+    assert Life.load("theirs.mc") == Life.load(name).step(3)

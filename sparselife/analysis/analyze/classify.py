@@ -45,11 +45,13 @@ def _follow(
     stepper, last = Stepper(memory=history.setting.memory), limit or DEFAULT_LIMIT
     populations, world = history.populations, board.world
     wrong_spans, next_try_without_span = 0, 4 * guesses.FIRST_CHECKPOINT
+    spans = guesses.Spans(history, stepper)
     for _ in guesses.checkpoints(history, last):
         watch(history.age)
         if populations[-1] == 0:
             return outcomes.Dies(board.generation + populations.index(0))
-        if span := guesses.likely_span(history, wrong_spans):
+        span = spans.guess(wrong_spans, is_last=history.age >= last)
+        if span:
             is_periodic_from_start = periodicity.onset(populations, span) == 0
             motion = find_motion(board, span, stepper) if is_periodic_from_start else None
             if motion and can_travel(motion.dx, motion.dy, world):

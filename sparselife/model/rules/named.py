@@ -43,6 +43,9 @@ lava | 12345/45678/8 | Flows outwards and cools behind its front
 lines | 012345/458/3 | A dense soup sorts itself into lines
 nova | 45678/2478/25 | Bright fronts that flare and fade
 xtasy | 1456/2356/16 | Dense, flickering waves
+# Rule tables
+wireworld | WireWorld | Electrons run along wires: clocks, gates, whole computers
+lifehistory | LifeHistory | Life, with a mark wherever a cell has lived
 """
 _ALIASES = dict.fromkeys(("conway", "conwayslife", "conwaysgameoflife"), "life")
 

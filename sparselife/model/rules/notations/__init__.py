@@ -1,9 +1,10 @@
 """Text to rule, a module for each notation. Only those that the text may be in are imported."""
 
 import re
+from contextlib import suppress
 
 from sparselife.errors import LifeError, UnknownRule
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules.rule import LIFE, Rule, SquareRule
 from sparselife.support.text import quoted
 
 _LONGEST = 1 << 20  # characters; a range of 500 can spell out each of its million neighbours
@@ -31,6 +32,8 @@ def parse(text: str) -> Rule:
     for form, kind in _UNSUPPORTED:
         if re.fullmatch(form, lower[:200]):
             raise LifeError(f"{quoted(text)} is {kind}, which is not supported")
+    if table := _built_in(spelling):
+        return table
     if re.match(r"map.{6}|w[0-9]+$", lower):
         from sparselife.model.rules.notations import maps
 
@@ -42,3 +45,19 @@ def parse(text: str) -> Rule:
     if rule.next_state(0, 0):
         raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
     return rule
+
+
+def _built_in(spelling: str) -> Rule | None:
+    history = re.fullmatch(r"(?i)(.{0,300}?)-?history", spelling[:310])
+    if not history and spelling != "WireWorld":
+        return None
+    from sparselife.model.rules import built_in
+
+    if not history:
+        return built_in.WireWorld()
+    with suppress(UnknownRule):
+        base = parse(history[1] or LIFE.name)
+        if isinstance(base, SquareRule) and base.states == 2:
+            return built_in.History(base)
+        raise LifeError(f"History goes only with a rule of two states on the square, not {base}")
+    return None
