@@ -24,6 +24,9 @@ class EngineSpec(NamedTuple):
         with loader.building:
             return self.new(setting)
 
+    def kernel_for(self, rule: Rule) -> str | None:
+        return self.kernel and (_KERNELS + "wide" if rule.range > 1 else self.kernel)
+
     @property
     def is_installed(self) -> bool:
         return self.kernel is None or loader.has_compiler()
@@ -34,19 +37,25 @@ def _anything(rule: Rule, world: World) -> bool:
 
 
 def _plain_edges(rule: Rule, world: World) -> bool:
-    return world.is_plain
+    """The far side of a torus is copied only once, so it must be as long as the range."""
+    return world.is_plain and min(world.sides, default=rule.range) >= rule.range
+
+
+def _native_gates(rule: Rule, world: World) -> bool:
+    is_alternating_widely = rule.range > 1 and rule.has_b0 and rule.states > 2
+    return _plain_edges(rule, world) and not rule.is_looked_up and not is_alternating_widely
+
+
+def _range_one(rule: Rule, world: World) -> bool:
+    return world.is_plain and rule.range == 1
 
 
 def _whole_rules(rule: Rule, world: World) -> bool:
-    return world.is_plain and rule.is_whole
-
-
-def _plain_gates(rule: Rule, world: World) -> bool:
-    return world.is_plain and not rule.is_looked_up
+    return _range_one(rule, world) and rule.is_whole
 
 
 def _two_states(rule: Rule, world: World) -> bool:
-    return world.is_plain and rule.states == 2
+    return _range_one(rule, world) and rule.states == 2
 
 
 def _tally(setting: Setting) -> Engine:
@@ -62,6 +71,10 @@ def _bigint(setting: Setting) -> Engine:
 
 
 def _dense(setting: Setting) -> Engine:
+    if setting.rule.range > 1:
+        from sparselife.engines.wide import Wide
+
+        return Wide(setting)
     from sparselife.engines.dense import Dense
 
     return Dense(setting)
@@ -98,11 +111,11 @@ TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer",
 BIGINT = EngineSpec("bigint", "the board as one integer",
                     _plain_edges, costs.bigint, _bigint)
 DENSE = EngineSpec("dense", "native vectors over the whole board",
-                   _plain_gates, costs.dense, _dense, _KERNELS + "dense")
+                   _native_gates, costs.dense, _dense, _KERNELS + "dense")
 TILES = EngineSpec("tiles", "native vectors, only where cells change",
                    _two_states, costs.tiles, _tiles, _KERNELS + "tiles")
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
-                      _plain_edges, costs.hashlife, _hashlife)
+                      _range_one, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",
                              _whole_rules, costs.native_hashlife, _native_hashlife,
                              _KERNELS + "hashlife")

@@ -22,6 +22,7 @@ TILES_BORDER = 512  # cells, of the copies around a torus
 _SECONDS_PER_BLOCK = 2e-6  # to carry one into an engine and out again
 _TALLY_BYTES_PER_CELL = 500
 _BIGINT_BYTES_PER_CELL = 2  # for the masks, and the copies that one run makes
+_WIDE_BYTES_PER_CELL = 8  # two generations, and the copies made to compare them or read them out
 _DENSE_COPIES = 12  # two generations, three snapshots, and the tree on its way in and out
 
 
@@ -41,21 +42,30 @@ def could_ever_list(cells: Cells) -> bool:
 
 
 def tally(cells: Cells, setting: Setting) -> Cost | None:
-    if cells.population * _TALLY_BYTES_PER_CELL > setting.memory:
+    rule, population = setting.rule, cells.population
+    area = (2 * rule.range + 1) ** 2  # that a cell adds to
+    reached = min(population * area, cells.bounds.grown(rule.range).area) if cells.bounds else 0
+    if (
+        max(population, reached // 3 if rule.range > 1 else 0) * _TALLY_BYTES_PER_CELL
+        > setting.memory
+    ):
         return None
-    stepping = 3e-6 + 2.5e-6 * cells.population * (1 if isinstance(setting.rule, LifeLike) else 2)
-    return Cost(1e-6 * cells.population, stepping, stepping)
+    stepping = 3e-6 + population * (2.5e-6 if isinstance(rule, LifeLike) else 3e-6 + 2e-7 * area)
+    return Cost(1e-6 * population, stepping, stepping)
 
 
 def bigint_fits(box: Box, setting: Setting) -> bool:
-    return box.grown(16).area * _BIGINT_BYTES_PER_CELL * setting.rule.plane_count <= setting.memory
+    rule = setting.rule
+    planes = rule.plane_count + 6 * (rule.range > 1)  # for the bits of the tallies
+    return box.grown(max(16, rule.range)).area * _BIGINT_BYTES_PER_CELL * planes <= setting.memory
 
 
 def bigint(cells: Cells, setting: Setting) -> Cost | None:
     frame = frame_for(cells, setting)
     if not bigint_fits(frame.box, setting):
         return None
-    stepping = 5e-6 + 4e-10 * max(frame.box.width, 32) * frame.box.height
+    box = frame.box.grown(setting.rule.range - 1)
+    stepping = 5e-6 + 4e-10 * max(box.width, 32) * box.height
     return _framed(frame, setting.rule, stepping * _effort(setting.rule))
 
 
@@ -64,8 +74,23 @@ def dense_fits(box: Box, setting: Setting) -> bool:
     return row_bytes * box.height * _DENSE_COPIES * setting.rule.plane_count <= setting.memory
 
 
+def wide_fits(box: Box, setting: Setting) -> bool:
+    return box.grown(2 * setting.rule.range + 32).area * _WIDE_BYTES_PER_CELL <= setting.memory
+
+
+def _wide(frame: Frame, setting: Setting) -> Cost | None:
+    rule, area = setting.rule, frame.box.grown(setting.rule.range).area
+    stepping = 1e-6 + area * (3e-10 + 2e-10 * len(rule.rectangles))
+    setup = 2e-4 + 1e-8 * frame.box.area * rule.plane_count
+    counted = stepping + 2e-5 + 1e-9 * area
+    is_whole = frame.lasts is None
+    return Cost(setup, stepping, counted, is_whole) if wide_fits(frame.box, setting) else None
+
+
 def dense(cells: Cells, setting: Setting) -> Cost | None:
     frame = frame_for(cells, setting)
+    if setting.rule.range > 1:
+        return _wide(frame, setting)
     if not dense_fits(frame.box, setting):
         return None
     stepping = 2e-8 + 1.5e-11 * max(frame.box.width, 256) * frame.box.height
@@ -76,6 +101,8 @@ def _effort(rule: Rule) -> float:
     """The gates of its circuit, over Life's."""
     if rule.is_looked_up:
         return 8 * rule.states
+    if rule.range > 1:
+        return (len(rule.rectangles) + 2) * (1 + rule.range.bit_length())
     return 1 if isinstance(rule, LifeLike) else 1.2 + 0.3 * rule.plane_count
 
 

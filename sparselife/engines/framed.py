@@ -25,7 +25,8 @@ def frame_for(cells: Cells, setting: Setting) -> Frame:
     live, world = cells.bounds or Box(0, 0, 0, 0), setting.world
     spans = zip((live.width, live.height), (world.width, world.height), strict=True)
     with_room = [span for span, side in spans if side is None or side > 2 * (span + _LEAST_MARGIN)]
-    margin = max(_LEAST_MARGIN, min(with_room, default=0) // 8)
+    reach = setting.rule.range
+    margin = max(_LEAST_MARGIN, min(with_room, default=0) // 8, min(8 * reach, reach + 128))
     box = live.grown(margin)
 
     def axis(low: int, high: int, side: int | None) -> tuple[int, int, bool]:
@@ -39,7 +40,7 @@ def frame_for(cells: Cells, setting: Setting) -> Frame:
     left, right, whole_x = axis(box.left, box.right, world.width)
     top, bottom, whole_y = axis(box.top, box.bottom, world.height)
     joined = not world.has_walls
-    lasts = None if whole_x and whole_y else margin
+    lasts = None if whole_x and whole_y else margin // reach
     return Frame(Box(left, top, right, bottom), whole_x and joined, whole_y and joined, lasts)
 
 
@@ -54,12 +55,26 @@ class Framed(Engine):
         self._lasts = self._frame.lasts
 
     def _advance(self, limit: int) -> int:
+        if self._lasts == 0 and self.setting.rule.range > 1:
+            self._lasts = self._room_left()  # cells seldom go as fast as a wide range lets them
         if self._lasts == 0:
             self.load(self.cells())
             return 0
         made = self._run(min(limit, self._lasts or limit))
         self._lasts = self._lasts and self._lasts - made
         return made
+
+    def _room_left(self) -> int:
+        """In generations."""
+        live, (frame, *_), (rule, world, _) = self._live_box(), self._frame, self.setting
+        if live is None:
+            return 0
+        gaps = [live.left - frame.left, frame.right - live.right] * (frame.width != world.width)
+        gaps += [live.top - frame.top, frame.bottom - live.bottom] * (frame.height != world.height)
+        return min(gaps) // rule.range
+
+    def _live_box(self) -> Box | None:
+        return self.cells().bounds
 
     def snapshot(self) -> Snapshot | None:
         return Snapshot(self._contents()) if self._lasts is None else None

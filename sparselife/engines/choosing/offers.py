@@ -30,7 +30,8 @@ class Survey(NamedTuple):
 def offer_of(spec: EngineSpec, cells: Cells, setting: Setting) -> Offer | None:
     if not spec.supports(setting.rule, setting.world) or (spec.kernel and not loader.works()):
         return None
-    wait = loader.expected_wait(spec.kernel, setting.rule) if spec.kernel else 0
+    kernel = spec.kernel_for(setting.rule)
+    wait = loader.expected_wait(kernel, setting.rule) if kernel else 0
     cost = spec.cost(cells, setting)
     return cost and Offer(spec.name, cost, bool(spec.kernel), wait)
 

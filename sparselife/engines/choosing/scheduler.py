@@ -40,7 +40,8 @@ class Scheduler:
         found = self._survey(cells)
         self._leapers = [offer.engine for offer in found.offers if offer.leaps]
         turn = choice.next_turn(found, self._measured, remaining)
-        if turn.offer.wait and not self._waits and (kernel := ENGINES[turn.offer.engine].kernel):
+        kernel = ENGINES[turn.offer.engine].kernel_for(self._setting.rule)
+        if kernel and turn.offer.wait and not self._waits:
             loader.compile_in_background(kernel, self._setting.rule)
             ready = [ENGINES[offer.engine] for offer in found.offers if not offer.wait]
             if (found := survey(ready, cells, self._setting)).offers:

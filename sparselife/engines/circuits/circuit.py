@@ -5,14 +5,14 @@ This is the only description of a rule besides the tally's, for Python's integer
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any
 
 from sparselife.engines.circuits import counting, decay
-from sparselife.engines.circuits.gates import Bits, Gates, View, add
+from sparselife.engines.circuits.gates import Bits, Gates, View
+from sparselife.engines.circuits.views import Move, Moved
 from sparselife.model.rules.rule import LifeLike, Rule, SquareRule
 
 Circuit = Callable[[Sequence[View]], Sequence[Bits]]
-Move = Callable[[Bits, int, int], Bits]  # gives each cell the bit of the one at this offset
 
 
 @lru_cache(64)
@@ -26,9 +26,11 @@ def gates_for(table: int) -> Gates:
 
 @lru_cache(64)
 def circuit(rule: Rule) -> Circuit:
-    if not isinstance(rule, SquareRule):
-        return _other_circuit(rule)
-    lives = gates_for(rule.table)
+    if rule.is_table:
+        return _table_circuit(rule)
+    if rule.has_b0 and rule.states > 2:
+        return _alternating_circuit(rule)
+    lives = _lives(rule)
     if rule.states == 2:
         return lambda planes: (lives(planes[0]),)
     return lambda planes: decay.following(
@@ -36,44 +38,33 @@ def circuit(rule: Rule) -> Circuit:
     )
 
 
-def _other_circuit(rule: Rule) -> Circuit:
+def _lives(rule: Rule) -> Callable[[Any], Bits]:
+    """From the plane of the live cells to the next, as if there were only two states."""
+    if isinstance(rule, SquareRule):
+        return gates_for(rule.table)
+    from sparselife.engines.circuits import range_sums
+    from sparselife.model.rules.ranges import RangeRule
+
+    assert isinstance(rule, RangeRule)
+    return partial(range_sums.lives, rule)
+
+
+def _alternating_circuit(rule: Rule) -> Circuit:
+    from sparselife.model.rules.strobing import Alternating
+
+    assert isinstance(rule, Alternating)
+    from_even, from_odd = _lives(rule.even), _lives(rule.odd)
+    return lambda planes: (from_odd(planes[1]), from_even(planes[0]))
+
+
+def _table_circuit(rule: Rule) -> Circuit:
     from sparselife.engines.circuits import for_tables
-    from sparselife.model.rules.built_in import WireWorld
     from sparselife.model.rules.trees import TreeRule
 
-    if isinstance(rule, WireWorld):
-        return partial(for_tables.wireworld, gates_for(LifeLike({1, 2}, ()).table))
     assert isinstance(rule, TreeRule)
-    return partial(for_tables.down_tree, rule.tree)
-
-
-class Moved(NamedTuple):
-    """A plane whose neighbours are found by moving all of it."""
-
-    bits: Bits
-    move: Move
-
-    def cell(self, dx: int, dy: int) -> Bits:
-        return self.move(self.bits, dx, dy) if dx or dy else self.bits
-
-    def sums(self) -> tuple[Bits, ...]:
-        bits, move = self
-        ones, twos = add(move(bits, 0, -1), bits, move(bits, 0, 1))
-        return move(ones, -1, 0), move(twos, -1, 0), ones, twos, move(ones, 1, 0), move(twos, 1, 0)
-
-
-class Lines(NamedTuple):
-    """A plane as a kernel has it: each row is its west, middle and east cells, and their sum."""
-
-    above: tuple[Bits, ...]
-    level: tuple[Bits, ...]
-    below: tuple[Bits, ...]
-
-    def cell(self, dx: int, dy: int) -> Bits:
-        return self[dy + 1][dx + 1]
-
-    def sums(self) -> tuple[Bits, ...]:
-        return self.above[3:] + self.level[3:] + self.below[3:]
+    if rule.is_looked_up:
+        return partial(for_tables.down_tree, rule.tree)
+    return partial(for_tables.wireworld, gates_for(LifeLike({1, 2}, ()).table))
 
 
 @lru_cache(64)

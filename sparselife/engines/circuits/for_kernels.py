@@ -1,15 +1,19 @@
 """The values of the names in `kernels/given.py`, for one rule."""
 
+from ctypes import c_uint16, c_uint32
 from typing import Any
 
-from sparselife.engines.circuits.circuit import Lines, circuit
+from sparselife.engines.circuits.circuit import circuit
 from sparselife.engines.circuits.gates import Bits
 from sparselife.engines.circuits.patches import corner_rows, patch_side, step_patches
+from sparselife.engines.circuits.views import Lines
+from sparselife.engines.compiler.language import vector
 from sparselife.model.rules.rule import Rule
 
 
 def given_by(rule: Rule) -> dict[str, Any]:
     side = patch_side(rule)
+    is_small = sum(box.area * weight for box, weight in rule.rectangles) < 1 << 15
 
     def next_state(*rows: Any) -> tuple[Bits, ...]:
         return tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
@@ -23,6 +27,8 @@ def given_by(rule: Rule) -> dict[str, Any]:
         "next_state": next_state,
         "next_square": next_square,
         "planes": rule.plane_count,
+        "tally_bits": 16 if is_small else 32,
+        "Tallies": vector(c_uint16 if is_small else c_uint32, 16),
         "patch_side": side,
         "is_looked_up": int(rule.is_looked_up),
     }

@@ -1,7 +1,7 @@
 """A list of logic gates that gives a cell's next state from its 3×3 square.
 
 Only `&`, `|` and `^` are used. They mean the same on Python's integers and on the vectors of the
-kernels. Without B0, an empty square stays empty, so nothing ever needs inverting.
+kernels. An empty square stays empty, so nothing ever needs inverting.
 """
 
 import operator

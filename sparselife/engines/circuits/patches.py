@@ -6,8 +6,9 @@ That is how HashLife, which knows only bits, holds cells of many states.
 import operator
 from functools import reduce
 
-from sparselife.engines.circuits.circuit import Move, Moved, circuit
+from sparselife.engines.circuits.circuit import circuit
 from sparselife.engines.circuits.gates import Bits
+from sparselife.engines.circuits.views import Move, Moved
 from sparselife.model.rules.rule import Rule
 
 

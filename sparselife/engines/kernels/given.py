@@ -4,7 +4,7 @@ from typing import Any
 
 from sparselife.engines.compiler.language import Given
 
-# next_state(above, level, below): each a tuple with a line for every plane; see `circuit.Lines`.
+# next_state(above, level, below): each a tuple with a line for every plane; see `views.Lines`.
 next_state: Any = Given("next_state")
 # next_square(rows): one generation of a square, a row to a lane; but its rim comes out wrong.
 next_square: Any = Given("next_square")
@@ -12,3 +12,6 @@ next_square: Any = Given("next_square")
 PLANES: Any = Given("planes")
 PATCH_SIDE: Any = Given("patch_side")  # see `circuits/patches.py`
 IS_LOOKED_UP: Any = Given("is_looked_up")  # then there is no `next_state` and no `next_square`
+
+TALLY_BITS: Any = Given("tally_bits")  # enough for any tally of a wide neighbourhood, and a sign
+Tallies: Any = Given("Tallies")  # a vector of 16 of those

@@ -36,7 +36,7 @@ ABOVE = tuple(TRUE_ORDER[row - 1] if row > 0 else 32 for row in STORED_ORDER)
 BELOW = tuple(TRUE_ORDER[row + 1] if row < 31 else 32 for row in STORED_ORDER)
 
 Rows: Any = vector(c_uint32, 32)
-Line = tuple[Any, Any, Any, Any, Any]  # see `circuit.Lines`
+Line = tuple[Any, Any, Any, Any, Any]  # see `views.Lines`
 Indexes: Any = POINTER(c_uint32)
 Counts: Any = POINTER(c_uint64)
 

@@ -1,14 +1,17 @@
 """What every rule offers; and the rules of the 3×3 square, of which Life is one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from sparselife.model.geometry import Box
 
 if TYPE_CHECKING:
     from sparselife.model.transform import Transform
 
 Neighbour = tuple[int, int, int]  # where it lies, and the weight that it has in a cell's tally
+Rectangle = tuple[Box, int]  # of neighbours that have the same weight
 Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
 # The bits of a 3×3 square as a number, which is its place in a table. MAP has the same order.
@@ -20,9 +23,12 @@ class Rule(ABC):
     """Immutable. A cell's tally is the sum of its neighbours' weights, each times its signal."""
 
     range = 1  # how far away a neighbour can be
+    rectangles: Sequence[Rectangle] = ()  # the neighbourhood, if the range is above 1
     is_table = False  # rather than a rule of births and survivals
     is_looked_up = False  # cell by cell: it has no circuit of plain gates
     is_whole = True  # or else its tree grows as it is used, which native code cannot wait for
+    has_b0 = False
+    clocked: "Rule | None" = None  # what to step, if even and odd generations differ
     source = ""  # the text of its `.rule` file
 
     def __init__(self, name: str, states: int = 2) -> None:
@@ -91,6 +97,12 @@ class SquareRule(Rule):
         from sparselife.model.rules.tables import symmetries_of
 
         return symmetries_of(self.table)
+
+    def inverted(self, before: bool, after: bool) -> "SquareRule":
+        """With live and dead swapped before it is applied, or after, or both."""
+        digits = f"{self.table:0512b}"
+        table = int(digits[::-1] if before else digits, 2)
+        return SquareRule(self.name, table ^ (1 << 512) - 1 if after else table)
 
     @property
     def key(self) -> str:

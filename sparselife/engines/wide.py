@@ -1,0 +1,93 @@
+"""The dense engine for rules of a wide range."""
+
+import ctypes
+from collections import Counter
+from typing import Any
+
+from sparselife.engines import costs
+from sparselife.engines.base import Setting
+from sparselife.engines.compiler import loader, memory
+from sparselife.engines.framed import Frame, Framed
+from sparselife.engines.kernels import wide as kernel
+from sparselife.engines.kernels.wide import LANES, Bytes, Grid
+from sparselife.model.cells import Cells, bitmap, bytemap
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.rules.ranges import RangeRule, edges_of
+
+_WORK_PER_SLICE = 1 << 27  # cells times corners
+_SPARE = 2 * LANES  # bytes: the last vector of a row may reach past its ghosts
+
+
+class Wide(Framed):
+    fits = staticmethod(costs.wide_fits)
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        assert isinstance(setting.rule, RangeRule)
+        self._rule, self._kernel = setting.rule, loader.compiled(kernel.__name__, setting.rule)
+        self._corners = _corners(setting.rule)
+        changes = ((setting.rule.birth, 1), (setting.rule.survival, 2))
+        self._edges = [(edge, kind) for counts, kind in changes for edge in edges_of(counts)]
+
+    def _lay(self, cells: Cells, frame: Frame) -> None:
+        box, reach = frame.box, self._rule.range
+        lead = -(-2 * reach // LANES) * LANES
+        stride = 8 * bitmap.row_bytes(lead + box.width + 2 * reach + _SPARE)
+        above = (3 * reach + 2) * stride  # the sums start two ranges up, and look a range further
+        size = above + (box.height + reach + 1) * stride
+        self._buffers = [memory.zeroed(ctypes.c_uint8, each) for each in (size, size, 4 * stride)]
+        starts = zip(map(ctypes.addressof, self._buffers), (above, above, 0), strict=True)
+        now, following, columns = (ctypes.cast(address + at, Bytes) for address, at in starts)
+        ctypes.memmove(now, bytemap.pack(cells, box, stride), stride * box.height)
+        grid = self._grid = Grid(now, following, columns, box.width, box.height, stride)
+        grid.wraps_x, grid.wraps_y, grid.states = frame.wraps_x, frame.wraps_y, self._rule.states
+        corners = [(x + y * stride, weight) for (x, y), weight in self._corners.items()]
+        grid.corners, grid.corner_count, grid.range = _pairs(corners), len(corners), reach
+        grid.edges, grid.edge_count, grid.lead = _pairs(self._edges), len(self._edges), lead
+        work = size * (len(corners) + len(self._edges))
+        self._slice = min(64, 1 << (_WORK_PER_SLICE // (work + 1)).bit_length())
+
+    def _run(self, limit: int) -> int:
+        generations = min(limit, self._slice)
+        self._kernel.advance(self._grid, generations)
+        return generations
+
+    def _rows(self) -> list[bytes]:
+        grid = self._grid
+        data = ctypes.string_at(grid.now, grid.stride * grid.height)
+        return [data[start : start + grid.width] for start in range(0, len(data), grid.stride)]
+
+    def _read(self) -> Cells:
+        stride = 8 * bitmap.row_bytes(self._grid.width)
+        data = b"".join(row.ljust(stride, b"\0") for row in self._rows())
+        return bytemap.unpack(data, stride, self._frame.box, self._rule.states)
+
+    def _live_box(self) -> Box | None:
+        frame, empty = self._frame.box, bytes(self._grid.width)
+        used = {y: row for y, row in enumerate(self._rows(), frame.top) if row != empty}
+        if not used:
+            return None
+        left = frame.right + 1 - max(len(row.lstrip(b"\0")) for row in used.values())
+        right = frame.left - 1 + max(len(row.rstrip(b"\0")) for row in used.values())
+        return Box(left, min(used), right, max(used))
+
+    def population(self) -> int:
+        return self._frame.box.area - b"".join(self._rows()).count(0)
+
+    def _contents(self) -> object:
+        return self._rows()
+
+
+def _corners(rule: RangeRule) -> dict[Cell, int]:
+    """Where rectangles meet, their corners cancel out."""
+    corners: Counter[Cell] = Counter()
+    for (left, top, right, bottom), weight in rule.rectangles:
+        corners.update({(right, bottom): weight, (left - 1, top - 1): weight})
+        corners.subtract({(left - 1, bottom): weight, (right, top - 1): weight})
+    return {cell: weight for cell, weight in corners.items() if weight}
+
+
+def _pairs(pairs: list[tuple[int, int]]) -> Any:
+    words = memory.zeroed(ctypes.c_int64, 2 * len(pairs) + 1)
+    words[:-1] = [number for pair in pairs for number in pair]
+    return words
