@@ -25,7 +25,7 @@ def explain(board: Board, cell: Cell) -> Explanation:
     inside = board.world.wrap(cell)
     if inside is None:
         raise LifeError(f"that cell is past the edge of the world, which is {board.world}")
-    name = _object_at(board, inside) if board.rule.range <= MAX_RANGE else None
+    name = _object_at(board.clocked(), inside) if board.rule.range <= MAX_RANGE else None
     return Explanation(inside, verdict(board, inside), name)
 
 

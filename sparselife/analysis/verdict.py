@@ -6,7 +6,9 @@ from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rules import tables
 from sparselife.model.rules.notations import hensel
+from sparselife.model.rules.ranges import RangeRule
 from sparselife.model.rules.rule import CENTRE, Rule, SquareRule
+from sparselife.model.rules.strobing import Strobing
 from sparselife.model.transform import SQUARE_SYMMETRIES
 from sparselife.support.text import counted
 
@@ -21,6 +23,8 @@ class Verdict(NamedTuple):
 
 def verdict(board: Board, cell: Cell) -> Verdict:
     rule, around = board.rule, _around(board, cell)
+    if isinstance(rule, Strobing):
+        rule = rule.odd if board.generation % 2 else rule.even
     state = around.get((0, 0), 0)
     tally = sum(
         rule.signal(around.get((dx, dy), 0)) * weight for dx, dy, weight in rule.neighbourhood
@@ -29,6 +33,8 @@ def verdict(board: Board, cell: Cell) -> Verdict:
     if isinstance(rule, SquareRule):
         counting = {*tables.neighbours_in(rule.table), (0, 0)}
     sentence = _sentence(rule, state, tally)
+    if board.rule.has_b0:
+        sentence += ' (with B0, "alive" means unlike the background)'
     steps = range(-min(rule.range, _MOST_DRAWN), min(rule.range, _MOST_DRAWN) + 1)
     square = [[around.get((x, y), 0) if (x, y) in counting else None for x in steps] for y in steps]
     return Verdict(square, state, sentence)
@@ -51,8 +57,24 @@ def _sentence(rule: Rule, state: int, tally: int) -> str:
         return _by_table(rule, state, rule.next_state(state, tally))
     if state > 1:
         return _dying(rule, state)
+    if isinstance(rule, RangeRule):
+        return _in_range(rule, state, tally)
     assert isinstance(rule, SquareRule)
     return _on_the_square(rule, state, tally)
+
+
+def _in_range(rule: RangeRule, state: int, tally: int) -> str:
+    own, is_alive = rule.shape.unspoken * state, state == 1
+    counts = rule.survival if is_alive else rule.birth
+    runs = [(max(0, least - own), most - own) for least, most in counts if most >= own]
+    wanted, event = (
+        " or ".join(f"{a} to {b}" if a < b else str(a) for a, b in runs),
+        _EVENTS[is_alive],
+    )
+    cause = f"{event} takes {wanted}" if runs else f"this rule never allows {event}"
+    outcome = _outcome(rule, is_alive, rule.next_state(state, tally) == 1)
+    situation = f"{'alive' if is_alive else 'dead'} with a count of {tally - own}"
+    return f"{situation} in range {rule.range}, so it {outcome}: {cause}"
 
 
 def _by_table(rule: Rule, state: int, following: int) -> str:

@@ -46,6 +46,7 @@ class Life:
         wrapping = Wrapping.WATCHED if world.covers(given.bounds) else Wrapping.CROSSED
         wrapping = wrapping if size is UNCHOSEN_SIZE else Wrapping.CHOSEN
         self._board = Board(world.wrapped(given), world, rule_of(rule), wrapping=wrapping)
+        world.check_range(self._board.rule.range)
         self._warm = WarmStepper()
 
     @classmethod

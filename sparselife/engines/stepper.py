@@ -68,6 +68,7 @@ class Stepper:
     def _run(
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
     ) -> None:
+        board = self._clocked(board) if board.rule.clocked else board
         setting = Setting(board.rule, board.world, self.memory)
         self._made, self._goal = 0, generations
         self._watch, self._cancellation = watch, cancellation
@@ -80,7 +81,14 @@ class Stepper:
             raise MemoryCapReached(self.memory) from None
 
     def _result(self, start: Board) -> Board:
-        return start._replace(cells=self._current_cells(), generation=start.generation + self._made)
+        cells = self._current_cells().occupied if start.rule.clocked else self._current_cells()
+        return start._replace(cells=cells, generation=start.generation + self._made)
+
+    def _clocked(self, board: Board) -> Board:
+        """With the very cells that an engine holds, if it goes on from the last result."""
+        clocked, held = board.clocked(), self._current_cells()
+        goes_on = board.cells is held.occupied and len(clocked.cells.planes) == len(held.planes)
+        return clocked._replace(cells=held) if goes_on else clocked
 
     def _start(self, cells: Cells, setting: Setting) -> None:
         if setting != self._setting:
@@ -101,7 +109,7 @@ class Stepper:
 
     def _take_turn(self, setting: Setting) -> None:
         turn = self._scheduler.repeated_turn()
-        if turn is None and not self._current_cells():  # without B0, an empty board stays empty
+        if turn is None and not self._current_cells():  # an empty board stays empty
             self._made = self._goal
             return
         turn = turn or self._scheduler.next_turn(self._current_cells(), self._goal - self._made)

@@ -60,6 +60,8 @@ def code_of(phases: Sequence[Mapping[Cell, int]], moves: bool, rule: Rule) -> st
     in ASCII order."""
     bodies: list[str] = []
     for phase in phases:
+        if rule.has_b0 and 2 in phase.values():  # an odd generation
+            continue
         bits = [_layers_of(state, rule) for state in phase.values()]
         bodies += (_layered_body(turn.each(phase), bits) for turn in rule.symmetries)
     body = min(bodies, key=lambda body: (len(body), body))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sparselife.errors import LifeError, UnknownRule
 from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import DidYouMean, KeepStates, Remedy, SupplyRuleFile
-from sparselife.formats.lines import DEFAULT_WORLD_NOTE, KEPT_MARKS_NOTE
+from sparselife.formats.lines import DEFAULT_WORLD_NOTE, EXACT_NOTE
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import Notes, PatternFile
@@ -42,6 +42,7 @@ class FileFacts:
         self, options: ReadOptions = NO_OPTIONS, stated: "Iterable[Statement]" = ()
     ) -> None:
         self.options = options
+        self.is_exact = False  # we wrote it, so Golly's ways of reading do not apply
         self.live = options.live  # until a reader has made use of it
         self.stated = list(stated)
         self.world: World | None = None
@@ -72,6 +73,16 @@ class FileFacts:
         self.rule = self._without_marks(rule) or (self._found(rule) if rule else LIFE)
         if grid:
             self.world = World.from_grid(grid)
+            if self.rule.range > 1:
+                self._fit_grid_to_range(self.world, self.rule)
+
+    def _fit_grid_to_range(self, world: World, rule: Rule) -> None:
+        world.check_range(rule.range)
+        if not self.is_exact and (wider := world.as_in_golly(rule.range)) != world:
+            self.world = wider
+            self.warn(
+                f"as in Golly, a side is at least twice the rule's range: the world is {wider}"
+            )
 
     def _without_marks(self, name: str) -> Rule | None:
         """Life, for LifeHistory, unless its marks are wanted and can be kept."""
@@ -82,7 +93,11 @@ class FileFacts:
             return None
         if not base or base.states > 2:
             return None
-        if self.options.keeps_marks or (chosen and chosen.name.endswith("History")):
+        if (
+            self.is_exact
+            or self.options.keeps_marks
+            or (chosen and chosen.name.endswith("History"))
+        ):
             with suppress(UnknownRule):
                 return self._found(name)
             self.warn(f"{quoted(name)} is not supported, so it was read as {base}")
@@ -108,7 +123,7 @@ class FileFacts:
         text = strip_controls(text).strip()
         if tag == "C" and text == DEFAULT_WORLD_NOTE:
             self.is_from_default_world = True
-        elif tag == "C" and text == KEPT_MARKS_NOTE:
+        elif tag == "C" and text == EXACT_NOTE:
             pass  # it has been obeyed already
         elif tag in "Nn" and tag and not self.name:
             self.name = text

@@ -39,7 +39,7 @@ def without_decimals(row: str) -> str:
 
 
 def read_header(header: re.Match[str], facts: FileFacts) -> None:
-    facts.world = PLANE
+    facts.world, facts.is_exact = PLANE, True
     facts.set_rule(header[1])
     facts.corner = numerals.position(header[2]), numerals.position(header[3])
     facts.set_generation(header[4])

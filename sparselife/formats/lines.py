@@ -12,11 +12,12 @@ from sparselife.formats.decoding import position
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rules.rule import LIFE
+from sparselife.model.world import PLANE
 from sparselife.support import numerals
 
 _PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")
 DEFAULT_WORLD_NOTE = "sparselife world: default"  # a comment, which other programs ignore
-KEPT_MARKS_NOTE = "sparselife states: kept"  # so that our own LifeHistory is not read as Life
+EXACT_NOTE = "sparselife reading: exact"  # LifeHistory keeps its marks, and a small grid its size
 
 
 class Line(NamedTuple):
@@ -84,5 +85,6 @@ def tagged_lines(pattern: PatternFile) -> Iterator[str]:
     yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
     if pattern.is_from_default_world:
         yield f"#C {DEFAULT_WORLD_NOTE}\n"
-    if pattern.rule and pattern.rule.name.lower().endswith(("history", "super")):
-        yield f"#C {KEPT_MARKS_NOTE}\n"
+    rule, world = pattern.rule or LIFE, pattern.world or PLANE
+    if rule.name.lower().endswith(("history", "super")) or world.as_in_golly(rule.range) != world:
+        yield f"#C {EXACT_NOTE}\n"

@@ -7,7 +7,7 @@ from sparselife.errors.notices import Notice
 from sparselife.formats import rle, stated_rules, wrappers
 from sparselife.formats.decoding import position, text_of, tidy
 from sparselife.formats.facts import NO_OPTIONS, FileFacts, ReadOptions
-from sparselife.formats.lines import KEPT_MARKS_NOTE, numbered
+from sparselife.formats.lines import EXACT_NOTE, numbered
 from sparselife.formats.prose import is_content, is_prose, with_warning_of
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
@@ -42,10 +42,9 @@ def read_pattern(text: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
         from sparselife.formats.rules.embedded import split_off
 
         original, options = split_off(original, options)
-    if KEPT_MARKS_NOTE in original:
-        options = options._replace(keeps_marks=True)
     text = wrappers.unwrap(original)
     facts = FileFacts(options, stated_rules.statements(text))
+    facts.is_exact = EXACT_NOTE in text
     if pattern := _read(text, original, facts):
         if facts.live is None:
             return pattern

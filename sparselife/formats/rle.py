@@ -32,6 +32,7 @@ _FIELD_NAME = re.compile(
 _FIELD_END = re.compile(
     r"[,; \t]{1,20}(?:[a-z]+[ \t]*=|#|[0-9bo.A-Hxyz]{0,99}[$!]|[0-9bo]*[bo]$|$)|$", re.I | re.M
 )
+_WIDE_RULE = re.compile(r"R[0-9]+,C[^\s=]*$", re.I | re.M)  # whose end may look like a body
 _REST_OF_HEADER = re.compile(r"[,; \t]*(#.*)?")
 _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
@@ -67,7 +68,8 @@ def read(text: str, header: re.Match[str] | None, facts: FileFacts, start: int =
 def _read_fields(text: str, start: int, facts: FileFacts) -> int:
     """Each `name = value` from `start` on; returns where they end."""
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
-        start = end.start()
+        wide = _WIDE_RULE.match(text, name.end())
+        start = wide.end() if wide else end.start()
         if name[1].lower().startswith("rule") or name[1] in "rR":
             with error_context_at(text, name.end()):
                 facts.set_rule(text[name.end() : start].strip("\"'"))

@@ -41,6 +41,16 @@ class Board(NamedTuple):
             return pattern._replace(world=PLANE, is_from_default_world=True)
         return pattern
 
+    def clocked(self) -> "Board":
+        """As engines take it: with the generation's parity in its cells, if the rule needs that."""
+        if self.rule.clocked is None:
+            return self
+        from sparselife.model.cells.states import in_state
+
+        return self._replace(
+            cells=in_state(self.cells, 1 + self.generation % 2), rule=self.rule.clocked
+        )
+
     def on_plane(self) -> "Board":
         return self._replace(world=PLANE, wrapping=Wrapping.CHOSEN)
 

@@ -143,6 +143,17 @@ class World(NamedTuple):
         whole = self.spanning(box)
         return box.width <= whole.width and box.height <= whole.height
 
+    def check_range(self, reach: int) -> None:
+        if reach > 1 and not self.is_plain:
+            raise LifeError(f"a rule of range {reach} cannot run on a {self}; it needs plain edges")
+
+    def as_in_golly(self, reach: int) -> "World":
+        """Under a rule of a wide range, it lengthens a side that is short, or has no end."""
+        if reach == 1 or not self.sides:
+            return self
+        width, height = (max(side or 0, 2 * reach) for side in (self.width, self.height))
+        return self._replace(width=width, height=height)
+
     def clearance(self, box: Box) -> int | None:
         """The free cells between the box and the nearest edge, if there is an edge."""
         gaps = [box.left, self.width - 1 - box.right] if self.width else []
@@ -175,7 +186,7 @@ class World(NamedTuple):
                 for at, side in ((x, self.width), (y, self.height))
             )
             return list(product(xs, ys))
-        assert reach == 1
+        self.check_range(reach)
         near = {place for other in self.neighbours(cell) for place in PLANE.neighbours(other)}
         return [place for place in near | {cell} if self.wrap(place) == cell]
 

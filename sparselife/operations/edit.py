@@ -2,6 +2,7 @@
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
 from sparselife.model import placement
 from sparselife.model.board import Board, Wrapping
 from sparselife.model.cells import EMPTY, Cells
@@ -30,9 +31,15 @@ def place(
         box = (pattern.as_drawn_in(board.world) or EMPTY).bounds
         corner = box and (box.left, box.top)
     _check_states(pattern.cells, board.rule)
-    cells = controls.stepper.step(Board(pattern.cells, PLANE, board.rule), phase).cells
-    added = add(board, transform.of(cells), corner)
-    return Result(added.value, [*pattern.warnings, *pattern.mismatch(board.rule), *added.notices])
+    alone = controls.stepper.step(
+        Board(pattern.cells, PLANE, board.rule, pattern.generation), phase
+    )
+    added = add(board, transform.of(alone.cells), corner)
+    notices = [*pattern.warnings, *pattern.mismatch(board.rule), *added.notices]
+    if board.rule.clocked and (alone.generation - board.generation) % 2:
+        cause = "in this rule even and odd generations differ, and the pattern is of the other kind"
+        notices.append(Notice(cause))
+    return Result(added.value, notices)
 
 
 def add(board: Board, cells: Cells, corner: Cell | None) -> Result[Board]:
@@ -70,4 +77,5 @@ def painted(board: Board, cells: Cells, state: int) -> Board:
 
 
 def resize(board: Board, world: World) -> Result[Board]:
+    world.check_range(board.rule.range)
     return Result(placement.resized(board, world)._replace(wrapping=Wrapping.CHOSEN))

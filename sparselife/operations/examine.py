@@ -31,7 +31,7 @@ def analyze(
 
 def _classified(board: Board, limit: int | None, controls: Controls) -> Outcome:
     with controls.progress("generations", limit or classify.DEFAULT_LIMIT) as show:
-        return classify.classify(board, limit, controls.memory, show)
+        return classify.classify(board.clocked(), limit, controls.memory, show)
 
 
 def _generations_behind(found: Outcome, board: Board) -> int:

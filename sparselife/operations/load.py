@@ -27,6 +27,7 @@ def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
     if choices.rule and rule != choices.rule:
         warnings.append(Notice(f"the pattern's rule {rule} overrides your {choices.rule}"))
     world = _world_for(pattern, choices.world)
+    world.check_range(rule.range)
     as_drawn = pattern.as_drawn_in(world) if world == choices.world != pattern.world else None
     cells = as_drawn or _positioned(pattern, world)
     if cells.bounds and not world.covers(cells.bounds):

@@ -33,6 +33,7 @@ def overview(board: Board, generations: int, controls: Controls) -> Result[dict[
 
 
 def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:
+    board = board.clocked()
     recorder = Recorder(Setting(board.rule, board.world, controls.memory), generations)
     try:
         recorder.load(board.cells)

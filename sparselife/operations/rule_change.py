@@ -9,6 +9,7 @@ from sparselife.support.text import counted
 
 
 def with_rule(board: Board, rule: Rule) -> Result[Board]:
+    board.world.check_range(rule.range)
     if board.cells.planes and board.rule.name.endswith("History") and rule.states == 2:
         alive = board.cells.occupied - board.cells.planes[0]  # the odd states
         cause = f"{rule} has no marks, so only the live cells were kept"

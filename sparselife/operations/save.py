@@ -83,6 +83,10 @@ def _losses(board: Board, pattern: PatternFile, format: str) -> Iterator[Notice]
     if board.cells.planes and format not in _HOLDS_STATES:
         cause = f"a .{format} file cannot hold states, so all its cells are in state 1"
         yield Notice(cause, SaveAs(*_HOLDS_STATES))
+    if format in _ONLY_CELLS and board.rule.clocked and board.generation % 2:
+        yield Notice(f"a .{format} file cannot say that the generation is odd", SaveAs("rle"))
+    if pattern.world and (wider := pattern.world.as_in_golly(board.rule.range)) != pattern.world:
+        yield Notice(f"under this rule, Golly will make the world {wider}")
     box = pattern.cells.bounds
     if format in ("rle", "lif") and box and not _GOLLY_REACH.covers(box):
         yield Notice(

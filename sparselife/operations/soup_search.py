@@ -28,6 +28,7 @@ def census(
         )
     if rule.range > MAX_RANGE:
         raise LifeError(f"a census tells objects apart only up to a range of {MAX_RANGE}")
+    rule = rule.clocked or rule
     seed = os.urandom(4).hex() + "-" if seed is None else seed
     totals = CensusTotals()
     cut_short_by: BaseException | None = None

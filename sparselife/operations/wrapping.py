@@ -3,9 +3,7 @@
 from sparselife.errors.notices import CrossedEdge, Notice
 from sparselife.errors.remedies import RemoveEdges
 from sparselife.model.board import Board, Wrapping
-from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import Rule
 
 _LONGEST_WATCH = 20_000  # generations, for what neither leaves nor repeats
 
@@ -16,15 +14,12 @@ def notices(board: Board, generations: int) -> list[Notice]:
     """The warning, if these next generations carry a pattern over an edge that nobody chose."""
     box = board.world.box
     is_watched = board.wrapping is Wrapping.WATCHED and generations > 0
-    return (
-        [CROSSED]
-        if is_watched and box and _departs(board.cells, board.rule, box, generations)
-        else []
-    )
+    return [CROSSED] if is_watched and box and _departs(board.clocked(), box, generations) else []
 
 
-def _departs(cells: Cells, rule: Rule, box: Box, generations: int) -> bool:
+def _departs(board: Board, box: Box, generations: int) -> bool:
     """Whether, within these generations, a torus of this box gives other cells than the plane."""
+    cells, rule = board.cells, board.rule
     if cells.bounds is None or box.covers(cells.bounds.grown(generations * rule.range)):
         return False
     if rule.range > min(box.width, box.height):

@@ -128,6 +128,7 @@ def _submit(view: Viewport, line: CommandLine) -> None:
     text = line.text.strip()
     if line.command:
         world = world_named(text, False, view.size) if text else view.session.board.world
+        world.check_range(view.session.board.rule.range)
         view.player.pause()
         board, choices = Board(EMPTY, world, view.session.board.rule), view.session.state.choices
         view.session.apply(Change(Cause.NEW, board, choices._replace(world=world)))

@@ -25,4 +25,6 @@ class RecentStats:
             self._short_cycles = CycleFinder()
         self._frames += 1
         finders = self._short_cycles, self._long_cycles
-        self.repeats = self.repeats or any(each.see(1, Snapshot(board.cells)) for each in finders)
+        self.repeats = self.repeats or any(
+            each.see(1, Snapshot(board.clocked().cells)) for each in finders
+        )

@@ -23,8 +23,8 @@ every_family = pytest.mark.parametrize("family", FAMILIES)
 def test_the_tally_equals_a_naive_grid(family, data):
     board = data.draw(boards(worlds(SMALL_SIDES), rules=FAMILIES[family]))
     states, world = board.cells.states(), board.world
-    for _ in range(3):
-        states = naive_step(states, board.rule, world.width, world.height, world.has_walls)
+    for generation in range(board.generation, board.generation + 3):
+        states = naive_step(states, board.rule, *world[:2], world.has_walls, generation)
     assert Stepper(TALLY).step(board, 3).cells.states() == states
 
 
@@ -37,7 +37,7 @@ def test_every_engine_equals_the_tally(family, data):
     rule = st.just(data.draw(FAMILIES[family]))
     for _ in range(5):
         board = data.draw(boards(worlds(), rules=rule))
-        runs = data.draw(st.lists(st.integers(1, 12), min_size=1, max_size=2))
+        runs = data.draw(st.lists(st.integers(1, 12 // board.rule.range), min_size=1, max_size=2))
         wanted = Stepper(TALLY).step(board, sum(runs))
         for spec in (spec for spec in INSTALLED if spec is not TALLY):
             stepper, after = Stepper(spec), board
@@ -48,17 +48,6 @@ def test_every_engine_equals_the_tally(family, data):
 
 @pytest.mark.parametrize("row", SOUPS, ids=lambda row: row["rule"][:30])
 def test_gollys_results(run, row):
-    if row["family"] not in (
-        "hensel",
-        "map",
-        "map-hex",
-        "hex",
-        "vonneumann",
-        "generations",
-        "wireworld",
-        "lifehistory",
-    ):
-        pytest.skip("not yet")
     width, height = row["rule"].partition(":T")[2].split(",") if ":T" in row["rule"] else (0, 0)
     Path("a.rle").write_text(f"x = {width}, y = {height}, rule = {row['rule']}\n{row['rle']}\n")
     listing = run(

@@ -10,7 +10,7 @@ from helpers.boards import GLIDER
 
 from sparselife.analysis.native_history import NativeHistory
 from sparselife.analysis.objects.clusters import states_of
-from sparselife.engines import dense, tiles
+from sparselife.engines import dense, tiles, wide
 from sparselife.engines.base import Setting
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.hashlife import native_store
@@ -93,13 +93,21 @@ def run_hashlife():
 
 
 def in_every_state(rule, box):
-    return noise.in_random_states(noise.noise(box, 0.5, 1), box, rule.states, 1)
+    cells = noise.noise(box, 0.5, 1)
+    return noise.in_random_states(cells, box, rule.states, 1) if rule.states > 2 else cells
 
 
 def run_dense_in_states():
     for rule in map(notations.parse, ["345/2/6", "WireWorld"]):
         for world in (World(64, 3), World(257, 1, Edges.WALLS)):
             follow(dense.Dense(Setting(rule, world)), in_every_state(rule, world.box), 2)
+
+
+def run_wide():
+    for text in ("R2,C3,S3-9,B4-6,NN", "R8,C0,M1,S99..150,B99..150,NM", "R9,C0,S9-20,B9-20,N+"):
+        rule = notations.parse(text)
+        for world in (World(rule.range, rule.range), World(33, 9), World(47, 9, Edges.WALLS)):
+            follow(wide.Wide(Setting(rule, world)), in_every_state(rule, world.box), 2)
 
 
 def run_hashlife_in_states():
@@ -114,7 +122,8 @@ def run_hashlife_in_states():
 
 
 @pytest.mark.parametrize(
-    "run", [run_dense, run_tiles, run_hashlife, run_dense_in_states, run_hashlife_in_states]
+    "run",
+    [run_dense, run_tiles, run_hashlife, run_dense_in_states, run_wide, run_hashlife_in_states],
 )
 def test_an_engines_kernel(run):
     run()

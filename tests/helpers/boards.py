@@ -35,7 +35,7 @@ def shape(cells):
     return set(Cells.of(cells).moved_to(0, 0))
 
 
-def naive_step(states, rule, width, height, walls):
+def naive_step(states, rule, width, height, walls, generation=0):
     """Visits every place of a grid and looks around it. Shares no code with the engines."""
     if not states:
         return {}
@@ -51,7 +51,7 @@ def naive_step(states, rule, width, height, walls):
     following = {}
     for x in places(width, [x for x, _ in states]):
         for y in places(height, [y for _, y in states]):
-            following[x, y] = naive_state(rule, lambda dx, dy: state_at(x + dx, y + dy))  # noqa: B023
+            following[x, y] = naive_state(rule, lambda dx, dy: state_at(x + dx, y + dy), generation)  # noqa: B023
     return {cell: state for cell, state in following.items() if state}
 
 
@@ -83,4 +83,4 @@ def boards(draw, worlds=any_worlds, reach=2**70, rules=life_like):
     cells = filter(None, map(world.wrap, patch[: draw(st.sampled_from([70, 70, 30, 4, 0]))]))
     rule = draw(rules)
     states = {cell: chance.choice([1, chance.randrange(1, rule.states)]) for cell in cells}
-    return Board(Cells.in_states(states), world, rule)
+    return Board(Cells.in_states(states), world, rule, chance.randrange(2) if rule.has_b0 else 0)

@@ -1,11 +1,14 @@
 """Random rules of each family, made by way of their notations; and what they mean, spelt out."""
 
 import base64
+import functools
+import math
 
 from hypothesis import strategies as st
 
 from sparselife.formats.rules import sections
-from sparselife.model.rules.notations import parse
+from sparselife.model.rules.notations import counts as by_counts
+from sparselife.model.rules.notations import maps, parse
 from sparselife.model.rules.rule import LIFE, LifeLike
 
 LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
@@ -43,6 +46,67 @@ def generations_text(chance):
         if text[0] + text[-1] in ("BH", "BV")
         else f"{text}/{states}"
     )
+
+
+SHAPES = {
+    "M": lambda x, y, r: True,
+    "N": lambda x, y, r: abs(x) + abs(y) <= r,
+    "C": lambda x, y, r: math.hypot(x, y) < r + 0.5,
+    "2": lambda x, y, r: math.hypot(x, y) <= r,
+    "+": lambda x, y, r: 0 in (x, y),
+    "X": lambda x, y, r: x in (y, -y),
+    "*": lambda x, y, r: x in (0, y, -y) or y == 0,
+    "#": lambda x, y, r: x in (1, -1) or y in (1, -1),
+    "B": lambda x, y, r: x % 2 != y % 2,
+    "D": lambda x, y, r: x % 2 == y % 2,
+    "H": lambda x, y, r: -r <= x - y <= r,
+    "A": lambda x, y, r: x in (0, y) or y == 0,
+    "3": lambda x, y, r: (x == 0 and y < 0) or (y == 0 and x < 0) or (x == y and x > 0),
+}
+
+
+def wide_rule(chance, least=1):
+    """Its `spelt_out` says what it means, apart from how it was parsed."""
+    reach, shape = chance.choice([1, 2, 2, 3, 4]), chance.choice([*SHAPES, "@", "W", "M", "N"])
+    places = [(x, y) for y in range(-reach, reach + 1) for x in range(-reach, reach + 1)]
+    weights = {at: chance.randrange(16 if shape == "W" else 2) for at in places}
+    if shape in SHAPES:
+        weights = {at: int(SHAPES[shape](*at, reach)) for at in places}
+    middle = shape in "MNC" and chance.choice([0, 1])
+    if shape == "W":
+        shape += "".join(f"{weight:x}" for weight in weights.values())
+    else:
+        weights[1, 0], weights[0, 0] = weights[1, 0] or shape == "@", int(middle)
+    if shape == "@":
+        bits = "".join(str(int(weight)) for at, weight in weights.items() if any(at))
+        shape += f"{int(bits, 2):0{len(bits) // 4}x}"
+    total, states = sum(weights.values()), chance.choice([0, 0, 3, 7]) if least else 2
+    first = least and chance.randint(1, max(1, total // 5))
+    birth = set(range(first, min(total, first + total // 4) + 1))
+    survival = set(range(chance.randint(0, total // 4), chance.choice([total // 2, total]) + 1))
+    if middle:
+        lists = f"M1,S{min(survival)}..{max(survival)},B{min(birth)}..{max(birth)}"
+    else:
+        birth, survival = (each ^ {chance.randint(1, total)} for each in (birth, survival))
+        lists = f"S{','.join(map(str, survival))},B{','.join(map(str, birth))}"
+    rule = parse(f"R{reach},C{states},{lists},N{shape}")
+
+    def lives(is_alive):
+        tally = sum(weight for at, weight in weights.items() if is_alive(*at))
+        return tally in (survival if is_alive(0, 0) else birth)
+
+    rule.spelt_out = lives
+    return rule
+
+
+def b0_rule(chance):
+    if chance.random() < 0.3:
+        return wide_rule(chance, least=0)
+    text = square_text(chance, least=0)
+    rule = parse(text)
+    table = (maps.parse(text) if text[0] == "M" else by_counts.parse(text.lower(), text)).table
+    rule.spelt_out = functools.partial(_in_table, table)
+    return rule
 
 
 NEIGHBOURHOODS = {
@@ -94,23 +158,34 @@ life_like = st.just(LIFE) | st.builds(
 FAMILIES = {
     "square": chances.map(square_text).map(parse),
     "generations": chances.map(generations_text).map(parse),
+    "wide": chances.map(wide_rule),
+    "b0": chances.map(b0_rule),
     "table": rule_files.map(lambda text: sections.read(text, "Random")),
     "built-in table": st.sampled_from(["WireWorld", "LifeHistory", "B2/S34HHistory"]).map(parse),
 }
 
 
-def naive_state(rule, state_at):
+def naive_state(rule, state_at, generation=0):
     """The next state of a cell, given the state at each offset from it."""
     if rule.is_table:
         node = rule.tree.root
         for cell in rule.tree.cells:
             node = rule.tree.nodes[node][state_at(*cell)]
         return node
+    lives = getattr(rule, "spelt_out", None) or functools.partial(_in_table, rule.table)
+    if rule.has_b0:  # the true cells are these, or all the others if the background is alive
+        backgrounds = (True, True) if lives(lambda dx, dy: True) else (False, True)
+        now, then = backgrounds[generation % 2], backgrounds[1 - generation % 2]
+        return int(lives(lambda dx, dy: state_at(dx, dy) != now) != then)
     square = [state_at(dx, dy) == 1 for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
     if isinstance(rule, LifeLike):
         return int(sum(square) - 1 in rule.survival if square[4] else sum(square) in rule.birth)
-    lives = rule.table >> int("".join("01"[each] for each in square), 2) & 1
-    return _aged(state_at(0, 0), lives, rule.states)
+    return _aged(state_at(0, 0), lives(lambda dx, dy: state_at(dx, dy) == 1), rule.states)
+
+
+def _in_table(table, is_alive):
+    square = "".join("01"[is_alive(dx, dy)] for dy in (-1, 0, 1) for dx in (-1, 0, 1))
+    return bool(table >> int(square, 2) & 1)
 
 
 def _aged(state, lives, states):

@@ -44,7 +44,8 @@ def saved_and_loaded(board, name):
 
 
 @given(
-    boards() | boards(rules=FAMILIES["generations"] | FAMILIES["built-in table"]),
+    boards()
+    | boards(rules=FAMILIES["generations"] | FAMILIES["built-in table"] | FAMILIES["square"]),
     st.integers(0, 2**256),
     notes,
     st.sampled_from(["a.rle", "a.mc", "a.RLE.GZ", "a.mc.gz"]),

@@ -27,6 +27,8 @@ just-friends | B2-a/S12 | Two parents give birth only if they do not touch
 leaplife | B2n3/S23-q | Has a small ship that moves as a knight does
 snowflakes | B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e | Snowflakes that ships can push and pull
 hexlife | B2/S34H | On a grid of hexagons; rich in oscillators
+# B0, where the background changes too
+antilife | B0123478/S01234678 | Life with live and dead swapped; the dead cells are shown
 # Generations, where cells take a while to die
 brians-brain | /2/3 | Cells fire once and then rest; ships pour out of any soup
 star-wars | 345/2/4 | Fleets of fast ships, among the forts that they build
@@ -43,11 +45,20 @@ lava | 12345/45678/8 | Flows outwards and cools behind its front
 lines | 012345/458/3 | A dense soup sorts itself into lines
 nova | 45678/2478/25 | Bright fronts that flare and fade
 xtasy | 1456/2356/16 | Dense, flickering waves
+# Larger than Life, where cells see further
+bosco | R5,C0,M1,S34..58,B34..45,NM | Round bugs that crawl, and an oscillator of period 166
+bugsmovie | R10,C0,M1,S123..212,B123..170,NM | The same at twice the size
+globe | R8,C0,M0,S163..223,B74..252,NM | Grows into a rippling disc
+gnarl | R1,C0,M1,S1..1,B1..1,NN | One cell grows into a lace diamond
+majority | R4,C0,M1,S41..81,B41..81,NM | Each cell sides with most of those near it
+majorly | R7,C0,M1,S113..225,B113..225,NM | A vote among more cells, with smoother borders
+modernart | R10,C255,M1,S2..3,B3..3,NM | A few cells paint slabs of colour
+waffle | R7,C0,M1,S100..200,B75..170,NM | A disc grows into a waffle
 # Rule tables
 wireworld | WireWorld | Electrons run along wires: clocks, gates, whole computers
 lifehistory | LifeHistory | Life, with a mark wherever a cell has lived
 """
-_ALIASES = dict.fromkeys(("conway", "conwayslife", "conwaysgameoflife"), "life")
+_ALIASES = dict.fromkeys(("conway", "conwayslife", "conwaysgameoflife"), "life") | {"bugs": "bosco"}
 
 
 class Named(NamedTuple):

@@ -1,7 +1,8 @@
 """Text to rule, a module for each notation. Only those that the text may be in are imported."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from sparselife.errors import LifeError, UnknownRule
 from sparselife.model.rules.rule import LIFE, Rule, SquareRule
@@ -38,13 +39,29 @@ def parse(text: str) -> Rule:
         from sparselife.model.rules.notations import maps
 
         rule = maps.parse(spelling)
+    elif re.match(r"(g[0-9]+)?r[0-9]+[,b]|[0-9]+,", lower):
+        from sparselife.model.rules.notations import wide
+
+        with _naming(text):
+            rule = wide.parse(spelling.upper())
     else:
         rule = counts.parse(lower, text)
     if rule is None:
         raise UnknownRule(f"{quoted(text)} is an unknown rule")
     if rule.next_state(0, 0):
-        raise LifeError(f"{quoted(text)} is a B0 rule, which is not supported")
+        from sparselife.model.rules.strobing import emulated
+
+        with _naming(text):
+            return emulated(rule)
     return rule
+
+
+@contextmanager
+def _naming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except LifeError as error:
+        raise error.prefixed(f"in the rule {quoted(text)}, ") from None
 
 
 def _built_in(spelling: str) -> Rule | None:
@@ -57,7 +74,9 @@ def _built_in(spelling: str) -> Rule | None:
         return built_in.WireWorld()
     with suppress(UnknownRule):
         base = parse(history[1] or LIFE.name)
-        if isinstance(base, SquareRule) and base.states == 2:
+        if isinstance(base, SquareRule) and base.states == 2 and not base.has_b0:
             return built_in.History(base)
-        raise LifeError(f"History goes only with a rule of two states on the square, not {base}")
+        raise LifeError(
+            f"{quoted(spelling)} is not supported: History needs two states, range 1 and no B0"
+        )
     return None
