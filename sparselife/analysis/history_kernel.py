@@ -10,7 +10,7 @@ def overlay(plane: Plane, layer: Indexes) -> int:
     """Add the live cells to a layer, which has 32 rows a tile; return how many it now has."""
     total = 0
     for index in range(plane.count):
-        rows = cells_of(plane, plane.tiles[index]) | load(layer, 32 * index, Rows)
+        rows = cells_of(plane, index) | load(layer, 32 * index, Rows)
         store(layer, 32 * index, rows)
         total += bit_count(rows)
     return total

@@ -5,7 +5,7 @@ from array import array
 from typing import Any
 
 from sparselife.analysis import history_kernel
-from sparselife.analysis.objects.clusters import Cluster
+from sparselife.analysis.objects.clusters import Cluster, with_states
 from sparselife.engines.base import Engine
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.tiles import Tiles
@@ -31,6 +31,8 @@ class NativeHistory:
         rows = block.SIDE * (plane.capacity + 1)
         if not self._layers or len(self._layers[0]) != rows:
             self._layers = [memory.zeroed(ctypes.c_uint32, rows) for _ in range(2)]
+        rule = self.tiles.setting.rule
+        states = self.tiles.cells().states() if rule.states > 2 else None
         made = kernel.trace(plane, span, memory.address(populations), *self._layers)
         self.tiles.was_advanced()
         if made < span:
@@ -44,7 +46,9 @@ class NativeHistory:
             x, y, count = out[start : start + 3]
             start += 3 + 2 * count
             found.append((left + x, top + y, out[start - 2 * count : start].tobytes()))
-        return populations[1:], found
+        return populations[1:], [
+            with_states(each, states, rule) for each in found
+        ] if states else found
 
 
 def shortcuts_for(engine: Engine) -> NativeHistory | None:

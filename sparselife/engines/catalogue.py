@@ -54,8 +54,8 @@ def _whole_rules(rule: Rule, world: World) -> bool:
     return _range_one(rule, world) and rule.is_whole
 
 
-def _two_states(rule: Rule, world: World) -> bool:
-    return _range_one(rule, world) and rule.states == 2
+def _near_gates(rule: Rule, world: World) -> bool:
+    return _range_one(rule, world) and not rule.is_looked_up
 
 
 def _tally(setting: Setting) -> Engine:
@@ -113,7 +113,7 @@ BIGINT = EngineSpec("bigint", "the board as one integer",
 DENSE = EngineSpec("dense", "native vectors over the whole board",
                    _native_gates, costs.dense, _dense, _KERNELS + "dense")
 TILES = EngineSpec("tiles", "native vectors, only where cells change",
-                   _two_states, costs.tiles, _tiles, _KERNELS + "tiles")
+                   _near_gates, costs.tiles, _tiles, _KERNELS + "tiles")
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
                       _range_one, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",

@@ -112,18 +112,23 @@ def _framed(frame: Frame, rule: Rule, stepping: float) -> Cost:
     return Cost(setup, stepping, 3e-6 + 1.5 * stepping, notices_cycles=frame.lasts is None)
 
 
-def tiles_fit(cells: Cells, memory: int) -> bool:
+def most_tiles(setting: Setting) -> int:
+    return setting.memory // (BYTES_PER_TILE * (1 + setting.rule.plane_count) // 2)
+
+
+def tiles_fit(cells: Cells, setting: Setting) -> bool:
     box = cells.bounds or Box(0, 0, 0, 0)
     is_near = max(box.width, box.height) <= 1 << MAX_TILES_LEVEL
-    return is_near and cells.block_count * BYTES_PER_TILE <= memory
+    return is_near and cells.block_count <= most_tiles(setting)
 
 
 def tiles(cells: Cells, setting: Setting) -> Cost | None:
     world = setting.world
-    if not tiles_fit(cells, setting.memory):
+    if not tiles_fit(cells, setting):
         return None
-    setup = 2e-4 + 2 * cells.block_count * _SECONDS_PER_BLOCK
-    stepping = 5e-8 + 2e-8 * cells.block_count  # most soon sleep, but some wake their neighbours
+    blocks = cells.block_count * (2 * setting.rule.plane_count - 1)
+    setup = 2e-4 + 2 * blocks * _SECONDS_PER_BLOCK
+    stepping = 5e-8 + 2e-8 * blocks  # most soon sleep, but some wake their neighbours
     if world.has_walls or _is_far_from_edges(cells, world):
         return Cost(setup, stepping, 1.5 * stepping, skips_settled=True)
     border = min(TILES_BORDER, 4 * min(world.sides))

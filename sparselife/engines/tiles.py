@@ -6,6 +6,7 @@ from typing import Any
 
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
+from sparselife.engines.circuits.planes import cells_of, stacked_blocks
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.kernels import tiles as kernel
 from sparselife.engines.kernels.tiles import Plane, Tile
@@ -26,15 +27,15 @@ class Tiles(Engine):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self._kernel = loader.compiled(kernel.__name__, setting.rule)
-        self._capacity = 0
+        self._capacity, self._planes = 0, setting.rule.plane_count
         self._tiles: Any = None
         self._table: Any = None
         self.plane = Plane()
 
     def _load(self, cells: Cells) -> None:
-        most = self.setting.memory // costs.BYTES_PER_TILE
+        most = costs.most_tiles(self.setting)
         if cells.level > costs.MAX_TILES_LEVEL or cells.block_count > most:
-            if not costs.tiles_fit(cells, self.setting.memory):
+            if not costs.tiles_fit(cells, self.setting):
                 raise OutOfRoom
             cells = cells.aligned(cells.bounds) if cells.bounds else EMPTY
         self._clear(max(_LEAST_CAPACITY, 1 << (_ROOM_PER_BLOCK * cells.block_count).bit_length()))
@@ -43,17 +44,21 @@ class Tiles(Engine):
         plane, world = self.plane, self.setting.world
         plane.left, plane.right = _walls(world.width, left)
         plane.top, plane.bottom = _walls(world.height, top)
-        for column, row, bits in cells.blocks():
-            self._kernel.put(plane, column, row, bits.to_bytes(block.BYTES, "little"))
+        size = block.BYTES * self._planes
+        for column, row, bits in stacked_blocks(cells) if cells.planes else cells.blocks():
+            self._kernel.put(plane, column, row, bits.to_bytes(size, "little"))
         self._is_full = plane.count > 0.9 * most  # or it would be loaded again and again
 
     def _clear(self, capacity: int) -> None:
         if capacity == self._capacity == _LEAST_CAPACITY:  # fresh pages would cost more
-            ctypes.memset(self._tiles, 0, self.plane.count * ctypes.sizeof(Tile))
+            for start in range(0, len(self._tiles), capacity):
+                ctypes.memset(
+                    ctypes.byref(self._tiles[start]), 0, self.plane.count * ctypes.sizeof(Tile)
+                )
             ctypes.memset(self._table, 0, ctypes.sizeof(self._table))
         else:
             self._tiles, self._table = (
-                memory.zeroed(Tile, capacity),
+                memory.zeroed(Tile, capacity * self._planes),
                 memory.zeroed(ctypes.c_uint32, capacity),
             )
             self._queues = [memory.zeroed(ctypes.c_uint32, capacity + 1) for _ in range(3)]
@@ -90,16 +95,20 @@ class Tiles(Engine):
         return 0
 
     def _read(self) -> Cells:
-        positions, rows = memory.words(2 * self.plane.count), memory.words(16 * self.plane.count)
+        count, size = self.plane.count, block.BYTES
+        positions, rows = memory.words(2 * count), memory.words(size // 8 * self._planes * count)
         count = self._kernel.list_live(self.plane, memory.address(positions), memory.address(rows))
-        data, size = rows.tobytes(), block.BYTES
-        blocks = {
-            (positions[2 * i], positions[2 * i + 1]): int.from_bytes(
-                data[i * size : (i + 1) * size], "little"
-            )
-            for i in range(count)
-        }
-        return Cells.from_blocks(blocks, *self.corner)
+        data, places = (
+            rows.tobytes(),
+            list(zip(positions[: 2 * count : 2], positions[1::2], strict=False)),
+        )
+
+        def plane_from(start: int) -> Cells:
+            starts = range(start, len(data), size * self._planes)
+            blocks = (int.from_bytes(data[i : i + size], "little") for i in starts)
+            return Cells.from_blocks(dict(zip(places, blocks, strict=False)), *self.corner)
+
+        return cells_of([plane_from(size * plane) for plane in range(self._planes)])
 
 
 def _walls(side: int | None, corner: int) -> tuple[int, int]:

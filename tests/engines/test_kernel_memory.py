@@ -97,10 +97,14 @@ def in_every_state(rule, box):
     return noise.in_random_states(cells, box, rule.states, 1) if rule.states > 2 else cells
 
 
-def run_dense_in_states():
+def run_in_states():
     for rule in map(notations.parse, ["345/2/6", "WireWorld"]):
         for world in (World(64, 3), World(257, 1, Edges.WALLS)):
             follow(dense.Dense(Setting(rule, world)), in_every_state(rule, world.box), 2)
+        walled = World(40, 9, Edges.WALLS)
+        follow(
+            tiles.Tiles(Setting(rule, walled)), in_every_state(rule, walled.box), 3, records=True
+        )
 
 
 def run_wide():
@@ -123,7 +127,7 @@ def run_hashlife_in_states():
 
 @pytest.mark.parametrize(
     "run",
-    [run_dense, run_tiles, run_hashlife, run_dense_in_states, run_wide, run_hashlife_in_states],
+    [run_dense, run_tiles, run_hashlife, run_in_states, run_wide, run_hashlife_in_states],
 )
 def test_an_engines_kernel(run):
     run()

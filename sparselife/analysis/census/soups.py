@@ -12,6 +12,7 @@ from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
 
 MAX_SOUP_AGE, MAX_SOUP_POPULATION = 60_000, 10_000  # past either, a soup is undecided
+# A wide range takes far longer a generation, so it gets that age over the range squared.
 _USUAL_LIFE = 4000  # generations, within which nearly every soup has settled
 
 
@@ -39,10 +40,10 @@ def new_history(rule: Rule) -> PopulationHistory:
 def settle(history: PopulationHistory, text: str) -> Settled | None:
     history.start(noise.soup(text))
     history.run_until_periodic(_USUAL_LIFE)
-    wrong_spans = 0
-    for _ in chain([None], guesses.checkpoints(history, MAX_SOUP_AGE)):
+    wrong_spans, oldest = 0, MAX_SOUP_AGE // history.setting.rule.range**2
+    for _ in chain([None], guesses.checkpoints(history, oldest)):
         if span := guesses.likely_span(history, wrong_spans):
-            proof = prove_settled(history, span, MAX_SOUP_AGE)
+            proof = prove_settled(history, span, oldest)
             if isinstance(proof, Settled):
                 return proof
             wrong_spans += proof.is_span_wrong

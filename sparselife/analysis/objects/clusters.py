@@ -6,7 +6,7 @@ from itertools import chain, product
 
 from sparselife.engines.tallies import States
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import World
 
 MAX_RANGE = 10  # of a rule whose objects are told apart; the cost grows with its square
@@ -32,6 +32,16 @@ def states_of(shape: Shape, rule: Rule) -> dict[Cell, int]:
     if rule.states == 2:
         return dict.fromkeys(zip(words[0::2], words[1::2], strict=True), 1)
     return {(x, y): n for x, y, n in zip(words[0::3], words[1::3], words[2::3], strict=True)}
+
+
+def with_states(cluster: Cluster, states: States, rule: Rule) -> Cluster:
+    """A kernel lists only where the cells are."""
+    left, top, shape = cluster
+    return (
+        left,
+        top,
+        shape_of({(x, y): states[left + x, top + y] for x, y in states_of(shape, LIFE)}, rule),
+    )
 
 
 def clusters(live: States, area: Set[Cell], rule: Rule, world: World) -> Iterator[Cluster]:

@@ -41,8 +41,8 @@ def survey(specs: Iterable[EngineSpec], cells: Cells, setting: Setting) -> Surve
     offers = tuple(filter(None, (offer_of(spec, cells, setting) for spec in specs)))
     is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
     # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
-    # (But in many states, HashLife stands in for the tiles too.)
-    is_chaos = is_crowded and not (cells.planes and tiles_fit(cells, setting.memory))
+    # (But under a table, HashLife stands in for the tiles too.)
+    is_chaos = is_crowded and not (setting.rule.is_looked_up and tiles_fit(cells, setting))
     if all(offer.leaps for offer in offers) and is_chaos and not _is_repetitive(cells):
         offers = ()
     # A torus is stepped as many copies, which share no squares, so a few blocks are much work.

@@ -1,6 +1,8 @@
 """The values of the names in `kernels/given.py`, for one rule."""
 
+import operator
 from ctypes import c_uint16, c_uint32
+from functools import reduce
 from typing import Any
 
 from sparselife.engines.circuits.circuit import circuit
@@ -26,6 +28,7 @@ def given_by(rule: Rule) -> dict[str, Any]:
     return {
         "next_state": next_state,
         "next_square": next_square,
+        "in_any_plane": lambda planes: reduce(operator.or_, planes),
         "planes": rule.plane_count,
         "tally_bits": 16 if is_small else 32,
         "Tallies": vector(c_uint16 if is_small else c_uint32, 16),

@@ -6,6 +6,8 @@ from sparselife.engines.compiler.language import Given
 
 # next_state(above, level, below): each a tuple with a line for every plane; see `views.Lines`.
 next_state: Any = Given("next_state")
+# in_any_plane(planes): a tuple of them, joined with `|`.
+in_any_plane: Any = Given("in_any_plane")
 # next_square(rows): one generation of a square, a row to a lane; but its rim comes out wrong.
 next_square: Any = Given("next_square")
 

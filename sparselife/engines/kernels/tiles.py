@@ -15,12 +15,13 @@ from sparselife.engines.compiler.language import (
     load,
     lowest_bit,
     merged,
+    per_plane,
     shuffled,
     store,
     vector,
     vector_of,
 )
-from sparselife.engines.kernels.given import next_state
+from sparselife.engines.kernels.given import PLANES, in_any_plane, next_state
 
 # The eight neighbours and the tile itself, in reading order; so 8 − d is opposite to d.
 NW, N, NE, W, HERE, E, SW, S, SE = range(9)
@@ -57,7 +58,7 @@ class Plane(Structure):
     _fields_ = (
         ("tiles", POINTER(Tile)),
         ("count", c_int64),
-        ("capacity", c_int64),
+        ("capacity", c_int64),  # after these come as many again for each further plane of bits
         ("table", Indexes),  # finds a tile by its position; open addressing
         ("table_mask", c_int64),
         ("awake", Indexes),  # the tiles due in this generation
@@ -77,10 +78,11 @@ def put(plane: Plane, column: int, row: int, cells: Indexes) -> None:
     """Set one tile before the first generation. There must be room for nine more."""
     index = _find(plane, column, row)
     index = index if index else _make(plane, column, row)
-    rows = load(cells, 0, Rows)
-    tile = plane.tiles[index]
-    store(tile.rows, 0, shuffled(rows, rows, STORED_ORDER))
-    _recount(plane, tile, 0, rows)
+    for bit in range(PLANES):
+        rows = load(cells, 32 * bit, Rows)
+        store(_tile(plane, bit, index).rows, 0, shuffled(rows, rows, STORED_ORDER))
+    rows = cells_of(plane, index)
+    _recount(plane, plane.tiles[index], 0, rows)
     plane.awake_count = _wake(plane, index, _reach(rows), plane.awake, plane.awake_count, 1)
 
 
@@ -93,7 +95,7 @@ def advance(plane: Plane, generations: int, visits: int, record: Counts, is_reco
         visits -= awake + 1
         # Two passes: the first has no branch that depends on the cells, so its tiles overlap.
         for i in range(awake):
-            plane.changes[i] = _visit(plane, plane.tiles[plane.awake[i]], is_recording)
+            plane.changes[i] = _visit(plane, plane.awake[i], is_recording)
         plane.generation += 1
         # The first generation was compared with an empty past, which proves no tile settled.
         always = 1 << HERE if plane.generation == 1 else 0
@@ -108,34 +110,47 @@ def advance(plane: Plane, generations: int, visits: int, record: Counts, is_reco
 
 
 def list_live(plane: Plane, positions: Counts, cells: Indexes) -> int:
-    """Write out the column, row and cells of each tile that has any; return their number."""
+    """Write out the column, row and planes of each tile that has cells; return their number."""
     count = 0
     for index in range(plane.count):
-        tile = plane.tiles[index]
-        rows = cells_of(plane, tile)
-        if merged(rows):
+        if merged(cells_of(plane, index)):
+            tile = plane.tiles[index]
             positions[2 * count], positions[2 * count + 1] = tile.column, tile.row
-            store(cells, 32 * count, rows)
+            for bit in range(PLANES):
+                store(cells, 32 * (PLANES * count + bit), _rows_now(bit, plane, index))
             count += 1
     return count
 
 
-def _visit(plane: Plane, tile: Tile, is_recording: bool) -> int:
+def _tile(plane: Plane, bit: int, index: int) -> Tile:
+    """Where one plane of a tile's bits is. All else is kept with the first."""
+    return plane.tiles[index + bit * (plane.capacity + 1)]
+
+
+def _visit(plane: Plane, index: int, is_recording: bool) -> int:
     """Step one tile, and return the directions in which that changed something."""
-    tiles, links, now = plane.tiles, tile.links, (plane.generation & 1) * 32
-    rows = load(tile.rows, now, Rows)
-    west, east = load(tiles[links[W]].rows, now, Rows), load(tiles[links[E]].rows, now, Rows)
-    level = _line(west, rows, east)
-    top = _edge_line(tiles[links[NW]], tiles[links[N]], tiles[links[NE]], now + 31)
-    bottom = _edge_line(tiles[links[SW]], tiles[links[S]], tiles[links[SE]], now)
-    (after,) = next_state((_above(level, top),), (level,), (_below(level, bottom),))
+    tile, now = plane.tiles[index], (plane.generation & 1) * 32
+    level = per_plane(_level, plane, index, now)
+    above = per_plane(_above, plane, tile, now, level)
+    after = next_state(above, level, per_plane(_below, plane, tile, now, level))
     if tile.is_at_wall:
-        after &= _within_walls(plane, tile)
-    before = load(tile.rows, 32 - now, Rows)
-    store(tile.rows, 32 - now, after)
+        after = per_plane(_masked, after, _within_walls(plane, tile))
+    changed = in_any_plane(per_plane(_replace, plane, index, 32 - now, after))
     if is_recording:
-        _recount(plane, tile, ~plane.generation & 1, after)
-    return _reach(after ^ before)
+        _recount(plane, tile, ~plane.generation & 1, in_any_plane(after))
+    return _reach(changed)
+
+
+def _masked(bit: int, rows: Rows, mask: Rows) -> Rows:
+    return rows & mask
+
+
+def _replace(bit: int, plane: Plane, index: int, start: int, rows: Rows) -> Rows:
+    """Returns the cells that differ from those that were there."""
+    stored = _tile(plane, bit, index).rows
+    before = load(stored, start, Rows)
+    store(stored, start, rows)
+    return rows ^ before
 
 
 def _recount(plane: Plane, tile: Tile, parity: int, rows: Rows) -> None:
@@ -144,8 +159,13 @@ def _recount(plane: Plane, tile: Tile, parity: int, rows: Rows) -> None:
     tile.populations[parity] = population
 
 
-def cells_of(plane: Plane, tile: Tile) -> Rows:
-    rows = load(tile.rows, (plane.generation & 1) * 32, Rows)
+def cells_of(plane: Plane, index: int) -> Rows:
+    """In any state but 0."""
+    return in_any_plane(per_plane(_rows_now, plane, index))
+
+
+def _rows_now(bit: int, plane: Plane, index: int) -> Rows:
+    rows = load(_tile(plane, bit, index).rows, (plane.generation & 1) * 32, Rows)
     return shuffled(rows, rows, TRUE_ORDER)
 
 
@@ -155,13 +175,23 @@ def _line(west: Rows, rows: Rows, east: Rows) -> Line:
     return left, rows, right, ones, twos
 
 
-def _edge_line(west: Tile, middle: Tile, east: Tile, row: int) -> Line:
-    a, b, c, d, e = _line(west.rows[row], middle.rows[row], east.rows[row])
+def _level(bit: int, plane: Plane, index: int, now: int) -> Line:
+    links = plane.tiles[index].links
+    west, east = _tile(plane, bit, links[W]).rows, _tile(plane, bit, links[E]).rows
+    rows = load(_tile(plane, bit, index).rows, now, Rows)
+    return _line(load(west, now, Rows), rows, load(east, now, Rows))
+
+
+def _edge_line(bit: int, plane: Plane, tile: Tile, direction: int, row: int) -> Line:
+    """One row of the tile to the north or the south, in every lane."""
+    west = _tile(plane, bit, tile.links[direction - 1]).rows[row]
+    east = _tile(plane, bit, tile.links[direction + 1]).rows[row]
+    a, b, c, d, e = _line(west, _tile(plane, bit, tile.links[direction]).rows[row], east)
     return filled(a, Rows), filled(b, Rows), filled(c, Rows), filled(d, Rows), filled(e, Rows)
 
 
-def _above(line: Line, edge: Line) -> Line:
-    (a, b, c, d, e), (v, w, x, y, z) = line, edge
+def _above(bit: int, plane: Plane, tile: Tile, now: int, line: Line) -> Line:
+    (a, b, c, d, e), (v, w, x, y, z) = line, _edge_line(bit, plane, tile, N, now + 31)
     return (
         shuffled(a, v, ABOVE),
         shuffled(b, w, ABOVE),
@@ -171,8 +201,8 @@ def _above(line: Line, edge: Line) -> Line:
     )
 
 
-def _below(line: Line, edge: Line) -> Line:
-    (a, b, c, d, e), (v, w, x, y, z) = line, edge
+def _below(bit: int, plane: Plane, tile: Tile, now: int, line: Line) -> Line:
+    (a, b, c, d, e), (v, w, x, y, z) = line, _edge_line(bit, plane, tile, S, now)
     return (
         shuffled(a, v, BELOW),
         shuffled(b, w, BELOW),

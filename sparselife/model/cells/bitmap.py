@@ -23,7 +23,7 @@ def pack(cells: Cells, box: Box, stride: int) -> bytes:
     columns = stride // _WORD
     strip = columns * block.SIDE
     words = array("I", bytes(_WORD)) * (strip * -(-box.height // block.SIDE))
-    for column, row, bits in cells.aligned(box).blocks():
+    for column, row, bits in cells.occupied.aligned(box).blocks():
         start = row * strip + column
         words[start : (row + 1) * strip : columns] = _words(bits)
     return memoryview(words)[: columns * box.height].tobytes()

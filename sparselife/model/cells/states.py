@@ -36,6 +36,9 @@ class StateCells(Cells):
     def cropped(self, box: Box) -> Cells:
         return self._each(lambda plane: plane.cropped(box))
 
+    def aligned(self, box: Box) -> Cells:
+        return self._each(lambda plane: plane.aligned(box))
+
     def mirrored(self) -> Cells:
         return self._each(Cells.mirrored)
 
