@@ -18,7 +18,7 @@ def test_results_go_to_one_stream_and_all_else_to_the_other(cli):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--nope"], ["--size", "0x0"], ["--rule", "B0/S"], ["a", "b"], ["-c"]]
+    "arguments", [["--nope"], ["--size", "0x0"], ["--rule", "B9/S"], ["a", "b"], ["-c"]]
 )
 def test_a_wrong_command_line(cli, arguments):
     assert cli(*arguments).code == 2

@@ -33,7 +33,7 @@ def test_errors_and_warnings():
         lambda: Life([(9, 0)], size="P5,5"),
         lambda: Life.load(Path("missing.rle")),
         lambda: Life().step(-1),
-        lambda: Life(rule="B0/S"),
+        lambda: Life(rule="B9/S"),
         lambda: Life(size="fit"),
         lambda: Life().save("-"),
     ):

@@ -40,10 +40,10 @@ def parse(text: str) -> Rule:
 
         rule = maps.parse(spelling)
     elif re.match(r"(g[0-9]+)?r[0-9]+[,b]|[0-9]+,", lower):
-        from sparselife.model.rules.notations import wide
+        from sparselife.model.rules.notations import larger_than_life
 
         with _naming(text):
-            rule = wide.parse(spelling.upper())
+            rule = larger_than_life.parse(spelling.upper())
     else:
         rule = counts.parse(lower, text)
     if rule is None:
