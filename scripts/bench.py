@@ -29,7 +29,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = folder
         made = workloads.make(Path(folder), options.only)
-        bench = sections.Bench(Path(folder), made, options.corpus)
+        bench = sections.Bench(Path(folder), made, options.corpus, options.only)
         for name in options.sections or sections.ALL:
             header, *rows = sections.ALL[name](bench)
             print(f"\n{name}\n")

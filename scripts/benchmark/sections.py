@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from math import inf
@@ -12,11 +13,10 @@ from typing import NamedTuple
 import sparselife
 from benchmark import timing
 from benchmark.timing import golly, ours, timed
-from benchmark.workloads import Workload
+from benchmark.workloads import OTHER_RULES, Workload, make
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.compiler.loader import compiled
 from sparselife.engines.stepper import Stepper
-from sparselife.model.rules.rule import LIFE
 from sparselife.operations.load import Choices, load
 from sparselife.storage.sources import read_file
 
@@ -31,6 +31,7 @@ class Bench(NamedTuple):
     folder: Path
     workloads: list[Workload]
     corpus: Path | None
+    only: list[str] | None = None  # the starts of the workloads' names
 
     def named(self, *starts: str) -> list[Workload]:
         return [workload for workload in self.workloads if workload.name.startswith(starts)]
@@ -47,7 +48,7 @@ def _ratio(value: float) -> str:
 
 
 def _golly(workload: Workload) -> timing.Golly:
-    return golly(workload.path, workload.generations, workload.is_bounded)
+    return golly(workload.path, workload.generations, workload.is_bounded, workload.algorithms)
 
 
 def _check(workload: Workload, population: int) -> None:
@@ -57,9 +58,10 @@ def _check(workload: Workload, population: int) -> None:
 
 def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = inf) -> float:
     """Stepping alone, with the kernels loaded but nothing remembered about the pattern."""
-    for kernel in filter(None, (spec.kernel for spec in ENGINES.values())):
-        compiled(kernel, LIFE)
     board = load(read_file(str(workload.path)), Choices()).value
+    for spec in ENGINES.values():
+        if (kernel := spec.kernel_for(board.rule)) and spec.supports(board.rule, board.world):
+            compiled(kernel, board.rule)
     times: list[float] = []
     while len(times) < timing.RUNS and sum(times) < 3:
         stepper, start = Stepper(forced), perf_counter()
@@ -86,9 +88,13 @@ def stepping(bench: Bench) -> Table:
     yield ["Workload", "`bgolly`", "its settings", "sparselife", "ratio"]
     for workload in bench.workloads:
         peer, seconds = _golly(workload), _warm(workload)
-        settings = peer.settings.replace(" -M 2000", "").replace(str(workload.generations), "N")
+        settings = re.sub(r" -[Ms] \S+", "", peer.settings).replace(str(workload.generations), "N")
         times = _seconds(peer.stepping), f"`{settings}`", _seconds(seconds)
         yield [workload.name, *times, _ratio(peer.stepping / seconds)]
+
+
+def rules(bench: Bench) -> Table:
+    return stepping(bench._replace(workloads=make(bench.folder, bench.only, OTHER_RULES)))
 
 
 def whole(bench: Bench) -> Table:
@@ -221,5 +227,5 @@ def fixed(bench: Bench) -> Table:
 
 ALL: dict[str, Callable[[Bench], Table]] = {
     section.__name__: section
-    for section in (stepping, whole, engines, winners, loading, census, viewport, fixed)
+    for section in (stepping, rules, whole, engines, winners, loading, census, viewport, fixed)
 }

@@ -3,10 +3,12 @@
 import fcntl
 import os
 import pty
+import re
 import struct
 import subprocess
 import sys
 import termios
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from math import inf
@@ -77,6 +79,9 @@ def on_terminal(commands: str, columns: int, rows: int) -> float:
     return perf_counter() - start
 
 
+Algorithms = tuple[tuple[str, str], ...]
+
+
 class Golly(NamedTuple):
     whole: float
     stepping: float
@@ -84,21 +89,35 @@ class Golly(NamedTuple):
     settings: str
 
 
+def _tries(
+    path: Path, generations: int, is_bounded: bool, algorithms: Algorithms
+) -> Iterator[tuple[list[str], Path]]:
+    """Options for bgolly, each with the file to give it."""
+    usual = (("QuickLife", ""),) * (generations < 2**20 or is_bounded) + (("HashLife", ""),)
+    for algorithm, spelling in algorithms or usual:
+        options, file = ["-a", algorithm], path
+        if spelling:
+            file = path.with_suffix(".respelt.rle")
+            file.write_text(re.sub(r"rule = [^:\s]+", f"rule = {spelling}", path.read_text()))
+        leaps = algorithm not in ("QuickLife", "Larger than Life")
+        options += ["-M", "2000"] * leaps + ["-s", "/usr/share/golly/Rules/"] * (
+            algorithm == "RuleLoader"
+        )
+        yield options, file
+        if not is_bounded:  # where it always steps by one
+            yield from [([*options, "-2"], file)] * leaps
+            yield [*options, "-i", str(generations)], file
+
+
 @cache
-def golly(path: Path, generations: int, is_bounded: bool) -> Golly:
+def golly(path: Path, generations: int, is_bounded: bool, algorithms: Algorithms = ()) -> Golly:
     """bgolly with whichever of its algorithms and step sizes is quickest on this file."""
-    hashlife = "-a HashLife -M 2000"
-    choices = [hashlife, f"{hashlife} -2", f"{hashlife} -i {generations}"]
-    if generations < 2**20:
-        choices = ["-a QuickLife", f"-a QuickLife -i {generations}", *choices]
-    if is_bounded:  # where it always steps by one
-        choices = ["-a QuickLife", hashlife]
     best: Golly | None = None
-    for settings in choices:
-        command = ["-m", str(generations), *settings.split(), str(path)]
+    for options, file in _tries(path, generations, is_bounded, algorithms):
+        command, settings = ["-m", str(generations), *options, str(file)], " ".join(options)
         run = timed(["bgolly", "-b", "-q", "-q", *command], limit=best and best.whole + 0.1)
         # After echoing its command line, it prints the time at each step, the first after loading.
-        stamps = [float(stamp) for stamp in run.output.partition(str(path))[2].split()]
+        stamps = [float(stamp) for stamp in run.output.partition(str(file))[2].split()]
         if stamps and (best is None or stamps[-1] - stamps[0] < best.stepping):
             best, best_command = Golly(run.seconds, stamps[-1] - stamps[0], 0, settings), command
     assert best
