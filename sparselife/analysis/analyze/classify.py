@@ -86,7 +86,8 @@ def _settled(
     age = proofs.settling_age(board, settled, earliest, stepper)
     objects = ash.objects() if ash else None
     if age == 0 and ash and not is_span_whole and not any(piece[2].moves for piece in ash.pieces):
-        return outcomes.Repeats(Motion(ash.period, 0, 0), objects=objects)
+        found = named(board, Motion(ash.period, 0, 0), history)
+        return found if found.apgcode else found._replace(objects=objects)
     # Ships that merely circle a torus in different directions are not one oscillator.
     multiple = settled.span if ash or not settled.lap else settled.lap
     if age == 0 and is_span_whole and (motion := find_motion(board, multiple, stepper)):
