@@ -92,6 +92,24 @@ def test_files_saved_from_the_default_torus(run, name):
     assert run(f"{load}; size").out == "80x40 torus\n"
 
 
+@pytest.mark.parametrize(
+    ("names", "rule", "generation", "grid", "cells"),
+    [
+        ("states.rle states.mc", "23/3/200", 0, "T30,20", "1 2 1,3 2 25,4 5 199"),
+        ("history.rle history.mc", "LifeHistory", 0, "T30,20", "1 2 1,3 2 2,4 5 6"),
+        ("own-rule.rle", "Blink", 0, "T30,20", "1 2 1,3 2 2"),
+        ("b0-odd.rle b0-odd.mc", "B03/S23", 1, "T30,20", "1 2"),
+        ("small-wide.rle", "R5,C0,M1,S34..58,B34..45,NM", 0, "T8,8", "1 2"),
+    ],
+)
+def test_files_saved_in_other_rule_families(run, names, rule, generation, grid, cells):
+    for name in names.split():
+        load = f"load '{DATA / 'saved/2' / name}'"
+        facts = run(f"{load}; info --json").json
+        assert (facts["rule"], facts["generation"], facts["grid"]) == (rule, generation, grid)
+        assert run(f"{load}; cells").out.splitlines() == cells.split(",")
+
+
 def test_a_drawing_that_an_earlier_version_kept(run):
     paths.make_folder_for(paths.state_file("last.mc"))
     Path(paths.state_file("last.mc")).write_bytes((DATA / "saved/last.mc").read_bytes())
