@@ -11,6 +11,7 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE
 
 KINDS = ("spaceship", "oscillator", "gun", "methuselah", "growth", "still life")
+GROUPS = (*KINDS, "other rules of two states", "Generations", "Larger than Life", "WireWorld")
 
 ALIASES = {
     "gun": "gosper-glider-gun",
@@ -46,6 +47,10 @@ class Entry(NamedTuple):
         return self.facts["kind"]
 
     @property
+    def group(self) -> str:
+        return self.facts.get("family", self.kind)
+
+    @property
     def spreads(self) -> bool:
         return self.kind in ("gun", "methuselah", "growth")
 
@@ -69,9 +74,9 @@ def find(name: str) -> Entry | None:
 
 
 def entries() -> list[Entry]:
-    """By kind, then by name."""
+    """By group, then by name."""
     found = map(_entry, names())
-    return sorted(found, key=lambda entry: (KINDS.index(entry.kind), entry.name))
+    return sorted(found, key=lambda entry: (GROUPS.index(entry.group), entry.name))
 
 
 def search(words: str) -> list[Entry]:
@@ -80,7 +85,8 @@ def search(words: str) -> list[Entry]:
     def text(entry: Entry) -> str:
         aliases = [alias for alias, name in ALIASES.items() if name == entry.name]
         notes = entry.pattern.notes
-        return key("|".join([entry.name, *aliases, entry.kind, notes.author, entry.description]))
+        labels = entry.name, *aliases, entry.kind, entry.group
+        return key("|".join([*labels, notes.author, entry.description]))
 
     return [entry for entry in entries() if all(key(word) in text(entry) for word in words.split())]
 

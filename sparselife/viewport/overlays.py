@@ -43,7 +43,7 @@ class Menu:
     def _search(self, query: str) -> None:
         new = [item for item in _NEW_BOARDS if query.lower() in f"{item.name} {item.description}"]
         self.items = [] if self.picks_stamp else new
-        self.items += [Item(e.name, e.kind, e.description, e) for e in library.search(query)]
+        self.items += [Item(e.name, e.group, e.description, e) for e in library.search(query)]
         wanted, named = library.key(query), library.find(query or "glider")
 
         def fit(index: int) -> tuple[bool, ...]:

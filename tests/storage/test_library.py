@@ -4,7 +4,7 @@ import pytest
 
 from sparselife import Life, analyze
 from sparselife.analysis.objects.names import name_of
-from sparselife.engines.tally import next_generation
+from sparselife.engines.tallies import next_states
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE
 from sparselife.storage import library
@@ -13,7 +13,7 @@ every_entry = pytest.mark.parametrize("entry", library.entries(), ids=lambda ent
 
 
 def test_the_library_is_whole():
-    assert len(library.names()) == 78
+    assert len(library.names()) == 95
     assert all(library.find(alias).name == name for alias, name in library.ALIASES.items())
 
 
@@ -29,10 +29,11 @@ def test_claims(entry):
     assert life.population == int(facts["population"])
     assert life.step(1000).population == int(facts["population at 1000"])
     if "displacement" in facts:
-        (dx, dy), cells = map(int, facts["displacement"].split(",")), life.cells
+        (dx, dy), board = map(int, facts["displacement"].split(",")), life._board.clocked()
+        states = board.cells.states()
         for _ in range(int(facts["period"])):
-            cells = next_generation(cells, LIFE, PLANE)
-        assert cells == {(x + dx, y + dy) for x, y in life.cells}
+            states = next_states(states, board.rule, PLANE)
+        assert states == board.cells.shifted(dx, dy).states()
     if "settles at" in facts:
         assert life.step(int(facts["settles at"])).population == int(facts["population then"])
 
@@ -42,6 +43,9 @@ def test_analyze_gives_the_textbook_answer(entry):
     facts, found = entry.facts, analyze(entry.name)
     if entry.kind == "gun":
         assert (found.kind, found.period, found.growth) == ("grows", int(facts["period"]), 5)
+    elif "family" in facts and entry.kind != "growth":
+        assert (found.kind, found.period) == (entry.kind, int(facts["period"]))
+        assert found.apgcode == facts.get("apgcode", found.apgcode) is not None
     elif entry.kind == "growth":
         assert found.kind in ("grows", "undecided")
     elif entry.kind == "methuselah":
@@ -62,3 +66,21 @@ def test_analyze_gives_the_textbook_answer(entry):
         )
         assert found.objects is None
         assert analyze(facts["apgcode"]).apgcode == facts["apgcode"]
+
+
+@pytest.mark.parametrize(
+    ("name", "gaps"),
+    [
+        ("wireworld-clock", [[12, 12, 12]]),
+        ("wireworld-diodes", [[12, 12, 12], []]),
+        ("wireworld-or", [[6, 6, 12, 12]]),  # at 0, 12, 18 and 24
+        ("wireworld-xor", [[6, 6, 24]]),  # not at 0, when both clocks send one
+    ],
+)
+def test_wireworld_circuits_send_the_electrons_that_they_should(name, gaps):
+    life = Life.load(name, size="inf")
+    ends = sorted(cell for cell in life.cells if cell[0] == life.bounds[2])
+    phases = [life.step(time)._board.cells.states() for time in range(36)]
+    for end, wanted in zip(ends, gaps, strict=True):
+        times = [time for time, states in enumerate(phases) if states[end] == 1]
+        assert sorted((t - times[i - 1]) % 36 for i, t in enumerate(times)) == wanted

@@ -43,5 +43,6 @@ def name_of(apgcode: str, rule: Rule) -> str | None:
 
 @cache
 def _names() -> dict[str, str]:
-    periodic = (entry for entry in library.entries() if "apgcode" in entry.facts)
+    of_life = (entry for entry in library.entries() if entry.pattern.rule is None)
+    periodic = (entry for entry in of_life if "apgcode" in entry.facts)
     return _COMMON | {entry.facts["apgcode"]: entry.name for entry in periodic}

@@ -75,12 +75,13 @@ def world_named(size: str, walls: bool, screen: tuple[int, int]) -> World:
 @command(
     "rule",
     Argument("rule", "RULE", find_rule, optional=True, words=REST, hints=hints.rules),
-    examples=("rule B36/S23", "rule seeds", "rule life"),
+    examples=("rule B36/S23", "rule brians-brain", "rule life"),
 )
 def rule(context: Context, rule: Rule | None = None) -> Messages:
     """Print or set the rule.
 
-    B36/S23 means: born with 3 or 6 neighbours, survives with 2 or 3.
+    B36/S23 means: born with 3 or 6 neighbours, survives with 2 or 3. `rules` lists names.
+    Golly's other notations work too, as does the name of a .rule file.
     """
     if rule is None:
         yield output(str(context.board.rule))

@@ -1,5 +1,7 @@
 """Commands that find patterns and load them."""
 
+from itertools import groupby
+
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, warnings
 from sparselife.commands.table import (
@@ -72,6 +74,5 @@ def patterns(context: Context, words: str = "") -> Messages:
     entries = library.search(words)
     if not entries:
         yield status(f"no pattern matches {quoted(words)}{suggestion(words, library.names())}")
-    for kind in library.KINDS:
-        if group := [entry for entry in entries if entry.kind == kind]:
-            yield output(f"{kind}:", *(f"  {each.name:20}{each.description}" for each in group))
+    for title, group in groupby(entries, key=lambda entry: entry.group):
+        yield output(f"{title}:", *(f"  {each.name:20}{each.description}" for each in group))

@@ -32,23 +32,23 @@ antilife | B0123478/S01234678 | Life with live and dead swapped; the dead cells 
 # Generations, where cells take a while to die
 brians-brain | /2/3 | Cells fire once and then rest; ships pour out of any soup
 star-wars | 345/2/4 | Fleets of fast ships, among the forts that they build
-frogs | 12/34/3 | Small diagonal ships that seem to hop
+frogs | 12/34/3 | Small ships that hop among still specks
 sticks | 3456/2/6 | Leaves straight lines behind its sparks
 transers | 345/26/5 | Like Star Wars, with ships that lay tracks
-banners | 2367/3457/5 | Waving bands that spread over everything
+banners | 2367/3457/5 | Sparks and ships, which settle into specks
 bloomerang | 234/34678/24 | Slow curved fronts with long fading tails
-burst | 0235678/3468/9 | Bursts that spread from a crust of still cells
-caterpillars | 124567/378/4 | Ships and puffers that crawl
+burst | 0235678/3468/9 | Small bursts among still specks
+caterpillars | 124567/378/4 | A slow, crawling boil
 cooties | 23/2/8 | Small things that swarm in all directions
 fireworks | 2/13/21 | Rings of sparks, which fade slowly
-lava | 12345/45678/8 | Flows outwards and cools behind its front
+lava | 12345/45678/8 | A glowing crust that creeps outwards
 lines | 012345/458/3 | A dense soup sorts itself into lines
-nova | 45678/2478/25 | Bright fronts that flare and fade
-xtasy | 1456/2356/16 | Dense, flickering waves
+nova | 45678/2478/25 | Bright blots that shoot out rays
+xtasy | 1456/2356/16 | Diamond waves, one inside another
 # Larger than Life, where cells see further
 bosco | R5,C0,M1,S34..58,B34..45,NM | Round bugs that crawl, and an oscillator of period 166
 bugsmovie | R10,C0,M1,S123..212,B123..170,NM | The same at twice the size
-globe | R8,C0,M0,S163..223,B74..252,NM | Grows into a rippling disc
+globe | R8,C0,M0,S163..223,B74..252,NM | Births come easily, but only a crowd survives
 gnarl | R1,C0,M1,S1..1,B1..1,NN | One cell grows into a lace diamond
 majority | R4,C0,M1,S41..81,B41..81,NM | Each cell sides with most of those near it
 majorly | R7,C0,M1,S113..225,B113..225,NM | A vote among more cells, with smoother borders
