@@ -47,9 +47,9 @@ _ISOTROPIC = (
     "B1c2cei3aciknr4ceknqrtwyz5aceijr6ce7c/S02ik3ackn4aceiqr5ckny7e8"  # each letter by a coin
 )
 _LARGER = "Larger than Life"
-_STAR_WARS = ("Generations", ""), (_LARGER, "R1,C4,M0,S3..5,B2..2,NM")
+_STAR_WARS = (_LARGER, "R1,C4,M0,S3..5,B2..2,NM"), ("Generations", "")
 # Nothing survives in Brian's Brain. With the cell counted, no live one has a count of 0.
-_BRAIN = ("Generations", ""), (_LARGER, "R1,C3,M1,S0..0,B2..2,NM")
+_BRAIN = (_LARGER, "R1,C3,M1,S0..0,B2..2,NM"), ("Generations", "")
 
 OTHER_RULES = (
     Workload("tlife, 1024² torus, 1,000", 1000, f"rule tlife; {_TORUS}"),

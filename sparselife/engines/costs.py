@@ -80,7 +80,7 @@ def wide_fits(box: Box, setting: Setting) -> bool:
 
 def _wide(frame: Frame, setting: Setting) -> Cost | None:
     rule, area = setting.rule, frame.box.grown(setting.rule.range).area
-    stepping = 1e-6 + area * (3e-10 + 2e-10 * len(rule.rectangles))
+    stepping = 1e-6 + area * (3e-10 + 1e-10 * len(rule.rectangles))
     setup = 2e-4 + 1e-8 * frame.box.area * rule.plane_count
     counted = stepping + 2e-5 + 1e-9 * area
     is_whole = frame.lasts is None

@@ -2,6 +2,8 @@
 
 import ctypes
 from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import Any
 
 from sparselife.engines import costs
@@ -12,7 +14,7 @@ from sparselife.engines.kernels import wide as kernel
 from sparselife.engines.kernels.wide import LANES, Bytes, Grid
 from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules.ranges import RangeRule, edges_of
+from sparselife.model.rules.ranges import RangeRule
 
 _WORK_PER_SLICE = 1 << 27  # cells times corners
 _SPARE = 2 * LANES  # bytes: the last vector of a row may reach past its ghosts
@@ -26,8 +28,7 @@ class Wide(Framed):
         assert isinstance(setting.rule, RangeRule)
         self._rule, self._kernel = setting.rule, loader.compiled(kernel.__name__, setting.rule)
         self._corners = _corners(setting.rule)
-        changes = ((setting.rule.birth, 1), (setting.rule.survival, 2))
-        self._edges = [(edge, kind) for counts, kind in changes for edge in edges_of(counts)]
+        self._spans = _spans(setting.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, reach = frame.box, self._rule.range
@@ -42,9 +43,10 @@ class Wide(Framed):
         grid = self._grid = Grid(now, following, columns, box.width, box.height, stride)
         grid.wraps_x, grid.wraps_y, grid.states = frame.wraps_x, frame.wraps_y, self._rule.states
         corners = [(x + y * stride, weight) for (x, y), weight in self._corners.items()]
-        grid.corners, grid.corner_count, grid.range = _pairs(corners), len(corners), reach
-        grid.edges, grid.edge_count, grid.lead = _pairs(self._edges), len(self._edges), lead
-        work = size * (len(corners) + len(self._edges))
+        corners += [(0, 0)] * (len(corners) % 2)
+        grid.corners, grid.corner_count, grid.range = _words(corners), len(corners), reach
+        grid.spans, grid.span_count, grid.lead = _words(self._spans), len(self._spans), lead
+        work = size * (len(corners) + len(self._spans))
         self._slice = min(64, 1 << (_WORK_PER_SLICE // (work + 1)).bit_length())
 
     def _run(self, limit: int) -> int:
@@ -53,8 +55,7 @@ class Wide(Framed):
         return generations
 
     def _rows(self) -> list[bytes]:
-        grid = self._grid
-        data = ctypes.string_at(grid.now, grid.stride * grid.height)
+        grid, data = self._grid, self._contents()
         return [data[start : start + grid.width] for start in range(0, len(data), grid.stride)]
 
     def _read(self) -> Cells:
@@ -74,8 +75,8 @@ class Wide(Framed):
     def population(self) -> int:
         return self._frame.box.area - b"".join(self._rows()).count(0)
 
-    def _contents(self) -> object:
-        return self._rows()
+    def _contents(self) -> bytes:
+        return ctypes.string_at(self._grid.now, self._grid.stride * self._grid.height)
 
 
 def _corners(rule: RangeRule) -> dict[Cell, int]:
@@ -87,7 +88,18 @@ def _corners(rule: RangeRule) -> dict[Cell, int]:
     return {cell: weight for cell, weight in corners.items() if weight}
 
 
-def _pairs(pairs: list[tuple[int, int]]) -> Any:
-    words = memory.zeroed(ctypes.c_int64, 2 * len(pairs) + 1)
-    words[:-1] = [number for pair in pairs for number in pair]
+def _spans(rule: RangeRule) -> list[tuple[int, int, int, int]]:
+    """Cut off at the highest tally, for which the kernel's lanes have room."""
+    highest = rule.shape.total
+    births, survivals = (
+        [(least, min(most, highest)) for least, most in counts if least <= highest]
+        for counts in (rule.birth, rule.survival)
+    )
+    return [(*b, *s) for b, s in zip_longest(births, survivals, fillvalue=(1, 0))]
+
+
+def _words(rows: Sequence[tuple[int, ...]]) -> Any:
+    numbers = list(chain(*rows))
+    words = memory.zeroed(ctypes.c_int64, len(numbers) + 1)
+    words[:-1] = numbers
     return words

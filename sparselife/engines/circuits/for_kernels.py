@@ -1,7 +1,7 @@
 """The values of the names in `kernels/given.py`, for one rule."""
 
 import operator
-from ctypes import c_uint16, c_uint32
+from ctypes import c_uint8, c_uint16, c_uint32, sizeof
 from functools import reduce
 from typing import Any
 
@@ -15,7 +15,8 @@ from sparselife.model.rules.rule import Rule
 
 def given_by(rule: Rule) -> dict[str, Any]:
     side = patch_side(rule)
-    is_small = sum(box.area * weight for box, weight in rule.rectangles) < 1 << 15
+    highest = max(rule.states - 1, sum(box.area * weight for box, weight in rule.rectangles))
+    tally = c_uint8 if highest < 1 << 7 else c_uint16 if highest < 1 << 15 else c_uint32
 
     def next_state(*rows: Any) -> tuple[Bits, ...]:
         return tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
@@ -30,8 +31,8 @@ def given_by(rule: Rule) -> dict[str, Any]:
         "next_square": next_square,
         "in_any_plane": lambda planes: reduce(operator.or_, planes),
         "planes": rule.plane_count,
-        "tally_bits": 16 if is_small else 32,
-        "Tallies": vector(c_uint16 if is_small else c_uint32, 16),
+        "tally_bits": 8 * sizeof(tally),
+        "Tallies": vector(tally, 32),
         "patch_side": side,
         "is_looked_up": int(rule.is_looked_up),
     }

@@ -15,5 +15,5 @@ PLANES: Any = Given("planes")
 PATCH_SIDE: Any = Given("patch_side")  # see `circuits/patches.py`
 IS_LOOKED_UP: Any = Given("is_looked_up")  # then there is no `next_state` and no `next_square`
 
-TALLY_BITS: Any = Given("tally_bits")  # enough for any tally of a wide neighbourhood, and a sign
-Tallies: Any = Given("Tallies")  # a vector of 16 of those
+TALLY_BITS: Any = Given("tally_bits")  # enough for any wide tally or state, and a sign
+Tallies: Any = Given("Tallies")  # a vector of 32 of those

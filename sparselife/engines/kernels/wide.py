@@ -2,6 +2,8 @@
 
 A tally differs from those to its left and above it only by the cells at the neighbourhood's
 corners. So those are added up down each column, and the columns are added up along each row.
+
+Lanes cannot be compared, so each test here is the top bit of a difference.
 """
 
 from ctypes import POINTER, Structure, c_int64, c_uint8
@@ -11,6 +13,7 @@ from sparselife.engines.compiler.language import (
     filled,
     lanes,
     load,
+    merged,
     resized,
     shuffled,
     store,
@@ -18,7 +21,7 @@ from sparselife.engines.compiler.language import (
 )
 from sparselife.engines.kernels.given import TALLY_BITS, Tallies
 
-LANES = 16
+LANES = 32
 LAST_LANE = (LANES - 1,) * LANES
 
 States: Any = vector(c_uint8, LANES)
@@ -39,10 +42,10 @@ class Grid(Structure):
         ("range", c_int64),
         ("lead", c_int64),  # twice that, in whole vectors: a row starts here, where the tally is 0
         ("states", c_int64),
-        ("corners", Words),  # pairs: an offset in `now`, and a weight
+        ("corners", Words),  # pairs, an even number of them: an offset in `now`, and a weight
         ("corner_count", c_int64),
-        ("edges", Words),  # pairs: a tally, and 1 if births change there or 2 if survivals do
-        ("edge_count", c_int64),
+        ("spans", Words),  # fours: the least and the most tally for a birth, and for a survival
+        ("span_count", c_int64),
     )
 
 
@@ -59,43 +62,46 @@ def advance(grid: Grid, generations: int) -> None:
 
 
 def _add_corners(grid: Grid, start: int) -> None:
-    now, columns, length = grid.now, grid.columns, grid.lead + grid.width
-    for corner in range(grid.corner_count):
-        cell, weight = start + grid.corners[2 * corner], grid.corners[2 * corner + 1]
+    """Two at a time, which halves the passes over the columns."""
+    now, columns, corners, length = grid.now, grid.columns, grid.corners, grid.lead + grid.width
+    sign = TALLY_BITS - 1
+    for i in range(0, 2 * grid.corner_count, 4):
+        first, second = start + corners[i], start + corners[i + 2]
+        first_weight, second_weight = corners[i + 1], corners[i + 3]
         for x in range(0, length, LANES):
-            states = resized(load(now, cell + x, States), TALLY_BITS)
-            is_alive = (states ^ 1) - 1 >> TALLY_BITS - 1
+            ones = resized(load(now, first + x, States), TALLY_BITS) ^ 1
+            others = resized(load(now, second + x, States), TALLY_BITS) ^ 1
+            change = (-(ones - 1 >> sign) & first_weight) + (-(others - 1 >> sign) & second_weight)
             column = x * (TALLY_BITS >> 3)
-            store(columns, column, load(columns, column, Tallies) + is_alive * weight)
+            store(columns, column, load(columns, column, Tallies) + change)
 
 
 def _step_row(grid: Grid, row: int) -> None:
-    now, following, columns, lead, last = (
-        grid.now,
-        grid.next,
-        grid.columns,
-        grid.lead,
-        grid.states - 1,
-    )
-    tallies, zeros, sign = filled(0, Tallies), filled(0, Tallies), TALLY_BITS - 1
+    now, following, columns, lead = grid.now, grid.next, grid.columns, grid.lead
+    spans, span_words, last = grid.spans, 4 * grid.span_count, grid.states - 1
+    zeros, so_far, sign = filled(0, Tallies), filled(0, Tallies), TALLY_BITS - 1
     for x in range(-lead, grid.width, LANES):
         sums = load(columns, (x + lead) * (TALLY_BITS >> 3), Tallies)
-        sums += lanes(zeros, sums, 15, LANES)
-        sums += lanes(zeros, sums, 14, LANES)
-        sums += lanes(zeros, sums, 12, LANES)
-        sums += lanes(zeros, sums, 8, LANES)
-        tallies = shuffled(tallies, tallies, LAST_LANE) + sums
+        states = resized(load(now, row + x, States), TALLY_BITS)
+        if not merged(sums | so_far | states):  # as in most places, once a soup has thinned out
+            store(following, row + x, filled(0, States))
+            continue
+        sums += lanes(zeros, sums, 31, LANES)
+        sums += lanes(zeros, sums, 30, LANES)
+        sums += lanes(zeros, sums, 28, LANES)
+        sums += lanes(zeros, sums, 24, LANES)
+        sums += lanes(zeros, sums, 16, LANES)
+        tallies = so_far + sums
+        so_far += shuffled(sums, sums, LAST_LANE)
         if x < 0:
             continue
-        # There are no comparisons of lanes: a difference's top bit says which is the larger.
-        fates = zeros
-        for edge in range(grid.edge_count):
-            fates ^= -(grid.edges[2 * edge] - 1 - tallies >> sign) & grid.edges[2 * edge + 1]
-        states = resized(load(now, row + x, States), TALLY_BITS)
-        is_dead, is_alive = states - 1 >> sign, (states ^ 1) - 1 >> sign
-        lives = fates & is_dead | fates >> 1 & is_alive
-        is_dying = states - last >> sign & ~(is_dead | lives)
-        store(following, row + x, resized(lives | states + 1 & -is_dying, 8))
+        no_birth, no_survival = ~zeros, ~zeros
+        for i in range(0, span_words, 4):
+            no_birth &= tallies - spans[i] | spans[i + 1] - tallies
+            no_survival &= tallies - spans[i + 2] | spans[i + 3] - tallies
+        lives = states - 1 & ~no_birth | (states ^ 1) - 1 & ~no_survival
+        is_dying = (states - last & -states & ~lives) >> sign
+        store(following, row + x, resized(lives >> sign | states + 1 & -is_dying, 8))
     store(following, row + grid.width, filled(0, States))
 
 
