@@ -33,6 +33,11 @@ class Board(NamedTuple):
     def looks_like(self, other: "Board") -> bool:
         return self._replace(wrapping=other.wrapping) == other
 
+    def edited(self, cells: Cells) -> "Board":
+        notes = self.notes.after_edit()
+        is_true = notes is self.notes or cells == self.cells
+        return self._replace(cells=cells, notes=self.notes if is_true else notes)
+
     def as_pattern(self) -> PatternFile:
         x, y = self.world.middle
         cells = self.cells.shifted(-x, -y)

@@ -16,6 +16,14 @@ class Notes(NamedTuple):
     author: str = ""
     comments: tuple[str, ...] = ()
     has_lost_marks: bool = False  # the file was LifeHistory, and was read as Life
+    own: frozenset[str] = frozenset()  # the fields that the user gave, which no edit outdates
+    were_cut: bool = False  # by an edit
+
+    def after_edit(self) -> "Notes":
+        """What a file said of its pattern may not be true of another."""
+        outdated = {"name", "author", "comments"} - self.own
+        kept = self._replace(**{field: getattr(Notes(), field) for field in outdated})
+        return self if kept == self else kept._replace(were_cut=True)
 
 
 class PatternFile(NamedTuple):

@@ -47,7 +47,7 @@ def add(board: Board, cells: Cells, corner: Cell | None) -> Result[Board]:
     _check_states(cells, board.rule)
     world, state = board.world, board.wrapping
     cells = cells.moved_to(*corner) if corner else cells.centred_on(world.middle)
-    after = board._replace(cells=board.cells | placement.laid(cells, world))
+    after = board.edited(board.cells | placement.laid(cells, world))
     if state is Wrapping.CHOSEN or (state is not Wrapping.WATCHED and board.cells):
         return Result(after)
     if world.covers(cells.bounds):
@@ -71,9 +71,7 @@ def check_state(state: int, rule: Rule) -> None:
 
 def painted(board: Board, cells: Cells, state: int) -> Board:
     check_state(state, board.rule)
-    return board._replace(
-        cells=board.cells | in_state(cells, state) if state else board.cells - cells
-    )
+    return board.edited(board.cells | in_state(cells, state) if state else board.cells - cells)
 
 
 def resize(board: Board, world: World) -> Result[Board]:

@@ -25,6 +25,7 @@ _ONLY_CELLS = ("cells", "lif")
 _HOLDS_STATES = ("rle", "mc")
 _GIF_TICK = 10  # milliseconds
 _GOLLY_REACH = Box(-(10**9), -(10**9), 10**9, 10**9)  # outside macrocell
+_LABEL_WAS_CUT = Notice("the pattern was edited, so its old name, author and comments are left out")
 
 
 def save(board: Board, target: Target, options: GifOptions, controls: Controls) -> Result[None]:
@@ -34,9 +35,10 @@ def save(board: Board, target: Target, options: GifOptions, controls: Controls) 
     if target.format == "gif":
         return _save_gif(board, target, options, controls)
     text = as_text(board, target.format, str(target.path.parent))
+    notices = [*text.notices, *[_LABEL_WAS_CUT] * (board.notes.were_cut and target.path.is_file())]
     with controls.progress("kB written", 0) as show:
         saving.write(target, saving.within_limit(map(str.encode, text.value), show))
-    return Result(None, text.notices)
+    return Result(None, notices)
 
 
 def holds_cells(board: Board, format: str) -> bool:

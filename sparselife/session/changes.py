@@ -17,6 +17,7 @@ class Cause(Enum):
     CLEAR = auto()
     DRAW = auto()  # the user's own work on the cells
     SETTING = auto()  # another world or rule
+    LABEL = auto()
     TIME = auto()  # another generation
 
     @property
@@ -54,6 +55,8 @@ class State(NamedTuple):
         match change.cause:
             case Cause.TIME:
                 return self._replace(board=board)
+            case Cause.LABEL:
+                return self._replace(board=board, origin=self.origin._replace(notes=board.notes))
             case Cause.SETTING:
                 return self._replace(board=board, origin=board, choices=choices)
             case Cause.DRAW:

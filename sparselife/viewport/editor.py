@@ -53,7 +53,7 @@ class Editor:
             self._draw(edit.painted(board, stroke, state).cells, gesture)
 
     def _draw(self, cells: Cells, gesture: object = None) -> None:
-        self._session.apply(Change(Cause.DRAW, self._session.board._replace(cells=cells)), gesture)
+        self._session.apply(Change(Cause.DRAW, self._session.board.edited(cells)), gesture)
 
     def toggle(self, gesture: object = None) -> int:
         """Returns the cell's new state."""
@@ -91,7 +91,7 @@ class Editor:
         stamp, box = self.stamp, self.ghost.bounds
         assert stamp and box
         board = self._session.board
-        board = board._replace(cells=board.cells - stamp.lifted)
+        board = board.edited(board.cells - stamp.lifted)
         result = edit.add(board, stamp.cells, (box.left, box.top))
         self._session.apply(Change(Cause.DRAW, result.value))
         self.stamp = None if stamp.lifted else stamp._replace(was_placed=True)

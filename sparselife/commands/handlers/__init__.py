@@ -5,7 +5,7 @@ INDEX = {
     "Patterns": [
         ("loading", "load"),
         ("building", "place"),
-        ("exporting", "save"),
+        ("exporting", "save label"),
         ("loading", "patterns"),
     ],
     "Time": [("stepping", "step run edit back reset")],

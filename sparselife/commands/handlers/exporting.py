@@ -1,11 +1,13 @@
-"""The `save` command."""
+"""Commands that save the board, and say what it is."""
 
 import os
 
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status
+from sparselife.commands.handlers.reports import labelled, rows_about
 from sparselife.commands.table import (
     DELAY,
+    REST,
     Argument,
     Option,
     between,
@@ -13,8 +15,10 @@ from sparselife.commands.table import (
     command,
 )
 from sparselife.errors import LifeError
+from sparselife.operations.label import label
 from sparselife.operations.save import as_text, holds_cells, save
 from sparselife.render.picture import MOST_FRAMES, GifOptions
+from sparselife.session.changes import Cause
 from sparselife.storage import saving
 from sparselife.support import numerals
 from sparselife.support.text import strip_controls
@@ -58,3 +62,29 @@ def save_board(context: Context, path: str, format: str | None = None, **options
     session.state = session.state.saved_to(str(target.path), holds_cells(board, target.format))
     yield from context.warn(result)
     yield status(f"saved {name}")
+
+
+@command(
+    "label",
+    Argument("name", "NAME", optional=True, words=REST),
+    Option("author", "who found or built it", "A"),
+    Option("comment", "a line about it", "C"),
+    Option("clear", "remove all that was said before"),
+    examples=("label", "label Two guns --author Ada --comment 'They cancel out.'"),
+)
+def label_board(
+    context: Context,
+    name: str | None = None,
+    author: str | None = None,
+    comment: str | None = None,
+    clear: bool = False,
+) -> Messages:
+    """Print or set what a save says about the pattern.
+
+    An edit removes what a file said, but not what you say here.
+    """
+    is_question = name is author is comment is None and not clear
+    if not is_question:
+        yield from context.commit(Cause.LABEL, label(context.board, name, author, comment, clear))
+    text = labelled(*rows_about(context.board.notes)).text
+    yield output(text) if is_question and text else status(text or "the pattern has no label")

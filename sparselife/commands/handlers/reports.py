@@ -5,6 +5,7 @@ from typing import Any
 from sparselife.commands.context import Context, Message, Messages, output, status
 from sparselife.commands.table import JSON, command
 from sparselife.formats import life106, limits
+from sparselife.model.pattern_file import Notes
 from sparselife.render import sketch
 
 
@@ -17,6 +18,11 @@ def as_json(facts: dict[str, Any]) -> Message:
 def labelled(*rows: tuple[str, object]) -> Message:
     """Rows with no value are left out."""
     return output(*(f"{label:12}{value}" for label, value in rows if value))
+
+
+def rows_about(notes: Notes) -> list[tuple[str, str]]:
+    comments = [("" if i else "comments", text) for i, text in enumerate(notes.comments)]
+    return [("name", notes.name), ("credit", notes.author), *comments]
 
 
 @command("show", examples=("show",))
@@ -51,14 +57,15 @@ def info(context: Context, json: bool = False) -> Messages:
     extent = (
         box and f"{box.width}x{box.height}, from {box.left} {box.top} to {box.right} {box.bottom}"
     )
+    name, credit, *comments = rows_about(board.notes)
     yield labelled(
-        ("name", board.notes.name),
-        ("credit", board.notes.author),
+        name,
+        credit,
         ("generation", f"{board.generation:,}"),
         ("population", f"{board.population:,}"),
         ("rule", str(board.rule)),
         ("states", board.rule.states > 2 and board.rule.states),
         ("world", str(board.world)),
         ("bounds", extent),
-        *(("" if i else "comments", text) for i, text in enumerate(board.notes.comments)),
+        *comments,
     )
