@@ -9,6 +9,7 @@ from sparselife.commands.table import COMMANDS
 
 # Word processors curl the quotes.
 _CLOSING = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
+BLOCK_COMMANDS = ("repeat", "for")
 _SPACE = re.compile(r"[^\S\n]*")
 
 
@@ -41,8 +42,8 @@ def depth_after(lines: str, depth: int) -> int:
 def tokens(text: str, depth: int = 0) -> Iterator[Token]:
     index, line, name = 0, 1, None
     while (space := _SPACE.match(text, index)) and (start := space.end()) < len(text):
-        # Braces are ordinary characters wherever they could not belong to a `repeat`.
-        stops = ";" + "{" * (name == "repeat") + "}" * (depth > 0)
+        # Braces are ordinary characters wherever they could not belong to a block.
+        stops = ";" + "{" * (name in BLOCK_COMMANDS) + "}" * (depth > 0)
         first = text[start]
         if first == "\n" or first in stops:
             role = {"{": Role.OPEN, "}": Role.CLOSE}.get(first, Role.END)
@@ -71,7 +72,7 @@ def _word(text: str, start: int, line: int, stops: str, name: str | None) -> Tok
         quote = matched(rf".(.*?)({closing}(?![^\s{stops}])|$|(?=\n))")
         assert quote
         return Token(Role.QUOTED if quote[2] else Role.UNCLOSED, quote[1], start, quote.end(), line)
-    word = matched(rf"[^\s{stops}]+")
+    word = matched(rf"(?:\$\{{\w+\}}|[^\s{stops}])+")  # the braces of ${V} are no block's
     assert word
     is_option = word[0].startswith("--") and name in COMMANDS and name != "echo"
     return Token(Role.OPTION if is_option else Role.WORD, word[0], start, word.end(), line)

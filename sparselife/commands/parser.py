@@ -1,10 +1,10 @@
 """Command text to calls. All of it is checked before any of it runs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sparselife.commands.lexer import Role, Token, tokens
+from sparselife.commands.lexer import BLOCK_COMMANDS, Role, Token, tokens
 from sparselife.commands.table import COMMANDS, REST, Command
 from sparselife.errors import LifeError
 from sparselife.support.text import quoted, strip_controls, suggestion
@@ -23,58 +23,95 @@ _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them 
 }
 
 
+Variables = Mapping[str, str]
+
+
+class Statement(NamedTuple):
+    """As it was written, before any variable has a value."""
+
+    words: list[Token]
+    block: "list[Statement] | None"
+    place: str  # such as `demo.life:7: `, or empty
+    line: int
+
+
 class Call(NamedTuple):
     command: Command
     values: dict[str, Any]
-    place: str  # such as `demo.life:7: `, or empty
+    place: str
+    is_in_loop: bool
 
 
 class Located(LifeError):
     """An error that has its place in front already."""
 
 
-def parse(text: str, script: str | None = None, first_line: int = 1) -> list[Call]:
-    def place(token: Token) -> str:
-        return f"{strip_controls(script)}:{token.line + first_line - 1}: " if script else ""
+def parse(
+    text: str, script: str | None = None, first_line: int = 1, variables: Variables | None = None
+) -> list[Call]:
+    def statement(words: list[Token], block: list[Statement] | None) -> Statement:
+        line = words[0].line + first_line - 1
+        return Statement(words, block, f"{strip_controls(script)}:{line}: " if script else "", line)
 
-    def block(stream: Iterator[Token], opening: Token | None, depth: int) -> list[Call]:
-        calls: list[Call] = []
+    def block(stream: Iterator[Token], opening: Token | None, depth: int) -> list[Statement]:
+        place = statement([opening], None).place if opening else ""
+        if depth > _DEEPEST:
+            raise Located(f"{place}blocks can be nested only {_DEEPEST} deep")
+        statements: list[Statement] = []
         words: list[Token] = []
         for token in stream:
-            if token.role is Role.COMMENT:
-                continue
             if token.role not in (Role.END, Role.OPEN, Role.CLOSE):
-                words.append(token)
+                words += [token] * (token.role is not Role.COMMENT)
                 continue
             if words:
-                where = place(words[0])
-                try:
-                    call = Call(*_bound(words, token.role is Role.OPEN, depth), where)
-                except LifeError as error:
-                    raise Located(where + error.cause, error.remedy) from None
-                if token.role is Role.OPEN:
-                    call.values["body"] = block(stream, token, depth + 1)
-                calls.append(call)
+                inner = block(stream, token, depth + 1) if token.role is Role.OPEN else None
+                statements.append(statement(words, inner))
             words = []
             if token.role is Role.CLOSE:
-                return calls
+                return statements
         if opening:
-            raise Located(f"{place(opening)}this {{ has no }} to close it")
-        return calls
+            raise Located(f"{place}this {{ has no }} to close it")
+        return statements
 
-    return block(tokens(text + "\n"), None, 0)
+    return calls_of(block(tokens(text + "\n"), None, 0), variables or {})
 
 
-def _bound(words: list[Token], has_block: bool, depth: int) -> tuple[Command, dict[str, Any]]:
+def calls_of(statements: list[Statement], variables: Variables) -> list[Call]:
+    return [_call(statement, variables) for statement in statements]
+
+
+def _call(statement: Statement, variables: Variables) -> Call:
+    words, block, place, line = statement
+    if variables:
+        from sparselife.commands.loops import described, substituted
+
+        words = [word._replace(text=substituted(word.text, variables)) for word in words]
+        place = f"{place or f'line {line}: '}with {described(variables)}: "
+    try:
+        command, values = _bound(words, block is not None)
+    except LifeError as error:
+        raise Located(place + error.cause, error.remedy) from None
+    if loop := values.get("loop"):
+        values["body"] = lambda value: calls_of(block or [], {**variables, loop.variable: value})
+        values["body"](next(loop.values()))  # so that a slip is found before anything runs
+    elif block is not None:
+        values["body"] = calls_of(block, variables)
+    return Call(command, values, place, bool(variables))
+
+
+def _bound(words: list[Token], has_block: bool) -> tuple[Command, dict[str, Any]]:
     if any(word.role is Role.UNCLOSED for word in words):
         raise LifeError("a quote is never closed")
     command = COMMANDS.get(words[0].text.lower())
     if command is None:
         raise _unknown(words[0].text)
-    if command.name == "repeat" and not has_block:
-        raise LifeError("repeat needs its commands in braces: repeat 3 { step; show }")
-    if depth + has_block > _DEEPEST:
-        raise LifeError(f"blocks can be nested only {_DEEPEST} deep")
+    if command.name in BLOCK_COMMANDS and not has_block:
+        start = "repeat 3" if command.name == "repeat" else "for i in 1..3"
+        raise LifeError(f"{command.name} needs its commands in braces: {start} {{ step; show }}")
+    if command.name == "for":
+        from sparselife.commands.loops import loop_of
+
+        return command, {"loop": loop_of([word.text for word in words[1:]])}
     values, plain = _options(command, words[1:])
     for argument in command.arguments:
         given, plain = plain[: argument.words], plain[argument.words :]

@@ -19,7 +19,10 @@ def execute(calls: Iterable[Call], context: Context) -> None:
             for message in call.command.handler(context, **call.values):
                 place = call.place if message.tone is Tone.WARNING else ""
                 context.host.emit(message._replace(text=place + message.text))
-        except Located:
+        except Located as error:
+            # A script that is sourced in a loop knows its own line, but not the loop's values.
+            if call.command.name == "source" and call.is_in_loop:
+                error.prefixed(call.place)
             raise
         except LifeError as error:
             raise Located(call.place + error.cause, error.remedy) from error

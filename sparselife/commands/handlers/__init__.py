@@ -12,6 +12,6 @@ INDEX = {
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],
     "The board": [("reports", "show cells info")],
     "Questions": [("questions", "analyze analyse census why plot")],
-    "Scripts": [("scripting", "source repeat echo assert")],
+    "Scripts": [("scripting", "source repeat for echo assert")],
     "Other": [("meta", "engine help ? quit exit")],
 }

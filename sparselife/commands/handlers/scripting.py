@@ -2,10 +2,12 @@
 
 import operator
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output
+from sparselife.commands.loops import Loop
 from sparselife.commands.parser import Call
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.commands.table import REST, Argument, command
@@ -50,6 +52,24 @@ def repeat(context: Context, count: int, body: list[Call]) -> Messages:
     """Run some commands N times."""
     for _ in range(count if body else 0):
         execute(body, context)
+    return iter(())
+
+
+@command(
+    "for",
+    Argument("loop", "V in A..B { ... }", words=REST),
+    examples=(
+        "for x in -2..2 { set $x 0 }",
+        "for name in block blinker { load $name; save ${name}-copy.rle }",
+    ),
+)
+def for_each(context: Context, loop: Loop, body: Callable[[str], list[Call]]) -> Messages:
+    """Run some commands for each number, or each word.
+
+    Both ends are included. In the braces, $V as a whole word, or ${V} within one, is the value.
+    """
+    for value in loop.values():
+        execute(body(value), context)
     return iter(())
 
 
