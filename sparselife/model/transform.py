@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -25,6 +25,9 @@ class Transform(NamedTuple):
     def each(self, cells: Iterable[Cell]) -> list[Cell]:
         xx, xy, yx, yy = self
         return [(xx * x + xy * y, yx * x + yy * y) for x, y in cells]
+
+    def with_states(self, states: Mapping[Cell, int]) -> dict[Cell, int]:
+        return dict(zip(self.each(states), states.values(), strict=True))
 
     def of(self, cells: Cells) -> Cells:
         """For the square's symmetries. On the tree, so quick whatever the population."""

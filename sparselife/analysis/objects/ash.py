@@ -8,7 +8,8 @@ from math import lcm
 from typing import NamedTuple
 
 from sparselife.analysis.objects import orbits
-from sparselife.analysis.objects.fleets import Fleet, Piece, any_meet
+from sparselife.analysis.objects.fleets import Fleet, any_meet
+from sparselife.analysis.objects.orbits import Piece
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell

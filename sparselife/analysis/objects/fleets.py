@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from sparselife.analysis.objects.clusters import reach_of
-from sparselife.analysis.objects.orbits import Orbit
+from sparselife.analysis.objects.orbits import Piece
 from sparselife.model.geometry import Box
 from sparselife.model.world import World
-
-Piece = tuple[int, int, Orbit]  # at a position
 
 
 class Fleet(NamedTuple):

@@ -1,8 +1,13 @@
-"""What people call the objects of Conway's Life."""
+"""What people call objects."""
 
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
+from sparselife.analysis.objects import orbits
+from sparselife.engines.tallies import next_states
+from sparselife.formats.apgcode import CODE, read
 from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.world import PLANE
 from sparselife.storage import library
 
 # What soups often leave, beyond the library's patterns. The names are the Life Lexicon's.
@@ -37,12 +42,36 @@ _COMMON = {
 }
 
 
+_MOST_CELLS, _LONGEST_PERIOD = 400, 140  # of anything that has a name
+
+
+@lru_cache(1 << 12)
 def name_of(apgcode: str, rule: Rule) -> str | None:
-    return _names().get(apgcode) if rule == LIFE else None
+    """Life's names hold in any rule in which the object goes through the same phases."""
+    if name := _names(rule.name).get(apgcode):
+        return name
+    code = None if rule == LIFE else _apgcode_in_life(apgcode, rule)
+    return _names(LIFE.name).get(code) if code else None
+
+
+def every_name() -> set[str]:
+    return {*_COMMON.values(), *(e.name for e in library.entries() if "apgcode" in e.facts)}
 
 
 @cache
-def _names() -> dict[str, str]:
-    of_life = (entry for entry in library.entries() if entry.pattern.rule is None)
-    periodic = (entry for entry in of_life if "apgcode" in entry.facts)
-    return _COMMON | {entry.facts["apgcode"]: entry.name for entry in periodic}
+def _names(rule: str) -> dict[str, str]:
+    entries = (each for each in library.entries() if (each.pattern.rule or LIFE).name == rule)
+    named = {each.facts["apgcode"]: each.name for each in entries if "apgcode" in each.facts}
+    return _COMMON | named if rule == LIFE.name else named
+
+
+def _apgcode_in_life(apgcode: str, rule: Rule) -> str | None:
+    code = CODE.fullmatch(apgcode)
+    if not code or "_" in code[3] or len(apgcode) > _MOST_CELLS:
+        return None
+    period = 1 if code[1] == "s" else min(int(code[2]), _LONGEST_PERIOD)
+    orbit = orbits.of_cells(read(code, LIFE).states(), LIFE, period, _MOST_CELLS)
+    if orbit is None:
+        return None
+    steps = pairwise(map(orbit.at, range(orbit.period + 1)))
+    return orbit.apgcode if all(next_states(a, rule, PLANE) == b for a, b in steps) else None

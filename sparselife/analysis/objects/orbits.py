@@ -51,19 +51,26 @@ class Orbit:
 
     @cached_property
     def apgcodes(self) -> list[str]:
-        """Of its objects."""
-        pieces = self._separate_pieces()
-        if pieces:
-            return [code for piece in pieces for code in piece._split_apgcodes]
-        return (of_cells(self.phases[0], self.rule, self.period) or self)._split_apgcodes
+        return [orbit.apgcode for _, _, orbit in self.objects]
 
     @cached_property
-    def _split_apgcodes(self) -> list[str]:
-        parts = self.parts()
-        orbits = [of_cells(part, self.rule, self.period) for part in parts] if parts[1:] else [self]
-        return [orbit.apgcode for orbit in orbits if orbit]
+    def objects(self) -> list[Piece]:
+        """Its parts, with their positions counted from its own."""
+        pieces = self._separate_pieces()
+        if not pieces:
+            shared = of_cells(self.phases[0], self.rule, self.period)
+            pieces = [(*min(self.phases[0]), shared) if shared else (0, 0, self)]
+        return [(x + dx, y + dy, part) for x, y, piece in pieces for dx, dy, part in piece._split]
 
-    def _separate_pieces(self) -> list[Orbit]:
+    @cached_property
+    def _split(self) -> list[Piece]:
+        parts = self.parts()
+        if len(parts) == 1:
+            return [(0, 0, self)]
+        found = ((min(part), of_cells(part, self.rule, self.period)) for part in parts)
+        return [(*corner, orbit) for corner, orbit in found if orbit]
+
+    def _separate_pieces(self) -> list[Piece]:
         """A short cut for most clusters: pieces that never touch, and do on their own as here."""
         area, pieces = set().union(*self.phases), []
         while area and not self.moves:
@@ -74,8 +81,11 @@ class Orbit:
                 return []
             if any(piece.at(t, *min(first)) != seen for t, seen in enumerate([*later, first], 1)):
                 return []
-            pieces.append(piece)
+            pieces.append((*min(first), piece))
         return pieces
+
+
+Piece = tuple[int, int, Orbit]  # at a position
 
 
 def _shifted(states: States, dx: int, dy: int) -> States:

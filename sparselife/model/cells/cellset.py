@@ -157,6 +157,11 @@ class Cells:
     def __sub__(self, other: Cells) -> Cells:
         return self._combined(other, lambda ours, theirs: ours ^ ours & theirs)
 
+    def __xor__(self, other: Cells) -> Cells:
+        if self.planes or other.planes:
+            return (self - other) | (other - self)
+        return self._combined(other, operator.xor)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Cells):
             return NotImplemented

@@ -47,7 +47,7 @@ class RangeRule(Rule):
         weights = {(dx, dy): weight for dx, dy, weight in self.neighbourhood}
 
         def keeps(turn: Transform) -> bool:
-            return dict(zip(turn.each(weights), weights.values(), strict=True)) == weights
+            return turn.with_states(weights) == weights
 
         return max(
             (tuple(filter(keeps, each)) for each in (SQUARE_SYMMETRIES, HEXAGON_SYMMETRIES)),
