@@ -76,6 +76,21 @@ def without_new_keys(line, released):
     return json.dumps({key: value for key, value in json.loads(line).items() if key in keys})
 
 
+def without_null_population(lines):
+    """`analyze` now gives the population of what repeats."""
+    return [
+        json.dumps({k: v for k, v in json.loads(line).items() if k != "population"})
+        if re.match('{"kind": "(still life|oscillator|spaceship)"', line)
+        else line
+        for line in lines
+    ]
+
+
+def without_new_details(lines):
+    """Under its answer, `analyze` has more to say."""
+    return [line for line in lines if not re.match("  (population |mod |heat |emits)", line)]
+
+
 def without_new_options(line, released):
     """A usage line may gain options at its end."""
     return released if "use: " in released and line.startswith(released + " [--") else line
@@ -101,7 +116,7 @@ def test_it_does_what_it_did(case, cli, capsys):
     if is_listing(case):
         assert names_in(out) >= names_in(case["out"])
         return
-    wanted = corrected(case["out"])
+    wanted, out = without_null_population(corrected(case["out"])), without_new_details(out)
     assert len(out) == len(wanted)
     assert list(map(without_new_keys, out, wanted)) == wanted
     if code == 2:  # above the error, argparse lists every flag that there is by now

@@ -25,7 +25,7 @@ def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None)
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
     found = value_of(examine.analyze(life._board, limit, Controls.unwatched()))
-    return report(found, life._board.world)
+    return report(found, life._board)
 
 
 @public

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sparselife.analysis.analyze import outcomes
 from sparselife.analysis.analyze.outcomes import Outcome
+from sparselife.analysis.analyze.statistics import Statistics
 from sparselife.analysis.guesses import is_like_life
 from sparselife.analysis.objects.names import name_of
 from sparselife.commands.advice import worded
@@ -32,20 +33,24 @@ def analysis(found: Outcome, board: Board) -> Iterator[str]:
 
 def _details(found: Outcome, board: Board) -> Iterator[str]:
     match found:
-        case outcomes.Repeats(motion, apgcode, objects=objects):
+        case outcomes.Repeats(motion, apgcode, objects=objects, statistics=statistics):
             if motion.speed:
                 yield f"moves by {motion.dx}, {motion.dy} every {_generations(motion.period)}"
             if apgcode:
                 yield f"apgcode {apgcode}"
             yield from _listed(objects or {}, board.rule)
+            if statistics:
+                yield from _infobox(statistics, motion.period, board)
         case outcomes.Settles(peak=peak, peak_at=peak_at, objects=objects):
             if peak:
                 yield f"peak: {peak:,} cells at generation {peak_at:,}"
             if objects is None and is_like_life(board.rule):
                 yield "what is left leans on the world's edges, so it has no list of objects"
             yield from _listed(objects or {}, board.rule)
-        case outcomes.Grows(examined=examined):
+        case outcomes.Grows(examined=examined, emits=emits):
             yield f"steadily, as far as it was followed ({_generations(examined)})"
+            if emits:
+                yield from _listed(emits, board.rule, "emits, in each period: ")
         case outcomes.Undecided(lacked_memory=True):
             remedy = RaiseMemoryCap() if costs.could_ever_list(board.cells) else None
             yield worded(Notice("it is too large to follow further", remedy))
@@ -53,22 +58,42 @@ def _details(found: Outcome, board: Board) -> Iterator[str]:
             yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
 
 
-def _listed(objects: dict[str, int], rule: Rule) -> Iterator[str]:
-    listed = ", ".join(_several(count, code, rule) for code, count in objects.items())
+def _infobox(found: Statistics, period: int, board: Board) -> Iterator[str]:
+    least, most, box = found.min_population, found.max_population, board.cells.bounds
+    facts = [f"population {least:,}" + f" to {most:,}" * (most > least)]
+    facts += [f"box {box.width:,}x{box.height:,}"] if box else []
+    facts += [f"symmetry {found.symmetry}"] if found.symmetry else []
+    if period > 1 and found.kinetic_symmetry:
+        facts.append(f"kinetic symmetry {found.kinetic_symmetry}")
+    yield ", ".join(facts)
+    facts = [f"mod {found.mod}"] if found.mod and period > 1 else []
+    facts += [f"heat {found.heat:,.1f}"] if found.heat else []
+    if found.strict_volatility is not None:
+        facts.append(f"volatility {found.volatility:.2f} (strict {found.strict_volatility:.2f})")
+        facts.append(f"rotor {found.rotor:,}, stator {found.stator:,}")
+    if facts:
+        yield ", ".join(facts)
+
+
+def _listed(objects: dict[str, int], rule: Rule, start: str = "") -> Iterator[str]:
+    listed = start + in_words(objects, rule, "\0")  # no line ends between a number and its noun
     for line in textwrap.wrap(listed, 76, break_on_hyphens=False, break_long_words=False):
         yield line.replace("\0", " ")
+
+
+def in_words(objects: dict[str, int], rule: Rule, space: str = " ") -> str:
+    return ", ".join(f"{n:,}{space}{_noun(n, code, rule)}" for code, n in objects.items())
 
 
 def _generations(count: int) -> str:
     return counted(count, "generation")
 
 
-def _several(count: int, apgcode: str, rule: Rule) -> str:
-    """With a mark for the space, so that no line ends between a number and its noun."""
+def _noun(count: int, apgcode: str, rule: Rule) -> str:
     name = name_of(apgcode, rule)
     if name and count > 1 and name[-1] != "s" and not name[-1].isdigit():
         name = _PLURALS.get(name, name + "s")
-    return f"{count:,}\0{name or apgcode}"
+    return name or apgcode
 
 
 def census(found: Census, rule: Rule) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sparselife.analysis.analyze.motion import Motion
+from sparselife.analysis.analyze.statistics import Statistics
 from sparselife.support.text import counted
 
 Objects = dict[str, int]  # apgcode to count, commonest first
@@ -19,6 +20,7 @@ class Repeats(NamedTuple):
     apgcode: str | None = None  # None if it is very large, or leans on the world's edges
     name: str | None = None
     objects: Objects | None = None  # if it is several
+    statistics: Statistics | None = None
 
 
 class Dies(NamedTuple):
@@ -37,6 +39,7 @@ class Grows(NamedTuple):
     period: int
     growth: int  # cells gained in a period
     examined: int
+    emits: Objects | None = None  # in a period
 
 
 class Undecided(NamedTuple):

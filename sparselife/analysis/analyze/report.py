@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sparselife.analysis.analyze.outcomes import Outcome, Repeats
-from sparselife.model.world import World
+from sparselife.model.board import Board
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,12 +26,25 @@ class Analysis:
     growth: int | None = None
     examined: int | None = None
     grid: str | None = None
+    mod: int | None = None
+    heat: float | None = None
+    volatility: float | None = None
+    strict_volatility: float | None = None
+    rotor: int | None = None
+    stator: int | None = None
+    symmetry: str | None = None
+    kinetic_symmetry: str | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    emits: dict[str, int] | None = None
 
 
-def report(outcome: Outcome, world: World) -> Analysis:
-    facts: dict[str, Any] = dict(outcome._asdict(), grid=world.grid)
+def report(outcome: Outcome, board: Board) -> Analysis:
+    facts: dict[str, Any] = dict(outcome._asdict(), grid=board.world.grid)
     facts.pop("lacked_memory", None)
     if not isinstance(outcome, Repeats):
         return Analysis(kind=type(outcome).__name__.lower(), **facts)
-    motion = facts.pop("motion")
+    motion, statistics = facts.pop("motion"), facts.pop("statistics")
+    facts |= statistics._asdict() if statistics else {}
+    facts["population"] = board.population
     return Analysis(kind=motion.kind, speed=motion.speed, **motion._asdict(), **facts)
