@@ -116,6 +116,11 @@ def choice(key: str, help: str, *words: str) -> Option:
     return Option(key, help, "|".join(words), one_of(*words), lambda _: ((w, "") for w in words))
 
 
+def word_among(key: str, *words: str) -> Argument:
+    option = choice(key, "", *words)
+    return Argument(key, option.label, option.parse, hints=option.hints)
+
+
 def between(least: int, most: int) -> Callable[[str], int]:
     def parse(word: str) -> int:
         number = numerals.count(word)

@@ -52,6 +52,10 @@ def _enter(view: Viewport) -> None:
 
 
 def _nudge(view: Viewport, generations: int) -> None:
+    if view.editor.stamp:
+        view.editor.change_phase(generations)
+        view.say(f"the stamp is at phase {view.editor.stamp.generation}; Esc drops it")
+        return
     view.editor.drop()
     if generations < 0:
         view.cell_ages = CellAges()

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.transform import Transform
+from sparselife.model.world import PLANE
 from sparselife.operations import edit
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
@@ -18,6 +21,8 @@ class Stamp(NamedTuple):
     name: str
     lifted: Cells = EMPTY  # in a move: cells that leave the board once the stamp is placed
     was_placed: bool = False
+    earlier: tuple[Cells, ...] = ()  # the phases that it has been advanced through
+    generation: int = 0
 
 
 class Editor:
@@ -80,7 +85,26 @@ class Editor:
             self.lift()
         if self.stamp is None:
             raise LifeError("that needs a stamp or a selection: m picks a stamp, v selects")
-        self.stamp = self.stamp._replace(cells=change.of(self.stamp.cells), was_placed=False)
+        cells = change.of(self.stamp.cells)
+        self.stamp = self.stamp._replace(cells=cells, was_placed=False, earlier=())
+
+    def change_phase(self, generations: int) -> None:
+        """By one, either way. To go back past its first phase, the stamp must repeat."""
+        stamp = self.stamp
+        assert stamp
+        if generations < 0 and stamp.earlier:
+            cells, earlier = stamp.earlier[-1], stamp.earlier[:-1]
+        else:
+            alone = Board(stamp.cells, PLANE, self._session.board.rule, stamp.generation)
+            try:
+                cells = edit.advanced(alone, generations, Controls.unwatched()).cells
+            except LifeError as error:
+                raise error.prefixed("in the stamp, ") from None
+            earlier = (*stamp.earlier, stamp.cells) if generations > 0 else ()
+        if not cells:
+            raise LifeError("the stamp would die out")
+        generation = stamp.generation + generations
+        self.stamp = Stamp(cells, stamp.name, stamp.lifted, False, earlier, generation)
 
     @property
     def ghost(self) -> Cells:
@@ -88,11 +112,10 @@ class Editor:
         return self.stamp.cells.centred_on(self.cursor) if self.stamp else EMPTY
 
     def place(self) -> list[Notice]:
-        stamp, box = self.stamp, self.ghost.bounds
-        assert stamp and box
-        board = self._session.board
+        stamp, board = self.stamp, self._session.board
+        assert stamp
         board = board.edited(board.cells - stamp.lifted)
-        result = edit.add(board, stamp.cells, (box.left, box.top))
+        result = edit.lay(board, self.ghost)
         self._session.apply(Change(Cause.DRAW, result.value))
         self.stamp = None if stamp.lifted else stamp._replace(was_placed=True)
         return list(result.notices)

@@ -8,6 +8,7 @@ from helpers.viewer import Viewer
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sparselife import Life
 from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
 from sparselife.session.history import Checkpoints
@@ -174,6 +175,16 @@ def test_stamps():
     viewer.send("T", "i", Mouse(Gesture.HOVER, (10, 4))).drag((10, 4))
     assert drawn(".O. O.. OOO", 24, 12) < viewer.cells
     assert not viewer.send("esc").view.is_over and viewer.send("esc").view.is_over
+
+
+def test_n_and_b_change_the_phase_of_a_stamp():
+    for keys, phase in (("n", 1), ("nnb", 1), ("b", 3), ("tttt" + "bn", 0)):
+        viewer = Viewer(edits=True).send("m", *"glider", "enter", *keys, " ")
+        wanted = Life.load("glider").step(phase)._board.cells
+        board = viewer.session.board
+        assert board.generation == 0 and board.cells.moved_to(0, 0) == wanted.moved_to(0, 0)
+    viewer = Viewer(edits=True).send("m", *"acorn", "enter", "b")
+    assert "does not repeat" in viewer.text and viewer.view.editor.stamp
 
 
 def test_a_paste_becomes_a_stamp():
