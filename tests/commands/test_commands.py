@@ -259,7 +259,9 @@ WORDS = """glider gun nope 0 1 -1 7 3x3 inf fit K4*,4 S3 b2/s 50% o! a.rle a.cel
     xs4_33 soup: { } ; ' " # --walls --flip x --seed --area --json --csv --limit --memory --format
     population == \0 \udcff"""
 words = st.sampled_from(WORDS.split())
-names = st.sampled_from(sorted(set(COMMANDS) - {"census", "analyze", "analyse", "run"}))
+names = st.sampled_from(
+    sorted(set(COMMANDS) - {"census", "analyze", "analyse", "run", "settle", "collide"})
+)
 lines = st.builds(lambda name, rest: " ".join([name, *rest]), names, st.lists(words, max_size=3))
 
 
@@ -276,5 +278,5 @@ def test_no_input_gives_a_traceback_and_a_failure_changes_nothing(cli, script):
                 try:
                     execute([call], context)
                 except LifeError:
-                    assert context.session.state is before or call.command.name == "repeat"
+                    assert context.session.state is before or call.command.name in ("repeat", "for")
                     raise

@@ -8,10 +8,11 @@ INDEX = {
         ("exporting", "save label"),
         ("loading", "patterns"),
     ],
-    "Time": [("stepping", "step run edit back reset")],
+    "Time": [("stepping", "step run edit back reset"), ("questions", "settle")],
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],
+    "Building": [("building", "shift rotate flip crop erase rewind")],
     "The board": [("reports", "show cells info")],
-    "Questions": [("questions", "analyze analyse census why plot")],
+    "Questions": [("questions", "analyze analyse objects collide census why plot")],
     "Scripts": [("scripting", "source repeat for echo assert")],
     "Other": [("meta", "engine help ? quit exit")],
 }

@@ -2,8 +2,8 @@
 
 import itertools
 
-from sparselife.commands import wording
-from sparselife.commands.context import Context, Messages, output, warnings
+from sparselife.commands import hints, listings, wording
+from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.handlers.loading import SOURCE
 from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
@@ -12,15 +12,18 @@ from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.operations.load import load
 from sparselife.render.chart import chart
+from sparselife.session.changes import Cause, Change
 from sparselife.support import numerals
+from sparselife.support.text import quoted
 
 _MOST_EXAMINED = 100_000_000  # every population is kept
+LIMIT = Option("limit", "generations to examine (100,000)", "N", between(1, _MOST_EXAMINED))
 
 
 @command(
     "analyze analyse",
     SOURCE._replace(optional=True),
-    Option("limit", "generations to examine (100,000)", "N", between(1, _MOST_EXAMINED)),
+    LIMIT,
     JSON,
     examples=("analyze", "analyze loafer", "analyze r-pentomino --json"),
 )
@@ -44,9 +47,71 @@ def analyze(
     result = examine.analyze(board, limit, context.controls, context.session.state.origin)
     yield from context.warn(result)
     if json:
-        yield as_json(vars(report(result.value, board.world)))
+        yield as_json(vars(report(result.value, board)))
     else:
         yield output(*wording.analysis(result.value, board))
+
+
+@command("settle", LIMIT, examples=("load r-pentomino; size inf; settle",))
+def settle(context: Context, limit: int | None = None) -> Messages:
+    """Step to where the board settles or dies out."""
+    from sparselife.operations.settle import settle
+
+    result = settle(context.board, limit, context.controls)
+    messages = context.warn(result)
+    context.session.apply(Change(Cause.TIME, result.value))
+    yield from messages
+    yield status_line(context.board)
+
+
+@command("objects", JSON, examples=("objects", "objects --json"))
+def objects(context: Context, json: bool = False) -> Messages:
+    """List what is on the board, where it is, and where it is going.
+
+    X Y is the top-left corner, as for `place`.
+    """
+    from sparselife.operations import identify
+
+    found = identify.objects(context.board, context.controls).value
+    if json:
+        yield as_json({"objects": [each._asdict() for each in found]})
+    else:
+        yield output(*listings.sightings(found)) if found else status("the board is empty")
+
+
+@command(
+    "collide",
+    SOURCE._replace(label="A"),
+    SOURCE._replace(key="other", label="B", optional=True),
+    Option(
+        "yields", "only those that leave this object, or `nothing`", "WHAT", hints=hints.patterns
+    ),
+    JSON,
+    examples=("collide block", "collide glider glider --yields eater"),
+)
+def collide(
+    context: Context,
+    source: str,
+    other: str = "glider",
+    yields: str | None = None,
+    json: bool = False,
+) -> Messages:
+    """List every way in which two objects can collide.
+
+    B is a glider unless given. Each collision is a SOURCE, to load or place.
+    """
+    from sparselife.operations import collisions
+
+    chosen = context.session.state.choices.rule
+    a, b = (context.find(each, ReadOptions(rule=chosen)).pattern for each in (source, other))
+    result = collisions.collide(a, b, chosen, context.controls, yields)
+    yield from warnings(result.notices)
+    if json:
+        yield as_json({"collisions": [each.facts() for each in result.value]})
+    elif result.value:
+        yield output(*listings.collisions(result.value))
+    else:
+        yield status(f"no collision yields {quoted(yields)}" if yields else "they cannot collide")
 
 
 @command(
