@@ -145,6 +145,7 @@ class FileFacts:
         stated, self.stated = sorted(self.stated, key=lambda each: each.is_mention), []
         for line, spellings, is_mention in stated:
             found, faults = FileFacts(self.options), []
+            found.is_exact = self.is_exact
             for spelling in spellings:
                 try:
                     found.set_rule(spelling)

@@ -32,6 +32,8 @@ notes = st.builds(
     lines,
     st.lists(lines | st.sampled_from(["x = 1, y = 1", "[code]`!"]), max_size=3).map(tuple),
     st.just(False),
+    st.just(frozenset()),
+    st.just(False),
 )
 small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300)
 
@@ -108,6 +110,10 @@ def test_files_saved_in_other_rule_families(run, names, rule, generation, grid, 
         facts = run(f"{load}; info --json").json
         assert (facts["rule"], facts["generation"], facts["grid"]) == (rule, generation, grid)
         assert run(f"{load}; cells").out.splitlines() == cells.split(",")
+
+
+def test_a_history_rule_in_macrocell_loads_without_a_warning(run):
+    assert "warning" not in run("rule B2/S34HHistory; set 1 1 3; save a.mc; load a.mc").err
 
 
 def test_a_drawing_that_an_earlier_version_kept(run):
