@@ -5,10 +5,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from helpers.boards import needs_fast
 
 from sparselife import Life, LifeError
 
-pytestmark = [pytest.mark.usefixtures("bgolly"), pytest.mark.filterwarnings("ignore::UserWarning")]
+pytestmark = [
+    needs_fast,
+    pytest.mark.usefixtures("bgolly"),
+    pytest.mark.filterwarnings("ignore::UserWarning"),
+]
 
 GOLLY = Path("/usr/share/golly")
 FILES = sorted(
