@@ -1,6 +1,6 @@
 """A board as a file, or as the text of one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from sparselife.engines.controls import Controls
@@ -20,6 +20,15 @@ from sparselife.render.picture import GifOptions
 from sparselife.storage import saving
 from sparselife.storage.rule_files import goes_without_saying
 from sparselife.storage.saving import Target
+from sparselife.support.numerals import MAX_COUNT
+from sparselife.support.text import brief
+
+PICTURE_RANGES = {
+    "frames": (1, picture.MOST_FRAMES),
+    "step": (1, MAX_COUNT),
+    "scale": (1, 1000),
+    "delay": (0, 600_000),
+}
 
 _ONLY_CELLS = ("cells", "lif")
 _HOLDS_STATES = ("rle", "mc")
@@ -33,7 +42,9 @@ def save(board: Board, target: Target, options: GifOptions, controls: Controls) 
         saving.write(target, [picture.png(board, options.scale)])
         return Result(None)
     if target.format == "gif":
-        return _save_gif(board, target, options, controls)
+        gif = as_gif(board, options, controls)
+        saving.write(target, [gif.value])
+        return Result(None, gif.notices)
     text = as_text(board, target.format, str(target.path.parent))
     notices = [*text.notices, *[_LABEL_WAS_CUT] * (board.notes.were_cut and target.path.is_file())]
     with controls.progress("kB written", 0) as show:
@@ -45,19 +56,26 @@ def holds_cells(board: Board, format: str) -> bool:
     return format in (_HOLDS_STATES if board.cells.planes else saving.WRITERS)
 
 
-def _save_gif(
-    board: Board, target: Target, options: GifOptions, controls: Controls
-) -> Result[None]:
+def picture_options(given: Mapping[str, int], format: str) -> GifOptions:
+    for key, number in given.items():
+        least, most = PICTURE_RANGES[key]
+        if format != "gif" and (key, format) != ("scale", "png"):
+            raise LifeError(f"{key} is for {'pictures' if key == 'scale' else 'a GIF'}")
+        if not least <= number <= most:
+            raise LifeError(f"{key} is from {least} to {brief(most)}")
+    return GifOptions(**given)
+
+
+def as_gif(board: Board, options: GifOptions, controls: Controls) -> Result[bytes]:
     delay = max(1, (options.delay + _GIF_TICK // 2) // _GIF_TICK) * _GIF_TICK
     with controls.progress("", 2 * options.frames) as show:
         data = picture.gif(board, options._replace(delay=delay), controls.spare_stepper(), show)
-    saving.write(target, [data])
     notices = wrapping.notices(board, (options.frames - 1) * options.step)
     if delay != options.delay:
         notices.append(
             Notice(f"a GIF counts in steps of {_GIF_TICK} ms, so the delay is {delay} ms")
         )
-    return Result(None, notices)
+    return Result(data, notices)
 
 
 def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iterator[str]]:

@@ -16,8 +16,7 @@ from sparselife.commands.table import (
 )
 from sparselife.errors import LifeError
 from sparselife.operations.label import label
-from sparselife.operations.save import as_text, holds_cells, save
-from sparselife.render.picture import MOST_FRAMES, GifOptions
+from sparselife.operations.save import PICTURE_RANGES, as_text, holds_cells, picture_options, save
 from sparselife.session.changes import Cause
 from sparselife.storage import saving
 from sparselife.support import numerals
@@ -28,9 +27,9 @@ from sparselife.support.text import strip_controls
     "save",
     Argument("path", "PATH", hints=hints.paths),
     choice("format", "whatever the extension says", *saving.FORMATS),
-    Option("frames", "of a GIF (60)", "N", between(1, MOST_FRAMES)),
+    Option("frames", "of a GIF (60)", "N", between(*PICTURE_RANGES["frames"])),
     Option("step", "generations a frame (1)", "K", numerals.positive),
-    Option("scale", "pixels a cell", "PX", between(1, 1000)),
+    Option("scale", "pixels a cell", "PX", between(*PICTURE_RANGES["scale"])),
     DELAY,
     examples=("save mine.rle", "save big.mc.gz", "save mine.gif --frames 30", "save -"),
 )
@@ -42,9 +41,10 @@ def save_board(context: Context, path: str, format: str | None = None, **options
     """
     board, session = context.board, context.session
     target = saving.target(path, format)
-    for key in options:
-        if target.format != "gif" and (key, target.format) != ("scale", "png"):
-            raise LifeError(f"--{key} is for {'pictures' if key == 'scale' else 'a GIF'}")
+    try:
+        settings = picture_options(options, target.format)
+    except LifeError as error:
+        raise error.prefixed("--") from None
     if path == "-":
         text = as_text(board, target.format)
         yield from (output(chunk.removesuffix("\n")) for chunk in text.value if chunk)
@@ -58,7 +58,7 @@ def save_board(context: Context, path: str, format: str | None = None, **options
     if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
         yield status("not saved")
         return
-    result = save(board, target, GifOptions(**options), context.controls)
+    result = save(board, target, settings, context.controls)
     session.state = session.state.saved_to(str(target.path), holds_cells(board, target.format))
     yield from context.warn(result)
     yield status(f"saved {name}")
