@@ -1,7 +1,5 @@
 """An earlier generation of a board on which everything repeats."""
 
-from sparselife.analysis.analyze.classify import classify
-from sparselife.analysis.analyze.outcomes import Repeats
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
@@ -10,8 +8,6 @@ from sparselife.model.geometry import Cell
 from sparselife.operations import edit, identify
 from sparselife.operations.result import Result
 from sparselife.support.text import counted
-
-_LONGEST_WATCH = 8192  # generations, for the board to repeat as a whole
 
 
 def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
@@ -58,9 +54,8 @@ def _each_taken_back(board: Board, generations: int, controls: Controls) -> Cell
 
 
 def _whole_taken_back(board: Board, generations: int, controls: Controls) -> Cells | None:
-    with controls.progress("generations", _LONGEST_WATCH) as show:
-        found = classify(board.clocked(), _LONGEST_WATCH, controls.memory, show)
-    if not isinstance(found, Repeats):
+    found = identify.as_it_repeats(board, controls)
+    if found is None:
         return None
     period, dx, dy = found.motion
     laps, phase = divmod(-generations, period)
