@@ -6,10 +6,11 @@ from sparselife.errors import LifeError
 from sparselife.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from sparselife.api.findings import Analysis, Census, analyze, census
+    from sparselife.api.findings import Analysis, Census, analyze, census, collide
     from sparselife.api.life import Life
+    from sparselife.api.pattern import Pattern
 
-__all__ = ["Analysis", "Census", "Life", "LifeError", "analyze", "census"]
+__all__ = ["Analysis", "Census", "Life", "LifeError", "Pattern", "analyze", "census", "collide"]
 
 
 def __getattr__(name: str) -> object:
@@ -18,9 +19,8 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(
-        import_module(f"sparselife.api.{'life' if name == 'Life' else 'findings'}"), name
-    )
+    module = name.lower() if name in ("Life", "Pattern") else "findings"
+    return getattr(import_module(f"sparselife.api.{module}"), name)
 
 
 def __dir__() -> list[str]:

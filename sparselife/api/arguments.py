@@ -1,9 +1,20 @@
 """Python's arguments as the model's values."""
 
+import operator
+import os
+from collections.abc import Iterable
+from typing import Any
+
 from sparselife.errors import LifeError
+from sparselife.formats.facts import ReadOptions
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import Rule
-from sparselife.model.world import World
+from sparselife.model.world import PLANE, World
+from sparselife.storage import sources
 from sparselife.storage.rule_files import find_rule
+from sparselife.support import numerals, paths
 
 
 class _Unchosen(str):
@@ -13,12 +24,59 @@ class _Unchosen(str):
 UNCHOSEN_SIZE = _Unchosen("80x40")
 
 
-def world_of(size: str) -> World:
+Size = str | tuple[int, int] | None
+Source = str | os.PathLike[str]
+
+
+def world_of(size: Size) -> World:
+    if size is None:
+        return PLANE
+    if isinstance(size, tuple | list) and len(size) == 2:
+        return World.sized(operator.index(size[0]), operator.index(size[1]))
     if not isinstance(size, str):
-        raise TypeError(f'a size is text such as "80x40" or "inf", not {type(size).__name__}')
+        raise TypeError(
+            f'a size is "80x40", "inf" or the like, or (width, height), not {type(size).__name__}'
+        )
     if size.strip().lower() == "fit":
         raise LifeError("there is no terminal to fit here; give a size such as 80x40")
     return World.parse(size)
+
+
+def count_of(generations: int) -> int:
+    if not 0 <= operator.index(generations) <= numerals.MAX_COUNT:
+        raise LifeError("a step is from 0 to 2^256 generations")
+    return operator.index(generations)
+
+
+def cells_of(pairs: Iterable[tuple[int, int]], owner: str) -> Cells:
+    if isinstance(pairs, str):
+        raise TypeError(f"cells are (x, y) pairs; for a name or RLE, use {owner}.load")
+    not_pairs = TypeError(f"cells are (x, y) pairs; for a grid of states, use {owner}.from_array")
+    if _is_grid(pairs):
+        raise not_pairs
+
+    def cell(pair: tuple[int, int]) -> Cell:
+        try:
+            x, y = pair
+        except ValueError:
+            raise not_pairs from None
+        return operator.index(x), operator.index(y)
+
+    return Cells.of(map(cell, pairs))
+
+
+def _is_grid(array: Any) -> bool:
+    """An array of two columns is pairs, such as `argwhere` gives, unless it is all 0 and 1."""
+    if getattr(array, "ndim", 0) != 2 or not array.size:
+        return False
+    return bool(array.shape[1] != 2 or (array.min() >= 0 and array.max() <= 1))
+
+
+def pattern_in(source: Source, options: ReadOptions) -> PatternFile:
+    """A path is only ever a file."""
+    if isinstance(source, str):
+        return sources.find(source, options=options).pattern
+    return sources.read_file(paths.user_path(os.fspath(source)), options)
 
 
 def rule_of(rule: str) -> Rule:

@@ -3,29 +3,51 @@
 from __future__ import annotations
 
 import operator
-import os
+from dataclasses import dataclass
 
 from sparselife.analysis.analyze.report import Analysis, report
 from sparselife.analysis.census.summary import Census
-from sparselife.api.arguments import rule_of
+from sparselife.api.arguments import Source, rule_of
 from sparselife.api.life import Life
+from sparselife.api.pattern import Pattern
 from sparselife.api.problems import public, value_of, warn_now
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
-from sparselife.operations import examine, soup_search
+from sparselife.operations import collisions, examine, soup_search
 from sparselife.terminal.interrupts import DeafWorkers
 
-__all__ = ["Analysis", "Census", "analyze", "census"]
+__all__ = ["Analysis", "Census", "analyze", "census", "collide"]
 
 
 @public
-def analyze(pattern: Life | str | os.PathLike[str], *, limit: int | None = None) -> Analysis:
-    """As the command `analyze`: a board in its own world, or a source on the plane."""
+def analyze(pattern: Life | Pattern | Source, *, limit: int | None = None) -> Analysis:
+    """As the command `analyze`: a board in its own world, or a pattern or a source on the plane."""
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
-    life = pattern if isinstance(pattern, Life) else Life.load(pattern, size="inf")
+    life = pattern if isinstance(pattern, Life | Pattern) else Life.load(pattern, size="inf")
     found = value_of(examine.analyze(life._board, limit, Controls.unwatched()))
     return report(found, life._board)
+
+
+@dataclass(frozen=True)
+class Collision:
+    """As in `collide --json`; `pattern` is the two objects shortly before they meet."""
+
+    pattern: Pattern
+    objects: dict[str, int] | None
+    settles_at: int | None
+
+
+@public
+def collide(a: Pattern | Source, b: Pattern | Source = "glider") -> list[Collision]:
+    """As the command `collide`.
+
+    >>> [each.objects for each in collide("block")].count({})
+    3
+    """
+    files = Pattern._file_of(a, None), Pattern._file_of(b, None)
+    found = value_of(collisions.collide(*files, None, Controls.unwatched()))
+    return [Collision(Pattern._of(start), objects, age) for start, objects, age in found]
 
 
 @public

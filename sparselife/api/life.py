@@ -3,65 +3,65 @@
 from __future__ import annotations
 
 import operator
-import os
 from collections.abc import Iterable
-from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING
 
-from sparselife.api.arguments import UNCHOSEN_SIZE, rule_of, world_of
+from sparselife.api import arguments
+from sparselife.api.arguments import UNCHOSEN_SIZE, Size, Source, count_of, rule_of, world_of
+from sparselife.api.pattern import Pattern
 from sparselife.api.problems import public, value_of
+from sparselife.api.viewable import Viewable
 from sparselife.api.warm_engines import WarmStepper
 from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board, Wrapping
-from sparselife.model.cells import Cells
+from sparselife.model.placement import check_room
+from sparselife.operations import edit, fresh, populations
 from sparselife.operations.load import Choices, load
-from sparselife.operations.save import save
 from sparselife.operations.step import step
-from sparselife.render.picture import GifOptions
-from sparselife.storage import saving, sources
-from sparselife.support import numerals, paths
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
-class Life:
-    """An immutable board. `size` and `rule` are written as for the commands of those names."""
+class Life(Viewable):
+    """An immutable board: cells in a world, under a rule, at a generation.
+
+    `size` and `rule` are written as for the commands of those names. A size may also be
+    (width, height), for a torus, or None for the plane.
+
+    >>> Life([(0, 0), (1, 0), (2, 0)], size=(5, 5)).step().cells == {(1, 4), (1, 0), (1, 1)}
+    True
+    """
 
     @public
     def __init__(
         self,
         cells: Iterable[tuple[int, int]] = (),
         *,
-        size: str = UNCHOSEN_SIZE,
+        size: Size = UNCHOSEN_SIZE,
         rule: str = "B3/S23",
     ) -> None:
         """Cells wrap on joined sides; one past a dead edge is an error."""
-        if isinstance(cells, str):
-            raise TypeError("cells are (x, y) pairs; for a name or RLE, use Life.load")
-        world = world_of(size)
-        given = Cells.of((operator.index(x), operator.index(y)) for x, y in cells)
-        if not world.covers(given.bounds) and None in map(world.wrap, given):
-            raise LifeError(f"a cell is past the edge of the world, which is {world}")
-        wrapping = Wrapping.WATCHED if world.covers(given.bounds) else Wrapping.CROSSED
-        wrapping = wrapping if size is UNCHOSEN_SIZE else Wrapping.CHOSEN
-        self._board = Board(world.wrapped(given), world, rule_of(rule), wrapping=wrapping)
-        world.check_range(self._board.rule.range)
-        self._warm = WarmStepper()
-
-    @classmethod
-    def _of(cls, board: Board, stepper: Stepper | None = None) -> Life:
-        life = cls.__new__(cls)
-        life._board, life._warm = board, WarmStepper(stepper)
-        return life
+        given, board = arguments.cells_of(cells, "Life"), _empty_board(size, rule)
+        world = board.world
+        if not world.covers(given.bounds):
+            if None in map(world.wrap, given):
+                raise LifeError(f"a cell is past the edge of the world, which is {world}")
+            if board.wrapping is Wrapping.WATCHED:
+                board = board._replace(wrapping=Wrapping.CROSSED)
+        self._board, self._warm = board._replace(cells=world.wrapped(given)), WarmStepper()
 
     @classmethod
     @public
     def load(
         cls,
-        source: str | os.PathLike[str],
+        source: Source,
         *,
-        size: str | None = None,
+        size: Size = None,
         rule: str | None = None,
         live: str | None = None,
         states: bool = False,
@@ -70,59 +70,76 @@ class Life:
         choices = Choices(
             None if size is None else world_of(size), None if rule is None else rule_of(rule)
         )
-        options = ReadOptions(live, choices.rule, states)
-        if isinstance(source, str):
-            pattern = sources.find(source, options=options).pattern
-        else:
-            pattern = sources.read_file(paths.user_path(os.fspath(source)), options)
+        pattern = arguments.pattern_in(source, ReadOptions(live, choices.rule, states))
         return cls._of(value_of(load(pattern, choices)))
+
+    @classmethod
+    @public
+    def from_array(cls, array: ArrayLike, *, size: Size = None, rule: str = "B3/S23") -> Life:
+        """From states, indexed [y, x]. The world is a torus of the array's size, unless given.
+
+        >>> Life.from_array([[0, 1, 0], [0, 0, 0]])
+        <Life gen 0 pop 1 B3/S23 3x2 torus>
+        """
+        from sparselife.api.numpy_arrays import cells_in
+
+        cells, box = cells_in(array, rule_of(rule))
+        board = _empty_board((box.width, box.height) if size is None else size, rule)
+        check_room(box, board.world)
+        return cls._of(board._replace(cells=cells))
+
+    @classmethod
+    @public
+    def random(
+        cls,
+        density: float = fresh.DEFAULT_DENSITY,
+        *,
+        size: Size = UNCHOSEN_SIZE,
+        rule: str = "B3/S23",
+        seed: int | None = None,
+    ) -> Life:
+        """The same cells as the command `random` gives for this seed."""
+        if not 0 <= density <= 1:
+            raise LifeError("a density is from 0 to 1")
+        seed = fresh.new_seed() if seed is None else operator.index(seed)
+        return cls._of(value_of(fresh.random(_empty_board(size, rule), float(density), seed, None)))
 
     @public
     def step(self, generations: int = 1) -> Life:
         """The board this many generations later."""
-        generations = operator.index(generations)
-        if not 0 <= generations <= numerals.MAX_COUNT:
-            raise LifeError("a step is from 0 to 2^256 generations")
-        stepper = self._warm.take()
-        return self._of(
-            value_of(step(self._board, generations, Controls.unwatched(stepper))), stepper
-        )
+        count, stepper = count_of(generations), self._warm.take()
+        return self._of(value_of(step(self._board, count, Controls.unwatched(stepper))), stepper)
 
     @public
-    def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-        """As the command `save`, to a file."""
-        if path == "-":
-            raise LifeError("`-` is not a file here; give a path")
-        target = saving.target(os.fspath(path), format)
-        value_of(save(self._board, target, GifOptions(), Controls.unwatched()))
+    def place(self, pattern: Pattern | Source, x: int, y: int) -> Life:
+        """With a pattern added, the top-left corner of its live cells at (x, y).
 
-    @property
+        >>> Life().place(Pattern.load("block"), 3, 4).bounds
+        (3, 4, 4, 5)
+        """
+        how = edit.Placing(corner=(operator.index(x), operator.index(y)))
+        added = Pattern._file_of(pattern, self._board.rule)
+        return self._of(value_of(edit.place(self._board, added, how, Controls.unwatched())))
+
     @public
-    def cells(self) -> frozenset[tuple[int, int]]:
-        return self._cells
+    def populations(self, n: int) -> list[int]:
+        """Now, and in each of the next n generations.
 
-    @cached_property
-    def _cells(self) -> frozenset[tuple[int, int]]:
-        limits.check_listable(self._board.cells, "a set")
-        return frozenset(self._board.cells)
+        >>> Life.load("r-pentomino").populations(3)
+        [5, 6, 7, 9]
+        """
+        if count_of(n) > limits.MAX_CELLS:
+            raise LifeError(f"a list of populations has at most {limits.MAX_CELLS:,}")
+        return list(chain(*value_of(populations.every(self._board, n, Controls.unwatched()))))
 
     @property
-    def population(self) -> int:
-        return self._board.population
+    def pattern(self) -> Pattern:
+        """The cells where they are, and the rule; but no world and no generation."""
+        return Pattern._of(self._board)
 
     @property
     def generation(self) -> int:
         return self._board.generation
-
-    @property
-    def bounds(self) -> tuple[int, int, int, int] | None:
-        """Left, top, right and bottom of the live cells, inclusive."""
-        box = self._board.cells.bounds
-        return (box.left, box.top, box.right, box.bottom) if box else None
-
-    @property
-    def rule(self) -> str:
-        return str(self._board.rule)
 
     @property
     def grid(self) -> str | None:
@@ -138,9 +155,13 @@ class Life:
     def __hash__(self) -> int:
         return hash(self._identity())
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return self._of, (self._board,)  # a warm engine cannot be copied or pickled
-
     def __repr__(self) -> str:
         board = self._board
         return f"<Life gen {board.generation} pop {board.population} {board.rule} {board.world}>"
+
+
+def _empty_board(size: Size, rule: str) -> Board:
+    wrapping = Wrapping.WATCHED if size is UNCHOSEN_SIZE else Wrapping.CHOSEN
+    board = Board(world=world_of(size), rule=rule_of(rule), wrapping=wrapping)
+    board.world.check_range(board.rule.range)
+    return board

@@ -75,6 +75,10 @@ def _advice(remedy: remedies.Remedy) -> str | None:
             return f"give format= one of {', '.join(formats)}"
         case remedies.FewerJobs():
             return "try fewer jobs"
-        case remedies.RaiseMemoryCap() | remedies.UseScale() | remedies.FewerFrames():
+        case remedies.UseScale(scale=scale):
+            return f"scale={scale} would work"
+        case remedies.FewerFrames():
+            return "fewer frames would work"
+        case remedies.RaiseMemoryCap():
             return None  # Python has no such setting
     raise NotImplementedError(remedy)

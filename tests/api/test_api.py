@@ -12,7 +12,16 @@ from sparselife import Life, LifeError
 
 
 def test_the_public_names():
-    assert sparselife.__all__ == ["Analysis", "Census", "Life", "LifeError", "analyze", "census"]
+    assert sparselife.__all__ == [
+        "Analysis",
+        "Census",
+        "Life",
+        "LifeError",
+        "Pattern",
+        "analyze",
+        "census",
+        "collide",
+    ]
     assert all(getattr(sparselife, name).__doc__ for name in sparselife.__all__)
 
 
@@ -47,7 +56,7 @@ def test_errors_and_warnings():
     ("call", "message"),
     [
         (lambda: Life("glider"), "Life.load"),
-        (lambda: Life(size=(80, 40)), "80x40"),
+        (lambda: Life(size=80), "80x40"),
         (lambda: Life.load("glider", rule=23), "B3/S23"),
         (lambda: Life().step(1e3), "integer"),
         (lambda: sparselife.analyze("glider", limit=1e3), "integer"),

@@ -1,0 +1,231 @@
+"""A shape on the plane, for Python."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from sparselife.api import arguments
+from sparselife.api.arguments import Source, count_of, rule_of
+from sparselife.api.problems import public, value_of
+from sparselife.api.viewable import Viewable
+from sparselife.api.warm_engines import WarmStepper
+from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.formats import limits
+from sparselife.formats.facts import ReadOptions
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells, bitmap
+from sparselife.model.geometry import Box
+from sparselife.model.matching import places_of
+from sparselife.model.pattern_file import PatternFile
+from sparselife.model.rules.rule import Rule
+from sparselife.model.transform import FLIPS, ROTATIONS
+from sparselife.model.world import PLANE
+from sparselife.operations import edit, reshape
+from sparselife.operations.load import Choices, load
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_MOST_SOUGHT = 100_000  # cells
+
+
+class Pattern(Viewable):
+    """An immutable shape on the plane, with a rule and nothing else.
+
+    `|`, `&`, `^`, `-`, `in`, `==`, `hash`, `bool` and iteration are as for a frozenset of (x, y).
+    Where both have a cell, `|` takes the state of the right one, and `&` that of the left.
+
+    >>> block = Pattern.load("block")
+    >>> block.step(1) == block
+    True
+    >>> (block | block.shift(3, 0)).population, (4, 1) in block
+    (8, False)
+    """
+
+    @public
+    def __init__(self, cells: Iterable[tuple[int, int]] = (), *, rule: str = "B3/S23") -> None:
+        self._board = Board(arguments.cells_of(cells, "Pattern"), PLANE, rule_of(rule))
+        self._warm = WarmStepper()
+
+    @classmethod
+    def _of(cls, board: Board, stepper: Stepper | None = None) -> Pattern:
+        # Under B0 with a flashing background, the same cells go on otherwise in odd generations.
+        parity = board.generation % 2 if board.rule.clocked else 0
+        return super()._of(Board(board.cells, PLANE, board.rule, parity), stepper)
+
+    @staticmethod
+    def _file_of(pattern: Pattern | Source, rule: Rule | None) -> PatternFile:
+        if isinstance(pattern, Viewable):
+            return pattern._board.as_pattern()
+        return arguments.pattern_in(pattern, ReadOptions(rule=rule))
+
+    def _with(self, cells: Cells) -> Pattern:
+        return self._of(self._board._replace(cells=cells))
+
+    @classmethod
+    @public
+    def load(cls, source: Source, *, rule: str | None = None) -> Pattern:
+        """Any source of the command `load`. If it has no position, its corner is at (0, 0).
+
+        >>> Pattern.load("bo$2bo$3o!") == Pattern.load("glider")
+        True
+        """
+        chosen = None if rule is None else rule_of(rule)
+        found = arguments.pattern_in(source, ReadOptions(rule=chosen))._replace(world=None)
+        board = value_of(load(found, Choices(PLANE, chosen)))
+        pattern = cls._of(board)
+        return pattern if found.is_positioned else pattern.moved_to(0, 0)
+
+    @classmethod
+    @public
+    def from_array(cls, array: ArrayLike, *, rule: str = "B3/S23") -> Pattern:
+        """From states, indexed [y, x].
+
+        >>> Pattern.from_array([[0, 0, 1], [0, 0, 0]]).cells
+        frozenset({(2, 0)})
+        """
+        from sparselife.api.numpy_arrays import cells_in
+
+        found = rule_of(rule)
+        return cls._of(Board(cells_in(array, found)[0], PLANE, found))
+
+    @public
+    def step(self, n: int = 1) -> Pattern:
+        """As it is n generations later.
+
+        >>> glider = Pattern.load("glider")
+        >>> glider.step(4) == glider.shift(1, 1)
+        True
+        """
+        count, stepper = count_of(n), self._warm.take()
+        return self._of(stepper.step(self._board, count), stepper)
+
+    @public
+    def rewind(self, n: int = 1) -> Pattern:
+        """With every object n generations back along its own path. They must all repeat.
+
+        >>> Pattern.load("glider").rewind(40).bounds
+        (-10, -10, -8, -8)
+        """
+        return self._of(edit.advanced(self._board, -count_of(n), Controls.unwatched()))
+
+    def shift(self, dx: int, dy: int) -> Pattern:
+        return self._with(self._board.cells.shifted(operator.index(dx), operator.index(dy)))
+
+    @public
+    def moved_to(self, x: int, y: int) -> Pattern:
+        """With the top-left corner of the live cells' box at (x, y)."""
+        return self._with(self._board.cells.moved_to(operator.index(x), operator.index(y)))
+
+    @public
+    def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """The cells in a rectangle, where they are."""
+        box = Box.at(*map(operator.index, (x, y, width, height)))
+        return self._of(value_of(reshape.crop(self._board, box)))
+
+    @public
+    def rotate(self, degrees: int) -> Pattern:
+        """Clockwise, about the origin.
+
+        >>> Pattern([(1, 0)]).rotate(90).cells
+        frozenset({(0, 1)})
+        """
+        if operator.index(degrees) % 90:
+            raise LifeError(f"a turn is a multiple of 90 degrees, not {degrees}")
+        return self._with(ROTATIONS[degrees % 360].of(self._board.cells))
+
+    @public
+    def flip(self, axis: str) -> Pattern:
+        """Mirrored about the origin: "x" takes (x, y) to (−x, y), and "y" to (x, −y)."""
+        if axis not in FLIPS:
+            raise LifeError(f'an axis is "x" or "y", not {axis!r}')
+        return self._with(FLIPS[axis].of(self._board.cells))
+
+    @property
+    @public
+    def apgcode(self) -> str | None:
+        """Catagolue's name for it; None unless it repeats.
+
+        >>> Pattern.load("glider").rotate(90).apgcode
+        'xq4_153'
+        """
+        from sparselife.operations.identify import apgcode
+
+        return apgcode(self._board, Controls.unwatched())
+
+    @public
+    def objects(self) -> list[Pattern]:
+        """Its parts where they are, as the command `objects` finds them.
+
+        >>> [each.apgcode for each in Pattern.load("2ob2o$2ob2o!").objects()]
+        ['xs4_33', 'xs4_33']
+        """
+        from sparselife.operations.identify import things
+
+        parts = (Cells.in_states(each.states) for each in things(self._board, Controls.unwatched()))
+        return [self._with(part.occupied if self._board.rule.clocked else part) for part in parts]
+
+    @public
+    def find(self, other: Pattern) -> list[tuple[int, int]]:
+        """The corners at which the other stands as it is, with dead cells all round it.
+
+        >>> Pattern.load("gun").find(Pattern.load("block"))
+        [(34, 2), (0, 4)]
+        """
+        if not isinstance(other, Pattern):
+            raise TypeError(f"what is to be found is a Pattern, not {type(other).__name__}")
+        if not 0 < other.population <= _MOST_SOUGHT:
+            raise LifeError(f"what is to be found must have from 1 to {_MOST_SOUGHT:,} cells")
+        places = places_of(other._board.cells, self._board.cells)
+        limits.check_listable(places, "a list")
+        return list(bitmap.in_reading_order(places))
+
+    @public
+    def _combined(self, other: Pattern, operation: Callable[[Cells, Cells], Cells]) -> Pattern:
+        ours, theirs = self._board, other._board
+        if ours.rule != theirs.rule:
+            raise LifeError(f"one pattern is in {ours.rule}, and the other in {theirs.rule}")
+        if ours.generation != theirs.generation:
+            raise LifeError(f"in {ours.rule}, an even and an odd generation cannot be combined")
+        return self._with(operation(ours.cells, theirs.cells))
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self._combined(other, operator.or_) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return (
+            self._combined(other, operator.and_) if isinstance(other, Pattern) else NotImplemented
+        )
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self._combined(other, operator.xor) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self._combined(other, operator.sub) if isinstance(other, Pattern) else NotImplemented
+
+    def __contains__(self, cell: object) -> bool:
+        match cell:
+            case tuple((x, y)) if hasattr(x, "__index__") and hasattr(y, "__index__"):
+                return (operator.index(x), operator.index(y)) in self._board.cells
+        return False
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return iter(self._board.cells)
+
+    def __bool__(self) -> bool:
+        return bool(self._board.cells)
+
+    def __eq__(self, other: object) -> bool:
+        return self._board == other._board if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._board)
+
+    def __repr__(self) -> str:
+        box = self._board.cells.bounds
+        where = f" {box.width}x{box.height} at ({box.left}, {box.top})" if box else ""
+        return f"<Pattern pop {self.population}{where} {self.rule}>"

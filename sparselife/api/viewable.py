@@ -1,0 +1,137 @@
+"""What a `Life` and a `Pattern` have in common: each holds a board, to be read, saved and shown."""
+
+from __future__ import annotations
+
+import operator
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from sparselife.api.arguments import count_of
+from sparselife.api.problems import public, value_of
+from sparselife.api.warm_engines import WarmStepper
+from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import LifeError
+from sparselife.formats import limits
+from sparselife.model.board import Board
+from sparselife.operations import save
+from sparselife.render import picture
+from sparselife.storage import saving
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+V = TypeVar("V", bound="Viewable")
+
+_MOST_SHOWN = 4096 * 4096  # cells, live or dead, in a notebook's picture
+
+
+class Animation:
+    """A notebook plays it."""
+
+    def __init__(self, gif: bytes) -> None:
+        self._gif = gif
+
+    def _repr_html_(self) -> str:
+        from base64 import b64encode
+
+        return (
+            f'<img alt="an animation" src="data:image/gif;base64,{b64encode(self._gif).decode()}">'
+        )
+
+    def __repr__(self) -> str:
+        return '<an animation, for a notebook; .save("NAME.gif") writes one to a file>'
+
+
+class Viewable:
+    _board: Board
+    _warm: WarmStepper
+
+    @classmethod
+    def _of(cls: type[V], board: Board, stepper: Stepper | None = None) -> V:
+        made = cls.__new__(cls)
+        made._board, made._warm = board, WarmStepper(stepper)
+        return made
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._of, (self._board,)  # a warm engine cannot be copied or pickled
+
+    @property
+    @public
+    def cells(self) -> frozenset[tuple[int, int]]:
+        """The (x, y) of every cell that is not in state 0."""
+        return self._cells
+
+    @cached_property
+    def _cells(self) -> frozenset[tuple[int, int]]:
+        limits.check_listable(self._board.cells, "a set")
+        return frozenset(self._board.cells)
+
+    @property
+    def population(self) -> int:
+        return self._board.population
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int] | None:
+        """Left, top, right and bottom of the live cells, inclusive."""
+        box = self._board.cells.bounds
+        return (box.left, box.top, box.right, box.bottom) if box else None
+
+    @property
+    def rule(self) -> str:
+        return str(self._board.rule)
+
+    @property
+    @public
+    def rle(self) -> str:
+        """What `save` would write as RLE; `load` takes it as a source."""
+        return "".join(save.as_text(self._board, "rle").value)
+
+    @public
+    def to_array(self) -> NDArray[np.uint8]:
+        """States, indexed [y, x]: all of a bounded world, or else the live cells' box."""
+        from sparselife.api.numpy_arrays import array_of
+
+        cells, world = self._board.cells, self._board.world
+        return array_of(cells, world.box or (cells.bounds and world.spanning(cells.bounds)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("the cells are not held as an array, so they must be copied")
+        return self.to_array().astype(dtype or "uint8", copy=False)
+
+    @public
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        frames: int | None = None,
+        step: int | None = None,
+        scale: int | None = None,
+        delay: int | None = None,
+    ) -> None:
+        """As the command `save`, to a file."""
+        if path == "-":
+            raise LifeError("`-` is not a file here; give a path")
+        target = saving.target(os.fspath(path), format)
+        given = {"frames": frames, "step": step, "scale": scale, "delay": delay}
+        numbers = {key: operator.index(n) for key, n in given.items() if n is not None}
+        options = save.picture_options(numbers, target.format)
+        value_of(save.save(self._board, target, options, Controls.unwatched()))
+
+    @public
+    def animate(self, frames: int = 60, step: int = 1) -> Animation:
+        """The next generations, as something that a notebook plays."""
+        given = {"frames": operator.index(frames), "step": count_of(step)}
+        options = save.picture_options(given, "gif")
+        return Animation(value_of(save.as_gif(self._board, options, Controls.unwatched())))
+
+    def _repr_png_(self) -> bytes | None:
+        box = self._board.cells.bounds
+        try:
+            return None if box and box.area > _MOST_SHOWN else picture.png(self._board, None)
+        except LifeError:  # the notebook shows the text
+            return None
