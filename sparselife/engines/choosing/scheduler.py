@@ -22,6 +22,8 @@ class Scheduler:
 
     def finished(self, turn: Turn, work: Work) -> None:
         self._last = turn
+        if not turn.offer.is_native:
+            loader.note_time_without(self._setting.rule, work.seconds)
         self._measured = self._measured.after(turn.offer.engine, turn.offer.leaps, work)
 
     def failed(self, offer: Offer, error: EngineUnavailable) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from _thread import allocate_lock
+from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -12,10 +13,12 @@ from sparselife.model.rules.rule import Rule
 
 _COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
 _NEXT_KERNEL = 0.04
+_LEAST_WAIT = 0.002
 
 _lock = allocate_lock()  # LLVM's global context serves one thread at a time
 building = allocate_lock()  # held while an engine's modules are imported and it is built
 _loaded: dict[tuple[str, Rule], Any] = {}
+_done_without: defaultdict[Rule, float] = defaultdict(float)  # seconds in Python's own engines
 
 if hasattr(os, "register_at_fork"):
     # A child has no other threads, so a lock or an import that one of them held would never end.
@@ -51,10 +54,17 @@ def works() -> bool:
 
 
 def expected_wait(name: str, rule: Rule) -> float:
-    """Seconds that `compiled` may take."""
+    """Seconds that `compiled` may take, less what doing without has cost this process already.
+
+    Many short jobs repay the start together, though none of them would alone.
+    """
     if (name, rule) in _loaded:
         return 0
-    return _NEXT_KERNEL if _loaded else _COMPILER_START
+    return max(_LEAST_WAIT, (_NEXT_KERNEL if _loaded else _COMPILER_START) - _done_without[rule])
+
+
+def note_time_without(rule: Rule, seconds: float) -> None:
+    _done_without[rule] += seconds
 
 
 def compile_in_background(name: str, rule: Rule) -> None:
