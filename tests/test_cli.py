@@ -99,6 +99,11 @@ def test_example_scripts(cli, script):
     assert result.code == 0 and result.out and "warning" not in result.err
 
 
+def test_the_two_guns_annihilate_at_one_phase(cli):
+    out = cli(ROOT / "scripts/examples/two-guns.life").out
+    assert out.count("oscillator") == 1 and "of 3:\noscillator, period 30" in out
+
+
 def test_a_closed_pipe_ends_quietly():
     command = [*COMMAND, "-q", "-c", "size 500 500; random; cells"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:

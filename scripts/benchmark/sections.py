@@ -25,6 +25,7 @@ Table = Iterator[list[str]]
 _SOUPS = 50_000
 _GOLLY_SOUPS = 2_000
 _CENSUS_ROUNDS = 6
+_AROUND = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 
 
 class Bench(NamedTuple):
@@ -193,6 +194,31 @@ def census(bench: Bench) -> Table:
         yield [name, f"{rate:,.0f}", _ratio(rate / peer)]
 
 
+def arrays(bench: Bench) -> Table:
+    """Each side once, from the first array to the last; ours includes starting the compiler."""
+    import numpy as np
+
+    def rolled(board: np.ndarray) -> np.ndarray:
+        for _ in range(1000):
+            around = sum(np.roll(board, (y, x), (0, 1)) for y, x in _AROUND)
+            board = ((around == 3) | (board == 1) & (around == 2)).astype(np.uint8)
+        return board
+
+    def stepped(board: np.ndarray) -> np.ndarray:
+        return sparselife.Life.from_array(board).step(1000).to_array()
+
+    generator, times, results = np.random.default_rng(1), [], []
+    boards = [(generator.random((256, 256)) < i / 100).astype(np.uint8) for i in range(1, 91)]
+    for way in (rolled, stepped):
+        start = perf_counter()
+        results.append(list(map(way, boards)))
+        times.append(perf_counter() - start)
+    if not np.array_equal(*results):
+        sys.exit("the arrays differ")
+    yield ["Workload", "`numpy.roll`", "sparselife", "ratio"]
+    yield ["90 boards of 256², 1,000", *map(_seconds, times), _ratio(times[0] / times[1])]
+
+
 def viewport(bench: Bench) -> Table:
     """Two runs of different lengths, so that the start drops out. Every generation is a frame."""
     yield ["On a 200×50 terminal", "frames a second"]
@@ -227,5 +253,16 @@ def fixed(bench: Bench) -> Table:
 
 ALL: dict[str, Callable[[Bench], Table]] = {
     section.__name__: section
-    for section in (stepping, rules, whole, engines, winners, loading, census, viewport, fixed)
+    for section in (
+        stepping,
+        rules,
+        whole,
+        engines,
+        winners,
+        loading,
+        census,
+        arrays,
+        viewport,
+        fixed,
+    )
 }
