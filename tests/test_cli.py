@@ -101,7 +101,7 @@ def test_example_scripts(cli, script):
 
 def test_the_two_guns_annihilate_at_one_phase(cli):
     out = cli(ROOT / "scripts/examples/two-guns.life").out
-    assert out.count("oscillator") == 1 and "of 3:\noscillator, period 30" in out
+    assert out.count("period 30") == 1 and "of 3:\noscillator, period 30" in out
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -76,10 +76,10 @@ def without_new_keys(line, released):
     return json.dumps({key: value for key, value in json.loads(line).items() if key in keys})
 
 
-def without_null_population(lines):
-    """`analyze` now gives the population of what repeats."""
+def without_answers_to_come(lines):
+    """What repeats now has a population, and keeps its name in other rules."""
     return [
-        json.dumps({k: v for k, v in json.loads(line).items() if k != "population"})
+        re.sub('"(population|name)": null, ', "", line)
         if re.match('{"kind": "(still life|oscillator|spaceship)"', line)
         else line
         for line in lines
@@ -116,7 +116,7 @@ def test_it_does_what_it_did(case, cli, capsys):
     if is_listing(case):
         assert names_in(out) >= names_in(case["out"])
         return
-    wanted, out = without_null_population(corrected(case["out"])), without_new_details(out)
+    wanted, out = without_answers_to_come(corrected(case["out"])), without_new_details(out)
     assert len(out) == len(wanted)
     assert list(map(without_new_keys, out, wanted)) == wanted
     if code == 2:  # above the error, argparse lists every flag that there is by now

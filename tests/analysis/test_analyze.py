@@ -22,7 +22,8 @@ def applicable(found):
 
 def test_every_key_is_always_there(fate):
     keys = "kind period dx dy speed apgcode name settles_at population peak peak_at objects growth"
-    assert " ".join(fate("clear")) == f"{keys} examined grid"
+    keys += " examined grid mod heat volatility strict_volatility rotor stator symmetry"
+    assert " ".join(fate("clear")) == f"{keys} kinetic_symmetry min_population max_population emits"
     assert applicable(fate("clear")) == {"kind": "empty", "examined": 0}
     assert applicable(fate("load diehard")) == {"kind": "dies", "settles_at": 130}
 
