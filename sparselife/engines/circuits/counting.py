@@ -1,10 +1,11 @@
 """Gates for a rule in which only the count matters: a decision diagram over the count's bits."""
 
 import operator
+from functools import partial
 from typing import NamedTuple
 
-from sparselife.engines.circuits.gates import ALIVE, Gates
-from sparselife.model.rules.rule import CENTRE
+from sparselife.engines.circuits.gates import ALIVE, INPUTS, Gates
+from sparselife.model.rules.rule import CENTRE, LIFE
 
 Table = tuple[bool | None, ...]  # a truth table; None where the inputs cannot occur
 
@@ -18,6 +19,8 @@ class _Signal(NamedTuple):
 
 def design(table: int) -> Gates | None:
     """None if the arrangement matters too."""
+    if table == LIFE.table:
+        return _life()
     outcomes: dict[tuple[int, bool], bool] = {}
     for square in range(512):
         lives = bool(table >> square & 1)
@@ -50,4 +53,21 @@ def design(table: int) -> Gates | None:
     wanted = tuple(outcomes.get((i & 1 | i >> 2 << 1, bool(i & 2))) for i in range(32))
     output = decide(wanted, 0).wire
     gates.output = gates.gate(operator.xor, ALIVE, ALIVE) if output is None else output
+    return gates
+
+
+def _life() -> Gates:
+    """Fifteen gates, where the diagram has eighteen. A random search found them, so they have no
+    story to tell; a test tries them on every square."""
+    gates = Gates()
+    either, both, differ = (
+        partial(gates.gate, op) for op in (operator.or_, operator.and_, operator.xor)
+    )
+    first_ones, first_twos, middle_ones, middle_twos, last_ones, last_twos = range(9, INPUTS)
+    twos, later_ones = differ(first_twos, middle_twos), differ(middle_ones, last_ones)
+    all_twos = differ(twos, last_twos)
+    needed = differ(either(differ(twos, middle_ones), all_twos), both(first_twos, middle_twos))
+    barring = differ(either(later_ones, differ(first_ones, middle_ones)), all_twos)
+    is_odd_or_alive = either(differ(first_ones, later_ones), ALIVE)
+    gates.output = both(differ(needed, both(needed, barring)), is_odd_or_alive)
     return gates
