@@ -24,7 +24,7 @@ class NativeHistory:
         populations = memory.words(most + 1)
         made = self._kernel.until_periodic(self.tiles.plane, most, memory.address(populations))
         self.tiles.was_advanced()
-        return populations[1 : made + 1]
+        return populations[:made]
 
     def clusters(self, span: int) -> "tuple[array[int], list[Cluster] | None]":
         plane, kernel, populations = self.tiles.plane, self._kernel, memory.words(span + 1)
@@ -37,8 +37,8 @@ class NativeHistory:
         self.tiles.was_advanced()
         if made < span:
             self._layers = []
-            return populations[1 : made + 1], None
-        size = kernel.overlay(plane, self._layers[1])
+            return populations[:made], None
+        size = kernel.finish_trace(plane, self._layers[1])
         stack, out = memory.words(3 * size + 3), memory.words(5 * size + 1)
         end = kernel.list_clusters(plane, *self._layers, memory.address(stack), memory.address(out))
         found, start, (left, top) = [], 0, self.tiles.corner
@@ -46,7 +46,7 @@ class NativeHistory:
             x, y, count = out[start : start + 3]
             start += 3 + 2 * count
             found.append((left + x, top + y, out[start - 2 * count : start].tobytes()))
-        return populations[1:], [
+        return populations[:span], [
             with_states(each, states, rule) for each in found
         ] if states else found
 

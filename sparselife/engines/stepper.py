@@ -108,7 +108,7 @@ class Stepper:
         self._engines.clear()
 
     def _take_turn(self, setting: Setting) -> None:
-        turn = self._scheduler.repeated_turn()
+        turn = self._scheduler.repeated_turn(self._goal - self._made)
         if turn is None and not self._current_cells():  # an empty board stays empty
             self._made = self._goal
             return

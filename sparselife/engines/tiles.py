@@ -1,22 +1,22 @@
 """The engine for chaos with room to spread: only the tiles that are awake."""
 
 import ctypes
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.circuits.planes import cells_of, stacked_blocks
 from sparselife.engines.compiler import loader, memory
 from sparselife.engines.kernels import tiles as kernel
-from sparselife.engines.kernels.tiles import Plane, Tile
+from sparselife.engines.kernels.tile_grid import SIDE, Box, Plane, Ship, Tile
+from sparselife.engines.kernels.tile_ships import MOST_SHIPS
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import EMPTY, Cells, block
 
-_LEAST_CAPACITY = 1 << 12
-_ROOM_PER_BLOCK = 96  # it may wake eight tiles, and each of those make eight; seldom touched
+_LEAST_CAPACITY = 1 << 14
+_ROOM_PER_BLOCK = 150  # it may wake sixteen tiles, and each of those make eight; seldom touched
 _VISITS_PER_SLICE = 1 << 17
-_OLDEST = 1 << 31  # generations since loading; a tile notes them in 32 bits
+_OLDEST = 1 << 31  # rounds since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
 _RECORDED_PER_SLICE = 1 << 12  # generations
 
@@ -27,10 +27,8 @@ class Tiles(Engine):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self._kernel = loader.compiled(kernel.__name__, setting.rule)
-        self._capacity, self._planes = 0, setting.rule.plane_count
-        self._tiles: Any = None
-        self._table: Any = None
-        self.plane = Plane()
+        self._planes, self.plane = setting.rule.plane_count, Plane()
+        self._lifts_ships = self._planes == 1 and not setting.world.sides
 
     def _load(self, cells: Cells) -> None:
         most = costs.most_tiles(self.setting)
@@ -40,37 +38,31 @@ class Tiles(Engine):
             cells = cells.aligned(cells.bounds) if cells.bounds else EMPTY
         self._clear(max(_LEAST_CAPACITY, 1 << (_ROOM_PER_BLOCK * cells.block_count).bit_length()))
         self.corner = left, top = cells.left, cells.top
-        self._limit = min(most, max(_LEAST_CAPACITY, 8 * cells.block_count))
+        most *= 2  # a block is about two tiles
+        self._limit = min(most, max(_LEAST_CAPACITY * 3 // 4, 16 * cells.block_count))
         plane, world = self.plane, self.setting.world
-        plane.left, plane.right = _walls(world.width, left)
-        plane.top, plane.bottom = _walls(world.height, top)
+        plane.walls.left, plane.walls.right = _walls(world.width, left)
+        plane.walls.top, plane.walls.bottom = _walls(world.height, top)
         size = block.BYTES * self._planes
         for column, row, bits in stacked_blocks(cells) if cells.planes else cells.blocks():
-            self._kernel.put(plane, column, row, bits.to_bytes(size, "little"))
+            self._kernel.put(plane, *place_of(column, row), bits.to_bytes(size, "little"))
         self._is_full = plane.count > 0.9 * most  # or it would be loaded again and again
 
     def _clear(self, capacity: int) -> None:
-        if capacity == self._capacity == _LEAST_CAPACITY:  # fresh pages would cost more
-            for start in range(0, len(self._tiles), capacity):
-                ctypes.memset(
-                    ctypes.byref(self._tiles[start]), 0, self.plane.count * ctypes.sizeof(Tile)
-                )
-            ctypes.memset(self._table, 0, ctypes.sizeof(self._table))
+        plane, size = self.plane, ctypes.sizeof(Tile)
+        if capacity == plane.capacity + 1 == _LEAST_CAPACITY:  # fresh pages would cost more
+            for start in range(0, capacity * self._planes, capacity):
+                ctypes.memset(ctypes.byref(plane.tiles[start]), 0, plane.count * size)
+            ctypes.memset(plane.table, 0, capacity * ctypes.sizeof(ctypes.c_uint32))
+            plane.count, plane.awake_count, plane.stride = 1, 0, 0
+            plane.round = plane.upcoming = 0
         else:
-            self._tiles, self._table = (
-                memory.zeroed(Tile, capacity * self._planes),
-                memory.zeroed(ctypes.c_uint32, capacity),
-            )
-            self._queues = [memory.zeroed(ctypes.c_uint32, capacity + 1) for _ in range(3)]
-        self._capacity = capacity
-        plane = self.plane = Plane(self._tiles, 1, capacity - 1, self._table, capacity - 1)
-        plane.awake, plane.waking, plane.changes = self._queues
+            self.plane = empty_plane(capacity, self._planes)
 
     def _advance(self, limit: int) -> int:
         plane = self.plane
-        if plane.awake_count == 0 and plane.generation > 1:
-            plane.generation += limit % 2
-            return limit
+        if plane.awake_count == 0 and 0 < plane.stride <= limit:
+            return int(limit - limit % plane.stride)
         return self._run(limit, None)
 
     def record(self, limit: int) -> Sequence[int]:
@@ -78,37 +70,60 @@ class Tiles(Engine):
         return populations[: self._run(len(populations), memory.address(populations))]
 
     def was_advanced(self) -> None:
-        """By another kernel, which has called this one's `advance` on `plane`."""
+        """By another kernel, which has made rounds on `plane`."""
         self._cells = None
 
     def _run(self, limit: int, record: int | None) -> int:
         if self._is_full:
             raise OutOfRoom
         generations = min(limit, _VISITS_PER_SLICE)
-        count, age = self.plane.count, self.plane.generation
+        count, age = self.plane.count, self.plane.round
         if age == 0 or (count <= self._limit and age < _OLDEST):
-            visits = _VISITS_PER_SLICE
-            if made := self._kernel.advance(self.plane, generations, visits, record, bool(record)):
+            self.plane.visits = _VISITS_PER_SLICE
+            if record:
+                made = self._kernel.record(self.plane, generations, record)
+            else:
+                made = self._kernel.advance(self.plane, generations, self._lifts_ships)
+            if made:
                 self._cells = None
                 return int(made)
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
 
     def _read(self) -> Cells:
-        count, size = self.plane.count, block.BYTES
-        positions, rows = memory.words(2 * count), memory.words(size // 8 * self._planes * count)
-        count = self._kernel.list_live(self.plane, memory.address(positions), memory.address(rows))
-        data, places = (
-            rows.tobytes(),
-            list(zip(positions[: 2 * count : 2], positions[1::2], strict=False)),
-        )
+        return cells_on(self.plane, self._planes, self._kernel.list_live).shifted(*self.corner)
 
-        def plane_from(start: int) -> Cells:
-            starts = range(start, len(data), size * self._planes)
-            blocks = (int.from_bytes(data[i : i + size], "little") for i in starts)
-            return Cells.from_blocks(dict(zip(places, blocks, strict=False)), *self.corner)
 
-        return cells_of([plane_from(size * plane) for plane in range(self._planes)])
+def cells_on(plane: Plane, planes: int, list_live: Callable[..., int]) -> Cells:
+    room, size = 4 * plane.count + 1, block.BYTES
+    positions = memory.zeroed(ctypes.c_int64, 2 * room)
+    rows = memory.zeroed(ctypes.c_uint32, block.SIDE * planes * room)
+    count = list_live(plane, positions, rows)
+    data, numbers = ctypes.string_at(rows, size * planes * count), positions[: 2 * count]
+    places = list(zip(numbers[0::2], numbers[1::2], strict=True))
+
+    def plane_from(start: int) -> Cells:
+        starts = range(start, len(data), size * planes)
+        blocks = (int.from_bytes(data[i : i + size], "little") for i in starts)
+        return Cells.from_blocks(dict(zip(places, blocks, strict=True)))
+
+    return cells_of([plane_from(size * bit) for bit in range(planes)])
+
+
+def empty_plane(capacity: int, planes: int) -> Plane:
+    """Without walls. The capacity is a power of two."""
+    tiles, table = memory.zeroed(Tile, capacity * planes), memory.zeroed(ctypes.c_uint32, capacity)
+    plane = Plane(tiles, 1, capacity - 1, table, capacity - 1)
+    plane.walls, plane.ships = Box(-_FAR, -_FAR, _FAR, _FAR), memory.zeroed(Ship, MOST_SHIPS)
+    queues = (memory.zeroed(ctypes.c_uint32, capacity + 1) for _ in range(2))
+    plane.awake, plane.visited = queues
+    return plane
+
+
+def place_of(column: int, row: int) -> tuple[int, int, int, int]:
+    """The tile that has a block's corner, and where in it that is."""
+    (column, x), (row, y) = divmod(block.SIDE * column, SIDE), divmod(block.SIDE * row, SIDE)
+    return column, row, x, y
 
 
 def _walls(side: int | None, corner: int) -> tuple[int, int]:

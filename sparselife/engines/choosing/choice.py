@@ -33,12 +33,15 @@ def forced_turn(offer: Offer, measured: Measurements) -> Turn:
     return Turn(offer, max(MIN_TURN_SECONDS, measured.total.seconds), rival_pace=inf)
 
 
-def repeated_turn(last: Turn, measured: Measurements) -> Turn | None:
+def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | None:
     """The same again, if that is clear without the cells: a native tree is slow to read out."""
     work = measured.last_turn
     is_far_ahead = _FAR_AHEAD * work.seconds < work.generations * last.rival_pace
     if last.offer.leaps and last.offer.is_native and (is_far_ahead or last.rival_pace == inf):
         return last._replace(seconds=measured.total.seconds / 2)
+    horizon = float(max(remaining, measured.total.generations))
+    if last.offer.cost.skips_settled and work.pace * horizon < _MIN_WORK_FOR_HASHLIFE:
+        return last._replace(seconds=max(MIN_TURN_SECONDS, measured.total.seconds))
     return None
 
 

@@ -32,8 +32,8 @@ class Scheduler:
             names += self._leapers  # plain Python needs more memory for the same squares
         self._failed |= dict.fromkeys(names, self._measured.total.generations)
 
-    def repeated_turn(self) -> Turn | None:
-        return self._last and choice.repeated_turn(self._last, self._measured)
+    def repeated_turn(self, remaining: int) -> Turn | None:
+        return self._last and choice.repeated_turn(self._last, self._measured, remaining)
 
     def next_turn(self, cells: Cells, remaining: int) -> Turn:
         offer = self._forced and offer_of(self._forced, cells, self._setting)

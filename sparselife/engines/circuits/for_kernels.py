@@ -11,6 +11,7 @@ from sparselife.engines.circuits.patches import corner_rows, patch_side, step_pa
 from sparselife.engines.circuits.views import Lines
 from sparselife.engines.compiler.language import vector
 from sparselife.model.rules.rule import Rule
+from sparselife.model.transform import FLIPS
 
 
 def given_by(rule: Rule) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def given_by(rule: Rule) -> dict[str, Any]:
         "planes": rule.plane_count,
         "tally_bits": 8 * sizeof(tally),
         "Tallies": vector(tally, 32),
+        "is_mirrored": int(FLIPS["y"] in rule.symmetries),
         "patch_side": side,
         "is_looked_up": int(rule.is_looked_up),
     }

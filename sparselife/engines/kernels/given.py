@@ -12,6 +12,7 @@ in_any_plane: Any = Given("in_any_plane")
 next_square: Any = Given("next_square")
 
 PLANES: Any = Given("planes")
+IS_MIRRORED: Any = Given("is_mirrored")  # it makes no difference if above and below are swapped
 PATCH_SIDE: Any = Given("patch_side")  # see `circuits/patches.py`
 IS_LOOKED_UP: Any = Given("is_looked_up")  # then there is no `next_state` and no `next_square`
 

@@ -1,0 +1,175 @@
+"""The tiles of a plane: how they are stored, found, made and woken.
+
+A tile is 24×24 cells. It is stored in the middle of 32 rows of 32 bits, so that the four cells on
+each side of it can be filled in from its neighbours, which gives its window.
+"""
+
+from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
+from typing import Any
+
+from sparselife.engines.compiler.language import load, lowest_bit, per_plane, vector
+from sparselife.engines.kernels.given import in_any_plane
+
+SIDE, RIM = 24, 4
+COLUMNS = (1 << SIDE) - 1 << RIM  # the tile's own bits in a row
+
+# The eight neighbours and the tile itself, in reading order; so 8 − d is opposite to d.
+NW, N, NE, W, HERE, E, SW, S, SE = range(9)
+NOWHERE = 0  # tile 0 stays empty, and stands for every tile that has not been made
+TILES_PER_SHIP = 4  # whose windows it may lie in
+SCRAMBLE = 0x2545F4914F6CDD1D
+
+Rows: Any = vector(c_uint32, 32)
+Indexes: Any = POINTER(c_uint32)
+Counts: Any = POINTER(c_uint64)
+
+
+class Tile(Structure):
+    _fields_ = (
+        ("rows", c_uint32 * 64),  # 32 for even rounds, 32 for odd ones
+        ("links", c_uint32 * 9),
+        ("due", c_uint32),  # the round that it was last woken for, plus one
+        ("linked", c_uint16),  # a bit for each direction in which a tile has been made
+        ("is_at_wall", c_uint16),
+        ("column", c_int64),
+        ("row", c_int64),
+        ("populations", c_uint16 * RIM),  # after each generation of its last visit
+        ("padding", c_uint32 * 6),  # to a whole number of vector registers
+    )
+
+
+class Ship(Structure):
+    """One that has been lifted off the tiles; see `tile_ships`."""
+
+    _fields_ = (
+        ("shape", c_int64),
+        ("x", c_int64),  # where the corner of its box would have been in round 0
+        ("y", c_int64),
+        ("width", c_int64),
+        ("height", c_int64),
+        ("overhang", c_int64),  # how far beyond that box it may reach within a round
+        ("dx", c_int64),  # in a round
+        ("dy", c_int64),
+        ("column", c_int64),  # of the tile that it was lifted from
+        ("row", c_int64),
+    )
+
+
+class Box(Structure):
+    """Of cells. Right and bottom are just beyond it."""
+
+    _fields_ = (("left", c_int64), ("top", c_int64), ("right", c_int64), ("bottom", c_int64))
+
+
+class Plane(Structure):
+    _fields_ = (
+        ("tiles", POINTER(Tile)),
+        ("count", c_int64),
+        ("capacity", c_int64),  # after these come as many again for each further plane of bits
+        ("table", Indexes),  # finds a tile by its position; open addressing
+        ("table_mask", c_int64),
+        ("awake", Indexes),  # the tiles due in the next round
+        ("awake_count", c_int64),
+        ("visited", Indexes),  # and those of the last
+        ("round", c_int64),  # how many have been made
+        ("upcoming", c_int64),  # the round that tiles are being queued for
+        ("stride", c_int64),  # the generations of the last round; 0 if cells were put since
+        ("populations", c_int64 * RIM),  # the sums of the tiles', while recording
+        ("visits", c_int64),  # that may still be made before the caller has control again
+        ("walls", Box),
+        ("made", Box),  # around every tile
+        ("ships", POINTER(Ship)),
+        ("ship_count", c_int64),
+        ("scratch", c_uint32 * 32),
+    )
+
+
+def has_room(plane: Plane, tiles: int) -> bool:
+    """For so many more, and for the ships to be put back."""
+    return plane.count + tiles + TILES_PER_SHIP * plane.ship_count <= plane.capacity
+
+
+def bits_of(plane: Plane, bit: int, index: int) -> Tile:
+    """Where one plane of a tile's bits is. All else is kept with the first."""
+    return plane.tiles[index + bit * (plane.capacity + 1)]
+
+
+def now(plane: Plane) -> int:
+    """Where a tile's present rows start."""
+    return (plane.round & 1) * 32
+
+
+def rows_of(bit: int, plane: Plane, index: int) -> Rows:
+    return load(bits_of(plane, bit, index).rows, now(plane), Rows)
+
+
+def cells_of(plane: Plane, index: int) -> Rows:
+    """In any state but 0."""
+    return in_any_plane(per_plane(rows_of, plane, index))
+
+
+def wake(plane: Plane, index: int, directions: int) -> None:
+    """Queue the tiles in these directions from one for the next round, each once."""
+    tiles, due = plane.tiles, plane.upcoming + 1
+    tile = tiles[index]
+    while directions & ~tile.linked:
+        direction = lowest_bit(directions & ~tile.linked)
+        _make(plane, tile.column + across(direction), tile.row + down(direction))
+    queue, length = plane.awake, plane.awake_count
+    while directions:
+        other = tile.links[lowest_bit(directions)]
+        directions &= directions - 1
+        queue[length] = other
+        length += tiles[other].due != due
+        tiles[other].due = due
+    plane.awake_count = length
+
+
+def down(direction: int) -> int:
+    return (direction >= SW) - (direction < W)
+
+
+def across(direction: int) -> int:
+    return direction - HERE - 3 * down(direction)
+
+
+def tile_at(plane: Plane, column: int, row: int) -> int:
+    """It is made if it is not there yet."""
+    return plane.table[slot_of(plane, column, row)] or _make(plane, column, row)
+
+
+def _make(plane: Plane, column: int, row: int) -> int:
+    index = plane.count
+    plane.count += 1
+    plane.table[slot_of(plane, column, row)] = index
+    tile = plane.tiles[index]
+    tile.column, tile.row = column, row
+    x, y, walls, made = SIDE * column - RIM, SIDE * row - RIM, plane.walls, plane.made
+    tile.is_at_wall = (
+        x < walls.left or x + 32 > walls.right or y < walls.top or y + 32 > walls.bottom
+    )
+    if index == 1:
+        made.left, made.top, made.right, made.bottom = x, y, x, y
+    made.left, made.right = -larger(-made.left, -x - RIM), larger(made.right, x + RIM + SIDE)
+    made.top, made.bottom = -larger(-made.top, -y - RIM), larger(made.bottom, y + RIM + SIDE)
+    for direction in range(9):
+        other = plane.table[slot_of(plane, column + across(direction), row + down(direction))]
+        tile.links[direction] = other
+        tile.linked |= (other != NOWHERE) << direction
+        plane.tiles[other].links[8 - direction] = index
+        plane.tiles[other].linked |= 1 << 8 - direction
+    return index
+
+
+def larger(a: int, b: int) -> int:
+    return a if a > b else b
+
+
+def slot_of(plane: Plane, column: int, row: int) -> int:
+    """Where in the table this position's tile is, or else would go."""
+    slot = ((column * SCRAMBLE + row) * SCRAMBLE) >> 32 & plane.table_mask
+    tile = plane.tiles[plane.table[slot]]
+    while plane.table[slot] != NOWHERE and (tile.column != column or tile.row != row):
+        slot = (slot + 1) & plane.table_mask
+        tile = plane.tiles[plane.table[slot]]
+    return slot

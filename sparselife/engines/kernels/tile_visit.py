@@ -1,0 +1,161 @@
+"""One visit to a tile: up to four generations of its window, in registers.
+
+Each generation spoils one more cell of the window's rim, so the tile itself comes out right.
+"""
+
+from typing import Any
+
+from sparselife.engines.circuits.gates import add
+from sparselife.engines.compiler.language import (
+    bit_count,
+    filled,
+    lanes,
+    load,
+    merged,
+    per_plane,
+    shuffled,
+    store,
+    vector_of,
+)
+from sparselife.engines.kernels.given import IS_MIRRORED, in_any_plane, next_state
+from sparselife.engines.kernels.tile_grid import (
+    COLUMNS,
+    HERE,
+    RIM,
+    SIDE,
+    SW,
+    N,
+    Plane,
+    Rows,
+    S,
+    Tile,
+    W,
+    bits_of,
+    now,
+)
+
+# While a window is stepped, every fourth row is in the same vector register. The rows above those
+# in one register are then, three times out of four, simply another register.
+QUADS = (0, 2, 4, 6, 1, 3, 5, 7)  # of rows; this order takes the fewest instructions to reach
+MIXED = tuple(4 * quad + row for row in range(4) for quad in QUADS)
+UNMIXED = tuple(map(MIXED.index, range(32)))
+ABOVE = tuple(UNMIXED[(row - 1) % 32] for row in MIXED)
+BELOW = tuple(UNMIXED[(row + 1) % 32] for row in MIXED)
+# If it may, each even row swaps the two. It then starts its sum as the next row does, which saves
+# the work that they share.
+PARTNER = tuple(UNMIXED[row ^ 1] for row in MIXED)
+OTHER = tuple(UNMIXED[(row + (1 if row & 1 else -1)) % 32] for row in MIXED)
+OWN = tuple(COLUMNS if RIM <= row < RIM + SIDE else 0 for row in MIXED)
+TOP_QUAD, BOTTOM_QUAD = QUADS.index(1), QUADS.index(6)
+
+UNDER_NORTH = tuple(32 + SIDE + row if row < RIM else row for row in range(32))
+OVER_SOUTH = tuple(32 - SIDE + row if row >= RIM + SIDE else row for row in range(32))
+WEST_END, EAST_END, ALL = 15 << RIM, 15 << SIDE, (1 << 32) - 1  # cells of a row
+
+Planes = tuple[Any, ...]
+Line = tuple[Any, Any, Any, Any, Any]  # see `views.Lines`
+
+
+def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:
+    """Returns the directions of the tiles whose windows have changed by it."""
+    tile = plane.tiles[index]
+    before = per_plane(mixed_window, plane, tile)
+    after, is_plain = before, not (tile.is_at_wall or is_recording)
+    for _ in range(generations if is_plain else 0):  # apart, so that it has all the registers
+        after = stepped(after)
+    for generation in range(0 if is_plain else generations):
+        after = stepped(after)
+        if tile.is_at_wall:
+            after = per_plane(_masked, after, _within_walls(plane, tile))
+        if is_recording:
+            population = bit_count(own(in_any_plane(after)))
+            plane.populations[generation] += population - tile.populations[generation]
+            tile.populations[generation] = population
+    return reach(in_any_plane(per_plane(_keep, plane, index, before, after)))
+
+
+def stepped(planes: Planes) -> tuple[Any, ...]:
+    level = per_plane(_line, planes)
+    return next_state(per_plane(_above, level), level, per_plane(_below, level))
+
+
+def mixed(rows: Rows) -> Rows:
+    return shuffled(rows, rows, MIXED)
+
+
+def unmixed(rows: Rows) -> Rows:
+    return shuffled(rows, rows, UNMIXED)
+
+
+def mixed_window(bit: int, plane: Plane, tile: Tile) -> Rows:
+    rows = shuffled(_band(bit, plane, tile, HERE), _band(bit, plane, tile, N), UNDER_NORTH)
+    return mixed(shuffled(rows, _band(bit, plane, tile, S), OVER_SOUTH))
+
+
+def _band(bit: int, plane: Plane, tile: Tile, direction: int) -> Rows:
+    """The rows of the tile in that direction, with their ends from those on either side."""
+    west = load(bits_of(plane, bit, tile.links[direction - 1]).rows, now(plane), Rows)
+    middle = load(bits_of(plane, bit, tile.links[direction]).rows, now(plane), Rows)
+    east = load(bits_of(plane, bit, tile.links[direction + 1]).rows, now(plane), Rows)
+    return west >> SIDE | middle | east << SIDE
+
+
+def _line(bit: int, rows: Rows) -> Line:
+    ones, twos = add(rows << 1, rows, rows >> 1)
+    return rows << 1, rows, rows >> 1, ones, twos
+
+
+def _above(bit: int, line: Line) -> Line:
+    a, b, c, d, e = line
+    return _up(a), _up(b), _up(c), _up(d), _up(e)
+
+
+def _below(bit: int, line: Line) -> Line:
+    a, b, c, d, e = line
+    return _down(a), _down(b), _down(c), _down(d), _down(e)
+
+
+def _up(rows: Rows) -> Rows:
+    return shuffled(rows, rows, PARTNER) if IS_MIRRORED else shuffled(rows, rows, ABOVE)
+
+
+def _down(rows: Rows) -> Rows:
+    return shuffled(rows, rows, OTHER) if IS_MIRRORED else shuffled(rows, rows, BELOW)
+
+
+def own(rows: Rows) -> Rows:
+    return rows & vector_of(rows, OWN)
+
+
+def _masked(bit: int, rows: Rows, mask: Rows) -> Rows:
+    return rows & mask
+
+
+def _keep(bit: int, plane: Plane, index: int, before: Rows, after: Rows) -> Rows:
+    """Returns the cells that differ."""
+    store(bits_of(plane, bit, index).rows, 32 - now(plane), unmixed(own(after)))
+    return own(before ^ after)
+
+
+def reach(rows: Rows) -> int:
+    """A bit for each of the nine tiles whose window has one of these cells, which are mixed."""
+    quads = lanes(rows, rows, 0, 8) | lanes(rows, rows, 8, 8)
+    quads |= lanes(rows, rows, 16, 8) | lanes(rows, rows, 24, 8)
+    top, bottom = _row_reach(quads[TOP_QUAD]), _row_reach(quads[BOTTOM_QUAD])
+    return top | _row_reach(merged(quads)) << W | bottom << SW
+
+
+def _row_reach(row: int) -> int:
+    return (row & WEST_END != 0) | (row != 0) << 1 | (row & EAST_END != 0) << 2
+
+
+def _within_walls(plane: Plane, tile: Tile) -> Rows:
+    x, y = SIDE * tile.column - RIM, SIDE * tile.row - RIM
+    columns = _first_bits(plane.walls.right - x) ^ _first_bits(plane.walls.left - x)
+    rows = _first_bits(plane.walls.bottom - y) ^ _first_bits(plane.walls.top - y)
+    spread = filled(rows, Rows)
+    return -(spread >> vector_of(spread, MIXED) & 1) & columns
+
+
+def _first_bits(count: int) -> int:
+    return 0 if count < 0 else ALL if count > 32 else (1 << count) - 1
