@@ -19,8 +19,7 @@ def shift(board: Board, dx: int, dy: int) -> Result[Board]:
 
 def turn(board: Board, transform: Transform) -> Result[Board]:
     """About the middle cell of the live cells' box, which so stays the middle cell."""
-    is_quarter_turn = bool(transform.xy)
-    cells = _in_one_piece(board.cells, board.world) if is_quarter_turn else board.cells
+    cells = _in_one_piece(board.cells, board.world)
     if cells.bounds is None:
         return Result(board)
     turned = transform.of(cells).centred_on(cells.bounds.middle)

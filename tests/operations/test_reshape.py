@@ -42,6 +42,13 @@ def test_a_ship_that_lies_across_the_edge_turns_whole(run):
     assert run("size 80 40; place lwss 78 10; rotate 90; analyze --json").json["dy"] == -2
 
 
+@pytest.mark.parametrize("edit", ["flip x", "rotate 180", "rotate 90; rotate 90"])
+def test_and_stays_where_it_is(run, edit):
+    assert (
+        run(f"size 20 20; place glider 18 5; {edit}; objects --json").json["objects"][0]["x"] == 18
+    )
+
+
 def test_shift_wraps_but_not_past_walls(run, fails):
     assert run("size 9 9; set 8 0; shift 1e9 -1; cells").cells == {((8 + 10**9) % 9, 8)}
     assert "past the edge" in fails("size 9 9 --walls; set 8 0; shift 1 0")
