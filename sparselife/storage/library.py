@@ -34,13 +34,13 @@ ALIASES = {
 }
 
 _IGNORED = dict.fromkeys(map(ord, "-_ '\u2019"))
-_FACT = re.compile(r"([a-z0-9 ]+): (.*)")
+_FACT = re.compile(r"(?m)^#C ([a-z0-9 ]+): (.*)")
 
 
 class Entry(NamedTuple):
     name: str
     pattern: PatternFile  # its rule is None for plain Life, so that a rule the user chose stays
-    facts: dict[str, str]  # the file's `#C key: value` lines
+    facts: dict[str, str]
 
     @property
     def kind(self) -> str:
@@ -106,12 +106,20 @@ def _names() -> dict[str, str]:
 
 
 @cache
-def _entry(name: str) -> Entry:
+def facts_of(name: str) -> dict[str, str]:
+    """The file's `#C key: value` lines, and its rule. The cells are not read, so this is quick."""
+    return dict(_FACT.findall(_text(name))) | {"rule": _text(name).split("rule = ")[1].split()[0]}
+
+
+@cache
+def _text(name: str) -> str:
     with open(os.path.join(_folder(), f"{name}.rle"), encoding="utf-8") as file:
-        text = file.read()
-    pattern = rle.read(text, rle.HEADER.search(text), FileFacts())
-    description, *rest = pattern.notes.comments
-    facts = {fact[1]: fact[2] for line in rest if (fact := _FACT.fullmatch(line))}
-    notes = pattern.notes._replace(comments=(description,))
+        return file.read()
+
+
+@cache
+def _entry(name: str) -> Entry:
+    pattern = rle.read(_text(name), rle.HEADER.search(_text(name)), FileFacts())
+    notes = pattern.notes._replace(comments=pattern.notes.comments[:1])
     rule = None if pattern.rule == LIFE else pattern.rule
-    return Entry(name, pattern._replace(rule=rule, notes=notes), facts)
+    return Entry(name, pattern._replace(rule=rule, notes=notes), facts_of(name))

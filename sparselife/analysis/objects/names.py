@@ -39,6 +39,8 @@ _COMMON = {
     "xs14_j1u066z11": "block-and-dock",
     "xs17_2ege1ege2": "twinhat",
     "xs7_3lo": "long-snake",
+    "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying-switch-engine",
+    "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326": "glider-producing-switch-engine",
 }
 
 
@@ -55,13 +57,13 @@ def name_of(apgcode: str, rule: Rule) -> str | None:
 
 
 def every_name() -> set[str]:
-    return {*_COMMON.values(), *(e.name for e in library.entries() if "apgcode" in e.facts)}
+    return {*_COMMON.values(), *(n for n in library.names() if "apgcode" in library.facts_of(n))}
 
 
 @cache
 def _names(rule: str) -> dict[str, str]:
-    entries = (each for each in library.entries() if (each.pattern.rule or LIFE).name == rule)
-    named = {each.facts["apgcode"]: each.name for each in entries if "apgcode" in each.facts}
+    entries = ((name, library.facts_of(name)) for name in library.names())
+    named = {f["apgcode"]: name for name, f in entries if "apgcode" in f and f["rule"] == rule}
     return _COMMON | named if rule == LIFE.name else named
 
 

@@ -55,7 +55,8 @@ def parts(phases: list[States], rule: Rule) -> list[States]:
             groups = others.difference(joined) | {incomplete.union(*joined)}
         return groups
 
-    groups = sorted(finest(frozenset(_islands(phases))), key=min)
+    islands = frozenset(_islands(phases))
+    groups = sorted(finest(islands) if len(islands) > 1 else islands, key=min)
     return [{cell: phases[0][cell] for time, cell in group if time == 0} for group in groups]
 
 
