@@ -87,8 +87,9 @@ def without_answers_to_come(lines):
 
 
 def without_new_details(lines):
-    """Under its answer, `analyze` has more to say."""
-    return [line for line in lines if not re.match("  (population |mod |heat |emits)", line)]
+    """Under its answer, `analyze` has more to say; and a census starts with its finds."""
+    text = re.sub(r"\nfinds:\n(.+\n)+", "", "".join(line + "\n" for line in lines))
+    return [s for s in text.splitlines() if not re.match("  (population |mod |heat |emits)", s)]
 
 
 def without_new_options(line, released):

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 from sparselife.analysis.analyze.report import Analysis, report
 from sparselife.analysis.census.summary import Census
+from sparselife.analysis.census.workers import Workforce
 from sparselife.api.arguments import Source, rule_of
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
 from sparselife.api.problems import public, value_of, warn_now
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
+from sparselife.model.soups import symmetry_named
 from sparselife.operations import collisions, examine, soup_search
 from sparselife.terminal.interrupts import DeafWorkers
 
@@ -58,9 +60,11 @@ def census(
     rule: str = "B3/S23",
     jobs: int = 1,
     scheduler: str | None = None,
+    symmetry: str = "C1",
 ) -> Census:
     """As the command `census`. More jobs than one need `if __name__ == "__main__":` around it."""
     if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
     controls = Controls.unwatched()._replace(cancellation=DeafWorkers(), notify=warn_now)
-    return value_of(soup_search.census(rule_of(rule), soups, seed, controls, jobs, scheduler))
+    order = soup_search.Order(soups, rule_of(rule), seed, symmetry_named(symmetry).name)
+    return value_of(soup_search.census(order, Workforce(jobs, scheduler), controls)).census

@@ -17,10 +17,9 @@ from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import RaiseMemoryCap
 from sparselife.model.board import Board
 from sparselife.model.rules.rule import Rule
-from sparselife.support.text import counted, strip_controls
+from sparselife.support.text import counted
 
 if TYPE_CHECKING:
-    from sparselife.analysis.census.summary import Census
     from sparselife.analysis.explain import Explanation
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
@@ -51,6 +50,8 @@ def _details(found: Outcome, board: Board) -> Iterator[str]:
             yield f"steadily, as far as it was followed ({_generations(examined)})"
             if emits:
                 yield from _listed(emits, board.rule, "emits, in each period: ")
+            else:
+                yield "emits nothing that could be counted: no separate objects, or too many"
         case outcomes.Undecided(lacked_memory=True):
             remedy = RaiseMemoryCap() if costs.could_ever_list(board.cells) else None
             yield worded(Notice("it is too large to follow further", remedy))
@@ -94,25 +95,6 @@ def _noun(count: int, apgcode: str, rule: Rule) -> str:
     if name and count > 1 and name[-1] != "s" and not name[-1].isdigit():
         name = _PLURALS.get(name, name + "s")
     return name or apgcode
-
-
-def census(found: Census, rule: Rule) -> Iterator[str]:
-    total, decided = sum(found.objects.values()), found.soups - len(found.undecided)
-    average = f", {total / decided:.1f} a soup" if decided else ""
-    soups = f"{counted(found.soups, 'soup')} of {rule}, seed {strip_controls(found.seed)}"
-    yield f"{soups}: {counted(total, 'object')}{average}"
-    if found.objects:
-        yield f"\n{'count':>10} {'share':>7}  {'name':21}{'apgcode':18} sample"
-    for code, count in found.objects.items():
-        name, sample = name_of(code, rule) or "-", strip_controls(found.samples[code])
-        yield f"{count:10,} {count / total:7.2%}  {name:21}{code:18} {sample}"
-    if found.longest:
-        yield "\nlongest-lived:"
-    for soup in found.longest:
-        yield f"{soup['settles_at']:10,}  {strip_controls(soup['soup'])}"
-    if found.undecided:
-        yield "\ndid not settle:"
-        yield from (f"{'':12}{strip_controls(soup)}" for soup in found.undecided)
 
 
 def why(explanation: Explanation, rule: Rule) -> Iterator[str]:

@@ -1,13 +1,12 @@
 """Random cells that are the same on every machine and in every version.
 
-They come from SHAKE-256 and SHA-256, which are standards; Python's `random` promises no such thing.
+They come from SHAKE-256, which is a standard; Python's `random` promises no such thing.
 """
 
-from sparselife.model.cells import Cells, bitmap, block
+from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 
 _PRECISION = 16  # bits of the density
-_MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def noise(box: Box, density: float, seed: int | str) -> Cells:
@@ -35,13 +34,3 @@ def in_random_states(cells: Cells, box: Box, states: int, seed: int) -> Cells:
     bits = range((states - 2).bit_length())
     *low, top = (cells & noise(box, 0.5, f"{seed} plane {bit}") for bit in bits)
     return layered(cells, [*low, top - from_state_up(layered(cells, [*low, top]), states)])
-
-
-def soup(text: str) -> Cells:
-    """Catagolue's 16×16 soup for a seed: its SHA-256, two bytes a row, high bit leftmost."""
-    import hashlib
-
-    digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
-    mirrored, rows = digest.translate(_MIRRORED_BYTES), bytearray(2 * len(digest))
-    rows[0::4], rows[1::4] = mirrored[0::2], mirrored[1::2]  # a block's rows are four bytes
-    return Cells(int.from_bytes(rows, "little"), block.LEVEL)

@@ -7,7 +7,7 @@ from sparselife.model.geometry import Box
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 
 
-class Symmetry(NamedTuple):
+class SymmetryClass(NamedTuple):
     name: str  # Catagolue's, as for soups
     mark: str  # Dean Hickerson's: c, e and k are a centre on a cell, an edge and a corner
 
@@ -25,7 +25,7 @@ _CENTRED = {
 }
 
 
-def symmetry_of(keeping: Set[Transform], box: Box) -> Symmetry:
+def symmetry_of(keeping: Set[Transform], box: Box) -> SymmetryClass:
     """Of a pattern in this box, which these turns and reflections leave as it is."""
     mirrors = [axis for axis, flip in FLIPS.items() if flip in keeping]
     sides = {"x": box.width, "y": box.height}
@@ -36,6 +36,6 @@ def symmetry_of(keeping: Set[Transform], box: Box) -> Symmetry:
     elif mirrors:
         sign, sides = "-", {axis: sides[axis] for axis in mirrors}
     else:
-        return Symmetry("D2_x", "/") if keeping & _DIAGONALS else Symmetry("C1", "n")
+        return SymmetryClass("D2_x", "/") if keeping & _DIAGONALS else SymmetryClass("C1", "n")
     even = sum(side % 2 == 0 for side in sides.values())
-    return Symmetry(str(_CENTRED[sign][even]), sign + "cek"[even])
+    return SymmetryClass(str(_CENTRED[sign][even]), sign + "cek"[even])

@@ -3,10 +3,11 @@
 import os
 
 from sparselife.errors import LifeError
-from sparselife.model import noise
+from sparselife.model import noise, soups
 from sparselife.model.board import Board, Wrapping
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
+from sparselife.model.soups import C1, Symmetry
 from sparselife.operations.result import Result
 
 DEFAULT_DENSITY = 0.35
@@ -24,20 +25,29 @@ def new_seed() -> int:
     return int.from_bytes(os.urandom(3), "big")
 
 
-def random(board: Board, density: float, seed: int, area: tuple[int, int] | None) -> Result[Board]:
+def random(
+    board: Board, density: float, seed: int, area: tuple[int, int] | None, symmetry: Symmetry = C1
+) -> Result[Board]:
     """Noise in the middle of the world; without an area, in all of it."""
     world = board.world
     sides = world.width, world.height
-    width, height = area or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
+    width, height = (
+        area
+        or symmetry.shape
+        or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
+    )
     x, y = world.middle
     box = Box.at(x - width // 2, y - height // 2, width, height)
     if not world.covers(box):
         raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
     if max(width, 32) * max(height, 32) > _MOST_NOISE:
         raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
+    box = soups.fitted(box, symmetry)
     cells = noise.noise(box, density, seed)
     if board.rule.is_table and not board.rule.name.endswith("History"):  # state 1 is not special
         cells = noise.in_random_states(cells, box, board.rule.states, seed)
+    if symmetry.group.turns[1:]:
+        cells = soups.made_symmetric(cells, box, symmetry)
     board = clear(board).value._replace(cells=cells)
     is_filled = board.wrapping is Wrapping.WATCHED and world.clearance(box) == 0
     return Result(board._replace(wrapping=Wrapping.FILLED) if is_filled else board)

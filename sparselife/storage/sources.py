@@ -46,16 +46,18 @@ def find(source: str, beside: str | None = None, options: ReadOptions = NO_OPTIO
 
 def _spelled_out(source: str, options: ReadOptions) -> Found:
     from sparselife.formats import apgcode, rle
-    from sparselife.model import noise
     from sparselife.storage import autosave
 
     if source.lower() == "last":
         with error_context("last"):
             pattern, as_drawn = autosave.recall()
         return Found(pattern, "the last unsaved drawing", None, True, as_drawn)
-    if source[:5].lower() == "soup:":
-        label = strip_controls(source)
-        return Found(PatternFile(noise.soup(source[5:]), notes=Notes(label)), label)
+    if soup := re.match(r"(?i)soup(?:-([^:/\\]*))?:", source):
+        from sparselife.model import soups
+
+        symmetry = soups.C1 if soup[1] is None else soups.symmetry_named(soup[1])
+        cells, label = soups.soup(source[soup.end() :], symmetry), strip_controls(source)
+        return Found(PatternFile(cells, notes=Notes(label)), label)
     if code := apgcode.CODE.fullmatch(source):
         return Found(PatternFile(apgcode.read(code, options.rule or LIFE)), source[:40])
     if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):

@@ -15,13 +15,16 @@ from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
-from sparselife.analysis.census import cluster, processes, workers
-from sparselife.analysis.census.soups import run_batch
+from sparselife.analysis.census import cluster, processes
+from sparselife.analysis.census.soups import Haul, run_batch
 from sparselife.analysis.census.summary import conclude
 from sparselife.analysis.census.totals import CensusTotals
+from sparselife.analysis.census.workers import Workforce
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.engines.controls import Controls
 from sparselife.model.rules.rule import LIFE
+from sparselife.operations import soup_search
+from sparselife.operations.soup_search import Order
 
 
 def test_soups_are_catagolues():
@@ -33,7 +36,16 @@ def test_soups_are_catagolues():
 def test_a_census_is_the_sum_of_its_soups(run):
     found = run("census 12 --seed demo --json").json
     fates = {f"soup:demo{i}": analyze(f"soup:demo{i}") for i in range(12)}
-    assert list(found) == ["soups", "seed", "objects", "samples", "longest", "undecided"]
+    assert list(found) == [
+        "soups",
+        "seed",
+        "objects",
+        "samples",
+        "longest",
+        "undecided",
+        "symmetry",
+        "rule",
+    ]
     assert found["objects"] == sum((Counter(fate.objects) for fate in fates.values()), Counter())
     assert all(code in fates[soup].objects for code, soup in found["samples"].items())
     longest = sorted(fates, key=lambda soup: -fates[soup].settles_at)[:5]
@@ -68,16 +80,17 @@ def test_agreement_with_published_censuses():
 
 
 def test_soups_that_do_not_settle_are_listed():
-    found = census(2, seed="s", rule="seeds")
+    with pytest.warns(UserWarning, match="B2/S looks explosive: 2 of 2"):
+        found = census(2, seed="s", rule="seeds")
     assert (found.undecided, found.objects, found.longest) == (["soup:s0", "soup:s1"], {}, [])
 
 
 def test_batches_add_up_in_any_order():
     whole, parts = CensusTotals(), CensusTotals()
-    whole.add(run_batch(LIFE, "x", range(14)))
+    whole.add(run_batch(Haul(LIFE, "x"), range(14)))
     for batch in (range(9, 14), range(2), range(2, 9)):
-        parts.add(run_batch(LIFE, "x", batch))
-    assert conclude(whole, LIFE, "x") == conclude(parts, LIFE, "x")
+        parts.add(run_batch(Haul(LIFE, "x"), batch, parts.bar))
+    assert conclude(whole, Haul(LIFE, "x")) == conclude(parts, Haul(LIFE, "x"))
     assert len(parts.lifespans) < 14
 
 
@@ -108,20 +121,17 @@ def watching(watch):
 
 def test_a_cluster_that_loses_a_worker(local_cluster):
     with local_cluster(n_workers=2) as running:
-        victims, totals, address = (
-            [running.workers[0].pid],
-            CensusTotals(),
-            running.scheduler_address,
-        )
+        victims, address = [running.workers[0].pid], running.scheduler_address
 
         def kill_one(soups):
             if soups and victims:
                 assert soups < 4000
                 os.kill(victims.pop(), signal.SIGKILL)
 
-        workers.run(totals, LIFE, "c", 4000, watching(kill_one), scheduler=address)
-        assert not victims
-        assert conclude(totals, LIFE, "c") == census(4000, seed="c")
+        soup_search.census(Order(300, seed="c", file="kept"), Workforce(1), Controls.unwatched())
+        order, force = Order(4000, file="kept"), Workforce(scheduler=address)
+        found = soup_search.census(order, force, watching(kill_one)).value.census
+        assert not victims and found == census(4000, seed="c")
         command = f"census 5 --seed c --scheduler {address}"
         assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)
 

@@ -3,11 +3,14 @@ run as Python, with every access checked, on the cells that need the most room."
 
 import ctypes
 from importlib import import_module
+from itertools import product
 
 import pytest
 from helpers import python_kernels
-from helpers.boards import GLIDER
+from helpers.boards import GLIDER, drawn
 
+from sparselife.analysis.census import quick_soups
+from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.native_history import NativeHistory
 from sparselife.analysis.objects.clusters import states_of
 from sparselife.engines import dense, tiles, wide
@@ -79,11 +82,12 @@ def run_dense():
 
 
 def run_tiles():
-    corners = [(0, 0), (31, 0), (0, 31), (31, 31)]  # which wake all eight neighbours
+    corners = [(0, 0), (31, 0), (0, 31), (31, 31)]  # which lie on four tiles, and wake more
     far_apart = Cells.of((x + 320 * i, y) for x, y in corners for i in range(3))
     follow(tiles.Tiles(Setting(SPREADS, PLANE)), far_apart, 3)
     follow(tiles.Tiles(Setting(SPREADS, PLANE)), Cells.of(corners), 36, records=True)
     follow(tiles.Tiles(Setting(LIFE, World(40, 9, Edges.WALLS))), Cells.of(GLIDER), 40)
+    follow(tiles.Tiles(Setting(LIFE, PLANE)), Cells.of(GLIDER).shifted(9, 9), 150)  # it is lifted
 
 
 def run_hashlife():
@@ -133,12 +137,24 @@ def test_an_engines_kernel(run):
     run()
 
 
-@pytest.mark.parametrize("spare", [0, 1, 3, 24, 25])
+@pytest.mark.parametrize("spare", [0, 1, 3, 8, 12, 200])
 def test_the_tiles_stop_before_they_run_out(spare):
     engine = tiles.Tiles(Setting(SPREADS, PLANE))
-    engine.load(Cells.of([(0, 1), (31, 30)]))  # three tiles, which will wake four more
+    engine.load(Cells.of([(0, 1), (23, 22)]))  # one tile, which will wake six more
     engine.plane.count = engine.plane.capacity - spare
-    assert engine.advance(1) == (spare >= 24)
+    assert engine.advance(1) == (spare == 200)
+
+
+def test_the_censuss_kernel(monkeypatch):
+    monkeypatch.setattr(quick_soups, "_CAPACITY", 64)
+    glider_and_block = Cells.of({(x + 12, y + 12) for x, y in GLIDER} | {*product((0, 1), (0, 1))})
+    carrier, strip = Cells.of(drawn("OO.. O..O ..OO")), Cells.of([(0, 0), (255, 0)])
+    totals = CensusTotals()
+    outcomes = quick_soups.QuickSoups(LIFE).run(
+        [glider_and_block, carrier, strip], range(3), totals
+    )
+    assert totals.objects == {"xq4_153": 1, "xs4_33": 1}
+    assert [isinstance(each, int) for each in outcomes] == [True, False, True]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +177,7 @@ def test_the_analysiss_kernel(cells):
     ("run", "module", "margin", "too_small"),
     [
         (run_dense, dense, "_SPARE_WORDS", 0),
-        (run_tiles, tiles, "_ROOM_PER_BLOCK", 4),
+        (run_tiles, tiles, "_ROOM_PER_BLOCK", 1),
         (run_hashlife, native_store, "_SQUARES_PER_FUTURE", 2),
     ],
 )

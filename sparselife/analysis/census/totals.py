@@ -27,9 +27,14 @@ class CensusTotals:
     lifespans: list[Lifespan] = field(default_factory=list)  # that may be among the longest
     undecided: list[int] = field(default_factory=list)
 
+    def count(self, apgcodes: list[str], soup: int, times: int = 1) -> None:
+        for code in apgcodes:
+            self.objects[code] += times
+            self.samples[code] = min(soup, self.samples.get(code, soup))
+
     def add(self, other: CensusTotals) -> None:
         self.soups += other.soups
-        self.objects += other.objects
+        self.objects.update(other.objects)
         for code, soup in other.samples.items():
             self.samples[code] = min(soup, self.samples.get(code, soup))
         self.undecided += other.undecided

@@ -1,57 +1,60 @@
 """A census's batches, run in this process, on every core, or on a Dask cluster."""
 
 import os
+from collections import deque
+from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
+from typing import NamedTuple
 
 from sparselife.analysis.census.cluster import cluster
 from sparselife.analysis.census.processes import processes
-from sparselife.analysis.census.soups import run_batch
+from sparselife.analysis.census.soups import Haul, run_batch
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler import loader
 from sparselife.engines.controls import Controls
-from sparselife.model.rules.rule import Rule
 
 _QUEUED_PER_WORKER = 3
+_AHEAD_PER_WORKER = 64  # batches that may be finished while an earlier one is not
 
 
-def run(
-    totals: CensusTotals,
-    rule: Rule,
-    seed: str,
-    count: int,
-    controls: Controls,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> None:
-    """Add to the totals batch by batch, so that they hold what was finished if this raises."""
-    size = 250 if loader.works() else 4  # about a tenth of a second
-    batches = (range(start, min(start + size, count)) for start in range(0, count, size))
-    # Starting a process takes as long as a few batches do.
-    jobs = min(jobs, -(-count // size)) if jobs else min(_cores(), count // (4 * size))
-    with controls.progress("soups", count) as show:
+class Workforce(NamedTuple):
+    jobs: int | None = None
+    scheduler: str | None = None
 
-        def add(batch: CensusTotals) -> None:
-            with controls.cancellation.deferred():
-                totals.add(batch)
-            controls.cancellation.check()
 
-        if scheduler is None and jobs <= 1:
-            for batch in batches:
-                add(run_batch(rule, seed, batch))
-                show(totals.soups)
-            return
-        pool = processes(jobs, controls) if scheduler is None else cluster(scheduler, controls)
-        with pool as (submit, workers):
-            pending: set[Future[CensusTotals]] = set()
-            while totals.soups < count:
-                # Only a few batches wait at a time, so memory does not grow with the count.
-                room = max(0, _QUEUED_PER_WORKER * workers() - len(pending))
-                pending |= {submit(run_batch, rule, seed, batch) for batch in islice(batches, room)}
-                done, pending = wait(pending, 0.2, FIRST_COMPLETED)
-                for future in done:
-                    add(future.result())
-                show(totals.soups)
+def batches(
+    totals: CensusTotals, haul: Haul, count: int, controls: Controls, force: Workforce
+) -> Generator[CensusTotals, None, None]:
+    """Those that the totals lack, in their order; and an empty one now and then, while waiting.
+
+    Only a few are under way at a time, so memory does not grow with the count.
+    """
+    size = 4 if not loader.works() else 250  # about a tenth of a second, in most rules
+    first, left = totals.soups, count - totals.soups
+    ranges = (range(start, min(start + size, count)) for start in range(first, count, size))
+    # Starting a process takes as long as some batches do.
+    jobs = min(force.jobs, -(-left // size)) if force.jobs else min(_cores(), left // (8 * size))
+    if force.scheduler is None and jobs <= 1:
+        yield from (run_batch(haul, each, totals.bar) for each in ranges)
+        return
+    pool = (
+        processes(jobs, controls) if force.scheduler is None else cluster(force.scheduler, controls)
+    )
+    with pool as (submit, workers):
+        queue: deque[Future[CensusTotals]] = deque()
+        while True:
+            running, crew = [each for each in queue if not each.done()], workers()
+            room = min(
+                _QUEUED_PER_WORKER * crew - len(running), _AHEAD_PER_WORKER * crew - len(queue)
+            )
+            fresh = [submit(run_batch, haul, r, totals.bar) for r in islice(ranges, max(0, room))]
+            queue += fresh
+            if not queue:
+                return
+            if not queue[0].done():
+                wait(running + fresh, 0.2, FIRST_COMPLETED)
+            yield queue.popleft().result() if queue[0].done() else CensusTotals()
 
 
 def _cores() -> int:

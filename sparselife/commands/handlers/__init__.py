@@ -12,7 +12,10 @@ INDEX = {
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],
     "Building": [("building", "shift rotate flip crop erase rewind")],
     "The board": [("reports", "show cells info")],
-    "Questions": [("questions", "analyze analyse objects collide census why plot")],
+    "Questions": [
+        ("questions", "analyze analyse objects collide why plot"),
+        ("searching", "census"),
+    ],
     "Scripts": [("scripting", "source repeat for echo assert")],
     "Other": [("meta", "engine help ? quit exit")],
 }

@@ -8,6 +8,7 @@ from sparselife.commands.context import Context, Messages, output, status, statu
 from sparselife.commands.table import REST, Argument, Option, command, position
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.model import soups
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import Edges, World
@@ -124,22 +125,33 @@ def _area(word: str) -> tuple[int, int]:
     return numerals.positive(width), numerals.positive(height)
 
 
+SYMMETRY = Option(
+    "symmetry",
+    "one of Catagolue's, such as C2_4 or D8_1",
+    "NAME",
+    soups.symmetry_named,
+    lambda _: ((name, "") for name in soups.SYMMETRIES),
+)
+
+
 @command(
     "random",
     Argument("density", "DENSITY", _density, optional=True),
     Option("seed", "the same seed gives the same board", "N", numerals.coordinate),
     Option("area", "fill only this much, in the middle", "WxH", _area),
-    examples=("random", "random 50% --seed 7", "random --area 16x16"),
+    SYMMETRY,
+    examples=("random", "random --symmetry D8_1", "random 50% --seed 7", "random --area 16x16"),
 )
 def random(
     context: Context,
     density: float = fresh.DEFAULT_DENSITY,
     seed: int | None = None,
     area: tuple[int, int] | None = None,
+    symmetry: soups.Symmetry = soups.C1,
 ) -> Messages:
     """Replace the board with noise (35% alive)."""
     seed = fresh.new_seed() if seed is None else seed
-    yield from context.commit(Cause.NEW, fresh.random(context.board, density, seed, area))
+    yield from context.commit(Cause.NEW, fresh.random(context.board, density, seed, area, symmetry))
     cells = counted(context.board.population, "cell")
     yield status(f"random board, seed {seed}: {cells}, {context.board.world}")
 

@@ -114,36 +114,6 @@ def collide(
         yield status(f"no collision yields {quoted(yields)}" if yields else "they cannot collide")
 
 
-@command(
-    "census",
-    Argument("count", "N", numerals.positive),
-    Option("seed", "soup i is this text followed by i", "TEXT"),
-    Option("jobs", "processes (one a core)", "J", between(1, 1024)),
-    Option("scheduler", "run on the Dask cluster at this address", "ADDRESS"),
-    JSON,
-    examples=("census 20", "census 5 --seed demo --json"),
-)
-def census(
-    context: Context,
-    count: int,
-    seed: str | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    json: bool = False,
-) -> Messages:
-    """Run N random soups, and count what they leave.
-
-    Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
-    """
-    from sparselife.operations import soup_search
-
-    rule = context.board.rule
-    result = soup_search.census(rule, count, seed, context.controls, jobs, scheduler)
-    yield as_json(vars(result.value)) if json else output(*wording.census(result.value, rule))
-    if result.cut_short_by:
-        raise result.cut_short_by
-
-
 @command("why", position(), examples=("why 40 20",))
 def why(context: Context, cell: Cell) -> Messages:
     """Show a cell's neighbours, and which rule decides its fate."""

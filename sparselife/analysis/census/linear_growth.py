@@ -1,0 +1,105 @@
+"""Soups that never settle, because a switch engine or the like grows in them for ever.
+
+As in apgsearch, such a thing is named by its populations alone, with a code that starts `yl`.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from sparselife.analysis.objects.inventory import Thing, things_on
+from sparselife.analysis.population_history import PopulationHistory
+from sparselife.engines.base import Setting
+from sparselife.engines.stepper import Stepper
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+
+_LONGEST_LAG = 4799
+_LEAST_LAPS = 6
+_RUN_IN = (
+    2048  # generations, for an engine to get away from the ash, or to recover from being cut out
+)
+_NEAR = 48  # cells, within which things may be part of one engine
+
+
+class Steady(NamedTuple):
+    """From the onset on, the gain over a lag repeats with that lag."""
+
+    lag: int
+    onset: int
+    rate: Fraction  # cells a generation
+
+
+def steady(populations: Sequence[int]) -> Steady | None:
+    """With the least lag that holds for the last third."""
+    end = len(populations) - 1
+
+    def holds(time: int, lag: int) -> bool:
+        return populations[time] + populations[time - 2 * lag] == 2 * populations[time - lag]
+
+    for lag in range(1, min(_LONGEST_LAG, end // _LEAST_LAPS) + 1):
+        fault = next((t for t in range(end, 2 * lag - 1, -1) if not holds(t, lag)), 2 * lag - 1)
+        onset = fault + 1 - 2 * lag
+        if end - onset >= max(end // 3, _LEAST_LAPS * lag):
+            gained = populations[end] - populations[end - lag]
+            return Steady(lag, onset, Fraction(gained, lag)) if gained > 0 else None
+    return None
+
+
+def code_of(populations: Sequence[int], lag: int) -> str:
+    """From the last populations of something that grows steadily."""
+    last = populations[-3 * lag :]
+    gains = [last[time + lag] - last[time] for time in range(2 * lag)]
+    period = next(q for q in range(1, lag + 1) if gains[q : q + lag] == gains[:lag])
+    steps = [last[time + period] - last[time] for time in range(lag)]
+    total, squares, cubes = (sum(step**power for step in steps) for power in (1, 2, 3))
+    digest = hashlib.md5(f"{squares}#{cubes}".encode(), usedforsecurity=False).hexdigest()
+    return f"yl{lag}_{period}_{total}_{digest}"
+
+
+def apgcodes(soup: Board, populations: Sequence[int], memory: int) -> list[str] | None:
+    """Of each engine, and of what was there when the growth became steady; not of their trails."""
+    growth = steady(populations)
+    if growth is None:
+        return None
+    stepper = Stepper(memory=memory)
+    at_onset = stepper.step(soup, growth.onset)
+    things = things_on(stepper.step(at_onset, _RUN_IN), memory, lambda _: None, joins_parts=False)
+    engines = [_engine(box, things, soup, growth.lag, memory) for box in _restless_boxes(things)]
+    found = [engine for engine in engines if engine]
+    if len(found) < len(engines) or sum(rate for _, rate in found) != growth.rate:
+        return None
+    there = set(at_onset.cells)
+    ash = (each for each in things if each.orbit and each.at(-_RUN_IN).keys() <= there)
+    return [code for code, _ in found] + [each.orbit.apgcode for each in ash if each.orbit]
+
+
+def _restless_boxes(things: list[Thing]) -> list[Box]:
+    boxes: list[Box] = []
+    for box in (thing.box for thing in things if thing.orbit is None):
+        while near := next((other for other in boxes if other.overlap(box.grown(_NEAR))), None):
+            boxes.remove(near)
+            box = box.joined(near)
+        boxes.append(box)
+    return boxes
+
+
+def _engine(
+    box: Box, things: list[Thing], soup: Board, lag: int, memory: int
+) -> tuple[str, Fraction] | None:
+    """Its code and its rate, when it runs alone.
+
+    What is near is kept, since it may need that; but if it can do without what changes in
+    population, that is left out, or it would show in the code.
+    """
+    near = [thing for thing in things if thing.box.overlap(box.grown(_NEAR))]
+    even = [t for t in near if t.orbit is None or len(set(map(len, t.orbit.phases))) == 1]
+    for kept in (even, near):
+        history = PopulationHistory(Setting(soup.rule, soup.world, memory), _RUN_IN)
+        history.start(Cells.of(cell for thing in kept for cell in thing.states))
+        history.run(_RUN_IN + _LEAST_LAPS * lag)
+        if growth := steady(history.populations):
+            return code_of(history.populations, growth.lag), growth.rate
+    return None

@@ -1,0 +1,106 @@
+"""The quick way with a soup, in native code. Whatever it leaves goes the plain way."""
+
+import ctypes
+from typing import NamedTuple
+
+from sparselife.analysis.census import soup_kernel
+from sparselife.analysis.census.soup_kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
+from sparselife.analysis.census.totals import CensusTotals
+from sparselife.analysis.objects import orbits
+from sparselife.engines.compiler import loader, memory
+from sparselife.engines.kernels.tile_grid import RIM, SIDE
+from sparselife.engines.kernels.tile_ships import SMALL
+from sparselife.engines.tiles import cells_on, empty_plane
+from sparselife.model.cells import Cells, block, tree
+from sparselife.model.geometry import Cell
+from sparselife.model.rules.rule import Rule
+
+_CAPACITY = 1 << 13  # tiles
+
+
+class Unusual(NamedTuple):
+    """A soup that the kernel could not count, as far as it came."""
+
+    cells: Cells
+    age: int
+
+
+class QuickSoups:
+    def __init__(self, rule: Rule) -> None:
+        self._rule, self._kernel = rule, loader.compiled(soup_kernel.__name__, rule)
+        self._plane, self._codes = empty_plane(_CAPACITY, planes=1), dict[int, list[str]]()
+        search = self._search = Search(known=memory.zeroed(Known, SLOTS))
+        search.live, search.area = (
+            memory.zeroed(ctypes.c_uint32, block.SIDE * _CAPACITY) for _ in range(2)
+        )
+        search.found = memory.zeroed(ctypes.c_uint64, 3 * SIDE * SIDE * _CAPACITY)
+        search.pieces = memory.zeroed(ctypes.c_uint64, 2 * MOST_PIECES)
+
+    def run(self, soups: list[Cells], indexes: range, totals: CensusTotals) -> list[int | Unusual]:
+        """Add the objects of the usual soups to the totals; for those, give an age by which each
+        had settled."""
+        search, unusual, count = self._search, dict[int, Unusual](), len(soups)
+        rows = list(map(_blocks_of, soups))
+        search.blocks_per_soup = max(map(len, rows)) // block.BYTES
+        data = b"".join(each.ljust(block.BYTES * search.blocks_per_soup, b"\0") for each in rows)
+        search.soups = words = memory.zeroed(ctypes.c_uint32, len(data) // 4)
+        search.ages = memory.zeroed(ctypes.c_uint64, count)
+        ctypes.memmove(words, data, len(data))
+        for slot in self._codes:
+            search.known[slot].count = 0
+
+        soup = 0
+        while (soup := self._kernel.run(self._plane, search, soup, count)) < count:
+            if (codes := self._learn()) is not None:
+                totals.count(codes, indexes[soup])
+            else:
+                self._kernel.land_ships(self._plane)
+                cells = cells_on(self._plane, 1, self._kernel.list_cells)
+                unusual[soup] = Unusual(cells, search.ages[soup])
+            soup += 1
+        for slot, codes in self._codes.items():
+            if (known := search.known[slot]).count:
+                totals.count(codes, indexes[known.first], known.count)
+        return [unusual.get(soup, age) for soup, age in enumerate(search.ages[:count])]
+
+    def _learn(self) -> list[str] | None:
+        """The apgcodes of the last soup, if each of its pieces is whole objects."""
+        search, found = self._search, list[str]()
+        if search.piece_count == GAVE_UP:
+            return None
+        words = search.pieces[: 2 * search.piece_count]
+        for cells, area in zip(words[0::2], words[1::2], strict=True):
+            slot = self._kernel.slot_for(search, cells, area)
+            codes = self._codes.get(slot) or _apgcodes(
+                _cells_in(cells), _cells_in(area), self._rule
+            )
+            if not codes:
+                return None
+            if len(self._codes) < SLOTS // 2:
+                self._codes[slot], known = codes, search.known[slot]
+                known.cells, known.area = cells, area
+            found += codes
+        return found
+
+
+def _blocks_of(soup: Cells) -> bytes:
+    """It is no higher than a block."""
+    squares, box = [soup.root], soup.level > block.LEVEL and soup.bounds
+    if box:
+        starts = range(box.left, box.right + 1, block.SIDE)
+        squares = [soup.square(left, box.top, block.LEVEL) for left in starts]
+    return b"".join([tree.bits(each).to_bytes(block.BYTES, "little") for each in squares])
+
+
+def _apgcodes(cells: set[Cell], area: set[Cell], rule: Rule) -> list[str]:
+    """None of them, if the piece does otherwise without its neighbours."""
+    orbit = orbits.of_cells(dict.fromkeys(cells, 1), rule, RIM) if cells else None
+    if orbit is None:
+        return []
+    # No other piece touches the area. So if this one stays in it alone, it does the same here.
+    phases = (orbit.at(time, *min(cells)).keys() for time in range(orbit.period + 1))
+    return orbit.apgcodes if not area or all(phase <= area for phase in phases) else []
+
+
+def _cells_in(shape: int) -> set[Cell]:
+    return {(bit % SMALL, bit // SMALL) for bit in range(SMALL * SMALL) if shape >> bit & 1}

@@ -1,0 +1,69 @@
+"""Commands that look for patterns."""
+
+from typing import TYPE_CHECKING
+
+from sparselife.commands import hints
+from sparselife.commands.context import Context, Messages, output, status, warnings
+from sparselife.commands.handlers.edits import SYMMETRY
+from sparselife.commands.handlers.reports import as_json
+from sparselife.commands.table import JSON, Argument, Option, between, command
+from sparselife.model.rules.rule import LIFE
+from sparselife.model.soups import Symmetry
+from sparselife.support import numerals, paths
+
+if TYPE_CHECKING:
+    from sparselife.analysis.census.soups import Haul
+
+_LONG_CENSUS = 10_000  # soups
+
+
+@command(
+    "census",
+    Argument("count", "N", numerals.positive),
+    Option("seed", "soup i is this text followed by i", "TEXT"),
+    Option("jobs", "processes (one a core)", "J", between(1, 1024)),
+    Option("scheduler", "run on the Dask cluster at this address", "ADDRESS"),
+    JSON,
+    SYMMETRY,
+    Option(
+        "resume", "keep the totals here, and go on from them", "FILE", paths.user_path, hints.paths
+    ),
+    examples=(
+        "census 20",
+        "census 5 --seed demo --json",
+        "census 9 --symmetry D8_1 --resume a.json",
+    ),
+)
+def census(
+    context: Context,
+    count: int,
+    seed: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    json: bool = False,
+    symmetry: Symmetry | None = None,
+    resume: str | None = None,
+) -> Messages:
+    """Run N random soups, and count what they leave.
+
+    Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
+    """
+    from sparselife.analysis.census.workers import Workforce
+    from sparselife.commands import census_report
+    from sparselife.operations import soup_search
+
+    def announce(haul: "Haul", apgcode: str, soup: int) -> None:
+        if count >= _LONG_CENSUS:
+            context.host.emit(status(census_report.news(apgcode, haul.source(soup), haul.rule)))
+
+    rule = context.board.rule
+    is_rule_given = context.session.state.choices.rule or rule != LIFE
+    order = soup_search.Order(
+        count, rule if is_rule_given else None, seed, symmetry and symmetry.name, resume
+    )
+    result = soup_search.census(order, Workforce(jobs, scheduler), context.controls, announce)
+    found = result.value
+    yield as_json(vars(found.census)) if json else output(*census_report.report(*found))
+    yield from warnings(result.notices)
+    if result.cut_short_by:
+        raise result.cut_short_by

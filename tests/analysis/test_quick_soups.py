@@ -1,0 +1,213 @@
+"""The census's quick way against its plain way, and what a searcher gets."""
+
+import json
+import subprocess
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+from helpers.boards import COMMAND, DATA, needs_fast
+from helpers.terminal import Terminal
+
+from sparselife import Life, Pattern, analyze, census
+from sparselife.analysis.census import ledger, linear_growth, soups
+from sparselife.analysis.census.finds import finds
+from sparselife.analysis.census.quick_soups import QuickSoups
+from sparselife.analysis.census.totals import CensusTotals
+from sparselife.model.cells import Cells
+from sparselife.model.soups import SYMMETRIES
+from sparselife.model.symmetry import symmetry_of
+from sparselife.model.transform import SQUARE_SYMMETRIES
+from sparselife.storage.rule_files import find_rule
+
+BLOCK_LAYER = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
+
+
+def compare(rule, cells):
+    """Says whether the kernel counted it."""
+    totals = CensusTotals()
+    [outcome] = quick_for(rule).run([cells], range(1), totals)
+    if isinstance(outcome, int):
+        history = soups.new_history(rule)
+        settled = soups.settle(history, cells)
+        assert totals.objects == Counter(settled.ash.apgcodes())
+        assert settled.ash.at(outcome) == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
+    return isinstance(outcome, int)
+
+
+quick_for = cache(QuickSoups)
+
+
+@needs_fast
+@pytest.mark.parametrize(
+    ("rule", "symmetry", "count"),
+    [
+        ("life", "C1", 500),
+        ("life", "D4_+2", 60),
+        ("life", "2x128", 60),
+        ("highlife", "C1", 200),
+        ("tlife", "C1", 200),
+        ("hexlife", "C1", 100),
+        ("antilife", "C1", 30),
+    ],
+)
+def test_soup_by_soup(rule, symmetry, count):
+    haul = soups.Haul(find_rule(rule), "both", symmetry)
+    assert sum(compare(haul.rule, haul.soup(index)) for index in range(count)) > count // 3
+
+
+@needs_fast
+def test_a_glider_that_had_left_is_caught_again():
+    """It flies alone for a hundred cells, towards where an R-pentomino is spreading."""
+    fuse, caught = Pattern.load("r-pentomino").moved_to(100, 0), 0
+    apart = Counter(analyze(fuse).objects) + Counter(["xq4_153"])
+    lwss = Pattern.load("lwss").flip("x")
+    for x in range(0, 80, 4):
+        start = fuse | Pattern.load("glider").flip("y").moved_to(x, 28)
+        assert compare(find_rule("life"), start._board.cells)
+        assert compare(find_rule("life"), (fuse | lwss.moved_to(-x, x // 4))._board.cells)
+        caught += analyze(start).objects != apart
+    assert caught
+
+
+@needs_fast
+def test_the_totals_are_the_same_without_the_quick_way(monkeypatch):
+    quickly = census(600, seed="docs")
+    monkeypatch.setattr(soups, "_quick", lambda rule: None)
+    assert census(600, seed="docs") == quickly
+
+
+@needs_fast
+def test_a_switch_engine_is_named_and_the_rest_counted():
+    totals = soups.run_batch(soups.Haul(find_rule("life"), "docs"), range(12334, 12335))
+    assert (totals.objects[BLOCK_LAYER], totals.objects["xs6_696"], totals.undecided) == (1, 6, [])
+
+
+@needs_fast
+def test_a_replicator_stays_undecided():
+    totals = soups.run_batch(soups.Haul(find_rule("highlife"), "docs"), range(520, 521))
+    assert totals.undecided == [520] and not totals.objects
+
+
+@pytest.mark.parametrize(
+    ("source", "code"),
+    [
+        ("gun", "yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03"),
+        pytest.param("ten-cell-growth", BLOCK_LAYER, marks=needs_fast),
+    ],
+)
+def test_codes_of_linear_growth(source, code):
+    populations = Life.load(source, size="inf").populations(400 if source == "gun" else 4000)
+    assert linear_growth.code_of(populations, linear_growth.steady(populations).lag) == code
+
+
+SIZES = {"C1": (16, 16), "C2_2": (32, 31), "D2_+1": (16, 31), "D8_4": (32, 32), "8x32": (32, 8)}
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_a_soups_size(name):
+    boxes = [Pattern.load(f"soup-{name}:{seed}")._board.cells.bounds for seed in range(9)]
+    assert (max(box.width for box in boxes), max(box.height for box in boxes)) == SIZES[name]
+
+
+@pytest.mark.parametrize("name", [name for name in SYMMETRIES if name[0] in "CD"])
+def test_soups_and_noise_have_their_symmetry(run, name):
+    noise = Cells.of(run(f"size 61 40; random --seed 1 --symmetry {name}; cells").cells)
+    for cells in (noise, Pattern.load(f"soup-{name}:x")._board.cells):
+        shape = cells.moved_to(0, 0)
+        keeping = {turn for turn in SQUARE_SYMMETRIES if turn.of(cells).moved_to(0, 0) == shape}
+        assert symmetry_of(keeping, cells.bounds).name == name
+    assert noise.bounds.area > 1400
+    assert noise.population / noise.bounds.area == pytest.approx(0.35, abs=0.08)
+
+
+def test_a_symmetric_census_gives_sources_to_load(run):
+    found = run("census 3 --seed a --symmetry d2_+2 --json").json
+    assert (found["symmetry"], found["rule"]) == ("D2_+2", "B3/S23")
+    assert all(code in analyze(soup).objects for code, soup in found["samples"].items())
+    assert found == vars(census(3, seed="a", symmetry="D2_+2"))
+
+
+def test_an_unknown_symmetry(fails):
+    for command in ("census 1 --symmetry D3", "load soup-D3:x", "random --symmetry D3"):
+        assert "choose from C1, C2_1" in fails(command)
+
+
+def test_finds_come_first(run):
+    counts = {"xs4_33": 200_000, "xq4_153": 9, "xp2_7": 9, "xq4_6frc": 7, "xs9_x": 1, "xp3_x": 2}
+    assert list(finds(counts)) == ["xs9_x", "xp3_x", "xq4_6frc"]
+    _, _, title, find, *_ = run("census 12 --seed demo").out.splitlines()
+    assert title == "finds:" and "hwss" in find and "load soup:demo" in find
+
+
+@needs_fast
+def test_a_long_census_announces_its_finds():
+    with Terminal("-c", "census 1e9 --seed docs --jobs 1") as terminal:
+        terminal.until(lambda: "found pulsar (period 3): load soup:docs277" in terminal.text)
+
+
+@needs_fast
+def test_an_explosive_rule_ends(fails):
+    assert "looks explosive: 250 of 250" in fails("rule B12/S; census 1e7 --jobs 1")
+
+
+def test_a_resumed_census_equals_an_unbroken_one(run):
+    run("rule highlife; census 5 --seed r --symmetry D2_x --resume kept")
+    whole = run("rule highlife; census 9 --seed r --symmetry D2_x --json").json
+    assert run("census 9 --resume kept --json").json == whole
+    assert "has 9 soups already" in run("census 2 --resume kept").err
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("census 9 --seed other", 'the seed "r", not "other"'),
+        ("census 9 --symmetry D8_1", 'the symmetry "C1", not "D8_1"'),
+        ("rule highlife; census 9", 'the rule "B3/S23", not "B36/S23"'),
+    ],
+)
+def test_the_file_decides(run, fails, command, cause):
+    run("census 1 --seed r --resume kept")
+    assert cause in fails(f"{command} --resume kept")
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:-20], "cut short"),
+        (lambda text: text.replace('"soups": 1', '"soups": 7'), "checksum"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "later sparselife"),
+        (lambda text: "bo$2bo$3o!", "not the file of a census"),
+        (lambda text: "", "empty"),
+    ],
+)
+def test_a_damaged_file_is_refused_and_left_alone(run, fails, damage, cause):
+    run("census 1 --resume kept")
+    Path("kept").write_text(text := damage(Path("kept").read_text()))
+    assert cause in fails("census 2 --resume kept") and Path("kept").read_text() == text
+
+
+def test_a_second_run_on_one_file_is_refused(fails):
+    with ledger.locked("kept"):
+        assert "another census is using kept" in fails("census 1 --resume kept")
+
+
+def test_a_census_survives_a_kill(run):
+    def soups_kept():
+        return Path("kept").exists() and json.loads(Path("kept").read_text())["census"]["soups"]
+
+    child = subprocess.Popen([*COMMAND, "-qc", "census 1e9 --seed k --jobs 1 --resume kept"])
+    while not soups_kept():
+        with pytest.raises(subprocess.TimeoutExpired):
+            child.wait(0.05)
+    child.kill()
+    child.wait()
+    count = soups_kept() + 3
+    assert run(f"census {count} --resume kept --json").json == vars(census(count, seed="k"))
+
+
+def test_a_file_that_version_1_kept(run):
+    Path("kept").write_bytes((DATA / "saved/census-1.json").read_bytes())
+    whole = run("census 7 --seed kept --symmetry C2_4 --json").json
+    assert run("census 7 --resume kept --json").json == whole
