@@ -105,7 +105,8 @@ def _tries(
         )
         yield options, file
         if not is_bounded:  # where it always steps by one
-            yield from [([*options, "-2"], file)] * leaps
+            lands_exactly = generations.bit_count() == 1  # in steps that double
+            yield from [([*options, "-2"], file)] * (leaps and lands_exactly)
             yield [*options, "-i", str(generations)], file
 
 
