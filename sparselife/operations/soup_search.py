@@ -7,8 +7,8 @@ from time import monotonic
 from typing import NamedTuple
 
 from sparselife.analysis.census import finds, ledger, workers
+from sparselife.analysis.census.hauls import Haul
 from sparselife.analysis.census.ledger import Ledger
-from sparselife.analysis.census.soups import Haul
 from sparselife.analysis.census.summary import Census, conclude
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.census.workers import Workforce

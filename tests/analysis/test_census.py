@@ -16,7 +16,7 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
 from sparselife.analysis.census import cluster, processes
-from sparselife.analysis.census.soups import Haul, run_batch
+from sparselife.analysis.census.hauls import Haul, run_batch
 from sparselife.analysis.census.summary import conclude
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.census.workers import Workforce

@@ -11,7 +11,7 @@ from helpers.boards import COMMAND, DATA, needs_fast
 from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
-from sparselife.analysis.census import ledger, linear_growth, soups
+from sparselife.analysis.census import hauls, ledger, linear_growth
 from sparselife.analysis.census.finds import finds
 from sparselife.analysis.census.quick_soups import QuickSoups
 from sparselife.analysis.census.totals import CensusTotals
@@ -29,8 +29,8 @@ def compare(rule, cells):
     totals = CensusTotals()
     [outcome] = quick_for(rule).run([cells], range(1), totals)
     if isinstance(outcome, int):
-        history = soups.new_history(rule)
-        settled = soups.settle(history, cells)
+        history = hauls.new_history(rule)
+        settled = hauls.settle(history, cells)
         assert totals.objects == Counter(settled.ash.apgcodes())
         assert settled.ash.at(outcome) == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
     return isinstance(outcome, int)
@@ -53,7 +53,7 @@ quick_for = cache(QuickSoups)
     ],
 )
 def test_soup_by_soup(rule, symmetry, count):
-    haul = soups.Haul(find_rule(rule), "both", symmetry)
+    haul = hauls.Haul(find_rule(rule), "both", symmetry)
     assert sum(compare(haul.rule, haul.soup(index)) for index in range(count)) > count // 3
 
 
@@ -74,19 +74,19 @@ def test_a_glider_that_had_left_is_caught_again():
 @needs_fast
 def test_the_totals_are_the_same_without_the_quick_way(monkeypatch):
     quickly = census(600, seed="docs")
-    monkeypatch.setattr(soups, "_quick", lambda rule: None)
+    monkeypatch.setattr(hauls, "_quick", lambda rule: None)
     assert census(600, seed="docs") == quickly
 
 
 @needs_fast
 def test_a_switch_engine_is_named_and_the_rest_counted():
-    totals = soups.run_batch(soups.Haul(find_rule("life"), "docs"), range(12334, 12335))
+    totals = hauls.run_batch(hauls.Haul(find_rule("life"), "docs"), range(12334, 12335))
     assert (totals.objects[BLOCK_LAYER], totals.objects["xs6_696"], totals.undecided) == (1, 6, [])
 
 
 @needs_fast
 def test_a_replicator_stays_undecided():
-    totals = soups.run_batch(soups.Haul(find_rule("highlife"), "docs"), range(520, 521))
+    totals = hauls.run_batch(hauls.Haul(find_rule("highlife"), "docs"), range(520, 521))
     assert totals.undecided == [520] and not totals.objects
 
 

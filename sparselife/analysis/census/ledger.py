@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sparselife.analysis.census.soups import Haul
+from sparselife.analysis.census.hauls import Haul
 from sparselife.analysis.census.totals import CensusTotals, Lifespan
 from sparselife.errors import LifeError
 from sparselife.model.soups import symmetry_named

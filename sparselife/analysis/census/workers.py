@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from sparselife.analysis.census.cluster import cluster
+from sparselife.analysis.census.hauls import Haul, run_batch
 from sparselife.analysis.census.processes import processes
-from sparselife.analysis.census.soups import Haul, run_batch
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.compiler import loader
 from sparselife.engines.controls import Controls

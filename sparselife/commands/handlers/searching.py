@@ -12,7 +12,7 @@ from sparselife.model.soups import Symmetry
 from sparselife.support import numerals, paths
 
 if TYPE_CHECKING:
-    from sparselife.analysis.census.soups import Haul
+    from sparselife.analysis.census.hauls import Haul
 
 _LONG_CENSUS = 10_000  # soups
 
