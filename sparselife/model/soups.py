@@ -7,12 +7,19 @@ from sparselife.errors import LifeError
 from sparselife.model.cells import Cells, bitmap, block
 from sparselife.model.cells.runs import from_runs
 from sparselife.model.geometry import Box
-from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS, SQUARE_SYMMETRIES, Transform
+from sparselife.model.transform import (
+    DIAGONAL_FLIPS,
+    FLIPS,
+    IDENTITY,
+    ROTATIONS,
+    SQUARE_SYMMETRIES,
+    TRANSPOSE,
+    Transform,
+)
 from sparselife.support.text import quoted
 
 _SIDE = 16
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
-_TRANSPOSE, _OTHER_DIAGONAL = Transform(0, 1, 1, 0), Transform(0, -1, -1, 0)
 _UPPER = Cells.of((x, y) for x in range(_SIDE) for y in range(x + 1))
 
 
@@ -29,9 +36,9 @@ _NONE = Group((IDENTITY,), lambda v: (None, None), True)
 _C2 = Group(_HALF_TURN, lambda v: (None, None if v else 0))
 _C4 = Group(tuple(ROTATIONS.values()), lambda v: (None if v else 0, 0))
 _D2 = Group((IDENTITY, FLIPS["y"]), lambda v: (None, None))
-_D2_DIAGONAL = Group((IDENTITY, _TRANSPOSE), lambda v: (v, None), True)
+_D2_DIAGONAL = Group((IDENTITY, TRANSPOSE), lambda v: (v, None), True)
 _D4 = Group((*_HALF_TURN, *FLIPS.values()), lambda v: (None, 0))
-_D4_DIAGONAL = Group((*_HALF_TURN, _TRANSPOSE, _OTHER_DIAGONAL), lambda v: (v, -v))
+_D4_DIAGONAL = Group((*_HALF_TURN, *DIAGONAL_FLIPS), lambda v: (v, -v))
 _D8 = Group(SQUARE_SYMMETRIES, lambda v: (v, 0))
 
 
@@ -97,7 +104,7 @@ def _quarters(square: Cells, text: str, symmetry: Symmetry) -> Cells:
     """What is copied round the corner at the origin."""
     if symmetry.name == "C2_2" and not text.startswith("l_"):
         return square.transposed()
-    if _TRANSPOSE not in symmetry.group.turns:
+    if TRANSPOSE not in symmetry.group.turns:
         return square
     if symmetry.group is not _D4_DIAGONAL:
         return square & _UPPER

@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from sparselife.model.geometry import Box
-from sparselife.model.transform import FLIPS, ROTATIONS, Transform
+from sparselife.model.transform import DIAGONAL_FLIPS, FLIPS, ROTATIONS, Transform
 
 
 class SymmetryClass(NamedTuple):
@@ -12,7 +12,7 @@ class SymmetryClass(NamedTuple):
     mark: str  # Dean Hickerson's: c, e and k are a centre on a cell, an edge and a corner
 
 
-_DIAGONALS = {Transform(0, 1, 1, 0), Transform(0, -1, -1, 0)}
+_DIAGONALS = frozenset(DIAGONAL_FLIPS)
 
 # By how many of the box's sides are even.
 _CENTRED = {

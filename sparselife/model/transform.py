@@ -38,6 +38,8 @@ class Transform(NamedTuple):
 
 IDENTITY = Transform(1, 0, 0, 1)
 FLIPS = {"x": Transform(-1, 0, 0, 1), "y": Transform(1, 0, 0, -1)}  # by the axis that is reversed
+TRANSPOSE = Transform(0, 1, 1, 0)
+DIAGONAL_FLIPS = TRANSPOSE, Transform(0, -1, -1, 0)
 ROTATIONS = {  # clockwise, by degrees
     0: IDENTITY,
     90: Transform(0, -1, 1, 0),
@@ -48,4 +50,4 @@ SQUARE_SYMMETRIES = (*ROTATIONS.values(), *map(FLIPS["x"].then, ROTATIONS.values
 
 # On Golly's hexagonal grid, where the north-east and the south-west are no neighbours.
 _SIXTHS = list(accumulate([Transform(1, -1, 1, 0)] * 5, Transform.then, initial=IDENTITY))
-HEXAGON_SYMMETRIES = (*_SIXTHS, *map(Transform(0, 1, 1, 0).then, _SIXTHS))
+HEXAGON_SYMMETRIES = (*_SIXTHS, *map(TRANSPOSE.then, _SIXTHS))

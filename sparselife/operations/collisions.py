@@ -8,7 +8,7 @@ from sparselife.analysis.analyze.classify import classify
 from sparselife.analysis.analyze.outcomes import Objects
 from sparselife.analysis.encounters import encounters
 from sparselife.analysis.objects import names
-from sparselife.analysis.objects.clusters import MAX_RANGE
+from sparselife.analysis.objects.clusters import check_separable
 from sparselife.analysis.objects.orbits import Orbit
 from sparselife.analysis.objects.repeating import orbit_of
 from sparselife.engines.controls import Controls
@@ -58,8 +58,7 @@ def collide(
     if a.rule and b.rule and a.rule != b.rule:
         raise LifeError(f"one is for {a.rule} and the other for {b.rule}, so they cannot collide")
     rule = a.rule or b.rule or chosen or LIFE
-    if rule.range > MAX_RANGE:
-        raise LifeError(f"objects are told apart only up to a range of {MAX_RANGE}")
+    check_separable(rule)
     is_wanted = _filter(yields, rule.clocked or rule)
     first, second = _orbit(a, rule, "first"), _orbit(b, rule, "second")
     with controls.progress("", _STEPS) as show:

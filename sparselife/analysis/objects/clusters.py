@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import chain, product
 
 from sparselife.engines.tallies import States
+from sparselife.errors import LifeError
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import World
@@ -15,6 +16,11 @@ MAX_RANGE = 10  # of a rule whose objects are told apart; the cost grows with it
 # is its x and y, and its state if the rule has more than two.
 Shape = bytes
 Cluster = tuple[int, int, Shape]
+
+
+def check_separable(rule: Rule) -> None:
+    if rule.range > MAX_RANGE:
+        raise LifeError(f"objects are told apart only up to a range of {MAX_RANGE}")
 
 
 def reach_of(rule: Rule) -> int:

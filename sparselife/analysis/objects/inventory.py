@@ -4,7 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from sparselife.analysis.objects.clusters import MAX_RANGE, Cluster, clusters, flood, states_of
+from sparselife.analysis.objects.clusters import (
+    Cluster,
+    check_separable,
+    clusters,
+    flood,
+    states_of,
+)
 from sparselife.analysis.objects.orbits import Orbit, Piece
 from sparselife.analysis.objects.repeating import orbit_of
 from sparselife.analysis.population_history import PopulationHistory
@@ -45,8 +51,7 @@ def things_on(
     if board.population > _MOST_CELLS:
         cause = f"{brief(board.population)} cells are too many to tell apart"
         raise LifeError(f"{cause}; the most is {_MOST_CELLS:,}")
-    if board.rule.range > MAX_RANGE:
-        raise LifeError(f"objects are told apart only up to a range of {MAX_RANGE}")
+    check_separable(board.rule)
     live, things, restless, done = board.cells.states(), list[Thing](), list[States](), 0
     for cluster in clusters(live, live.keys(), board.rule, board.world):
         states = _states(cluster, board)
