@@ -30,7 +30,7 @@ class Statement(NamedTuple):
     """As it was written, before any variable has a value."""
 
     words: list[Token]
-    block: "list[Statement] | None"
+    block: list["Statement"] | None
     place: str  # such as `demo.life:7: `, or empty
     line: int
 

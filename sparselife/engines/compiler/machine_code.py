@@ -1,9 +1,9 @@
 """Kernels as callable machine code: compiled once for each rule, and kept in the cache folder."""
 
 import ctypes
-import hashlib
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import source_hash  # Python's own check of its caches; `hashlib` starts slowly
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -15,7 +15,7 @@ from sparselife.engines.compiler.language import entry_points, symbol
 from sparselife.model.rules.rule import Rule
 from sparselife.support import paths
 
-_DIGEST_BYTES = hashlib.sha256().digest_size
+_DIGEST_BYTES = len(source_hash(b""))
 
 
 def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
@@ -82,20 +82,19 @@ def _features() -> str:
 def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
     """Changes with everything that the machine code depends on."""
     facts = rule.key, llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name()
-    digest = hashlib.sha256(" ".join(map(str, (*facts, _features()))).encode())
+    machine = " ".join(map(str, (*facts, _features()))).encode()
     engines = Path(__file__).parents[1]
     shared = [
         path
         for each in ("circuits", "compiler", "kernels")
         for path in engines.glob(f"{each}/*.py")
     ]
-    for source in [Path(kernel.__file__ or ""), *sorted(shared)]:
-        digest.update(source.read_bytes())
-    return digest.hexdigest()[:24]
+    sources = map(Path.read_bytes, [Path(kernel.__file__ or ""), *sorted(shared)])
+    return source_hash(b"".join([machine, *sources])).hex()
 
 
 def _digest(path: str, code: bytes) -> bytes:
-    return hashlib.sha256(Path(path).name.encode() + code).digest()
+    return source_hash(Path(path).name.encode() + code)
 
 
 def _read_checked(path: str) -> bytes | None:
