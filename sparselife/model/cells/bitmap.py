@@ -64,20 +64,20 @@ def from_digits(text: str | bytes) -> int:
 
 def from_stretches(stretches: Iterable[Stretch]) -> Cells:
     """Costs in line with the stretches, however far apart they lie."""
-    blocks: defaultdict[Cell, int] = defaultdict(int)
+    blocks: defaultdict[Cell, array[int]] = defaultdict(_words(0).__copy__)
     level, side = block.LEVEL, block.SIDE
     for x, y, bits in stretches:
-        first, row, line = x >> level, y >> level, y % side * side
+        first, row, line = x >> level, y >> level, y % side
         bits <<= x % side
         if bits >> side == 0:
             if bits:
-                blocks[first, row] |= bits << line
+                blocks[first, row][line] |= bits
             continue
         packed = bits.to_bytes(row_bytes(bits.bit_length()), "little")
         for column, word in enumerate(array("I", packed), first):
             if word:
-                blocks[column, row] |= word << line
-    return Cells.from_blocks(blocks)
+                blocks[column, row][line] |= word
+    return Cells.from_blocks({at: int.from_bytes(words, "little") for at, words in blocks.items()})
 
 
 def stretches(cells: Cells) -> Iterator[Stretch]:
