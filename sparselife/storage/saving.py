@@ -11,7 +11,7 @@ from sparselife.errors.remedies import NameFormat
 from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support import paths
-from sparselife.support.text import quoted, strip_controls
+from sparselife.support.text import quoted
 
 WRITERS: dict[str, Callable[[PatternFile], Iterator[str]]] = {
     "rle": rle.write,
@@ -51,13 +51,7 @@ def target(name: str, format: str | None = None) -> Target:
 
 
 def write(to: Target, chunks: Iterable[bytes]) -> None:
-    try:
-        paths.write_atomically(str(to.path), _gzipped(chunks) if to.is_gzipped else chunks)
-    except OSError as error:
-        cause = (
-            "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror
-        )
-        raise LifeError(f"cannot write {strip_controls(str(to.path))}: {cause or error}") from None
+    paths.write_for_user(str(to.path), _gzipped(chunks) if to.is_gzipped else chunks)
 
 
 def within_limit(chunks: Iterable[bytes], watch: Callable[[int], object]) -> Iterator[bytes]:

@@ -64,6 +64,16 @@ def write_atomically(path: str, chunks: Iterable[bytes]) -> None:
             os.unlink(draft)
 
 
+def write_for_user(path: str, chunks: Iterable[bytes]) -> None:
+    """Atomically, with a failure in words."""
+    try:
+        write_atomically(path, chunks)
+    except OSError as error:
+        is_missing = isinstance(error, FileNotFoundError)
+        cause = "there is no such folder" if is_missing else error.strerror or error
+        raise LifeError(f"cannot write {strip_controls(path)}: {cause}") from None
+
+
 @contextmanager
 def error_context(name: str) -> Iterator[None]:
     """Put the file's name before any error."""

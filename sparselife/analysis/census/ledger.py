@@ -55,10 +55,7 @@ def write(path: str, haul: Haul, totals: CensusTotals) -> None:
         **vars(totals),
     }
     document = {"format": _FORMAT, "version": _VERSION, "sha256": _digest(body), "census": body}
-    try:
-        paths.write_atomically(path, [json.dumps(document).encode(), b"\n"])
-    except OSError as error:
-        raise LifeError(f"cannot write {strip_controls(path)}: {error.strerror or error}") from None
+    paths.write_for_user(path, [json.dumps(document).encode(), b"\n"])
 
 
 def read(path: str) -> Ledger | None:
