@@ -120,4 +120,4 @@ def _followed(shape: Shape, rule: Rule, longest: int, most: int | None) -> Orbit
     return None
 
 
-_remembered = lru_cache(1 << 14)(_followed)
+_remembered = lru_cache(1 << 12)(_followed)  # some 20 MB when full
