@@ -22,7 +22,7 @@ from sparselife.storage.sources import read_file
 
 Table = Iterator[list[str]]
 
-_SOUPS = 50_000
+_SOUPS = 200_000
 _GOLLY_SOUPS = 2_000
 _CENSUS_ROUNDS = 3
 _AROUND = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
