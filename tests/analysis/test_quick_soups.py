@@ -11,7 +11,7 @@ from helpers.boards import COMMAND, DATA, needs_fast
 from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
-from sparselife.analysis.census import hauls, ledger, linear_growth
+from sparselife.analysis.census import hauls, ledger, linear_growth, plain_soups
 from sparselife.analysis.census.finds import finds
 from sparselife.analysis.census.quick_soups import QuickSoups
 from sparselife.analysis.census.totals import CensusTotals
@@ -29,8 +29,8 @@ def compare(rule, cells):
     totals = CensusTotals()
     [outcome] = quick_for(rule).run([cells], range(1), totals)
     if isinstance(outcome, int):
-        history = hauls.new_history(rule)
-        settled = hauls.settle(history, cells)
+        history = plain_soups.new_history(rule)
+        settled = plain_soups.settle(history, cells)
         assert totals.objects == Counter(settled.ash.apgcodes())
         assert settled.ash.at(outcome) == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
     return isinstance(outcome, int)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sparselife.analysis.census.hauls import Haul, new_history, settle
+from sparselife.analysis.census.hauls import Haul
+from sparselife.analysis.census.plain_soups import new_history, settle
 from sparselife.analysis.census.totals import LONGEST_KEPT, CensusTotals
 from sparselife.analysis.objects.ash import by_frequency
 from sparselife.analysis.proofs import settling_age

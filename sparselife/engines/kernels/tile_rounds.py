@@ -34,13 +34,13 @@ def _wake_all(plane: Plane, stride: int) -> bool:
     for index in range(plane.count):
         if not has_room(plane, 8):
             return False
-        wake_around(plane, index)
+        _wake_around(plane, index)
         for generation in range(RIM):
             plane.tiles[index].populations[generation], plane.populations[generation] = 0, 0
     plane.stride = stride
     return True
 
 
-def wake_around(plane: Plane, index: int) -> None:
+def _wake_around(plane: Plane, index: int) -> None:
     """The tiles whose windows have any of this one's cells."""
     wake(plane, index, reach(mixed(cells_of(plane, index))))
