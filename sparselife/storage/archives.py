@@ -15,6 +15,7 @@ from sparselife.support.text import nearest, quoted, strip_controls
 _PATTERN_ENDINGS = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl")
 _OTHER_ENDINGS = (".txt", ".csv", ".json", ".pbm", ".pgm", ".png")  # which are often no patterns
 _NOTICES = ("readme", "read-me", "read_me", "license", "licence", "copying")
+_MAC = "__MACOSX"
 _MOST_LISTED = 5
 
 
@@ -30,9 +31,14 @@ def read_member(archive: str | IO[bytes], name: str | None) -> tuple[str, bytes]
 
 @contextmanager
 def opened(archive: str | IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    with faults_in_words(), zipfile.ZipFile(archive) as files:
+        yield files
+
+
+@contextmanager
+def faults_in_words() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(archive) as files:
-            yield files
+        yield
     except NotImplementedError as error:
         raise LifeError(
             f"this zip archive is packed in a way that we cannot read ({error})"
@@ -47,12 +53,20 @@ def members(files: zipfile.ZipFile) -> list[str]:
     """Without folders, and without what macOS adds."""
     paths = ((name, name.replace("\\", "/").split("/")) for name in files.namelist())
     return [
-        name for name, path in paths if path[-1][:1] not in ("", ".") and "__MACOSX" not in path
+        name for name, path in paths if path[-1] and not is_hidden(path[-1]) and _MAC not in path
     ]
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == _MAC
+
+
+def is_notice(path: str) -> bool:
+    return os.path.basename(path).lower().startswith(_NOTICES)
+
+
 def patterns_among(names: list[str]) -> list[str]:
-    names = [name for name in names if not os.path.basename(name).lower().startswith(_NOTICES)]
+    names = [name for name in names if not is_notice(name)]
     for endings in (_PATTERN_ENDINGS, _OTHER_ENDINGS):
         if found := [name for name in names if name.lower().removesuffix(".gz").endswith(endings)]:
             return found

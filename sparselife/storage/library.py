@@ -55,6 +55,10 @@ class Entry(NamedTuple):
         return self.kind in ("gun", "methuselah", "growth")
 
     @property
+    def rule(self) -> str:
+        return self.facts["rule"]
+
+    @property
     def description(self) -> str:
         return self.pattern.notes.comments[0]
 

@@ -6,7 +6,7 @@ import re
 import sys
 from contextlib import suppress
 from functools import partial
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import ListPatterns
@@ -18,6 +18,9 @@ from sparselife.storage import library
 from sparselife.support import paths
 from sparselife.support.paths import error_context
 from sparselife.support.text import nearest, quoted, strip_controls
+
+if TYPE_CHECKING:
+    from sparselife.storage.collection import OwnPattern
 
 _RLE_TEXT = r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!|[0-9.A-Y]+!"
 
@@ -38,13 +41,14 @@ def find(source: str, beside: str | None = None, options: ReadOptions = NO_OPTIO
         with error_context("standard input"):
             return Found(_read(read_bytes(sys.stdin.buffer), options), "standard input")
     if "\n" not in source and (path := find_file(source, beside, ".rle")):
-        return Found(read_file(path, options), strip_controls(os.path.basename(path)), path)
+        return _file(path, options)
     if entry := library.find(source):
         return Found(entry.pattern, entry.name)
-    return _in_archive(source, beside, options) or _spelled_out(source, options)
+    found = _in_archive(source, beside, options) or _spelled_out(source, options)
+    return found or _own(source, options)
 
 
-def _spelled_out(source: str, options: ReadOptions) -> Found:
+def _spelled_out(source: str, options: ReadOptions) -> Found | None:
     from sparselife.formats import apgcode, rle
     from sparselife.storage import autosave
 
@@ -62,22 +66,44 @@ def _spelled_out(source: str, options: ReadOptions) -> Found:
         return Found(PatternFile(apgcode.read(code, options.rule or LIFE)), source[:40])
     if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):
         return Found(read_typed(source, options), "the pattern")
-    raise _not_found(source)
+    return None
+
+
+def _own(source: str, options: ReadOptions) -> Found:
+    from sparselife.storage import collection
+
+    if own := collection.find(source):
+        return read_own(own, options)
+    patterns, faults = collection.last_seen()
+    error = _not_found(source, [each.name for each in patterns])
+    raise LifeError(f"{error.cause} ({faults[0].cause})", error.remedy) if faults else error
+
+
+def read_own(own: "OwnPattern", options: ReadOptions) -> Found:
+    if not os.path.isdir(own.place):
+        return _member(own.place, own.path, options)
+    return _file(os.path.join(own.place, own.path), options)
+
+
+def _file(path: str, options: ReadOptions) -> Found:
+    return Found(read_file(path, options), strip_controls(os.path.basename(path)), path)
 
 
 def _in_archive(source: str, beside: str | None, options: ReadOptions) -> Found | None:
     for slash in re.finditer(r"(?i)(?<=\.zip)[/\\]", source if "\n" not in source else ""):
         if path := find_file(source[: slash.start()], beside, ""):
-            from sparselife.storage import archives
-
-            with error_context(path):
-                name, data = archives.read_member(path, source[slash.end() :] or None)
-            with error_context(f"{path}/{name}"):
-                return Found(
-                    _read_unpacked(data, options, path, os.path.dirname(path)),
-                    strip_controls(os.path.basename(name)),
-                )
+            return _member(path, source[slash.end() :] or None, options)
     return None
+
+
+def _member(archive: str, wanted: str | None, options: ReadOptions) -> Found:
+    from sparselife.storage import archives
+
+    with error_context(archive):
+        name, data = archives.read_member(archive, wanted)
+    with error_context(f"{archive}/{name}"):
+        pattern = _read_unpacked(data, options, archive, os.path.dirname(archive))
+    return Found(pattern, strip_controls(os.path.basename(name)))
 
 
 def read_typed(text: str, options: ReadOptions) -> PatternFile:
@@ -131,7 +157,7 @@ def file_text(path: str) -> str:
         return read_text(stream)
 
 
-def _not_found(source: str) -> LifeError:
+def _not_found(source: str, own_names: list[str]) -> LifeError:
     path = paths.user_path(source)
     if source and os.path.isdir(path):
         return LifeError(f"{quoted(source, 80)} is a folder, not a pattern file")
@@ -140,5 +166,5 @@ def _not_found(source: str) -> LifeError:
         with suppress(OSError):
             nearby = [strip_controls(name) for name in os.listdir(os.path.dirname(path) or ".")]
         return LifeError(f"no file {quoted(source, 80)}", nearest(os.path.basename(path), nearby))
-    known = [*library.names(), *library.ALIASES]
+    known = [*library.names(), *library.ALIASES, *own_names]
     return LifeError(f"no pattern {quoted(source)}", nearest(source, known) or ListPatterns())

@@ -30,6 +30,12 @@ def make_folder_for(path: str) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
 
 
+def stem(path: str) -> str:
+    """A file's name without its folder, its extension, or `.gz` after that."""
+    name, ending = os.path.splitext(os.path.basename(path))
+    return os.path.splitext(name)[0] if ending.lower() == ".gz" else name
+
+
 def user_path(text: str) -> str:
     if "\0" in text:
         raise LifeError(f"{quoted(text)} cannot be the name of a file")

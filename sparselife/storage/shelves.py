@@ -1,0 +1,101 @@
+"""The pattern files in one folder or zip archive, and what each says about itself."""
+
+import json
+import os
+import stat
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import NamedTuple
+
+from sparselife.errors import LifeError
+from sparselife.formats.heads import HEAD_BYTES, Head, read_head
+from sparselife.storage import archives
+from sparselife.support import paths
+from sparselife.version import VERSION
+
+# The best format first: LifeWiki has most of its patterns in several.
+_ENDINGS = (".rle", ".mc", ".cells", ".lif", ".mcl", ".life", ".txt")
+_MOST_FOLDERS = 5000  # in case someone names their whole disk
+_LEAST_TO_CACHE = 200  # files
+
+
+class File(NamedTuple):
+    path: str  # within the place, with forward slashes
+    size: int
+    stamp: int  # changes when the file does
+
+
+def files_in(place: str) -> list[tuple[File, Head]]:
+    """By name; of files that differ only in their format, the best."""
+    if os.path.isdir(place):
+
+        def start_of(name: str) -> bytes:
+            with open(os.path.join(place, name), "rb") as stream:
+                return stream.read(HEAD_BYTES)
+
+        return _with_heads(place, _best(_walk(place)), start_of)
+    if os.path.exists(place) and not os.path.isfile(place):
+        raise LifeError("it is neither a folder nor a zip archive")
+    with archives.opened(place) as archive:
+
+        def start_of_member(name: str) -> bytes:
+            with archives.faults_in_words(), archive.open(name) as stream:
+                return stream.read(HEAD_BYTES)
+
+        members = map(archive.getinfo, filter(_is_pattern, archives.members(archive)))
+        files = [File(each.filename, each.file_size, each.CRC) for each in members]
+        return _with_heads(place, _best(files), start_of_member)
+
+
+def _is_pattern(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_ENDINGS) and not archives.is_notice(name)
+
+
+def _best(files: Iterable[File]) -> list[File]:
+    def order(file: File) -> tuple[str, int]:
+        stem, dot, ending = file.path.lower().removesuffix(".gz").rpartition(".")
+        return stem, _ENDINGS.index(dot + ending)
+
+    ranked = sorted((order(file), file) for file in files)
+    return [next(same)[1] for _, same in groupby(ranked, key=lambda each: each[0][0])]
+
+
+def _walk(place: str) -> Iterator[File]:
+    for _, (folder, folders, names) in zip(range(_MOST_FOLDERS), os.walk(place), strict=False):
+        folders[:] = sorted(name for name in folders if not archives.is_hidden(name))
+        inside = "" if folder == place else os.path.relpath(folder, place) + "/"
+        for name in names:
+            if _is_pattern(name) and not archives.is_hidden(name):
+                with suppress(OSError):  # a link may lead nowhere
+                    if stat.S_ISREG((facts := os.stat(os.path.join(folder, name))).st_mode):
+                        path = inside.replace(os.sep, "/") + name
+                        yield File(path, facts.st_size, facts.st_mtime_ns)
+
+
+def _with_heads(
+    place: str, files: list[File], start_of: Callable[[str], bytes]
+) -> list[tuple[File, Head]]:
+    """Opening thousands of files takes most of a second, so their heads are kept in the cache."""
+    name = zlib.crc32(os.fsencode(f"{VERSION} {os.path.abspath(place)}"))
+    cache = paths.cache_file(f"patterns-{name:08x}.json")
+    known, heads = _recall(cache), {}
+    for file in files:
+        try:
+            heads[file] = known.get(file) or read_head(start_of(file.path))
+        except (LifeError, OSError):  # whoever loads it will hear why
+            heads[file] = Head()
+    if heads != known and len(heads) >= _LEAST_TO_CACHE:
+        with suppress(OSError):
+            paths.make_folder_for(cache)
+            paths.write_atomically(cache, [json.dumps(list(heads.items())).encode()])
+    return list(heads.items())
+
+
+def _recall(cache: str) -> dict[File, Head]:
+    try:
+        with open(cache, "rb") as stream:
+            return {File(*file): Head(*map(str, head)) for file, head in json.load(stream)}
+    except (OSError, ValueError, TypeError):
+        return {}
