@@ -18,12 +18,15 @@ def complete(text: str) -> tuple[int, list[Hint]]:
     if current and current.role is Role.COMMENT:
         return len(text), []
     typed = current.text if current else ""
-    found = {
-        _written(word): meaning
-        for word, meaning in _candidates(words, typed)
-        if word.lower().startswith(typed.lower())
-    }
+    found = {_written(word): meaning for word, meaning in fitting(_candidates(words, typed), typed)}
     return current.start if current else len(text), list(found.items())
+
+
+def fitting(candidates: Iterable[Hint], typed: str) -> list[Hint]:
+    """Words that start with what was typed; or, if there are none, whatever else matches it."""
+    offered = list(candidates)
+    starting = [hint for hint in offered if hint[0].lower().startswith(typed.lower())]
+    return starting or [hint for hint in offered if isinstance(hint, hints.Matched)]
 
 
 def _candidates(before: list[Token], typed: str) -> Iterable[Hint]:

@@ -2,12 +2,21 @@
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sparselife.commands.table import COMMANDS, Hint
 from sparselife.storage import library
 from sparselife.support.text import strip_controls
 
 _MOST_PATHS = 300
+_LEAST_TO_SEARCH = 3  # characters
+
+
+class Matched(NamedTuple):
+    """A hint that fits what was typed, though its word starts otherwise."""
+
+    word: str
+    meaning: str
 
 
 def commands(start: str) -> Iterator[Hint]:
@@ -37,6 +46,18 @@ def patterns(start: str) -> Iterator[Hint]:
         yield from ((alias, f"another name for {name}") for alias, name in library.ALIASES.items())
     yield "last", "the last unsaved drawing"
     yield from paths(start)
+    yield from _own_patterns(start) if start else ()
+
+
+def _own_patterns(start: str) -> Iterator[Hint]:
+    from sparselife.storage import collection
+
+    stem, patterns = start.lower(), collection.last_seen().patterns
+    named = [each for each in patterns if each.name.lower().startswith(stem)]
+    yield from ((each.name, each.description) for each in named[:_MOST_PATHS])
+    if len(start) >= _LEAST_TO_SEARCH:
+        found = collection.search(start)[:_MOST_PATHS]
+        yield from (Matched(each.name, each.description) for each in found)
 
 
 def rules(start: str) -> Iterator[Hint]:

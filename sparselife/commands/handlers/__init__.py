@@ -6,7 +6,7 @@ INDEX = {
         ("loading", "load"),
         ("building", "place"),
         ("exporting", "save label"),
-        ("loading", "patterns"),
+        ("browsing", "patterns"),
     ],
     "Time": [("stepping", "step run edit back reset"), ("questions", "settle")],
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],

@@ -1,11 +1,8 @@
 """Commands that find patterns and load them."""
 
-from itertools import groupby
-
 from sparselife.commands import hints
-from sparselife.commands.context import Context, Messages, output, status, warnings
+from sparselife.commands.context import Context, Messages, status, warnings
 from sparselife.commands.table import (
-    REST,
     Argument,
     Option,
     command,
@@ -15,9 +12,8 @@ from sparselife.formats.facts import ReadOptions
 from sparselife.model.world import DEFAULT_WORLD
 from sparselife.operations.load import Choices, load
 from sparselife.session.changes import Cause, Change
-from sparselife.storage import library
 from sparselife.storage.sources import Found
-from sparselife.support.text import counted, quoted, suggestion
+from sparselife.support.text import counted
 
 SOURCE = Argument("source", "SOURCE", hints=hints.patterns)
 LIVE = Option("live", "the live marks of a drawn grid, if our guess is wrong", "CHARS")
@@ -62,17 +58,3 @@ def load_found(context: Context, found: Found) -> Messages:
     age = f", gen {board.generation:,}" if board.generation else ""
     cells = counted(board.population, "cell")
     yield status(f"loaded {found.label}: {cells}{age}, {board.rule}, {board.world}")
-
-
-@command(
-    "patterns",
-    Argument("words", "WORD", optional=True, words=REST),
-    examples=("patterns", "patterns gun", "patterns conway"),
-)
-def patterns(context: Context, words: str = "") -> Messages:
-    """List or search the library."""
-    entries = library.search(words)
-    if not entries:
-        yield status(f"no pattern matches {quoted(words)}{suggestion(words, library.names())}")
-    for title, group in groupby(entries, key=lambda entry: entry.group):
-        yield output(f"{title}:", *(f"  {each.name:20}{each.description}" for each in group))
