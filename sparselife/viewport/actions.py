@@ -14,7 +14,8 @@ from sparselife.model.world import PLANE
 from sparselife.operations import edit, fresh
 from sparselife.session.changes import Cause, Change
 from sparselife.support.text import counted
-from sparselife.viewport.overlays import CommandLine, Menu
+from sparselife.viewport.menu import Menu
+from sparselife.viewport.overlays import CommandLine
 from sparselife.viewport.state import Viewport
 from sparselife.viewport.themes import CellAges
 

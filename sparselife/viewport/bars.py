@@ -3,7 +3,8 @@
 from sparselife.render.chart import sparkline
 from sparselife.support.text import brief
 from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.overlays import Menu, Page
+from sparselife.viewport.menu import Menu
+from sparselife.viewport.overlays import Page
 from sparselife.viewport.painting import paint_sample
 from sparselife.viewport.state import Note, Viewport
 

@@ -8,16 +8,17 @@ from sparselife.errors.notices import Notice
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
 from sparselife.session.changes import Cause, Change
 from sparselife.storage import sources
-from sparselife.storage.library import Entry
 from sparselife.support import paths
 from sparselife.viewport import actions, mouse, panels
 from sparselife.viewport.editor import Stamp
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste
 from sparselife.viewport.host import run_commands
-from sparselife.viewport.overlays import BLANK, CommandLine, Menu, Page
+from sparselife.viewport.menu import BLANK, Item, Menu
+from sparselife.viewport.overlays import CommandLine, Page
 from sparselife.viewport.state import Viewport
 
 _WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
@@ -92,35 +93,43 @@ def _choose(view: Viewport, menu: Menu) -> None:
     item = menu.chosen
     if item is None:
         return
-    if item.entry and menu.picks_stamp:
-        view.overlay = None
-        view.editor.take(Stamp(item.entry.pattern.cells, item.name))
-        view.player.news += item.entry.pattern.mismatch(view.session.board.rule)
-    elif item.name == BLANK:
+    if item.name == BLANK and not item.own:
         view.overlay = CommandLine("size, such as 100x60 or inf: ", "size ")
+    elif menu.picks_stamp:
+        pattern = _found(item, view.session.board.rule).pattern
+        view.overlay = None
+        view.editor.take(Stamp(pattern.cells, item.name))
+        view.player.news += pattern.warnings[:1] or pattern.mismatch(view.session.board.rule)
     else:
         view.player.pause()
-        if item.entry:  # not by its name, which a file in the working folder could have too
-            _open(view, item.entry)
-        else:
-            run_commands(view, "random")
+        _open(view, item) if item.entry or item.own else run_commands(view, "random")
         view.play()
 
 
-def _open(view: Viewport, entry: Entry) -> None:
-    choices, pattern = view.session.state.choices, entry.pattern
+def _found(item: Item, rule: Rule | None) -> sources.Found:
+    """Not by its name, which a file in the working folder could have too."""
+    if item.own:
+        return sources.read_own(item.own, ReadOptions(rule=rule))
+    assert item.entry
+    return sources.Found(item.entry.pattern, item.name)
+
+
+def _open(view: Viewport, item: Item) -> None:
+    choices, spreads = view.session.state.choices, item.entry and item.entry.spreads
+    found = _found(item, choices.rule)
+    pattern = found.pattern
     world, box = choices.world, pattern.cells.bounds
     if world and box and not world.has_room_for(box):
         choices = choices._replace(world=None)
-        view.player.news.append(Notice(f"{entry.name} needs more room than the {world}"))
-    if entry.spreads:  # on the default torus, it would run into itself
+        view.player.news.append(Notice(f"{item.name} needs more room than the {world}"))
+    if spreads:  # on the default torus, it would run into itself
         pattern = pattern._replace(world=PLANE)
-    change, notices = load_change(sources.Found(pattern, entry.name), choices)
+    change, notices = load_change(found._replace(pattern=pattern), choices)
     view.session.apply(change)
     view.player.news += notices
     view.overlay = None
     view.board_replaced()
-    if entry.spreads and change.board.world == PLANE:
+    if spreads and change.board.world == PLANE:
         view.leave_room()
 
 

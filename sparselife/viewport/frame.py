@@ -5,7 +5,8 @@ from math import inf
 from sparselife.model.board import Wrapping
 from sparselife.viewport import bars, panels
 from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.overlays import CommandLine, Menu, Page
+from sparselife.viewport.menu import Menu
+from sparselife.viewport.overlays import CommandLine, Page
 from sparselife.viewport.scene import draw_scene
 from sparselife.viewport.state import Note, Viewport
 

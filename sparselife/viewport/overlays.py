@@ -1,88 +1,11 @@
-"""What can lie over the board and take the keys: the menu, a command line, a page of text."""
+"""What can lie over the board and take the keys: a command line, a page of text, or the menu."""
 
 from dataclasses import dataclass, field
 from os.path import commonprefix
-from typing import NamedTuple
 
 from sparselife.commands.completion import complete
 from sparselife.commands.table import Hint
-from sparselife.storage import library
-from sparselife.storage.library import Entry
-from sparselife.viewport.preview import NOISE, Preview
-
-RANDOM, BLANK = "random board", "empty board..."
-_PAGE = 10
-_MOVES = {"up": -1, "down": 1, "pgup": -_PAGE, "pgdown": _PAGE, "btab": -1, "tab": 1}
-
-
-class Item(NamedTuple):
-    name: str
-    group: str
-    description: str
-    entry: Entry | None = None
-
-
-_NEW_BOARDS = (
-    Item(RANDOM, "new", "Fill the world with noise, and see what comes of it."),
-    Item(BLANK, "new", "Type a size, then draw your own pattern."),
-)
-
-
-@dataclass
-class Menu:
-    picks_stamp: bool
-    is_welcome: bool = False  # opened because there was nothing to play
-    query: str = ""
-    index: int = 0
-    items: list[Item] = field(init=False)
-    _previewed: tuple[Item | None, Preview] | None = None
-
-    def __post_init__(self) -> None:
-        self._search("")
-
-    def _search(self, query: str) -> None:
-        new = [item for item in _NEW_BOARDS if query.lower() in f"{item.name} {item.description}"]
-        self.items = [] if self.picks_stamp else new
-        self.items += [Item(e.name, e.group, e.description, e) for e in library.search(query)]
-        wanted, named = library.key(query), library.find(query or "glider")
-
-        def fit(index: int) -> tuple[bool, ...]:
-            item = self.items[index]
-            name = library.key(item.name)
-            return bool(named) and item.entry is named, name.startswith(wanted), wanted in name
-
-        self.query, self.index = query, max(range(len(self.items)), key=fit, default=0)
-
-    @property
-    def chosen(self) -> Item | None:
-        return self.items[self.index] if self.items else None
-
-    @property
-    def preview(self) -> Preview:
-        item = self.chosen
-        if self._previewed is None or self._previewed[0] is not item:
-            pattern = item.entry.pattern if item and item.entry else None
-            self._previewed = item, Preview(NOISE if item and item.name == RANDOM else pattern)
-        return self._previewed[1]
-
-    def press(self, key: str) -> None:
-        if key in _MOVES:
-            self.index = max(0, min(self.index + _MOVES[key], len(self.items) - 1))
-        elif key in ("backspace", "ctrl-u"):
-            self._search(self.query[:-1] if key == "backspace" else "")
-        elif len(key) == 1 and (self.query or key != "/"):
-            self._search(self.query + key)
-
-    def listing(self, height: int) -> list[int | str]:
-        """The lines in sight: a group's title, or an item's index."""
-        lines: list[int | str] = []
-        for index, item in enumerate(self.items):
-            if index == 0 or item.group != self.items[index - 1].group:
-                lines.append(item.group)
-            lines.append(index)
-        chosen = lines.index(self.index) if lines else 0
-        # Whole pages, so that an item stays under the pointer that has just clicked it.
-        return lines[chosen // max(1, height) * height :][:height]
+from sparselife.viewport.menu import Menu
 
 
 @dataclass

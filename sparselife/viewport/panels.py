@@ -5,7 +5,8 @@ import textwrap
 from sparselife.render.camera import Camera, Spot
 from sparselife.viewport import actions
 from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.overlays import CommandLine, Item, Menu, Page
+from sparselife.viewport.menu import Item, Menu
+from sparselife.viewport.overlays import CommandLine, Page
 from sparselife.viewport.painting import paint
 from sparselife.viewport.preview import Preview
 from sparselife.viewport.state import Viewport
@@ -29,7 +30,8 @@ def draw_menu(canvas: Canvas, view: Viewport, menu: Menu) -> None:
         else:
             style = Style.INVERSE if line == menu.index else Style.PLAIN
             marker = ">" if line == menu.index else " "
-            canvas.write(1, row, f"{marker} {menu.items[line].name:{_LIST_WIDTH - 4}}", style)
+            name = menu.items[line].name[: _LIST_WIDTH - 3]
+            canvas.write(1, row, f"{marker} {name:{_LIST_WIDTH - 4}}", style)
     if menu.chosen:
         _draw_preview(canvas, view, menu.chosen, menu.preview)
     else:
@@ -44,12 +46,11 @@ def menu_item_at(view: Viewport, menu: Menu, spot: Spot) -> int | None:
 
 def _draw_preview(canvas: Canvas, view: Viewport, item: Item, preview: Preview) -> None:
     left, width = _LIST_WIDTH + 1, max(1, canvas.columns - _LIST_WIDTH - 2)
-    notes = item.entry.pattern.notes if item.entry else None
-    canvas.write(left, _LIST_TOP, notes.name if notes else item.name, Style.STRONG)
+    canvas.write(left, _LIST_TOP, item.title or item.name, Style.STRONG)
     text = textwrap.wrap(item.description, width)[:2]
     for row, line in enumerate(text, _LIST_TOP + 1):
         canvas.write(left, row, line)
-    canvas.write(left, _LIST_TOP + 1 + len(text), notes.author if notes else "", Style.FAINT)
+    canvas.write(left, _LIST_TOP + 1 + len(text), item.author, Style.FAINT)
     top = _LIST_TOP + 4
     if preview.stage and view.camera.rows > top:
         camera = Camera(width, view.camera.rows - top).fitted(preview.stage)

@@ -17,6 +17,7 @@ NOISE = PatternFile(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
 _FRAME = 0.1  # seconds
 _LOOK_AHEAD = 24  # generations that the stage has room for
 _LONGEST = 300  # before it starts again
+_LARGEST_MOVING = 600 * 600  # cells; a larger pattern would keep the keys waiting
 
 
 class Preview:
@@ -26,12 +27,14 @@ class Preview:
         cells, rule = (pattern.cells, pattern.rule or LIFE) if pattern else (EMPTY, LIFE)
         self.board = self._start = Board(cells, PLANE, rule)
         self._stepper, self._due = Stepper(BIGINT), monotonic() + 4 * _FRAME
-        now, later = cells.bounds, self._stepper.step(self.board, _LOOK_AHEAD).cells.bounds
+        now = cells.bounds
+        self._moves = bool(now and now.grown(rule.range * _LOOK_AHEAD).area <= _LARGEST_MOVING)
+        later = self._stepper.step(self.board, _LOOK_AHEAD).cells.bounds if self._moves else now
         self.stage = now and now.joined(later or now).grown(1)
 
     def tick(self) -> bool:
         """Says whether the picture has changed."""
-        if self.stage is None or monotonic() < self._due:
+        if self.stage is None or not self._moves or monotonic() < self._due:
             return False
         board = self._stepper.step(self.board, 1)
         is_over = board.generation > _LONGEST or not board.cells.cropped(self.stage)

@@ -14,7 +14,8 @@ from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.session.session import Session
 from sparselife.viewport.editor import Editor
 from sparselife.viewport.events import Screen
-from sparselife.viewport.overlays import Menu, Overlay
+from sparselife.viewport.menu import Menu
+from sparselife.viewport.overlays import Overlay
 from sparselife.viewport.player import Player
 from sparselife.viewport.speed import Speed
 from sparselife.viewport.themes import CellAges, Theme
@@ -85,7 +86,7 @@ class Viewport:
         if self.note and self.overlay is None and monotonic() > self.note.until:
             self.note, is_stale = None, True
         if isinstance(self.overlay, Menu):
-            is_stale |= self.overlay.preview.tick()
+            is_stale |= self.overlay.tick()
         elif self.overlay is None:
             is_stale |= self.player.tick()
         # While watching, a crossed edge has a note of its own, which stays.
