@@ -10,6 +10,7 @@ from sparselife.commands.table import COMMANDS
 # Word processors curl the quotes.
 _CLOSING = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
 BLOCK_COMMANDS = ("repeat", "for")
+_TAKE_SOURCES = ("load", "place", "analyze", "analyse")
 _SPACE = re.compile(r"[^\S\n]*")
 
 
@@ -67,11 +68,14 @@ def _word(text: str, start: int, line: int, stops: str, name: str | None) -> Tok
 
     if comment := matched("#.*"):
         return Token(Role.COMMENT, comment[0], start, comment.end(), line)
-    if closing := _CLOSING.get(text[start]):
+    # A shell's user will write text:"two words".
+    prefix = "text:" * (name in _TAKE_SOURCES and text[start : start + 5].lower() == "text:")
+    if closing := _CLOSING.get(text[start + len(prefix) : start + len(prefix) + 1]):
         # Only a quote at the end of a word closes, so 'Kok's galaxy' is one word.
-        quote = matched(rf".(.*?)({closing}(?![^\s{stops}])|$|(?=\n))")
+        quote = matched(rf".{{{len(prefix) + 1}}}(.*?)({closing}(?![^\s{stops}])|$|(?=\n))")
         assert quote
-        return Token(Role.QUOTED if quote[2] else Role.UNCLOSED, quote[1], start, quote.end(), line)
+        role = Role.QUOTED if quote[2] else Role.UNCLOSED
+        return Token(role, prefix + quote[1], start, quote.end(), line)
     word = matched(rf"(?:\$\{{\w+\}}|[^\s{stops}])+")  # the braces of ${V} are no block's
     assert word
     is_option = word[0].startswith("--") and name in COMMANDS and name != "echo"

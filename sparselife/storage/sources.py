@@ -1,4 +1,4 @@
-"""What a user may name as a pattern: a file, a library name, RLE text, an apgcode, a soup."""
+"""What a user may name as a pattern: a file, a library name, RLE text, an apgcode, and so on."""
 
 import io
 import os
@@ -62,6 +62,11 @@ def _spelled_out(source: str, options: ReadOptions) -> Found | None:
         symmetry = soups.C1 if soup[1] is None else soups.symmetry_named(soup[1])
         cells, label = soups.soup(source[soup.end() :], symmetry), strip_controls(source)
         return Found(PatternFile(cells, notes=Notes(label)), label)
+    if source[:5].lower() == "text:":
+        from sparselife.model.lettering import lettered
+
+        label = strip_controls(source[:60])
+        return Found(PatternFile(lettered(source[5:]), notes=Notes(label)), label)
     if code := apgcode.CODE.fullmatch(source):
         return Found(PatternFile(apgcode.read(code, options.rule or LIFE)), source[:40])
     if "\n" in source or re.fullmatch(_RLE_TEXT, source[-500:], re.I) or rle.HEADER.match(source):

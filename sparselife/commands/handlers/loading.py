@@ -24,7 +24,7 @@ LIVE = Option("live", "the live marks of a drawn grid, if our guess is wrong", "
     SOURCE,
     LIVE,
     Option("states", "keep the marks of a LifeHistory file"),
-    examples=("load glider", "load ~/Downloads/ship.rle", "load 'bo$2bo$3o!'"),
+    examples=("load glider", "load ~/Downloads/ship.rle", "load text:Ada", "load 'bo$2bo$3o!'"),
 )
 def load_source(
     context: Context, source: str, live: str | None = None, states: bool = False
@@ -32,8 +32,8 @@ def load_source(
     """Replace the board with a pattern.
 
     A SOURCE is a name from `patterns`, a file in any common format, A.zip/NAME, - for standard
-    input, RLE text, an apgcode (xq4_153), a soup (soup:demo17), or `last` for the last unsaved
-    drawing.
+    input, RLE text, an apgcode (xq4_153), a soup (soup:demo17), words (text:HELLO), or `last` for
+    the last unsaved drawing.
     """
     options = ReadOptions(live, context.session.state.choices.rule, states)
     return load_found(context, context.find(source, options))
