@@ -35,15 +35,15 @@ def _candidates(before: list[Token], typed: str) -> Iterable[Hint]:
     command = COMMANDS.get(before[0].text.lower())
     if command is None:
         return ()
-    count, awaited = 0, None
+    count, option, awaited = 0, None, 0  # plain words; the last option, and the words that it lacks
     for word in before[1:]:
         if word.role is Role.OPTION:
             option = command.options.get(word.text.lower())
-            awaited = option if option and option.label else None
+            awaited = option.words if option else 0
         else:
-            count, awaited = count + (awaited is None), None
-    if awaited:
-        return awaited.hints(typed) if awaited.hints else ()
+            count, awaited = count + (not awaited), max(0, awaited - 1)
+    if option and awaited:
+        return option.hints(typed) if option.hints else ()
     for argument in command.arguments:
         if count < argument.words and argument.hints and not typed.startswith("--"):
             return argument.hints(typed)

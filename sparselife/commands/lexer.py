@@ -11,6 +11,7 @@ from sparselife.commands.table import COMMANDS
 _CLOSING = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
 BLOCK_COMMANDS = ("repeat", "for")
 _TAKE_SOURCES = ("load", "place", "analyze", "analyse")
+_TAKE_HASHES = ("--color", "--background", "--char")  # after which # starts no comment
 _SPACE = re.compile(r"[^\S\n]*")
 
 
@@ -41,7 +42,7 @@ def depth_after(lines: str, depth: int) -> int:
 
 
 def tokens(text: str, depth: int = 0) -> Iterator[Token]:
-    index, line, name = 0, 1, None
+    index, line, name, is_value = 0, 1, None, False
     while (space := _SPACE.match(text, index)) and (start := space.end()) < len(text):
         # Braces are ordinary characters wherever they could not belong to a block.
         stops = ";" + "{" * (name in BLOCK_COMMANDS) + "}" * (depth > 0)
@@ -55,18 +56,19 @@ def tokens(text: str, depth: int = 0) -> Iterator[Token]:
                 None,
             )
         else:
-            token = _word(text, start, line, stops, name)
+            token = _word(text, start, line, stops, name, is_value)
             if name is None and token.role in (Role.WORD, Role.OPTION, Role.QUOTED):
                 token, name = token._replace(role=Role.NAME), token.text.lower()
         yield token
+        is_value = token.role is Role.OPTION and token.text.lower() in _TAKE_HASHES
         index = token.end
 
 
-def _word(text: str, start: int, line: int, stops: str, name: str | None) -> Token:
+def _word(text: str, start: int, line: int, stops: str, name: str | None, is_value: bool) -> Token:
     def matched(pattern: str) -> re.Match[str] | None:
         return re.compile(pattern).match(text, start)
 
-    if comment := matched("#.*"):
+    if (comment := matched("#.*")) and not is_value:
         return Token(Role.COMMENT, comment[0], start, comment.end(), line)
     # A shell's user will write text:"two words".
     prefix = "text:" * (name in _TAKE_SOURCES and text[start : start + 5].lower() == "text:")

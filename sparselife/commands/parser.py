@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 from sparselife.commands.lexer import BLOCK_COMMANDS, Role, Token, tokens
@@ -140,15 +141,14 @@ def _options(command: Command, words: list[Token]) -> tuple[dict[str, Any], list
         if option is None:
             remedy = suggestion(name, command.options, f"; use: {command.usage}")
             raise LifeError(f"{command.name} has no option {quoted(name)}{remedy}")
-        if option.label and not equals:
-            following = next(stream, None)
-            if following is None or following.role is Role.OPTION:
-                raise LifeError(f"{name} needs a value: {name} {option.label}")
-            text = following.text
-        elif equals and not option.label:
+        if equals and not option.label:
             raise LifeError(f"{name} takes no value")
+        following = list(islice(stream, option.words - bool(equals)))
+        texts = [text] * bool(equals) + [w.text for w in following if w.role is not Role.OPTION]
+        if len(texts) < option.words:
+            raise LifeError(f"{name} needs a value: {name} {option.label}")
         try:
-            values[option.key] = option.parse(text) if option.label else True
+            values[option.key] = option.parse(" ".join(texts)) if option.label else True
         except LifeError as error:
             raise error.prefixed(f"{name}: ") from None
     return values, plain

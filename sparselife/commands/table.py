@@ -38,6 +38,11 @@ class Option(NamedTuple):
     parse: Callable[[str], Any] = str
     hints: Hinter | None = None
 
+    @property
+    def words(self) -> int:
+        """Of its value; several reach `parse` joined by spaces."""
+        return len(self.label.split())
+
 
 class Command(NamedTuple):
     name: str
