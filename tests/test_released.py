@@ -93,8 +93,13 @@ def without_new_details(lines):
 
 
 def without_new_options(line, released):
-    """A usage line may gain options at its end."""
-    return released if "use: " in released and line.startswith(released + " [--") else line
+    """A usage line may gain options at its end, and a list of formats more formats."""
+    is_longer = "use: " in released and line.startswith(released + " [--")
+    return (
+        released
+        if is_longer or ("--format" in released and line.startswith(released + "|"))
+        else line
+    )
 
 
 def without_new_warnings(lines, released):

@@ -8,10 +8,11 @@ from typing import Any
 from sparselife.errors import LifeError
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import Cell
+from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules.rule import Colour, Rule
 from sparselife.model.world import PLANE, World
+from sparselife.render.colours import colour_named
 from sparselife.storage import sources
 from sparselife.storage.rule_files import find_rule
 from sparselife.support import numerals, paths
@@ -83,3 +84,16 @@ def rule_of(rule: str) -> Rule:
     if not isinstance(rule, str):
         raise TypeError(f'a rule is text such as "B3/S23", not {type(rule).__name__}')
     return find_rule(rule)
+
+
+def box_of(region: tuple[int, int, int, int]) -> Box:
+    numbers = list(map(operator.index, region))
+    if len(numbers) != 4 or min(numbers[2:]) < 1:
+        raise LifeError("a region is (x, y, width, height), with sides of at least 1")
+    return Box.at(*numbers)
+
+
+def colour_of(name: str) -> Colour:
+    if not isinstance(name, str):
+        raise TypeError('a colour is a text such as "teal" or "#14919b"')
+    return colour_named(name)

@@ -7,7 +7,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sparselife.api.arguments import count_of
+from sparselife.api.arguments import box_of, colour_of, count_of
 from sparselife.api.problems import public, value_of
 from sparselife.api.warm_engines import WarmStepper
 from sparselife.engines.controls import Controls
@@ -17,6 +17,7 @@ from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.operations import save
 from sparselife.render import picture
+from sparselife.render.framing import PictureOptions
 from sparselife.storage import saving
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 V = TypeVar("V", bound="Viewable")
 
 _MOST_SHOWN = 4096 * 4096  # cells, live or dead, in a notebook's picture
+_IN_NOTEBOOK = PictureOptions(largest_cell=20)
 
 
 class Animation:
@@ -112,26 +114,37 @@ class Viewable:
         step: int | None = None,
         scale: int | None = None,
         delay: int | None = None,
+        region: tuple[int, int, int, int] | None = None,
+        color: str | None = None,
+        background: str | None = None,
     ) -> None:
-        """As the command `save`, to a file."""
+        """As the command `save`, to a file. A region is x, y, width and height."""
         if path == "-":
             raise LifeError("`-` is not a file here; give a path")
         target = saving.target(os.fspath(path), format)
         given = {"frames": frames, "step": step, "scale": scale, "delay": delay}
         numbers = {key: operator.index(n) for key, n in given.items() if n is not None}
-        options = save.picture_options(numbers, target.format)
+        named = {"color": color, "background": background}
+        colours = {key: colour_of(name) for key, name in named.items() if name is not None}
+        box = {} if region is None else {"region": box_of(region)}
+        options = save.picture_options({**numbers, **colours, **box}, target.format)
         value_of(save.save(self._board, target, options, Controls.unwatched()))
 
     @public
     def animate(self, frames: int = 60, step: int = 1) -> Animation:
         """The next generations, as something that a notebook plays."""
         given = {"frames": operator.index(frames), "step": count_of(step)}
-        options = save.picture_options(given, "gif")
-        return Animation(value_of(save.as_gif(self._board, options, Controls.unwatched())))
+        options = save.picture_options(given, "gif")._replace(
+            largest_cell=_IN_NOTEBOOK.largest_cell
+        )
+        gif = save.as_picture(self._board, "gif", options, Controls.unwatched())
+        return Animation(value_of(gif))
 
     def _repr_png_(self) -> bytes | None:
         box = self._board.cells.bounds
         try:
-            return None if box and box.area > _MOST_SHOWN else picture.png(self._board, None)
+            return (
+                None if box and box.area > _MOST_SHOWN else picture.png(self._board, _IN_NOTEBOOK)
+            )
         except LifeError:  # the notebook shows the text
             return None

@@ -66,6 +66,12 @@ def rules(start: str) -> Iterator[Hint]:
     return ((entry.name, entry.about) for entry in NAMED.values())
 
 
+def colours(start: str) -> Iterator[Hint]:
+    from PIL import ImageColor
+
+    return ((name, "") for name in ImageColor.colormap)
+
+
 def sizes(start: str) -> Iterator[Hint]:
     yield "inf", "no edges at all"
     yield "fit", "a torus that fills the terminal"

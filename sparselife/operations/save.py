@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
+from typing import Any
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
@@ -16,7 +17,7 @@ from sparselife.model.world import DEFAULT_WORLD, PLANE
 from sparselife.operations import wrapping
 from sparselife.operations.result import Result
 from sparselife.render import picture
-from sparselife.render.picture import GifOptions
+from sparselife.render.framing import PictureOptions
 from sparselife.storage import saving
 from sparselife.storage.rule_files import goes_without_saying
 from sparselife.storage.saving import Target
@@ -30,6 +31,7 @@ PICTURE_RANGES = {
     "delay": (0, 600_000),
 }
 
+_ONLY_FOR_GIF = ("frames", "step", "delay")
 _ONLY_CELLS = ("cells", "lif")
 _HOLDS_STATES = ("rle", "mc")
 _GIF_TICK = 10  # milliseconds
@@ -37,14 +39,11 @@ _GOLLY_REACH = Box(-(10**9), -(10**9), 10**9, 10**9)  # outside macrocell
 _LABEL_WAS_CUT = Notice("the pattern was edited, so its old name, author and comments are left out")
 
 
-def save(board: Board, target: Target, options: GifOptions, controls: Controls) -> Result[None]:
-    if target.format == "png":
-        saving.write(target, [picture.png(board, options.scale)])
-        return Result(None)
-    if target.format == "gif":
-        gif = as_gif(board, options, controls)
-        saving.write(target, [gif.value])
-        return Result(None, gif.notices)
+def save(board: Board, target: Target, options: PictureOptions, controls: Controls) -> Result[None]:
+    if target.format in saving.PICTURES:
+        drawn = as_picture(board, target.format, options, controls)
+        saving.write(target, [drawn.value])
+        return Result(None, drawn.notices)
     text = as_text(board, target.format, str(target.path.parent))
     notices = [*text.notices, *[_LABEL_WAS_CUT] * (board.notes.were_cut and target.path.is_file())]
     with controls.progress("kB written", 0) as show:
@@ -56,17 +55,32 @@ def holds_cells(board: Board, format: str) -> bool:
     return format in (_HOLDS_STATES if board.cells.planes else saving.WRITERS)
 
 
-def picture_options(given: Mapping[str, int], format: str) -> GifOptions:
-    for key, number in given.items():
-        least, most = PICTURE_RANGES[key]
-        if format != "gif" and (key, format) != ("scale", "png"):
-            raise LifeError(f"{key} is for {'pictures' if key == 'scale' else 'a GIF'}")
-        if not least <= number <= most:
-            raise LifeError(f"{key} is from {least} to {brief(most)}")
-    return GifOptions(**given)
+def picture_options(given: Mapping[str, Any], format: str) -> PictureOptions:
+    for key, value in given.items():
+        if format not in (("gif",) if key in _ONLY_FOR_GIF else saving.PICTURES):
+            raise LifeError(f"{key} is for {'a GIF' if key in _ONLY_FOR_GIF else 'pictures'}")
+        if key in PICTURE_RANGES:
+            least, most = PICTURE_RANGES[key]
+            if not least <= value <= most:
+                raise LifeError(f"{key} is from {least} to {brief(most)}")
+    return PictureOptions(**given)
 
 
-def as_gif(board: Board, options: GifOptions, controls: Controls) -> Result[bytes]:
+def as_picture(
+    board: Board, format: str, options: PictureOptions, controls: Controls
+) -> Result[bytes]:
+    if format == "gif":
+        return _as_gif(board, options, controls)
+    is_missed = options.region and board.cells and not board.cells.cropped(options.region)
+    notices = [Notice("no live cell is in that region")] if is_missed else []
+    if format == "png":
+        return Result(picture.png(board, options), notices)
+    from sparselife.render import svg
+
+    return Result("".join(svg.lines(board, options)).encode(), notices)
+
+
+def _as_gif(board: Board, options: PictureOptions, controls: Controls) -> Result[bytes]:
     delay = max(1, (options.delay + _GIF_TICK // 2) // _GIF_TICK) * _GIF_TICK
     with controls.progress("", 2 * options.frames) as show:
         data = picture.gif(board, options._replace(delay=delay), controls.spare_stepper(), show)

@@ -1,10 +1,13 @@
 """The colours of a rule's states: its own, or else ours."""
 
 import colorsys
+from contextlib import suppress
 from functools import lru_cache
 
+from sparselife.errors import LifeError
 from sparselife.model.rules.gradients import gradient
 from sparselife.model.rules.rule import Colour, Rule
+from sparselife.support.text import nearest, quoted
 
 _BACKGROUND, _RED, _YELLOW = (48, 48, 48), (255, 0, 0), (255, 255, 0)
 _DARKEST, _LIGHTEST = 70, 215  # brightness that shows on a black terminal, and on a white one
@@ -38,3 +41,16 @@ def legible(colour: Colour) -> Colour:
     if level < _DARKEST:
         return mixed(colour, 255, (_DARKEST - level) / (255 - level))
     return mixed(colour, 0, 1 - _LIGHTEST / level) if level > _LIGHTEST else colour
+
+
+def colour_named(text: str) -> Colour:
+    """As CSS writes it; the `#` may be left out."""
+    from PIL import ImageColor
+
+    for spelling in (text, "#" + text):
+        with suppress(ValueError):
+            red, green, blue, *alpha = ImageColor.getrgb(spelling.strip())
+            if not alpha and max(red, green, blue) <= 255:
+                return red, green, blue
+    cause = f"{quoted(text)} is not a colour such as teal or #14919b"
+    raise LifeError(cause, nearest(text, ImageColor.colormap, cutoff=0.75))

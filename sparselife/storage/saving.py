@@ -20,7 +20,8 @@ WRITERS: dict[str, Callable[[PatternFile], Iterator[str]]] = {
     "mc": macrocell.write,
     "txt": grid.write,
 }
-FORMATS = (*WRITERS, "png", "gif")
+PICTURES = ("png", "gif", "svg")
+FORMATS = (*WRITERS, *PICTURES)
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS  # zlib's way of asking for gzip's framing
 
 
@@ -45,7 +46,7 @@ def target(name: str, format: str | None = None) -> Target:
     is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
     if not path.suffix and not is_device:
         path = path.with_name(f"{path.name}.{format}")
-    if is_gzipped and format not in WRITERS:
+    if is_gzipped and format in ("png", "gif"):
         raise LifeError(f"a {format.upper()} is compressed already; leave out the .gz")
     return Target(path, format, is_gzipped)
 

@@ -18,7 +18,7 @@ from sparselife.engines.controls import Controls
 from sparselife.model.pattern_file import Notes
 from sparselife.operations.load import Choices, load
 from sparselife.operations.save import save
-from sparselife.render.picture import GifOptions
+from sparselife.render.framing import PictureOptions
 from sparselife.storage import saving
 from sparselife.storage.sources import read_file
 from sparselife.support import paths
@@ -39,7 +39,7 @@ small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300
 
 
 def saved_and_loaded(board, name):
-    save(board, saving.target(name), GifOptions(), Controls.unwatched())
+    save(board, saving.target(name), PictureOptions(), Controls.unwatched())
     loaded = load(read_file(name), Choices())
     assert not loaded.notices
     return loaded.value

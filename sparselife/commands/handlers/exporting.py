@@ -4,6 +4,7 @@ import os
 
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status
+from sparselife.commands.handlers.building import RECTANGLE
 from sparselife.commands.handlers.reports import labelled, rows_about
 from sparselife.commands.table import (
     DELAY,
@@ -16,7 +17,15 @@ from sparselife.commands.table import (
 )
 from sparselife.errors import LifeError
 from sparselife.operations.label import label
-from sparselife.operations.save import PICTURE_RANGES, as_text, holds_cells, picture_options, save
+from sparselife.operations.save import (
+    PICTURE_RANGES,
+    as_picture,
+    as_text,
+    holds_cells,
+    picture_options,
+    save,
+)
+from sparselife.render.colours import colour_named
 from sparselife.session.changes import Cause
 from sparselife.storage import saving
 from sparselife.support import numerals
@@ -31,9 +40,20 @@ from sparselife.support.text import strip_controls
     Option("step", "generations a frame (1)", "K", numerals.positive),
     Option("scale", "pixels a cell", "PX", between(*PICTURE_RANGES["scale"])),
     DELAY,
-    examples=("save mine.rle", "save big.mc.gz", "save mine.gif --frames 30", "save -"),
+    Option("region", "the cells that a picture shows", RECTANGLE.label, RECTANGLE.parse),
+    Option("color", "of a picture's live cells: teal, #14919b", "C", colour_named, hints.colours),
+    Option("background", "of its dead ones", "C", colour_named, hints.colours),
+    examples=(
+        "save mine.rle",
+        "save big.mc.gz",
+        "save mine.gif --frames 30",
+        "save slide.svg --region 30 15 20 10 --color gold --background navy",
+        "save -",
+    ),
 )
-def save_board(context: Context, path: str, format: str | None = None, **options: int) -> Messages:
+def save_board(
+    context: Context, path: str, format: str | None = None, **options: object
+) -> Messages:
     """Write the board to a file, or as a picture.
 
     The extension names the format, and .gz compresses it. `save -` prints RLE. An old file
@@ -45,6 +65,11 @@ def save_board(context: Context, path: str, format: str | None = None, **options
         settings = picture_options(options, target.format)
     except LifeError as error:
         raise error.prefixed("--") from None
+    if path == "-" and target.format == "svg":
+        drawn = as_picture(board, target.format, settings, context.controls)
+        yield output(drawn.value.decode().removesuffix("\n"))
+        yield from context.warn(drawn)
+        return
     if path == "-":
         text = as_text(board, target.format)
         yield from (output(chunk.removesuffix("\n")) for chunk in text.value if chunk)

@@ -1,0 +1,106 @@
+"""Regions, colours and SVG."""
+
+import gzip
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image, ImageSequence
+
+from sparselife import Life, LifeError
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def filled_cells(svg):
+    """By their colour."""
+    return {
+        path.get("fill"): {
+            (int(x) + i, int(y))
+            for x, y, length in re.findall(r"M(\d+) (\d+)h(\d+)v1", path.get("d"))
+            for i in range(int(length))
+        }
+        for path in svg.iter(SVG + "path")
+        if path.get("fill") != "none"
+    }
+
+
+def test_an_svg_has_exactly_the_cells_of_its_region(run):
+    cells = run("random --seed 1; save a.svg --region 3 -2 40 20 --color #f00; cells").cells
+    svg = ElementTree.parse("a.svg").getroot()
+    assert svg.get("viewBox") == "0 0 40 20"
+    inside = {(x - 3, y + 2) for x, y in cells if 3 <= x < 43 and y < 18}
+    assert filled_cells(svg) == {"#ff0000": inside}
+
+
+def test_an_svg_has_a_colour_for_each_state(run):
+    out = run("rule brians-brain; set 5 5 1; set 6 5 2; save - --format svg").out
+    assert list(filled_cells(ElementTree.fromstring(out)).values()) == [{(2, 2)}, {(3, 2)}]
+
+
+def test_text_from_a_file_stays_text(run):
+    name = '</title><script>alert("&amp;")</script>'
+    Path("a.rle").write_text(f"#N {name}\n#O ]]>\uffff\n#C <!--\x1b\nx = 1, y = 1\no!")
+    run("load a.rle; save a.svg.gz")
+    svg = ElementTree.fromstring(gzip.decompress(Path("a.svg.gz").read_bytes()))
+    assert (svg.findtext(SVG + "title"), svg.findtext(SVG + "desc")) == (name, "]]>?\n<!--?")
+    assert {each.tag.removeprefix(SVG) for each in svg} == {"title", "desc", "rect", "path"}
+
+
+def test_a_glider_fills_a_slide(run):
+    run("load glider; save a.png; save a.svg")
+    assert Image.open("a.png").size == (960, 960)
+    assert ElementTree.parse("a.svg").getroot().get("width") == "959"
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_colours_and_a_region(run, name):
+    options = "--region 0 0 3 1 --scale 1 --color Gold --background 000080"
+    run(f"size inf; place blinker 0 0; unset 2 0; set 50 50; save {name} {options}")
+    image = Image.open(name).convert("RGB")
+    assert image.tobytes().hex(" ", 3) == "ffd700 ffd700 000080"
+
+
+def test_a_gif_keeps_its_region_while_a_ship_leaves(run):
+    run("size inf; place glider 0 0; save a.gif --region 0 0 4 4 --frames 9 --step 1e6 --scale 1")
+    frames = [
+        each.convert("L").getextrema() for each in ImageSequence.Iterator(Image.open("a.gif"))
+    ]
+    assert [darkest < lightest for darkest, lightest in frames] == [True, False]
+
+
+def test_cells_show_on_a_dark_background(run):
+    run("load block; save a.png --background black --scale 1")
+    assert Image.open("a.png").convert("L").getextrema() == (0, 252)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("a.png --color teel", "did you mean teal"),
+        ("a.svg --color '\"/><script>'", "not a colour"),
+        ("a.png --color rgb(300,0,0)", "not a colour"),
+        ("a.png --region 1 2 3 --scale 4", "--region X Y W H"),
+        ("a.png --region 1 2 0 4", "--region"),
+        ("a.png --region 0 0 1e6 1e6", "too large"),
+        ("a.rle --color red", "--color is for pictures"),
+        ("a.svg --frames 3", "--frames is for a GIF"),
+    ],
+)
+def test_refusals(fails, options, cause):
+    assert cause in fails(f"load glider; save {options}")
+    assert not list(Path().iterdir())
+
+
+def test_a_region_that_misses_the_cells_gets_a_warning(run):
+    assert "no live cell" in run("load glider; save a.png --region 0 0 5 5").err
+
+
+def test_python_saves_the_same_picture(run):
+    run("load glider; save a.svg --region 35 15 9 9 --color red --background white")
+    life = Life.load("glider")
+    life.save("b.svg", region=(35, 15, 9, 9), color="red", background="white")
+    assert Path("a.svg").read_text() == Path("b.svg").read_text()
+    with pytest.raises(LifeError, match="a region is"):
+        life.save("c.svg", region=(0, 0, 0, 1))
