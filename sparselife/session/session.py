@@ -1,6 +1,7 @@
 """The board that the user is working on, with its history. Every change goes through here."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -10,11 +11,15 @@ from sparselife.session.changes import Cause, Change, State
 from sparselife.session.history import Checkpoints, UndoStack
 from sparselife.support.text import counted
 
+if TYPE_CHECKING:
+    from sparselife.render.look import Look
+
 
 class Session:
     def __init__(self) -> None:
         self.state = State()
         self.stepper = Stepper()
+        self.look: Look | None = None  # until the user chooses one
         self._undo: UndoStack[State] = UndoStack()
         self._redo: UndoStack[State] = UndoStack()
         self._gesture: object = None

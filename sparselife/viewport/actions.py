@@ -147,8 +147,9 @@ def _clear(view: Viewport) -> None:
 
 
 def _next_theme(view: Viewport) -> None:
-    view.theme, view.cell_ages = view.theme.next, CellAges()
-    view.say(f"theme: {view.theme.value}")
+    theme = view.cell_look.theme.next
+    view.session.look, view.cell_ages = view.cell_look._replace(theme=theme), CellAges()
+    view.say(f"theme: {theme.value}")
 
 
 def _open_menu(view: Viewport) -> None:

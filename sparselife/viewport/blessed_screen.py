@@ -16,7 +16,6 @@ from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
 from sparselife.model.rules.rule import Colour
-from sparselife.render.colours import legible
 from sparselife.terminal import console, interrupts
 from sparselife.viewport.canvas import Canvas, Style, ink_and_paper
 from sparselife.viewport.events import Event, Gesture, Mouse, Paste
@@ -151,12 +150,12 @@ class TerminalScreen:
 
     def _painted(self, style: int) -> str:
         term, (ink, paper) = self._term, ink_and_paper(style)
-        colour, sequence = legible(self._palette[ink]), str(term.normal)
+        colour, sequence = self._palette[ink], str(term.normal)
         if self.colours >= 256:
             sequence += term.color_rgb(*colour)
-            sequence += term.on_color_rgb(*legible(self._palette[paper])) if paper else ""
+            sequence += term.on_color_rgb(*self._palette[paper]) if paper else ""
         elif (basic := sum((part > 0.6 * max(colour)) << i for i, part in enumerate(colour))) < 7:
-            sequence += getattr(term, _BASIC_COLOURS[basic - 1])
+            sequence += getattr(term, _BASIC_COLOURS[basic - 1]) if basic else ""
         self._styles[style] = sequence
         return sequence
 

@@ -16,6 +16,7 @@ from sparselife.viewport.frame import draw
 from sparselife.viewport.overlays import Page
 from sparselife.viewport.player import IDLE
 from sparselife.viewport.state import Viewport
+from sparselife.viewport.themes import CellAges
 
 _MOST_LINES, _MOST_WARNINGS = 5000, 3
 
@@ -24,7 +25,7 @@ def run_commands(view: Viewport, text: str) -> None:
     calls, host, session = parse(text), _ViewportHost(view), view.session
     before, stepper, was_playing = session.state, session.stepper, view.player.is_playing
     view.player.pause()
-    causes = session.note_causes()
+    look, causes = view.cell_look, session.note_causes()
     try:
         execute(calls, Context(session, host, owns_stdin=True))
     except KeyboardInterrupt as interrupt:
@@ -36,6 +37,8 @@ def run_commands(view: Viewport, text: str) -> None:
         if session.board is not before.board:
             view.editor.drop()
             view.forget_past()
+        if view.cell_look != look:
+            view.cell_ages = CellAges()
         if session.stepper is not stepper:
             view.player.renew_stepper()
     view.overlay = Page(host.lines) if host.lines else None

@@ -6,7 +6,7 @@ from array import array
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
 from sparselife.render.camera import Camera, Spot
-from sparselife.render.colours import colours_of
+from sparselife.render.colours import colours_of, legible
 from sparselife.render.state_glyphs import shape_of_state, state_rows
 from sparselife.viewport.canvas import Canvas, Style, painted
 
@@ -15,7 +15,7 @@ _ENOUGH_COLOURS = 256  # to tell any rule's states apart
 
 
 def paint(canvas: Canvas, camera: Camera, cells: Cells, rule: Rule, corner: Spot = (0, 0)) -> None:
-    canvas.palette = colours_of(rule)
+    canvas.palette = list(map(legible, colours_of(rule)))
     style = painted if canvas.colours else _without_colour
     rows = state_rows(camera, cells, canvas.unicode, canvas.colours < _ENOUGH_COLOURS)
     for row, (text, inks, papers) in enumerate(rows, corner[1]):

@@ -1,24 +1,17 @@
 """The board on the canvas, with its edges and whatever the editor holds."""
 
-import re
-from collections.abc import Iterator
-
-from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
 from sparselife.model.world import World
 from sparselife.render.camera import CLOSEST, Camera
-from sparselife.render.glyphs import slot_codes
 from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.painting import paint
+from sparselife.viewport.live_cells import draw_cells, draw_dots, draw_trail
 from sparselife.viewport.state import Viewport
-from sparselife.viewport.themes import Theme
 
-_LIT = re.compile(rb"[^\0]+")
 _MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
 
 # Each mark has a shape of its own, so that none depends on colour: in UTF-8, and in ASCII.
-_GRID, _TRAIL, _FAR_TRAIL = ("· ", ". "), ("░░", ".."), ("·", ",")
-_SELECTED, _GHOST = ("▒", ":"), ("▓▓", "%%")
+_GRID, _SELECTED, _GHOST = ("· ", ". "), ("▒", ":"), ("▓▓", "%%")
 _SEAMS, _WALLS = ("╌╎┌┐└┘", "-:++++"), ("━┃┏┓┗┛", "=|++++")
 
 
@@ -28,48 +21,22 @@ def draw_scene(canvas: Canvas, view: Viewport) -> None:
     _draw_edges(canvas, camera, board.world)
     if view.is_editing and is_wide:
         _fill(canvas, camera, board.world.spanning(camera.view), _GRID[plain], Style.FAINT)
-    if view.theme is not Theme.PLAIN:
-        memory.see(board, camera, view.theme)
-    if view.theme is Theme.TRAILS:
-        _draw_dots(
-            canvas, camera, memory.trail, Style.TRAIL, (_TRAIL if is_wide else _FAR_TRAIL)[plain]
-        )
+    draw_trail(canvas, camera, board, view.cell_look, memory)
     if editor.selection:
         _fill(canvas, camera, editor.selection, _SELECTED[plain], Style.ACCENT)
 
     lifted = editor.stamp.lifted if editor.stamp else EMPTY
-    cells = board.cells - lifted if lifted else board.cells
-    if board.rule.states > 2:
-        paint(canvas, camera, cells, board.rule)
-    else:
-        _draw_dots(canvas, camera, camera.dots(cells), Style.PLAIN)
-    if view.theme is Theme.AGE:
-        for dots, style in ((memory.young, Style.YOUNG), (memory.newborn, Style.NEWBORN)):
-            for column, row, codes in _lit_runs(camera, dots):
-                canvas.restyle(column, row, len(codes) * camera.packing.characters, style)
+    shown = board._replace(cells=board.cells - lifted) if lifted else board
+    draw_cells(canvas, camera, shown, view.cell_look, memory)
 
     if view.is_editing:
         ghost = editor.ghost
         ghost = board.world.wrapped(ghost) if ghost.block_count <= _MOST_WRAPPED else ghost
-        _draw_dots(canvas, camera, camera.dots(ghost), Style.ACCENT, _GHOST[plain] * is_wide)
+        draw_dots(canvas, camera, camera.dots(ghost), Style.ACCENT, _GHOST[plain] * is_wide)
         # At the closest zoom, the cursor is solid on a live cell and hollow on a dead one.
         is_solid = not is_wide or editor.cursor in board.cells
         style = Style.CURSOR if is_solid else Style.STRONG
         canvas.put(*camera.spot_of(editor.cursor), "[]" if is_wide else "+", style)
-
-
-def _lit_runs(camera: Camera, dots: Cells) -> Iterator[tuple[int, int, bytes]]:
-    for row, codes in enumerate(slot_codes(dots, camera.view, camera.packing) if dots else ()):
-        for run in _LIT.finditer(codes):
-            yield run.start() * camera.packing.characters, row, run[0]
-
-
-def _draw_dots(canvas: Canvas, camera: Camera, dots: Cells, style: Style, mark: str = "") -> None:
-    """With a mark in place of the dots' own glyphs, if one is given."""
-    for column, row, codes in _lit_runs(camera, dots):
-        canvas.put(
-            column, row, mark * len(codes) or camera.packing.text(codes, canvas.unicode), style
-        )
 
 
 def _spots(camera: Camera, box: Box) -> Box:

@@ -11,6 +11,7 @@ from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import DEFAULT_WORLD
 from sparselife.render.camera import CLOSEST, Camera, Spot
+from sparselife.render.look import Look
 from sparselife.session.session import Session
 from sparselife.viewport.editor import Editor
 from sparselife.viewport.events import Screen
@@ -18,7 +19,7 @@ from sparselife.viewport.menu import Menu
 from sparselife.viewport.overlays import Overlay
 from sparselife.viewport.player import Player
 from sparselife.viewport.speed import Speed
-from sparselife.viewport.themes import CellAges, Theme
+from sparselife.viewport.themes import CellAges
 
 BARS = 2  # rows below the board
 _NOTE_SECONDS = 5
@@ -46,7 +47,7 @@ class Viewport:
     def __init__(self, session: Session, screen: Screen) -> None:
         self.session, self.screen = session, screen
         self.player, self.editor = Player(session), Editor(session)
-        self.theme, self.cell_ages = Theme.PLAIN, CellAges()
+        self.cell_ages = CellAges()
         self.overlay: Overlay | None = None
         self.note: Note | None = None
         self.drag: Drag | None = None
@@ -72,6 +73,10 @@ class Viewport:
             player.last_generation = None if generations is None else start + generations
             self._stays = stays
             self.play()
+
+    @property
+    def cell_look(self) -> Look:
+        return self.session.look or Look()
 
     def say(self, text: str, is_error: bool = False) -> None:
         self.note = Note(text, is_error, monotonic() + _NOTE_SECONDS)
@@ -126,7 +131,9 @@ class Viewport:
         world, camera = self.session.board.world, self.fitted()
         if world.box:
             whole = self.camera.fitted(world.box)
-            if whole.zoom <= max(0, camera.zoom + 2):
+            # The user's own mark stands for just one cell only at the closest zoom.
+            is_for_mark = self.cell_look.mark and camera.zoom == CLOSEST
+            if whole.zoom <= max(0, camera.zoom + 2) and not is_for_mark:
                 camera = whole
         self.camera, self._is_at_home = camera, True
 

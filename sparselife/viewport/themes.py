@@ -1,23 +1,11 @@
 """Themes that remember earlier frames. Only dots near the screen are kept, to bound the memory."""
 
-from enum import Enum
-
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells, zoom
 from sparselife.render.camera import Camera
+from sparselife.render.look import Theme
 
 _OLD = 8  # frames
-
-
-class Theme(Enum):
-    PLAIN = "plain"
-    AGE = "by age"
-    TRAILS = "trails"
-
-    @property
-    def next(self) -> "Theme":
-        themes = list(Theme)
-        return themes[(themes.index(self) + 1) % len(themes)]
 
 
 class CellAges:

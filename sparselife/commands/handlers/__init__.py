@@ -17,5 +17,5 @@ INDEX = {
         ("searching", "census"),
     ],
     "Scripts": [("scripting", "source repeat for echo assert")],
-    "Other": [("meta", "engine help ? quit exit")],
+    "Other": [("theming", "theme"), ("meta", "engine help ? quit exit")],
 }
