@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from sparselife.commands.advice import worded
-from sparselife.commands.context import Context, Quit, Viewing
+from sparselife.commands.context import Abandoned, Context, Quit, Viewing
 from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.lexer import depth_after
 from sparselife.commands.parser import Located, parse
@@ -81,6 +81,8 @@ def _run(options: Options, console: Console) -> int:
         console.complain("error", worded(error))
         if not is_interactive:
             return FAILED
+    except Abandoned:
+        pass
     except KeyboardInterrupt as interrupt:
         if not is_interactive:
             raise

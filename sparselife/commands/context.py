@@ -58,10 +58,15 @@ class Viewing(NamedTuple):
     generations: int | None = None
     delay: int | None = None
     edits: bool = False
+    is_in_loop: bool = False
 
 
 class Quit(Exception):
     """The user has asked to leave."""
+
+
+class Abandoned(Exception):
+    """The user wants none of the commands that are still to come."""
 
 
 class Host(ABC):
@@ -96,6 +101,7 @@ class Context(NamedTuple):
     host: Host
     scripts: tuple[str, ...] = ()  # that are running, outermost first
     owns_stdin: bool = False  # whether the commands themselves come from there
+    is_in_loop: bool = False
 
     @property
     def board(self) -> Board:

@@ -11,7 +11,7 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
 from sparselife.commands.advice import worded
-from sparselife.commands.context import Context, Quit, Viewing, status
+from sparselife.commands.context import Abandoned, Context, Quit, Viewing, status
 from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.lexer import depth_after
 from sparselife.commands.parser import parse
@@ -83,6 +83,8 @@ class Shell:
                 self._obey(text)
         except LifeError as error:
             self._console.complain("error", worded(error))
+        except Abandoned:
+            pass
         except KeyboardInterrupt as interrupt:
             self._console.report_interrupt(interrupt)
         if self._session.board.cells is not before.cells:

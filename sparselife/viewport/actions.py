@@ -168,6 +168,10 @@ def _leave(view: Viewport) -> None:
     view.is_over = True
 
 
+def _leave_all(view: Viewport) -> None:
+    view.is_over = view.ends_commands = True
+
+
 def _escape(view: Viewport) -> None:
     if view.shows_keys:
         view.shows_keys = False
@@ -286,6 +290,7 @@ BINDINGS = (
     Binding("c", "next colour theme", _BOTH, {"c": _next_theme}),
     Binding("tab ?", "these keys", _BOTH, _keys("tab ?", _toggle_keys)),
     Binding("q esc", "leave", _BOTH, {"q": _leave, "esc": _escape}),
+    Binding("Q", "leave, and end the script", _BOTH, {"Q": _leave_all}),
 )
 # fmt: on
 

@@ -55,6 +55,8 @@ def draw_keys(canvas: Canvas, view: Viewport) -> None:
             name = f"{ink} {rule.state_names.get(ink, '')}".strip()[:20]
             column = canvas.write(column + 3, row, name, Style.ACCENT) + 2
     hints = _hints(view).split("|")
+    if view.is_in_loop and hints[-2:] == ["? keys", "q quit"]:
+        hints[-1] = "q next  Q quit"
     while hints[2:] and column + len("  ".join(hints)) >= canvas.columns:
         del hints[-3]  # the last two say how to get help and how to get out
     for hint in hints:

@@ -3,6 +3,7 @@
 from time import monotonic
 
 from sparselife.commands.advice import worded
+from sparselife.commands.context import Abandoned
 from sparselife.errors import LifeError
 from sparselife.viewport import dispatch
 from sparselife.viewport.frame import draw
@@ -26,6 +27,8 @@ def run(view: Viewport) -> None:
                 is_stale = True
     finally:
         view.player.pause()
+    if view.ends_commands:
+        raise Abandoned
 
 
 def _take_events(view: Viewport) -> bool:

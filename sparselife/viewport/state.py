@@ -57,11 +57,14 @@ class Viewport:
         self.camera = Camera(self.size[0], self.size[1] - BARS)
         self._is_at_home = True  # whether the camera is as it was first set, so ours to set again
         self._before_editing: Camera | None = None
+        self.ends_commands = False  # that are still to come when it is over
+        self.is_in_loop = False  # of commands, which will open it again
         self._stays = False  # at the end of a `run N`, as it was typed here
         self.go_home()
 
     def begin(self, viewing: Viewing, stays: bool = False) -> None:
         player, generations = self.player, viewing.generations
+        self.is_in_loop |= viewing.is_in_loop and not stays
         if viewing.delay is not None:
             player.set_speed(Speed(viewing.delay))
         if viewing.edits:

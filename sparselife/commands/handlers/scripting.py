@@ -51,7 +51,7 @@ def source(context: Context, file: str) -> Messages:
 def repeat(context: Context, count: int, body: list[Call]) -> Messages:
     """Run some commands N times."""
     for _ in range(count if body else 0):
-        execute(body, context)
+        execute(body, context._replace(is_in_loop=count > 1 or context.is_in_loop))
     return iter(())
 
 
@@ -69,7 +69,7 @@ def for_each(context: Context, loop: Loop, body: Callable[[str], list[Call]]) ->
     Both ends are included. In the braces, $V as a whole word, or ${V} within one, is the value.
     """
     for value in loop.values():
-        execute(body(value), context)
+        execute(body(value), context._replace(is_in_loop=True))
     return iter(())
 
 

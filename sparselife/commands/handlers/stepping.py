@@ -55,7 +55,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
 
     There, ? lists the keys. With no terminal, it steps N generations (100) and shows the board.
     """
-    if context.host.view(context.session, Viewing(count, delay)):
+    if context.host.view(context.session, Viewing(count, delay, is_in_loop=context.is_in_loop)):
         yield status_line(context.board)
         return
     yield from step_board(context, _RUN_WITHOUT_TERMINAL if count is None else count)
@@ -68,7 +68,7 @@ def run(context: Context, count: int | None = None, delay: int | None = None) ->
 @command("edit", examples=("edit",))
 def edit(context: Context) -> Messages:
     """Draw on the full screen, with keys or the mouse."""
-    if not context.host.view(context.session, Viewing(edits=True)):
+    if not context.host.view(context.session, Viewing(edits=True, is_in_loop=context.is_in_loop)):
         raise LifeError("edit needs a terminal; scripts can use set, unset and place")
     yield status_line(context.board)
 
