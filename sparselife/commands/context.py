@@ -58,6 +58,7 @@ class Viewing(NamedTuple):
     generations: int | None = None
     delay: int | None = None
     edits: bool = False
+    until_settled: bool = False
     is_in_loop: bool = False
 
 

@@ -39,6 +39,10 @@ class Option(NamedTuple):
     hints: Hinter | None = None
 
     @property
+    def flag(self) -> str:
+        return "--" + self.key.replace("_", "-")
+
+    @property
     def words(self) -> int:
         """Of its value; several reach `parse` joined by spaces."""
         return len(self.label.split())
@@ -100,7 +104,7 @@ def command(
 
     def declare(handler: H) -> H:
         arguments = [each for each in parameters if isinstance(each, Argument)]
-        options = {f"--{each.key}": each for each in parameters if isinstance(each, Option)}
+        options = {each.flag: each for each in parameters if isinstance(each, Option)}
         entry = Command(names.split()[0], handler, arguments, options, examples)
         COMMANDS.declared.update(dict.fromkeys(names.split(), entry))
         return handler

@@ -27,6 +27,7 @@ def run(view: Viewport) -> None:
                 is_stale = True
     finally:
         view.player.pause()
+        view.player.end_at()
     if view.ends_commands:
         raise Abandoned
 

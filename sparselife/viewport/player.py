@@ -2,6 +2,7 @@
 
 import threading
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
@@ -14,6 +15,9 @@ from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 from sparselife.viewport.recent_stats import RecentStats
 from sparselife.viewport.speed import Speed
+
+if TYPE_CHECKING:
+    from sparselife.viewport.lookout import Lookout
 
 IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due
 _KEY_POLL_SECONDS = 0.01  # how long to wait for a step before looking for keys again
@@ -54,6 +58,7 @@ class Player:
         self.speed = Speed()
         self.is_playing = False
         self.last_generation: int | None = None  # of `run N`
+        self.lookout: Lookout | None = None  # of `run --until-settled`
         self.news: list[Notice] = []  # for the viewport to pass on
         self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
@@ -67,10 +72,25 @@ class Player:
         like = self.session.stepper
         self._stepper = Stepper(like.forced, like.memory, waits_for_compiler=False)
 
+    def end_at(self, generation: int | None = None, or_settled: bool = False) -> None:
+        """With neither, it plays on for ever."""
+        if self.lookout:
+            self.lookout.stop()
+        self.last_generation, self.lookout = generation, None
+        if or_settled:
+            from sparselife.viewport.lookout import Lookout
+
+            self.lookout = Lookout(self.session)
+
+    @property
+    def _settles_at(self) -> int | None:
+        forecast = self.lookout.forecast if self.lookout else None
+        return forecast.settles_at if forecast else None
+
     @property
     def has_finished(self) -> bool:
-        last = self.last_generation
-        return self.is_playing and last is not None and self.session.board.generation >= last
+        now, last = self.session.board.generation, self.last_generation
+        return self.is_playing and (now == self._settles_at or (last is not None and now >= last))
 
     def play(self) -> None:
         if not self.is_playing:
@@ -124,6 +144,8 @@ class Player:
 
     def tick(self) -> bool:
         """Do what is due, and say whether the board has changed."""
+        if self.lookout and self.is_playing:
+            self.lookout.tick()
         if self._job is None and self.seconds_until_due() == 0 and not self.has_finished:
             self._job = self._next_job()
         if self._job is None or not self._job.wait(_KEY_POLL_SECONDS):
@@ -145,14 +167,15 @@ class Player:
             self._goal = None
             if self._plays_at_goal:
                 self.play()
-        if not board.cells and self.last_generation is None:
+        if not board.cells and self.last_generation is None and not self.lookout:
             self.pause()
         return True
 
     def _next_job(self) -> _Job:
         self._frame_start, goal = monotonic(), self._goal
         if goal is None:
-            goal = self.session.board.generation + self.speed.step
-            goal = goal if self.last_generation is None else min(goal, self.last_generation)
+            # If the lookout's answer came late, this leads back to where the board settled.
+            ends = (end for end in (self.last_generation, self._settles_at) if end is not None)
+            goal = min([self.session.board.generation + self.speed.step, *ends])
         start = self.session.checkpoint_for(goal)
         return _Job(start, goal - start.generation, self._stepper)

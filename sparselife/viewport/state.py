@@ -69,11 +69,12 @@ class Viewport:
             player.set_speed(Speed(viewing.delay))
         if viewing.edits:
             self.start_editing()
-        elif self.session.is_new and generations is None:
+        elif self.session.is_new and generations is None and not viewing.until_settled:
             self.overlay = Menu(picks_stamp=False, is_welcome=True)
         else:
             start = self.session.board.generation
-            player.last_generation = None if generations is None else start + generations
+            last = None if generations is None else start + generations
+            player.end_at(last, or_settled=viewing.until_settled)
             self._stays = stays
             self.play()
 
@@ -103,9 +104,14 @@ class Viewport:
             self.say("\n".join(map(worded, news)))
             is_stale = True
         self.player.news.clear()
+        lookout = self.player.lookout
+        if lookout and lookout.forecast and lookout.forecast.grows:
+            self.say(lookout.forecast.why_not)
+            self.player.end_at(self.player.last_generation)
         if self.player.has_finished and self._stays:
             self.player.pause()
-            self.player.last_generation, is_stale = None, True
+            self.player.end_at()
+            is_stale = True
         self.is_over = self.is_over or self.player.has_finished
         return is_stale
 
@@ -116,7 +122,7 @@ class Viewport:
         self.editor.move_to(self.editor.cursor)
 
     def board_replaced(self) -> None:
-        self.player.last_generation = None
+        self.player.end_at()
         self.editor.drop()
         self.go_home()
         if self.is_editing:

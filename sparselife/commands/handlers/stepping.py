@@ -3,7 +3,7 @@
 from time import monotonic
 
 from sparselife.commands.context import Context, Messages, Viewing, status, status_line, warnings
-from sparselife.commands.table import COMMANDS, DELAY, Argument, command
+from sparselife.commands.table import COMMANDS, DELAY, Argument, Option, command
 from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
@@ -49,20 +49,46 @@ def step_board(context: Context, count: int = 1) -> Messages:
     yield status_line(board)
 
 
-@command("run", COUNT, DELAY, examples=("run", "run 500 --delay 20"))
-def run(context: Context, count: int | None = None, delay: int | None = None) -> Messages:
+@command(
+    "run",
+    COUNT,
+    DELAY,
+    Option("until_settled", "end when the board dies out or starts to repeat"),
+    examples=("run", "run 500 --delay 20", "load diehard; run --until-settled"),
+)
+def run(
+    context: Context,
+    count: int | None = None,
+    delay: int | None = None,
+    until_settled: bool = False,
+) -> Messages:
     """Play on the full screen, until q or for N generations.
 
     There, ? lists the keys. With no terminal, it steps N generations (100) and shows the board.
     """
-    if context.host.view(context.session, Viewing(count, delay, is_in_loop=context.is_in_loop)):
+    viewing = Viewing(count, delay, until_settled=until_settled, is_in_loop=context.is_in_loop)
+    if context.host.view(context.session, viewing):
         yield status_line(context.board)
         return
+    count = _until_settled(context, count) if until_settled else count
     yield from step_board(context, _RUN_WITHOUT_TERMINAL if count is None else count)
     try:
         yield from COMMANDS["show"].handler(context)
     except LifeError as too_large:
         yield from warnings([Notice(too_large.cause, too_large.remedy)])
+
+
+def _until_settled(context: Context, most: int | None) -> int:
+    from sparselife.operations.settle import forecast, limit_with_laps
+
+    board = context.board
+    found = forecast(board, limit_with_laps(board.world), context.controls)
+    if found.settles_at is not None:
+        count = found.settles_at - board.generation
+        return count if most is None else min(count, most)
+    if most is None:
+        raise LifeError(f"{found.why_not}; `run N --until-settled` ends after N generations")
+    return most
 
 
 @command("edit", examples=("edit",))
