@@ -70,7 +70,9 @@ def _make_streams_forgiving() -> None:
 
 
 def _run(options: Options, console: Console) -> int:
-    has_prompt = options.stays or not (options.commands or options.file is not None)
+    has_prompt = options.stays or not (
+        options.commands or options.ambient or options.file is not None
+    )
     is_interactive = has_prompt and is_terminal(sys.stdin)
     context = Context(Session(), console, owns_stdin=has_prompt)
     try:
@@ -111,8 +113,8 @@ def _start(options: Options, context: Context) -> None:
             pattern = found.pattern._replace(rule=options.rule or found.pattern.rule)
             for message in load_found(context, found._replace(pattern=pattern)):
                 context.host.emit(message)
-        calls = calls if options.commands else parse("run")
-    execute(calls, context)
+        calls = calls if options.commands or options.ambient else parse("run")
+    execute(calls + (parse("run --ambient") if options.ambient else []), context)
 
 
 def _ran_as_script(name: str, context: Context) -> bool:

@@ -59,6 +59,7 @@ class Viewing(NamedTuple):
     delay: int | None = None
     edits: bool = False
     until_settled: bool = False
+    is_ambient: bool = False
     is_in_loop: bool = False
 
 

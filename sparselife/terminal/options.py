@@ -21,6 +21,7 @@ class Options(NamedTuple):
     file: str | None = None
     size: str | None = None
     rule: Rule | None = None
+    ambient: bool = False
 
 
 def parse(words: list[str]) -> Options:
@@ -62,5 +63,6 @@ def _parser() -> Any:
     add("-q", dest="quiet", action="store_true", help="no status lines or progress")
     add("--size", type=checked(checked_size), help="the world: 200x100, inf, fit, ...")
     add("--rule", type=checked(find_rule), help="the rule: B36/S23, highlife, ...")
+    add("--ambient", action="store_true", help="a screensaver; any key ends it")
     add("--version", action="version", version=f"sparselife {VERSION}")
     return parser

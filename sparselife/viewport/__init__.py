@@ -9,7 +9,11 @@ from sparselife.viewport.state import Viewport
 def view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
     """False if there is no keyboard. Takes the keys typed ahead, and leaves the unused ones."""
     with blessed_screen.opened(typeahead) as screen:
-        if screen:
+        if screen and viewing.is_ambient:
+            from sparselife.viewport.ambient import Ambient
+
+            Ambient(session, screen, viewing).run()
+        elif screen:
             viewport = Viewport(session, screen)
             viewport.begin(viewing)
             loop.run(viewport)

@@ -100,7 +100,12 @@ class _ViewportHost(Host):
                 return key in ("y", "Y")
 
     def view(self, session: Session, viewing: Viewing) -> bool:
-        self.viewing = viewing
+        if viewing.is_ambient:
+            from sparselife.viewport.ambient import Ambient
+
+            Ambient(session, self._view.screen, viewing).run()
+        else:
+            self.viewing = viewing
         return True
 
     def screen_size(self) -> tuple[int, int]:

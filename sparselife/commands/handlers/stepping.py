@@ -54,6 +54,7 @@ def step_board(context: Context, count: int = 1) -> Messages:
     COUNT,
     DELAY,
     Option("until_settled", "end when the board dies out or starts to repeat"),
+    Option("ambient", "a screensaver: a new soup whenever one settles"),
     examples=("run", "run 500 --delay 20", "load diehard; run --until-settled"),
 )
 def run(
@@ -61,11 +62,18 @@ def run(
     count: int | None = None,
     delay: int | None = None,
     until_settled: bool = False,
+    ambient: bool = False,
 ) -> Messages:
     """Play on the full screen, until q or for N generations.
 
     There, ? lists the keys. With no terminal, it steps N generations (100) and shows the board.
     """
+    if ambient:
+        if until_settled:
+            raise LifeError("--ambient never ends by itself, so it cannot go with --until-settled")
+        if not context.host.view(context.session, Viewing(count, delay, is_ambient=True)):
+            raise LifeError("--ambient needs a terminal")
+        return
     viewing = Viewing(count, delay, until_settled=until_settled, is_in_loop=context.is_in_loop)
     if context.host.view(context.session, viewing):
         yield status_line(context.board)

@@ -1,0 +1,137 @@
+"""The screensaver: one soup after another, each until it has settled."""
+
+import random
+from contextlib import suppress
+
+from sparselife.commands.context import Viewing
+from sparselife.errors import LifeError
+from sparselife.model import noise, placement, soups
+from sparselife.model.board import Board, Wrapping
+from sparselife.model.geometry import Box
+from sparselife.model.world import PLANE, World
+from sparselife.operations import fresh
+from sparselife.render.camera import CLOSEST, Camera
+from sparselife.render.look import Look, Theme
+from sparselife.session.changes import Cause, Change
+from sparselife.session.session import Session
+from sparselife.viewport.canvas import Canvas
+from sparselife.viewport.events import Gesture, Mouse, Screen
+from sparselife.viewport.live_cells import draw_cells, draw_trail
+from sparselife.viewport.lookout import Lookout
+from sparselife.viewport.player import Player
+from sparselife.viewport.speed import Speed
+from sparselife.viewport.themes import CellAges
+
+_DELAY = 100  # milliseconds a frame
+_LINGERING = 30  # generations that are still shown after a board has settled
+_FIRST_BOARD = 200  # generations for which the user's own pattern plays, even if it only repeats
+_ENDLESS = 3000  # generations for which a board plays if it is not seen to settle
+_DISSOLVING = 16  # frames
+_HALF_BLOCKS = CLOSEST + 1
+_SYMMETRIES = ("C1", "C1", "C2_4", "D4_+4", "D4_+4")
+
+
+class _Ended(Exception):
+    """By a key, or after the generations that were asked for."""
+
+
+class Ambient:
+    """It plays on boards of its own, so the user's board and history stay as they are."""
+
+    def __init__(self, session: Session, screen: Screen, viewing: Viewing) -> None:
+        self._user, self._screen, self._left = session, screen, viewing.generations
+        self._speed = Speed(_DELAY if viewing.delay is None else viewing.delay)
+        self._look = session.look or Look(Theme.AGE)
+        self._size, self._ages = screen.size(), CellAges()
+
+    def run(self) -> None:
+        with suppress(_Ended):
+            own = self._user.board
+            board = self._play(self._on_screen(own), _FIRST_BOARD) if own.cells else None
+            while True:
+                self._size = self._screen.size()
+                soup = self._soup()
+                if board and board.world == soup.world:
+                    self._dissolve(board, soup)
+                board = self._play(soup, _LINGERING)
+
+    @property
+    def _camera(self) -> Camera:
+        return Camera(*self._size, CLOSEST if self._look.mark else _HALF_BLOCKS)
+
+    @property
+    def _world(self) -> World:
+        view, least = self._camera.view, 2 * self._user.board.rule.range + 1
+        return World(max(view.width, least), max(view.height, least))
+
+    def _on_screen(self, board: Board) -> Board:
+        """On the screen's torus, unless it needs more room or has wrapped round another."""
+        box, world = board.cells.bounds, self._world
+        is_free = board.world == PLANE or board.wrapping is Wrapping.WATCHED
+        if box and is_free and world.has_room_for(box):
+            board = placement.resized(board, world)
+            board = board._replace(cells=board.cells.centred_on(world.middle))
+        return board._replace(wrapping=Wrapping.CHOSEN)
+
+    def _soup(self) -> Board:
+        world, rule = self._world, self._user.board.rule
+        symmetry = soups.SYMMETRIES[random.choice(_SYMMETRIES)]
+        symmetry = symmetry if min(world.sides) > 1 else soups.C1
+        empty = Board(world=world, rule=rule)
+        return fresh.random(empty, fresh.DEFAULT_DENSITY, fresh.new_seed(), None, symmetry).value
+
+    def _play(self, board: Board, least: int) -> Board:
+        """Until it has settled, but for at least so many generations."""
+        session = Session()
+        session.stepper = self._user.stepper
+        session.apply(Change(Cause.NEW, board))
+        player, lookout = Player(session), Lookout(session)
+        player.set_speed(self._speed)
+        player.play()
+        self._ages = CellAges()
+        self._show(board)
+        try:
+            with suppress(LifeError):  # it has outgrown the memory cap
+                while player.is_playing and self._screen.size() == self._size:
+                    lookout.tick()
+                    if session.board.generation >= _end(board, lookout, least):
+                        break
+                    self._wait(player.seconds_until_due())
+                    if player.tick():
+                        self._show(session.board)
+                        self._left = self._left and self._left - 1
+        finally:
+            player.pause()
+            lookout.stop()
+        return session.board
+
+    def _dissolve(self, old: Board, new: Board) -> None:
+        assert new.world.box
+        for frame in range(1, _DISSOLVING):
+            mask = noise.noise(new.world.box, (frame / _DISSOLVING) ** 2, seed=0)
+            self._show(new._replace(cells=old.cells - mask | new.cells & mask))
+            self._wait(min(self._speed.delay, _DELAY) / 1000)
+
+    def _show(self, board: Board) -> None:
+        screen, world = self._screen, board.world
+        camera = self._camera.centred(world.middle)
+        if world != self._world:
+            camera = camera.fitted(world.box or board.cells.bounds or Box(0, 0, 0, 0))
+        canvas = Canvas(*self._size, screen.unicode, screen.colours)
+        draw_trail(canvas, camera, board, self._look, self._ages)
+        draw_cells(canvas, camera, board, self._look, self._ages)
+        screen.show(canvas)
+
+    def _wait(self, seconds: float) -> None:
+        event = self._screen.event(seconds)
+        is_key = event.gesture is Gesture.PRESS if isinstance(event, Mouse) else event is not None
+        if is_key or self._left == 0:
+            raise _Ended
+
+
+def _end(start: Board, lookout: Lookout, least: int) -> int:
+    """The generation at which a board has had its turn."""
+    settles_at = lookout.forecast.settles_at if lookout.forecast else None
+    if settles_at is None:
+        return start.generation + _ENDLESS
+    return max(start.generation + least, settles_at + _LINGERING)
