@@ -11,20 +11,16 @@ from contextlib import suppress
 
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing
-from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.lexer import depth_after
-from sparselife.commands.parser import Located, parse
-from sparselife.commands.runner import execute, read_script, run_script
+from sparselife.commands.parser import parse
+from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
-from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
-from sparselife.formats.facts import ReadOptions
 from sparselife.session.session import Session
-from sparselife.storage import sources
 from sparselife.support import paths
-from sparselife.support.text import quoted
 from sparselife.terminal.console import Console, is_terminal
 from sparselife.terminal.interrupts import Terminated, listening, raise_on_termination
+from sparselife.terminal.launch import launch
 from sparselife.terminal.options import Options
 from sparselife.terminal.options import parse as parse_options
 
@@ -76,7 +72,7 @@ def _run(options: Options, console: Console) -> int:
     is_interactive = has_prompt and is_terminal(sys.stdin)
     context = Context(Session(), console, owns_stdin=has_prompt)
     try:
-        _start(options, context)
+        launch(options, context)
         if has_prompt and not is_interactive:
             _run_piped(context)
     except LifeError as error:
@@ -94,48 +90,6 @@ def _run(options: Options, console: Console) -> int:
 
         Shell(context.session, console).run()
     return 0
-
-
-def _start(options: Options, context: Context) -> None:
-    calls = [call for text in options.commands for call in parse(decoding.tidy(text))]
-    if options.size or options.rule:
-        from sparselife.commands.handlers import edits
-    if options.size:
-        world = edits.world_named(options.size, False, context.host.screen_size())
-        edits.set_world(context.session, world)
-    if options.rule:
-        edits.set_rule(context.session, options.rule)
-    if options.file is not None and not _ran_as_script(options.file, context):
-        if options.file.lower() == "random":
-            execute(parse("random"), context)
-        else:
-            found = context.find(options.file, ReadOptions(rule=options.rule))
-            pattern = found.pattern._replace(rule=options.rule or found.pattern.rule)
-            for message in load_found(context, found._replace(pattern=pattern)):
-                context.host.emit(message)
-        calls = calls if options.commands or options.ambient else parse("run")
-    execute(calls + (parse("run --ambient") if options.ambient else []), context)
-
-
-def _ran_as_script(name: str, context: Context) -> bool:
-    """`.life` is also an old extension for patterns."""
-    if not name.lower().endswith(".life"):
-        return False
-    path = sources.find_file(name, None, "")
-    if path is None:
-        raise LifeError(f"no script {quoted(name, 80)}")
-    try:
-        calls = read_script(path)
-    except Located as error:
-        try:
-            pattern = sources.read_file(path)
-        except LifeError:
-            raise error from None
-        if any(isinstance(warning, SkippedText) for warning in pattern.warnings):
-            raise  # words around a few cells are more likely a script with a slip in it
-        return False
-    run_script(calls, path, context)
-    return True
 
 
 def _run_piped(context: Context) -> None:

@@ -1,0 +1,81 @@
+"""What the command line asks for, before any prompt: a size, a rule, a file, some commands."""
+
+from typing import NamedTuple
+
+from sparselife.commands.context import Context
+from sparselife.commands.handlers.loading import load_found
+from sparselife.commands.parser import Call, Located, Variables, parse
+from sparselife.commands.runner import execute, read_script, run_script
+from sparselife.errors import LifeError
+from sparselife.errors.notices import SkippedText
+from sparselife.formats import decoding
+from sparselife.formats.facts import ReadOptions
+from sparselife.storage import sources
+from sparselife.support.text import quoted
+from sparselife.terminal.options import Options
+
+
+class Script(NamedTuple):
+    calls: list[Call]
+    path: str
+
+
+def launch(options: Options, context: Context) -> None:
+    calls = calls_in(options)
+    script = _script(options.file) if options.file is not None else None
+    obey_flags(options, context)
+    if script:
+        run_script(*script, context)
+    elif options.file is not None:
+        _open(options.file, options, context)
+        calls = calls if options.commands or options.ambient else parse("run")
+    execute(calls + (parse("run --ambient") if options.ambient else []), context)
+
+
+def calls_in(options: Options, variables: Variables | None = None) -> list[Call]:
+    texts = map(decoding.tidy, options.commands)
+    return [call for text in texts for call in parse(text, variables=variables)]
+
+
+def obey_flags(options: Options, context: Context) -> None:
+    if options.size or options.rule:
+        from sparselife.commands.handlers import edits
+    if options.size:
+        world = edits.world_named(options.size, False, context.host.screen_size())
+        edits.set_world(context.session, world)
+    if options.rule:
+        edits.set_rule(context.session, options.rule)
+
+
+def load_argument(source: str, options: Options, context: Context) -> None:
+    """Unlike `load`, `--rule` overrides the pattern's own."""
+    found = context.find(source, ReadOptions(rule=options.rule))
+    pattern = found.pattern._replace(rule=options.rule or found.pattern.rule)
+    for message in load_found(context, found._replace(pattern=pattern)):
+        context.host.emit(message)
+
+
+def _open(source: str, options: Options, context: Context) -> None:
+    if source.lower() == "random":
+        execute(parse("random"), context)
+    else:
+        load_argument(source, options, context)
+
+
+def _script(name: str) -> Script | None:
+    """`.life` is also an old extension for patterns."""
+    if not name.lower().endswith(".life"):
+        return None
+    path = sources.find_file(name, None, "")
+    if path is None:
+        raise LifeError(f"no script {quoted(name, 80)}")
+    try:
+        return Script(read_script(path), path)
+    except Located as error:
+        try:
+            pattern = sources.read_file(path)
+        except LifeError:
+            raise error from None
+        if any(isinstance(warning, SkippedText) for warning in pattern.warnings):
+            raise  # words around a few cells are more likely a script with a slip in it
+        return None
