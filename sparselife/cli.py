@@ -72,6 +72,10 @@ def _run(options: Options, console: Console) -> int:
     is_interactive = has_prompt and is_terminal(sys.stdin)
     context = Context(Session(), console, owns_stdin=has_prompt)
     try:
+        if options.each:
+            from sparselife.terminal.batch import run_each
+
+            return 0 if run_each(options.each, options, console) else FAILED
         launch(options, context)
         if has_prompt and not is_interactive:
             _run_piped(context)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sparselife.commands.advice import worded
 from sparselife.engines.controls import Controls
@@ -104,6 +104,7 @@ class Context(NamedTuple):
     scripts: tuple[str, ...] = ()  # that are running, outermost first
     owns_stdin: bool = False  # whether the commands themselves come from there
     is_in_loop: bool = False
+    source: str | None = None  # the file whose turn it is, under `--each`
 
     @property
     def board(self) -> Board:
@@ -119,6 +120,11 @@ class Context(NamedTuple):
     @property
     def script_folder(self) -> str | None:
         return os.path.dirname(self.scripts[-1]) if self.scripts else None
+
+    def as_json(self, facts: dict[str, Any]) -> Message:
+        import json
+
+        return output(json.dumps(facts if self.source is None else facts | {"source": self.source}))
 
     def warn(self, result: Result[T]) -> Messages:
         """About what the board does next."""

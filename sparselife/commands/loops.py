@@ -19,6 +19,10 @@ class Loop(NamedTuple):
         return map(str, self.items)
 
 
+class Unremarkable(str):
+    """A variable's value that an error need not mention."""
+
+
 def loop_of(words: list[str]) -> Loop:
     """From the words after `for`."""
     if len(words) < 3 or words[1].lower() != "in":
@@ -48,4 +52,5 @@ def substituted(word: str, variables: Mapping[str, str]) -> str:
 
 
 def described(variables: Mapping[str, str]) -> str:
-    return ", ".join(f"{name} = {strip_controls(value)}" for name, value in variables.items())
+    told = (item for item in variables.items() if not isinstance(item[1], Unremarkable))
+    return ", ".join(f"{name} = {strip_controls(value)}" for name, value in told)

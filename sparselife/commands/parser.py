@@ -87,7 +87,8 @@ def _call(statement: Statement, variables: Variables) -> Call:
         from sparselife.commands.loops import described, substituted
 
         words = [word._replace(text=substituted(word.text, variables)) for word in words]
-        place = f"{place or f'line {line}: '}with {described(variables)}: "
+        if told := described(variables):
+            place = f"{place or f'line {line}: '}with {told}: "
     try:
         command, values = _bound(words, block is not None)
     except LifeError as error:

@@ -58,6 +58,7 @@ class Console(Host):
         self.ask: Callable[[str], bool] = lambda question: True  # until a shell takes over
         self.typeahead: list[str] = []  # keys on their way between the prompt and the viewport
         self._has_bar = False
+        self._subject = ""
 
     def emit(self, message: Message) -> None:
         if message.tone is Tone.OUTPUT:
@@ -70,7 +71,21 @@ class Console(Host):
     def complain(self, label: str, text: str) -> None:
         if is_capable(sys.stderr) and wants_colour():
             label = f"\x1b[{_COLOURS[label]}m{label}\x1b[m"
-        self._write(sys.stderr, f"{label}: {text}")
+        subject = "" if self._is_named_in(text) else f"{self._subject}: "
+        self._write(sys.stderr, f"{label}: {subject}{text}")
+
+    @contextmanager
+    def about(self, subject: str) -> Iterator[None]:
+        """Inside, every warning and error names it."""
+        self._subject = subject
+        try:
+            yield
+        finally:
+            self._subject = ""
+
+    def _is_named_in(self, text: str) -> bool:
+        starts = (start + self._subject for start in ("", '"', 'no file "', "cannot read "))
+        return text.startswith(tuple(starts))
 
     def report_interrupt(self, interrupt: KeyboardInterrupt) -> None:
         self._has_bar = is_capable(sys.stderr)  # the terminal has echoed ^C on this line

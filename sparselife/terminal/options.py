@@ -11,7 +11,8 @@ _EXAMPLES = """examples:
   sparselife                         the shell; `help` there lists the commands
   sparselife gun --size inf          watch a pattern from the library, or a file
   sparselife -c "load glider; run"   run commands and exit
-  sparselife demo.life               run a script"""
+  sparselife demo.life               run a script
+  sparselife --each *.rle -c info    run commands on many files"""
 
 
 class Options(NamedTuple):
@@ -22,6 +23,7 @@ class Options(NamedTuple):
     size: str | None = None
     rule: Rule | None = None
     ambient: bool = False
+    each: list[str] | None = None
 
 
 def parse(words: list[str]) -> Options:
@@ -30,7 +32,13 @@ def parse(words: list[str]) -> Options:
     rest = words[quiet:]
     if len(rest) == 2 and rest[0] == "-c" and not rest[1].startswith("-"):
         return Options(rest[1:], quiet)
-    return Options(**vars(_parser().parse_args(words)))
+    parser = _parser()
+    options = Options(**vars(parser.parse_args(words)))
+    if options.each and not options.commands:
+        parser.error("--each needs commands to run on each file, such as -c analyze")
+    if options.each and (options.file is not None or options.stays or options.ambient):
+        parser.error("--each takes no other pattern or script, and neither -i nor --ambient")
+    return options
 
 
 def _parser() -> Any:
@@ -64,5 +72,6 @@ def _parser() -> Any:
     add("--size", type=checked(checked_size), help="the world: 200x100, inf, fit, ...")
     add("--rule", type=checked(find_rule), help="the rule: B36/S23, highlife, ...")
     add("--ambient", action="store_true", help="a screensaver; any key ends it")
+    add("--each", nargs="+", metavar="FILE", help="load each file afresh, and run -c on it")
     add("--version", action="version", version=f"sparselife {VERSION}")
     return parser

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from sparselife.commands.context import Context, Messages, output, status, warnings
-from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, REST, Argument, command
 from sparselife.storage import collection, library
 from sparselife.storage.collection import OwnPattern
@@ -31,7 +30,7 @@ def patterns(context: Context, words: str = "", json: bool = False) -> Messages:
         rows = [(each.name, each.kind, each.rule, each.description) for each in entries]
         rows += [(each.name, "own", each.head.rule, each.description) for each in own]
         keys = "name", "kind", "rule", "description"
-        yield as_json({"patterns": [dict(zip(keys, row, strict=True)) for row in rows]})
+        yield context.as_json({"patterns": [dict(zip(keys, row, strict=True)) for row in rows]})
         return
     if not (entries or own):
         yield status(f"no pattern matches {quoted(words)}{suggestion(words, library.names())}")

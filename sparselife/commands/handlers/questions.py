@@ -5,7 +5,6 @@ import itertools
 from sparselife.commands import hints, listings, wording
 from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.handlers.loading import SOURCE
-from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
@@ -47,7 +46,7 @@ def analyze(
     result = examine.analyze(board, limit, context.controls, context.session.state.origin)
     yield from context.warn(result)
     if json:
-        yield as_json(vars(report(result.value, board)))
+        yield context.as_json(vars(report(result.value, board)))
     else:
         yield output(*wording.analysis(result.value, board))
 
@@ -74,7 +73,7 @@ def objects(context: Context, json: bool = False) -> Messages:
 
     found = identify.objects(context.board, context.controls).value
     if json:
-        yield as_json({"objects": [each._asdict() for each in found]})
+        yield context.as_json({"objects": [each._asdict() for each in found]})
     else:
         yield output(*listings.sightings(found)) if found else status("the board is empty")
 
@@ -107,7 +106,7 @@ def collide(
     result = collisions.collide(a, b, chosen, context.controls, yields)
     yield from warnings(result.notices)
     if json:
-        yield as_json({"collisions": [each.facts() for each in result.value]})
+        yield context.as_json({"collisions": [each.facts() for each in result.value]})
     elif result.value:
         yield output(*listings.collisions(result.value))
     else:

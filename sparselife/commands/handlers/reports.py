@@ -1,18 +1,10 @@
 """Commands that print the board."""
 
-from typing import Any
-
 from sparselife.commands.context import Context, Message, Messages, output, status
 from sparselife.commands.table import JSON, command
 from sparselife.formats import life106, limits
 from sparselife.model.pattern_file import Notes
 from sparselife.render import sketch
-
-
-def as_json(facts: dict[str, Any]) -> Message:
-    import json
-
-    return output(json.dumps(facts))
 
 
 def labelled(*rows: tuple[str, object]) -> Message:
@@ -52,7 +44,7 @@ def info(context: Context, json: bool = False) -> Messages:
     """Print generation, population, rule, world and bounds."""
     board, box = context.board, context.board.cells.bounds
     if json:
-        yield as_json(board.facts())
+        yield context.as_json(board.facts())
         return
     extent = (
         box and f"{box.width}x{box.height}, from {box.left} {box.top} to {box.right} {box.bottom}"

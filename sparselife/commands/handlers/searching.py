@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, warnings
 from sparselife.commands.handlers.edits import SYMMETRY
-from sparselife.commands.handlers.reports import as_json
 from sparselife.commands.table import JSON, Argument, Option, between, command
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.soups import Symmetry
@@ -63,7 +62,7 @@ def census(
     )
     result = soup_search.census(order, Workforce(jobs, scheduler), context.controls, announce)
     found = result.value
-    yield as_json(vars(found.census)) if json else output(*census_report.report(*found))
+    yield context.as_json(vars(found.census)) if json else output(*census_report.report(*found))
     yield from warnings(result.notices)
     if result.cut_short_by:
         raise result.cut_short_by
