@@ -76,7 +76,7 @@ def _run(options: Options, console: Console) -> int:
             from sparselife.terminal.batch import run_each
 
             return 0 if run_each(options.each, options, console) else FAILED
-        launch(options, context)
+        launch(options, context, console)
         if has_prompt and not is_interactive:
             _run_piped(context)
     except LifeError as error:

@@ -20,6 +20,12 @@ def cache_file(name: str) -> str:
     return os.path.join(platformdirs.user_cache_dir(_APP, appauthor=False), name)
 
 
+def config_file(name: str) -> str:
+    import platformdirs
+
+    return os.path.join(platformdirs.user_config_dir(_APP, appauthor=False), name)
+
+
 def state_file(name: str) -> str:
     import platformdirs
 

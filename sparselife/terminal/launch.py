@@ -1,5 +1,6 @@
 """What the command line asks for, before any prompt: a size, a rule, a file, some commands."""
 
+import sys
 from typing import NamedTuple
 
 from sparselife.commands.context import Context
@@ -12,6 +13,7 @@ from sparselife.formats import decoding
 from sparselife.formats.facts import ReadOptions
 from sparselife.storage import sources
 from sparselife.support.text import quoted
+from sparselife.terminal.console import Console, is_terminal
 from sparselife.terminal.options import Options
 
 
@@ -20,9 +22,13 @@ class Script(NamedTuple):
     path: str
 
 
-def launch(options: Options, context: Context) -> None:
+def launch(options: Options, context: Context, console: Console) -> None:
     calls = calls_in(options)
     script = _script(options.file) if options.file is not None else None
+    if not (options.commands or script or options.no_startup) and _is_watched(options):
+        from sparselife.terminal.startup import run_startup
+
+        run_startup(context.session, console)
     obey_flags(options, context)
     if script:
         run_script(*script, context)
@@ -30,6 +36,12 @@ def launch(options: Options, context: Context) -> None:
         _open(options.file, options, context)
         calls = calls if options.commands or options.ambient else parse("run")
     execute(calls + (parse("run --ambient") if options.ambient else []), context)
+
+
+def _is_watched(options: Options) -> bool:
+    """The shell needs only a keyboard; the viewport, a screen too."""
+    is_for_shell = options.stays or (options.file is None and not options.ambient)
+    return is_terminal(sys.stdin) and (is_for_shell or is_terminal(sys.stdout))
 
 
 def calls_in(options: Options, variables: Variables | None = None) -> list[Call]:

@@ -23,6 +23,7 @@ class Options(NamedTuple):
     size: str | None = None
     rule: Rule | None = None
     ambient: bool = False
+    no_startup: bool = False
     each: list[str] | None = None
 
 
@@ -73,5 +74,6 @@ def _parser() -> Any:
     add("--rule", type=checked(find_rule), help="the rule: B36/S23, highlife, ...")
     add("--ambient", action="store_true", help="a screensaver; any key ends it")
     add("--each", nargs="+", metavar="FILE", help="load each file afresh, and run -c on it")
+    add("--no-startup", action="store_true", help="do without your startup.life")
     add("--version", action="version", version=f"sparselife {VERSION}")
     return parser
