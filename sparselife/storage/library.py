@@ -11,7 +11,11 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE
 
 KINDS = ("spaceship", "oscillator", "gun", "methuselah", "growth", "still life")
-GROUPS = (*KINDS, "other rules of two states", "Generations", "Larger than Life", "WireWorld")
+GROUPS = (
+    *KINDS,
+    *("reflector", "eater", "conduit", "sparker"),
+    *("other rules of two states", "Generations", "Larger than Life", "WireWorld"),
+)
 
 ALIASES = {
     "gun": "gosper-glider-gun",
@@ -35,6 +39,7 @@ ALIASES = {
 
 _IGNORED = dict.fromkeys(map(ord, "-_ '\u2019"))
 _FACT = re.compile(r"(?m)^#C ([a-z0-9 ]+): (.*)")
+_USAGE = ("input", "output", "stray gliders", "repeat time", "spark")  # the facts that `info` shows
 
 
 class Entry(NamedTuple):
@@ -124,6 +129,9 @@ def _text(name: str) -> str:
 @cache
 def _entry(name: str) -> Entry:
     pattern = rle.read(_text(name), rle.HEADER.search(_text(name)), FileFacts())
-    notes = pattern.notes._replace(comments=pattern.notes.comments[:1])
+    description, *facts = pattern.notes.comments
+    usage = [fact for fact in facts if fact.partition(":")[0] in _USAGE]
+    heading = ["With its top-left corner at 0 0:"] if usage else []  # `load` puts it elsewhere
+    notes = pattern.notes._replace(comments=(description, *heading, *usage))
     rule = None if pattern.rule == LIFE else pattern.rule
     return Entry(name, pattern._replace(rule=rule, notes=notes), facts_of(name))
