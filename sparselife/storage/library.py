@@ -35,6 +35,10 @@ ALIASES = {
     "twin-bees": "twin-bees-shuttle",
     "replicator": "highlife-replicator",
     "f-pentomino": "r-pentomino",
+    "reflector": "snark",
+    "bumper": "p8-bumper",
+    "bouncer": "p8-bouncer",
+    "boojum": "boojum-reflector",
 }
 
 _IGNORED = dict.fromkeys(map(ord, "-_ '\u2019"))
