@@ -39,6 +39,11 @@ ALIASES = {
     "bumper": "p8-bumper",
     "bouncer": "p8-bouncer",
     "boojum": "boojum-reflector",
+    "middleweight-emulator": "mw-emulator",
+    "heavyweight-emulator": "hw-emulator",
+    "middleweight-volcano": "mw-volcano",
+    "volcano": "mw-volcano",
+    "pipsquirter": "p6-pipsquirter",
 }
 
 _IGNORED = dict.fromkeys(map(ord, "-_ '\u2019"))
