@@ -108,7 +108,8 @@ def _filter(what: str | None, rule: Rule) -> Callable[[Objects | None], bool]:
     if apgcode.CODE.fullmatch(what):
         return lambda objects: what.lower() in (objects or ())
     entry, known = library.find(what), {library.key(name): name for name in names.every_name()}
-    name = known.get(library.key(entry.name if entry else what))
+    # A switch engine's name is also an alias, of a file that is called something shorter.
+    name = known.get(library.key(what)) or known.get(library.key(entry.name if entry else what))
     if name is None:
         cause = f"{quoted(what)} is not the name or the apgcode of an object that repeats"
         raise LifeError(cause, None if entry else nearest(what, known.values()))

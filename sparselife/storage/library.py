@@ -44,6 +44,9 @@ ALIASES = {
     "middleweight-volcano": "mw-volcano",
     "volcano": "mw-volcano",
     "pipsquirter": "p6-pipsquirter",
+    "switch-engine": "block-laying-engine",
+    "block-laying-switch-engine": "block-laying-engine",
+    "glider-producing-switch-engine": "time-bomb",
 }
 
 _IGNORED = dict.fromkeys(map(ord, "-_ '\u2019"))
