@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import accumulate, pairwise
 
 import pytest
 
@@ -206,6 +207,13 @@ def test_a_switch_engine_moves_on_and_leaves_the_same_in_each_period(name, start
         old, new = objects_in(before - engine), objects_in(after - engine.shift(-moved, -moved))
         assert None not in new and new == old + Counter(leaves)
         before = after
+
+
+def test_the_breeder_grows_as_a_new_gun_every_64_generations_would():
+    span = 960  # in which it builds 15 guns, and each gun sends 32 gliders
+    phases = accumulate([span] * 3, Pattern.step, initial=Pattern.load("breeder"))
+    gains = [later.population - earlier.population for earlier, later in pairwise(phases)]
+    assert [b - a for a, b in pairwise(gains)] == [span // 64 * (span // 30) * 5] * 2
 
 
 def test_info_tells_how_to_use_a_part(cli):
