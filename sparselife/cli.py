@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from sparselife.commands.advice import worded
-from sparselife.commands.context import Abandoned, Context, Quit, Viewing
+from sparselife.commands.context import Abandoned, Context, Quit, Viewing, output
 from sparselife.commands.lexer import depth_after
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
@@ -66,6 +66,11 @@ def _make_streams_forgiving() -> None:
 
 
 def _run(options: Options, console: Console) -> int:
+    if options.completion:
+        from sparselife.terminal.shell_completion import script_for
+
+        console.emit(output(script_for(options.completion)))
+        return 0
     has_prompt = options.stays or not (
         options.commands or options.ambient or options.file is not None
     )

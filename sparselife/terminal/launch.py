@@ -7,6 +7,7 @@ from sparselife.commands.context import Context
 from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.parser import Call, Located, Variables, parse
 from sparselife.commands.runner import execute, read_script, run_script
+from sparselife.commands.table import COMMANDS
 from sparselife.errors import LifeError
 from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
@@ -15,6 +16,20 @@ from sparselife.storage import sources
 from sparselife.support.text import quoted
 from sparselife.terminal.console import Console, is_terminal
 from sparselife.terminal.options import Options
+
+_SETTINGS = {"size", "rule", "engine", "theme"}
+_NEED_CELLS = {
+    "analyze",
+    "objects",
+    "info",
+    "show",
+    "cells",
+    "step",
+    "run",
+    "settle",
+    "plot",
+    "save",
+}
 
 
 class Script(NamedTuple):
@@ -35,6 +50,8 @@ def launch(options: Options, context: Context, console: Console) -> None:
     elif options.file is not None:
         _open(options.file, options, context)
         calls = calls if options.commands or options.ambient else parse("run")
+    elif not options.stays:
+        _warn_of_unread_pattern(calls, console)
     execute(calls + (parse("run --ambient") if options.ambient else []), context)
 
 
@@ -70,8 +87,25 @@ def load_argument(source: str, options: Options, context: Context) -> None:
 def _open(source: str, options: Options, context: Context) -> None:
     if source.lower() == "random":
         execute(parse("random"), context)
-    else:
+        return
+    try:
         load_argument(source, options, context)
+    except LifeError as error:
+        if source.lower() not in COMMANDS or sources.find_file(source, None, ".rle"):
+            raise
+        from sparselife.terminal.first_tries import about_command
+
+        raise LifeError(error.cause + about_command([source.lower()])) from None
+
+
+def _warn_of_unread_pattern(calls: list[Call], console: Console) -> None:
+    """As in `cat glider.rle | sparselife -c analyze`."""
+    first = next((call for call in calls if call.command.name not in _SETTINGS), None)
+    if first and first.command.name in _NEED_CELLS and "source" not in first.values:
+        from sparselife.terminal import first_tries
+
+        if first_tries.has_piped_input():
+            console.complain("warning", first_tries.PIPED_PATTERN)
 
 
 def _script(name: str) -> Script | None:

@@ -1,10 +1,12 @@
 """The command line's flags."""
 
+import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.model.rules.rule import Rule
+from sparselife.support.text import strip_controls
 from sparselife.version import VERSION
 
 _EXAMPLES = """examples:
@@ -24,6 +26,7 @@ class Options(NamedTuple):
     rule: Rule | None = None
     ambient: bool = False
     no_startup: bool = False
+    completion: str | None = None
     each: list[str] | None = None
 
 
@@ -34,7 +37,17 @@ def parse(words: list[str]) -> Options:
     if len(rest) == 2 and rest[0] == "-c" and not rest[1].startswith("-"):
         return Options(rest[1:], quiet)
     parser = _parser()
-    options = Options(**vars(parser.parse_args(words)))
+    if "_ARGCOMPLETE" in os.environ:  # the user has pressed Tab in their shell
+        from sparselife.terminal.shell_completion import answer_and_exit
+
+        answer_and_exit(parser)
+    given, extra = parser.parse_known_args(words)
+    options = Options(**vars(given))
+    if extra:
+        from sparselife.terminal.first_tries import about_extra_words
+
+        hint = about_extra_words(options.file, words, extra)
+        parser.error(f"unrecognized arguments: {strip_controls(' '.join(extra))}{hint}")
     if options.each and not options.commands:
         parser.error("--each needs commands to run on each file, such as -c analyze")
     if options.each and (options.file is not None or options.stays or options.ambient):
@@ -75,5 +88,6 @@ def _parser() -> Any:
     add("--ambient", action="store_true", help="a screensaver; any key ends it")
     add("--each", nargs="+", metavar="FILE", help="load each file afresh, and run -c on it")
     add("--no-startup", action="store_true", help="do without your startup.life")
+    add("--completion", choices=("bash", "zsh", "fish"), help="print a script for Tab completion")
     add("--version", action="version", version=f"sparselife {VERSION}")
     return parser
