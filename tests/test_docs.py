@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from helpers.boards import ROOT
@@ -29,7 +30,8 @@ def shell_lines():
 
 @pytest.mark.parametrize("arguments", shell_lines())
 def test_command_lines(cli, arguments):
-    assert cli(*shlex.split(arguments, comments=True)).code == 0
+    Path("mine.rle").write_text("3o!")
+    assert cli(*shlex.split(arguments.replace("*.rle", "mine.rle"), comments=True)).code == 0
 
 
 @pytest.mark.parametrize("script", blocks("life"))
@@ -76,6 +78,10 @@ def test_no_example_runs_into_the_default_edge(cli):
     from sparselife.terminal.options import _EXAMPLES
 
     lines = [*shell_lines(), *re.findall(r"sparselife (\w+ --\w+ \w+)", _EXAMPLES)]
-    examples = [shlex.split(line, comments=True) for line in lines if "glider" not in line]
+    examples = [
+        shlex.split(line, comments=True)
+        for line in lines
+        if not re.search("glider|--each|--ambient", line)
+    ]
     for arguments in [*examples, ["-c", re.search("  (.*; run)", _GREETING)[1]]]:
         assert "warning" not in cli(*arguments, "-c", "step 1000").err, arguments

@@ -120,7 +120,10 @@ def test_it_does_what_it_did(case, cli, capsys):
     assert code == case["code"]
     assert sorted(set(os.listdir()) - before) == case.get("writes", [])
     if is_listing(case):
-        assert names_in(out) >= names_in(case["out"])
+        more = (
+            cli("-c", "help all").out.splitlines() if case["arguments"][-1] in ("help", "?") else []
+        )
+        assert names_in(out + more) >= names_in(case["out"])
         return
     wanted, out = without_answers_to_come(corrected(case["out"])), without_new_details(out)
     assert len(out) == len(wanted)

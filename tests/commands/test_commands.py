@@ -280,3 +280,10 @@ def test_no_input_gives_a_traceback_and_a_failure_changes_nothing(cli, script):
                 except LifeError:
                     assert context.session.state is before or call.command.name in ("repeat", "for")
                     raise
+
+
+def test_help_fits_a_screen_and_starts_with_the_first_six(run):
+    lines = run("help").out.splitlines()
+    assert len(lines) <= 22 and max(map(len, lines)) < 80
+    assert " ".join(line.split()[0] for line in lines[1:7]) == "load place step run save size"
+    assert set(" ".join(lines).split()) >= {each.name for each in COMMANDS.values()}

@@ -13,6 +13,7 @@ from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.support.text import quoted, suggestion
 
+_FIRST = ("load", "place", "step", "run", "save", "size")
 _CHOICES = {"auto": "choose as it goes"} | {name: spec.summary for name, spec in ENGINES.items()}
 
 
@@ -50,12 +51,15 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
 @command(
     "help ?",
     Argument("name", "COMMAND", optional=True, hints=hints.commands),
-    examples=("help", "help place"),
+    examples=("help", "help place", "help all"),
 )
 def show_help(context: Context, name: str | None = None) -> Messages:
     """List the commands, or explain one."""
     if name is None:
         yield output(*_overview())
+    elif name.lower() == "all":
+        for title, names in _groups().items():
+            yield output(title, *map(_row, names))
     elif name.lower() in COMMANDS:
         yield output(*_page(COMMANDS[name.lower()]))
     else:
@@ -63,14 +67,28 @@ def show_help(context: Context, name: str | None = None) -> Messages:
 
 
 def _overview() -> Iterator[str]:
-    for title, entries in INDEX.items():
-        yield title
-        for name in (name for _, names in entries for name in names.split()):
-            if name == (each := COMMANDS[name]).name:
-                yield f"  {each.synopsis:20}{each.summary}"
-    # On a small screen the first groups have scrolled away by now.
-    yield "\nTo begin: `load glider`, then `run`, `step 10`, `edit` or `save mine`."
-    yield "Separate commands with `;`. `help COMMAND` has options and examples."
+    """It fits a small terminal."""
+    yield "Start with these: `load glider`, then `run`"
+    yield from map(_row, _FIRST)
+    yield ""
+    for title, names in _groups().items():
+        yield f"{title:11}{'  '.join(name for name in names if name not in _FIRST)}"
+    yield "\n`help COMMAND` has options and examples; `help all` a line on each."
+    yield "Separate commands with `;`."
+
+
+def _groups() -> dict[str, list[str]]:
+    """Without aliases."""
+    return {
+        title: [
+            name for _, names in entries for name in names.split() if COMMANDS[name].name == name
+        ]
+        for title, entries in INDEX.items()
+    }
+
+
+def _row(name: str) -> str:
+    return f"  {COMMANDS[name].synopsis:20}{COMMANDS[name].summary}"
 
 
 def _page(each: Command) -> Iterator[str]:
