@@ -41,7 +41,9 @@ class Ambient:
     def __init__(self, session: Session, screen: Screen, viewing: Viewing) -> None:
         self._user, self._screen, self._left = session, screen, viewing.generations
         self._speed = Speed(_DELAY if viewing.delay is None else viewing.delay)
-        self._look = session.look or Look(Theme.AGE)
+        self._look = session.look or Look(
+            Theme.AGE if session.board.rule.states == 2 else Theme.PLAIN
+        )
         self._size, self._ages = screen.size(), CellAges()
 
     def run(self) -> None:

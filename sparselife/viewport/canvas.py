@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Sequence
 from enum import IntEnum, auto
+from operator import itemgetter
 
 from wcwidth import wcwidth
 
@@ -25,6 +26,7 @@ class Style(IntEnum):
 
 
 _SECOND_HALF = "\0"  # of a double-width character
+_NOT_ZERO = re.compile(rb"[^\0]+")
 _RUN = re.compile(rb"(....)\1*", re.S)
 
 
@@ -56,6 +58,15 @@ class Canvas:
             self._characters[row][start:end] = glyphs[start - column : end - column]
             self._styles[row][start:end] = styles[start - column : end - column]
 
+    def overlay(self, row: int, glyphs: str, levels: bytes, styles: Sequence[int]) -> None:
+        """A whole row, of which what has level 0 is left out, and level 1 has the first style."""
+        each = array("I", itemgetter(*levels, 0)((Style.PLAIN.value, *map(int, styles))))
+        if 0 <= row < self.rows and self._characters[row].count(" ") == self.columns:
+            self.put_each(0, row, glyphs, each)  # far quicker, on a busy board
+            return
+        for start, end in (run.span() for run in _NOT_ZERO.finditer(levels)):
+            self.put_each(start, row, glyphs[start:end], each[start:end])
+
     def write(self, column: int, row: int, text: str, style: Style = Style.PLAIN) -> int:
         """Any text at all. Returns the column after it."""
         glyphs = self.glyphs(text[: 2 * self.columns])
@@ -75,6 +86,10 @@ class Canvas:
     def restyle(self, column: int, row: int, length: int, style: Style) -> None:
         if 0 <= row < self.rows and column >= 0:
             self.put(column, row, "".join(self._characters[row][column : column + length]), style)
+
+    def restyle_where(self, row: int, levels: bytes, style: Style) -> None:
+        for run in _NOT_ZERO.finditer(levels):
+            self.restyle(run.start(), row, len(run[0]), style)
 
     def clear_row(self, row: int, style: Style = Style.PLAIN) -> None:
         self.put(0, row, " " * self.columns, style)

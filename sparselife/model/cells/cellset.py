@@ -115,6 +115,8 @@ class Cells:
 
     def square(self, left: int, top: int, level: int) -> Square:
         """The cells of any square of the plane, as a tree of that level."""
+        if (left, top, level) == (self.left, self.top, self.level):
+            return self.root
         side = 1 << level
         (column, x), (row, y) = divmod(left - self.left, side), divmod(top - self.top, side)
         four = tuple(self._part(column + dx, row + dy, level) for dx, dy in CORNERS)
@@ -140,7 +142,7 @@ class Cells:
         # The larger tree keeps its grid, so that a small edit shares nearly all of it.
         larger, smaller = (self, other) if self.block_count >= other.block_count else (other, self)
         left, top, level = larger.left, larger.top, larger.level
-        box = smaller.bounds
+        box = None if larger.extent.covers(smaller.extent) else smaller.bounds
         while box and not Box.at(left, top, 1 << level, 1 << level).covers(box):
             left -= (box.left < left) << level
             top -= (box.top < top) << level
