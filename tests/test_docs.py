@@ -25,6 +25,7 @@ def shell_lines():
     calls = re.findall(
         r"(?m)^(?:sparselife|scripts/run) ([^:\n]*)$", "".join(b.values[0] for b in blocks("sh"))
     )
+    calls = [call for call in calls if not call.startswith("--ambient")]  # it needs a terminal
     return calls + re.findall(r"`sparselife (-c [^`]*)`", readme)
 
 
@@ -81,7 +82,7 @@ def test_no_example_runs_into_the_default_edge(cli):
     examples = [
         shlex.split(line, comments=True)
         for line in lines
-        if not re.search("glider|--each|--ambient", line)
+        if not re.search("glider|--each", line)
     ]
     for arguments in [*examples, ["-c", re.search("  (.*; run)", _GREETING)[1]]]:
         assert "warning" not in cli(*arguments, "-c", "step 1000").err, arguments
