@@ -80,9 +80,7 @@ def test_no_example_runs_into_the_default_edge(cli):
 
     lines = [*shell_lines(), *re.findall(r"sparselife (\w+ --\w+ \w+)", _EXAMPLES)]
     examples = [
-        shlex.split(line, comments=True)
-        for line in lines
-        if not re.search("glider|--each", line)
+        shlex.split(line, comments=True) for line in lines if not re.search("glider|--each", line)
     ]
     for arguments in [*examples, ["-c", re.search("  (.*; run)", _GREETING)[1]]]:
         assert "warning" not in cli(*arguments, "-c", "step 1000").err, arguments
