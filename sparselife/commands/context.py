@@ -2,13 +2,13 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from sparselife.commands.advice import worded
-from sparselife.engines.controls import Controls
+from sparselife.engines.controls import Controls, ShowProgress
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.formats.facts import ReadOptions
@@ -82,8 +82,8 @@ class Host(ABC):
     def emit(self, message: Message) -> None: ...
 
     @abstractmethod
-    def progress(self, noun: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-        """Gives a function to call with the amount done. It may raise `Cancelled`."""
+    def progress(self, noun: str, total: int) -> AbstractContextManager[ShowProgress]:
+        """Gives a function to call with the amount done."""
 
     @abstractmethod
     def confirm(self, question: str) -> bool:

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from sparselife.engines.stepper import Stepper
 from sparselife.errors.notices import Notice
 from sparselife.support.cancellation import Cancellation
 
-# Given what is counted and how many there will be (0 if unknown), it gives a function to call with
-# the number done so far.
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+class ShowProgress(Protocol):
+    def __call__(self, done: int, /, news: str = "") -> None:
+        """It may raise `Cancelled`."""
 
 
-def no_progress(noun: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-    return nullcontext(lambda done: None)
+# Given what is counted, and how many there will be (0 if unknown).
+Progress = Callable[[str, int], AbstractContextManager[ShowProgress]]
+
+
+def no_progress(noun: str, total: int) -> AbstractContextManager[ShowProgress]:
+    return nullcontext(lambda done, news="": None)
 
 
 class Controls(NamedTuple):

@@ -33,12 +33,13 @@ def brief(number: int) -> str:
     return f"{Decimal(number):.3e}".replace("e+", "e")
 
 
-def progress_bar(noun: str, done: int, total: int) -> str:
+def progress_bar(noun: str, done: int, total: int, news: str = "") -> str:
     """With no noun, the numbers are left out; with a total of 0, which is unknown, the bar."""
+    news = news and f"; {news}"
     if not total:
-        return f"{brief(done)} {noun}"
+        return f"{brief(done)} {noun}{news}"
     amount = f"  {brief(done)} of {brief(total)} {noun}" if noun else ""
-    return f"[{'#' * (20 * done // total):-<20}] {100 * done // total}%{amount}"
+    return f"[{'#' * (20 * done // total):-<20}] {100 * done // total}%{amount}{news}"
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.65) -> DidYouMean | None:

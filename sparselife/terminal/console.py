@@ -9,6 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
+from sparselife.engines.controls import ShowProgress
 from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
 from sparselife.terminal.interrupts import CTRL_C, Terminated
@@ -121,14 +122,14 @@ class Console(Host):
             print(end="\r\x1b[K", file=sys.stderr, flush=True)
 
     @contextmanager
-    def progress(self, noun: str, total: int) -> Iterator[Callable[[int], None]]:
+    def progress(self, noun: str, total: int) -> Iterator[ShowProgress]:
         due = monotonic() + _BAR_DELAY
 
-        def show(done: int) -> None:
+        def show(done: int, news: str = "") -> None:
             nonlocal due
             if monotonic() >= due and not self.quiet and is_capable(sys.stderr):
                 due, self._has_bar = monotonic() + _BAR_REFRESH, True
-                line = progress_bar(noun, done, total) + "  (Ctrl-C stops)"
+                line = progress_bar(noun, done, total, news) + "  (Ctrl-C stops)"
                 width = self.screen_size()[0] - 1
                 print(end=f"\r{line[:width]}\x1b[K", file=sys.stderr, flush=True)
 

@@ -1,12 +1,13 @@
 """Commands typed in the viewport: their messages, questions and progress show in place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
 from sparselife.commands.context import Context, Host, Message, Tone, Viewing
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
+from sparselife.engines.controls import ShowProgress
 from sparselife.errors import LifeError
 from sparselife.session.session import Session
 from sparselife.support.cancellation import Cancelled
@@ -80,14 +81,14 @@ class _ViewportHost(Host):
         view.overlay, view.note = overlay, None
 
     @contextmanager
-    def progress(self, noun: str, total: int) -> Iterator[Callable[[int], None]]:
+    def progress(self, noun: str, total: int) -> Iterator[ShowProgress]:
         due = monotonic() + 2 * IDLE
 
-        def show(done: int) -> None:
+        def show(done: int, news: str = "") -> None:
             nonlocal due
             if monotonic() >= due:
                 due = monotonic() + IDLE
-                self._show(progress_bar(noun, done, total) + "  (esc stops)")
+                self._show(progress_bar(noun, done, total, news) + "  (esc stops)")
                 if self._view.screen.event(0) in ("esc", "q"):
                     raise Cancelled
 

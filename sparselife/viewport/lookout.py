@@ -1,10 +1,9 @@
 """Finds out when the board will settle, by running ahead of the screen in a thread."""
 
 import threading
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 
-from sparselife.engines.controls import Controls
+from sparselife.engines.controls import Controls, ShowProgress
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
@@ -41,11 +40,11 @@ class Lookout:
         self._look = None
 
     def _work(self, board: Board, look: object) -> None:
-        def check(_: int) -> None:
+        def check(done: int, news: str = "") -> None:
             if look is not self._look:
                 raise Cancelled
 
-        def progress(*_: object) -> AbstractContextManager[Callable[[int], None]]:
+        def progress(*_: object) -> AbstractContextManager[ShowProgress]:
             return nullcontext(check)
 
         controls = Controls(Stepper(memory=self._session.stepper.memory), progress, Cancellation())
