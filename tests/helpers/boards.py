@@ -1,6 +1,7 @@
 """Boards for tests: drawn, generated, and stepped by the plainest means."""
 
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ COMMAND = [sys.executable, "-m", "sparselife"]
 INSTALLED = [spec for spec in ENGINES.values() if spec.is_installed]
 
 needs_fast = pytest.mark.skipif(not has_compiler(), reason="needs the extra `fast`")
+needs_solver = pytest.mark.skipif(not find_spec("pysat"), reason="needs the extra `search`")
 every_engine = pytest.mark.parametrize("spec", INSTALLED, ids=lambda spec: spec.name)
 
 
