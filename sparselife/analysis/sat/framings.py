@@ -1,0 +1,42 @@
+"""The ways in which a symmetric pattern can lie in a box."""
+
+from typing import NamedTuple
+
+from sparselife.errors import LifeError
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.soups import Symmetry, fitted
+from sparselife.model.transform import FLIPS, IDENTITY, TRANSPOSE, Transform
+
+
+class Framing(NamedTuple):
+    box: Box
+    turns: frozenset[Transform]  # about its middle, which leave the pattern as it is
+
+    def first_image(self, cell: Cell, turns: frozenset[Transform]) -> Cell:
+        """The same for all the cells that these turns take to each other."""
+        across, down = self.box.left + self.box.right, self.box.top + self.box.bottom
+        halves = [(2 * cell[0] - across, 2 * cell[1] - down)]
+        x, y = min(turn.each(halves)[0] for turn in turns)
+        return (x + across) // 2, (y + down) // 2
+
+
+def framings(box: Box, symmetry: Symmetry, movement: Cell) -> list[Framing]:
+    """A symmetry's name does not say which way its mirror lies, so there may be two."""
+    if symmetry.shape:
+        raise LifeError(f"{symmetry.name} is a shape of soup, not a symmetry")
+    sideways = symmetry._replace(even_width=symmetry.even_height, even_height=symmetry.even_width)
+    found: list[Framing] = []
+    fault = None
+    for view, parities in ((IDENTITY, symmetry), (TRANSPOSE, sideways), (FLIPS["x"], symmetry)):
+        turns = frozenset(view.then(turn).then(view) for turn in symmetry.group.turns)
+        if all(turn.each([movement]) == [movement] for turn in turns):
+            try:
+                found.append(Framing(fitted(box, parities), turns))
+            except LifeError as too_small:
+                fault = too_small
+    if not found:
+        raise fault or LifeError(
+            "what moves by {}, {} cannot have the symmetry {}; a ship can only be mirrored along "
+            "its path".format(*movement, symmetry.name)
+        )
+    return list(dict.fromkeys(found))

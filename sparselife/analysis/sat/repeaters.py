@@ -1,0 +1,82 @@
+"""The formula for an oscillator or a spaceship in a box."""
+
+from collections.abc import Iterator
+from math import gcd
+from typing import NamedTuple
+
+from sparselife.analysis.sat.formula import FALSE, Formula, Grid, Literal, cells_in
+from sparselife.analysis.sat.framings import Framing
+from sparselife.model.rules.tables import symmetries_of
+from sparselife.model.transform import IDENTITY
+from sparselife.model.world import World
+
+
+class Repeat(NamedTuple):
+    period: int
+    dx: int = 0
+    dy: int = 0
+
+    @property
+    def parts(self) -> int:
+        """Into how many equal, shorter repeats it could fall."""
+        return gcd(*self)
+
+    @property
+    def primes(self) -> list[int]:
+        factors = [n for n in range(2, self.parts + 1) if self.parts % n == 0]
+        return [n for n in factors if not any(n % other == 0 for other in factors if other < n)]
+
+
+def repeater(table: int, world: World, framing: Framing, repeat: Repeat) -> Formula:
+    """Generations 0 to the period, both included, lie in the box."""
+    formula, box, (period, dx, dy) = Formula(table, world), framing.box, repeat
+    firsts = {cell: framing.first_image(cell, framing.turns) for cell in cells_in(box, world)}
+    grids: list[Grid] = []
+    for _ in range(period):
+        unknowns = {cell: formula.unknown() for cell in dict.fromkeys(firsts.values())}
+        grids.append({cell: unknowns[first] for cell, first in firsts.items()})
+    grids[0] = {(x, y): each for (x, y), each in grids[0].items() if box.holds((x + dx, y + dy))}
+    grids.append({(x + dx, y + dy): each for (x, y), each in grids[0].items()})
+
+    # Where the rule has the symmetry too, a cell's images would only get the same clauses again.
+    # But a torus that the box fills may be longer one way than the other.
+    is_apart = world.has_room_for(box.grown(1))
+    shared = framing.turns.intersection(symmetries_of(table) if is_apart else [IDENTITY])
+    reach = cells_in(box.grown(1), world)
+    deciding = [
+        cell for cell in reach if not box.holds(cell) or framing.first_image(cell, shared) == cell
+    ]
+    for age in range(period):
+        formula.demand_step(grids[age], grids[age + 1], deciding)
+    formula.demand(
+        *(_has_whole_period(formula, each, repeat) for each in _histories(grids, repeat))
+    )
+    formula.answer = grids[0]
+    return formula
+
+
+def _histories(grids: list[Grid], repeat: Repeat) -> Iterator[tuple[Literal, ...]]:
+    """The states of each cell through one period. In a ship, of a cell that goes along with it."""
+    parts = range(repeat.parts)
+    time, dx, dy = (each // repeat.parts for each in repeat)
+    for start in range(time):
+        cells = {(x - i * dx, y - i * dy) for i in parts for x, y in grids[start + i * time]}
+        yield from {
+            tuple(grids[start + i * time].get((x + i * dx, y + i * dy), FALSE) for i in parts)
+            for x, y in cells
+        }
+
+
+def _has_whole_period(formula: Formula, history: tuple[Literal, ...], repeat: Repeat) -> Literal:
+    """One cell must, or a blinker beside a period 3 would pass for a period 6."""
+    if not repeat.primes:
+        return history[0]  # it only has to be alive
+    does = formula.unknown()
+    for prime in repeat.primes:
+        reasons = []
+        for i, later in enumerate(history):
+            reasons.append(reason := formula.unknown())
+            formula.demand(-reason, history[i - len(history) // prime])
+            formula.demand(-reason, -later)
+        formula.demand(-does, *reasons)
+    return does
