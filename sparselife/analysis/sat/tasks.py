@@ -1,0 +1,70 @@
+"""The solver's tasks. Each gives its findings as they come, and the last one stands."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
+
+from sparselife.analysis.sat import around
+from sparselife.analysis.sat.around import Site
+from sparselife.analysis.sat.cadical import Solver
+from sparselife.analysis.sat.formula import Formula, clamped
+from sparselife.analysis.sat.framings import Framing
+from sparselife.analysis.sat.repeaters import Repeat, repeater
+from sparselife.model.geometry import Cell
+from sparselife.model.world import World
+
+_LOOSER_ROUNDS = 20  # whoever has an answer already should not wait for ever for a stronger one
+
+
+class Answer(Enum):
+    FOUND = auto()
+    NONE = auto()  # within the margin or the box
+    NONE_AT_ALL = auto()  # whatever the margin
+    TIMEOUT = auto()
+
+
+class Finding(NamedTuple):
+    answer: Answer
+    cells: Sequence[Cell] = ()
+    is_smallest: bool = False  # proved so
+
+
+def find_ancestor(site: Site, generations: int, smallest: bool) -> Iterator[Finding]:
+    looser = partial(around.partial_ancestor, site, generations)
+    return _findings(site, around.ancestor(site, generations), looser, smallest)
+
+
+def find_still_life(site: Site) -> Iterator[Finding]:
+    looser = partial(around.partial_still_life, site)
+    return _findings(site, around.still_life(site), looser, smallest=True)
+
+
+def _findings(
+    site: Site, formula: Formula, looser: Callable[[], Formula], smallest: bool
+) -> Iterator[Finding]:
+    """An answer with any margin would solve the looser formula."""
+    solver = Solver(formula, tries_dead_first=True)
+    if solver.is_solvable():
+        yield (best := Finding(Answer.FOUND, solver.answer()))
+        if smallest:
+            for cells in solver.smaller_answers(best.cells):
+                yield (best := Finding(Answer.FOUND, cells))
+            yield best._replace(is_smallest=True)
+        return
+    del solver  # before the next one takes as much memory
+    yield Finding(Answer.NONE)
+    fills_the_world = clamped(site.box, site.world) == site.world.box
+    if fills_the_world or Solver(looser()).is_solvable(_LOOSER_ROUNDS) is False:
+        yield Finding(Answer.NONE_AT_ALL)
+
+
+def find_repeater(
+    table: int, world: World, framings: list[Framing], repeat: Repeat
+) -> Iterator[Finding]:
+    for framing in framings:
+        solver = Solver(repeater(table, world, framing, repeat))
+        if solver.is_solvable():
+            yield Finding(Answer.FOUND, solver.answer())
+            return
+    yield Finding(Answer.NONE)
