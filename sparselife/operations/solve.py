@@ -1,0 +1,164 @@
+"""Boards that a SAT solver finds: an ancestor, a still life, an oscillator or a spaceship."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from sparselife.analysis.sat import tasks
+from sparselife.analysis.sat.around import Site
+from sparselife.analysis.sat.formula import clamped
+from sparselife.analysis.sat.framings import framings
+from sparselife.analysis.sat.repeaters import Repeat
+from sparselife.analysis.sat.rule_clauses import table_of
+from sparselife.analysis.sat.tasks import Answer, Finding
+from sparselife.analysis.sat.watch import last_finding
+from sparselife.engines.controls import Controls
+from sparselife.errors import LifeError
+from sparselife.errors.notices import Notice
+from sparselife.model import seams
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box
+from sparselife.model.soups import Symmetry
+from sparselife.model.world import World
+from sparselife.operations import edit, fresh
+from sparselife.operations.result import Result
+from sparselife.support.text import brief, counted
+
+MOST_UNKNOWNS = 20_000  # cells times generations; each costs some 200 clauses
+MOST_COUNTED = 2_500  # cells of which the fewest are to live; counting them costs their square
+
+
+class Solution(NamedTuple):
+    answer: Answer
+    board: Board | None = None  # if one was found
+    is_smallest: bool = False  # proved so, within the margin
+
+
+class _Problem(NamedTuple):
+    task: Callable[[], Iterator[Finding]]
+    board: Board  # that the answer is laid on
+    is_solved_by: Callable[[Cells], bool]  # by our own stepping
+    wants_smallest: bool = False
+
+
+def predecessor(
+    board: Board,
+    generations: int,
+    margin: int,
+    smallest: bool,
+    timeout: float | None,
+    controls: Controls,
+) -> Result[Solution]:
+    """An edit, so the generation's number stays."""
+    site = _site(board, margin, generations, smallest)
+
+    def is_ancestor(cells: Cells) -> bool:
+        return _later(board, cells, generations, controls) == board.cells
+
+    task = partial(tasks.find_ancestor, site, generations, smallest)
+    return _solve(_Problem(task, board, is_ancestor, smallest), timeout, controls)
+
+
+def stabilize(
+    board: Board, margin: int, timeout: float | None, controls: Controls
+) -> Result[Solution]:
+    def is_still_life(cells: Cells) -> bool:
+        return not board.cells - cells and _later(board, cells, 1, controls) == cells
+
+    task = partial(tasks.find_still_life, _site(board, margin, 1, smallest=True))
+    return _solve(_Problem(task, board, is_still_life, wants_smallest=True), timeout, controls)
+
+
+def search(
+    board: Board,
+    size: tuple[int, int],
+    repeat: Repeat,
+    symmetry: Symmetry,
+    timeout: float | None,
+    controls: Controls,
+) -> Result[Solution]:
+    """A new board, with the box in the middle of its world."""
+    table, world, (width, height) = _table_for(board), board.world, size
+    box = Box.at(world.middle[0] - width // 2, world.middle[1] - height // 2, width, height)
+    _check_size(box, repeat.period, "box or period")
+    if not world.covers(box):
+        raise LifeError(f"a box of {width}x{height} is larger than the world, which is {world}")
+
+    def repeats_after(cells: Cells, parts: int) -> bool:
+        period, dx, dy = (each // parts for each in repeat)
+        return _later(board, cells, period, controls) == world.wrapped(cells.shifted(dx, dy))
+
+    def is_repeater(cells: Cells) -> bool:
+        is_sooner = any(repeats_after(cells, prime) for prime in repeat.primes)
+        return bool(cells) and repeats_after(cells, 1) and not is_sooner
+
+    ways = framings(box, symmetry, (repeat.dx, repeat.dy))
+    task = partial(tasks.find_repeater, table, _open_ahead(world, box, repeat), ways, repeat)
+    return _solve(_Problem(task, fresh.clear(board).value, is_repeater), timeout, controls)
+
+
+def _open_ahead(world: World, box: Box, repeat: Repeat) -> World:
+    """A ship must not lean on a wall that it flies at, nor on its own tail round a torus."""
+    ahead = World.sized(
+        None if repeat.dx else world.width, None if repeat.dy else world.height, world.edges
+    )
+    path = Box.at(0, 0, box.width + 2 * bool(repeat.dx), box.height + 2 * bool(repeat.dy))
+    if not (world.has_walls or world.has_room_for(path)):
+        raise LifeError(f"a ship needs two free cells ahead of its box, and the world is {world}")
+    return ahead
+
+
+def _table_for(board: Board) -> int:
+    if not board.world.is_plain:
+        raise LifeError(f"the solver takes the plane, a torus or walls, not a {board.world}")
+    return table_of(board.rule)
+
+
+def _site(board: Board, margin: int, generations: int, smallest: bool) -> Site:
+    table, world = _table_for(board), board.world
+    if not (bounds := _in_one_piece(board.cells, world).bounds):
+        raise LifeError("the board is empty")
+    box = bounds.grown(margin)
+    reach = clamped(box.grown(generations - 1), world)
+    _check_size(reach, generations, "pattern, margin or number of generations")
+    if smallest and (area := clamped(box, world).area) > MOST_COUNTED:
+        raise LifeError(
+            f"with its margin the pattern covers {area:,} cells, too many to find the smallest "
+            f"answer; the limit is {MOST_COUNTED:,}"
+        )
+    return Site(table, world, list(board.cells), box)
+
+
+def _check_size(box: Box, generations: int, what: str) -> None:
+    if box.area * generations > MOST_UNKNOWNS:
+        raise LifeError(
+            f"{brief(box.width)}x{brief(box.height)} cells for {brief(generations)} "
+            f"generation{'s' * (generations > 1)} are too many for the solver: the limit is "
+            f"{MOST_UNKNOWNS:,} in all; try a smaller {what}"
+        )
+
+
+def _in_one_piece(cells: Cells, world: World) -> Cells:
+    return seams.gathered(cells, world) if seams.lies_across(cells, world) else cells
+
+
+def _later(board: Board, cells: Cells, generations: int, controls: Controls) -> Cells:
+    return controls.spare_stepper().step(board._replace(cells=cells), generations).cells
+
+
+def _solve(problem: _Problem, timeout: float | None, controls: Controls) -> Result[Solution]:
+    finding, cut_short_by = last_finding(problem.task, timeout, controls)
+    if finding.answer is not Answer.FOUND:
+        if cut_short_by:
+            raise cut_short_by
+        return Result(Solution(finding.answer))
+    cells = Cells.of(finding.cells)
+    if not problem.is_solved_by(cells):
+        raise RuntimeError("the solver's answer did not hold when it was stepped")
+    laid = edit.lay(problem.board, _in_one_piece(cells, problem.board.world), edit.instead)
+    notices = list(laid.notices)
+    if problem.wants_smallest and not finding.is_smallest:
+        best = counted(cells.population, "cell")
+        notices.append(Notice(f"stopped early: the best so far, {best}, is not proved smallest"))
+    return Result(Solution(Answer.FOUND, laid.value, finding.is_smallest), notices, cut_short_by)
