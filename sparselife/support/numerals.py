@@ -51,6 +51,12 @@ def coordinate(word: str) -> int:
     return -count(word[1:]) if word[0] == "-" else count(word.removeprefix("+"))
 
 
+def seconds(word: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?|\.[0-9]+", word) or not float(word):
+        raise LifeError(f"{quoted(word)} is not a number of seconds; write one like 30 or 0.5")
+    return float(word)
+
+
 def position(digits: str) -> int:
     return integer(digits, MAX_POSITION_DIGITS)
 

@@ -226,8 +226,13 @@ def test_patterns_and_help(run):
     assert "--rotate" in run("help place").out
 
 
+SOLVING = {name for name, module in COMMANDS.modules.items() if module == "solving"}
+
+
 @pytest.mark.parametrize("name", sorted(set(COMMANDS) - {"edit"}))
 def test_the_examples_in_help_work(run, name, tmp_path, monkeypatch):
+    if name in SOLVING:
+        pytest.importorskip("pysat")
     monkeypatch.setenv("HOME", str(tmp_path))
     Path("Downloads").mkdir()
     Path("Downloads/ship.rle").write_text("o!")
@@ -260,7 +265,7 @@ WORDS = """glider gun nope 0 1 -1 7 3x3 inf fit K4*,4 S3 b2/s 50% o! a.rle a.cel
     population == \0 \udcff"""
 words = st.sampled_from(WORDS.split())
 names = st.sampled_from(
-    sorted(set(COMMANDS) - {"census", "analyze", "analyse", "run", "settle", "collide"})
+    sorted(set(COMMANDS) - {"census", "analyze", "analyse", "run", "settle", "collide"} - SOLVING)
 )
 lines = st.builds(lambda name, rest: " ".join([name, *rest]), names, st.lists(words, max_size=3))
 

@@ -12,10 +12,8 @@ INDEX = {
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],
     "Building": [("building", "shift rotate flip crop erase rewind")],
     "The board": [("reports", "show cells info")],
-    "Questions": [
-        ("questions", "analyze analyse objects collide why plot"),
-        ("searching", "census"),
-    ],
+    "Questions": [("questions", "analyze analyse objects collide why plot")],
+    "Searching": [("searching", "census"), ("solving", "predecessor stabilize stabilise search")],
     "Scripts": [("scripting", "source repeat for echo assert")],
     "Other": [("theming", "theme"), ("meta", "engine help ? quit exit")],
 }

@@ -1,0 +1,131 @@
+"""Commands that a SAT solver answers."""
+
+from typing import TYPE_CHECKING
+
+from sparselife.commands.context import Context, Messages, status, status_line
+from sparselife.commands.handlers.edits import SYMMETRY
+from sparselife.commands.table import JSON, Argument, Option, command
+from sparselife.errors import LifeError
+from sparselife.model.soups import C1, Symmetry
+from sparselife.operations.result import Result
+from sparselife.session.changes import Cause
+from sparselife.support import numerals
+
+if TYPE_CHECKING:
+    from sparselife.commands.solver_report import Question
+    from sparselife.operations.solve import Solution
+
+_TIMEOUT = Option("timeout", "give up after this long", "SECONDS", numerals.seconds)
+
+
+@command(
+    "predecessor",
+    Argument("generations", "N", numerals.positive, optional=True),
+    Option("margin", "how far beyond the cells' box to look (2)", "M", numerals.count),
+    Option("smallest", "with as few cells as can be"),
+    _TIMEOUT,
+    JSON,
+    examples=("predecessor", "predecessor --smallest", "load text:HI; predecessor 2; step 2"),
+)
+def predecessor(
+    context: Context,
+    generations: int = 1,
+    margin: int = 2,
+    smallest: bool = False,
+    timeout: float | None = None,
+    json: bool = False,
+) -> Messages:
+    """Find cells that become these in N generations (1).
+
+    They take the place of these; `undo` brings them back. Needs the extra sparselife[search].
+    """
+    from sparselife.commands.solver_report import about_predecessor
+    from sparselife.operations import solve
+
+    board = context.board
+    result = solve.predecessor(board, generations, margin, smallest, timeout, context.controls)
+    question = about_predecessor(board.world, generations, margin)
+    return _answered(context, question, result, Cause.DRAW, json)
+
+
+@command(
+    "stabilize stabilise",
+    Option("margin", "how far beyond the cells' box to look (4)", "M", numerals.count),
+    _TIMEOUT,
+    JSON,
+    examples=("stabilize", "load 8o!; stabilize --margin 3"),
+)
+def stabilize(
+    context: Context, margin: int = 4, timeout: float | None = None, json: bool = False
+) -> Messages:
+    """Add as few cells as can be, to make a still life.
+
+    If it is stopped, it keeps the best so far. Needs the extra sparselife[search].
+    """
+    from sparselife.commands.solver_report import about_still_life
+    from sparselife.operations import solve
+
+    result = solve.stabilize(context.board, margin, timeout, context.controls)
+    return _answered(context, about_still_life(context.board, margin), result, Cause.DRAW, json)
+
+
+@command(
+    "search",
+    Argument("width", "W", numerals.positive),
+    Argument("height", "H", numerals.positive),
+    Option("period", "exactly this; 1 is a still life (needed)", "P", numerals.positive),
+    Option("dx", "cells that it moves to the right in a period", "X", numerals.coordinate),
+    Option("dy", "cells that it moves down in a period", "Y", numerals.coordinate),
+    SYMMETRY,
+    _TIMEOUT,
+    JSON,
+    examples=("search 9 9 --period 3 --symmetry D2_+1", "search 5 7 --period 4 --dy -2"),
+)
+def search(
+    context: Context,
+    width: int,
+    height: int,
+    period: int | None = None,
+    dx: int = 0,
+    dy: int = 0,
+    symmetry: Symmetry = C1,
+    timeout: float | None = None,
+    json: bool = False,
+) -> Messages:
+    """Find an oscillator or a spaceship that fits a box.
+
+    It replaces the board. A ship's box holds its whole way through one period.
+    Needs the extra sparselife[search].
+    """
+    from sparselife.analysis.sat.repeaters import Repeat
+    from sparselife.commands.solver_report import about_repeater
+    from sparselife.operations import solve
+
+    if period is None:
+        raise LifeError(f"search needs a period, as in `search {width} {height} --period 2`")
+    board, size, repeat = context.board, (width, height), Repeat(period, dx, dy)
+    result = solve.search(board, size, repeat, symmetry, timeout, context.controls)
+    question = about_repeater(board.rule, size, repeat, symmetry)
+    return _answered(context, question, result, Cause.NEW, json)
+
+
+def _answered(
+    context: Context, question: "Question", result: Result["Solution"], cause: Cause, json: bool
+) -> Messages:
+    answer, board, is_smallest = result.value
+    if board:
+        yield from context.commit(cause, Result(board, result.notices))
+        yield status(question.success(board.population, is_smallest))
+        yield status_line(board)
+    if json:
+        population = board and board.population
+        facts = {
+            "result": question.result(answer),
+            "population": population,
+            "smallest": is_smallest,
+        }
+        yield context.as_json(facts)
+    if not board:
+        raise LifeError(question.failure(answer))
+    if result.cut_short_by:
+        raise result.cut_short_by
