@@ -6,11 +6,21 @@ from sparselife.errors import LifeError
 from sparselife.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from sparselife.api.findings import Analysis, Census, analyze, census, collide
+    from sparselife.api.findings import Analysis, Census, analyze, census, collide, predecessor
     from sparselife.api.life import Life
     from sparselife.api.pattern import Pattern
 
-__all__ = ["Analysis", "Census", "Life", "LifeError", "Pattern", "analyze", "census", "collide"]
+__all__ = [
+    "Analysis",
+    "Census",
+    "Life",
+    "LifeError",
+    "Pattern",
+    "analyze",
+    "census",
+    "collide",
+    "predecessor",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sparselife.analysis.analyze.report import Analysis, report
 from sparselife.analysis.census.summary import Census
 from sparselife.analysis.census.workers import Workforce
+from sparselife.analysis.sat.tasks import Answer
 from sparselife.api.arguments import Source, rule_of
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
@@ -15,10 +16,10 @@ from sparselife.api.problems import public, value_of, warn_now
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.model.soups import symmetry_named
-from sparselife.operations import collisions, examine, soup_search
+from sparselife.operations import collisions, examine, solve, soup_search
 from sparselife.terminal.interrupts import DeafWorkers
 
-__all__ = ["Analysis", "Census", "analyze", "census", "collide"]
+__all__ = ["Analysis", "Census", "analyze", "census", "collide", "predecessor"]
 
 
 @public
@@ -68,3 +69,33 @@ def census(
     controls = Controls.unwatched()._replace(cancellation=DeafWorkers(), notify=warn_now)
     order = soup_search.Order(soups, rule_of(rule), seed, symmetry_named(symmetry).name)
     return value_of(soup_search.census(order, Workforce(jobs, scheduler), controls)).census
+
+
+@public
+def predecessor(
+    pattern: Pattern | Source,
+    generations: int = 1,
+    *,
+    margin: int = 2,
+    smallest: bool = False,
+    timeout: float | None = None,
+) -> Pattern | None:
+    """As the command `predecessor`, on the plane. None if there is proved to be none in the margin.
+
+    If `timeout` seconds pass with no answer, it raises `TimeoutError`.
+    """
+    if operator.index(generations) < 1 or operator.index(margin) < 0:
+        raise LifeError("a predecessor needs at least one generation, and a margin of at least 0")
+    if timeout is not None and not timeout > 0:
+        raise LifeError(f"a timeout is more than 0 seconds, not {timeout}")
+    board = (pattern if isinstance(pattern, Life | Pattern) else Pattern.load(pattern))._board
+    child = Pattern._of(board)
+    if not board.cells:
+        return child
+    controls = Controls.unwatched()._replace(cancellation=DeafWorkers())
+    answer, parent, _ = value_of(
+        solve.predecessor(child._board, generations, margin, smallest, timeout, controls)
+    )
+    if answer is Answer.TIMEOUT:
+        raise TimeoutError(f"no answer in {timeout} seconds")
+    return None if parent is None else Pattern._of(parent)

@@ -21,6 +21,7 @@ def test_the_public_names():
         "analyze",
         "census",
         "collide",
+        "predecessor",
     ]
     assert all(getattr(sparselife, name).__doc__ for name in sparselife.__all__)
 
