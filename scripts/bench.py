@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Measure sparselife beside Golly's bgolly, and print the tables of docs/performance.md.
 
-    .venv/bin/python scripts/bench.py [SECTION ...] [--only WORKLOAD ...] [--corpus FOLDER]
+    .venv/bin/python scripts/bench.py [SECTION ...] [--only WORKLOAD ...] [--corpus FOLDER ...]
 
-It needs bgolly, the `fast` extra, and a machine that is doing nothing else.
+It needs bgolly, the extras `fast` and `search`, and a machine that is doing nothing else.
 """
 
 import argparse
@@ -19,7 +19,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sections", nargs="*", metavar="|".join(sections.ALL))
     parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="by the start of its name")
-    parser.add_argument("--corpus", type=Path, help="a folder with caterloopillar31c240.rle")
+    parser.add_argument(
+        "--corpus", type=Path, nargs="+", default=[], help="folders with LifeWiki's files"
+    )
     options = parser.parse_args()
     if unknown := set(options.sections) - set(sections.ALL):
         parser.error(f"no section {unknown.pop()}")

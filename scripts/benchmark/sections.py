@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 import sparselife
-from benchmark import timing
+from benchmark import ladder, timing
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import OTHER_RULES, Workload, make
 from sparselife.engines.catalogue import ENGINES, EngineSpec
@@ -24,15 +24,18 @@ Table = Iterator[list[str]]
 
 _SOUPS = 200_000
 _GOLLY_SOUPS = 2_000
-_CENSUS_ROUNDS = 3
+_CENSUS_ROUNDS = _SOLVER_ROUNDS = 3
 _AROUND = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 
 
 class Bench(NamedTuple):
     folder: Path
     workloads: list[Workload]
-    corpus: Path | None
+    corpus: list[Path]  # folders of LifeWiki's files
     only: list[str] | None = None  # the starts of the workloads' names
+
+    def public(self, names: str) -> list[Path]:
+        return sorted(path for folder in self.corpus for path in folder.glob(names))
 
     def named(self, *starts: str) -> list[Workload]:
         return [workload for workload in self.workloads if workload.name.startswith(starts)]
@@ -153,8 +156,7 @@ def winners(bench: Bench) -> Table:
 def loading(bench: Bench) -> Table:
     yield ["File", "size", "`bgolly`", "sparselife", "ours over theirs"]
     files = {f"workload {each.name[0]}": each.path for each in bench.named("C")}
-    if bench.corpus:
-        files["`caterloopillar31c240.rle`"] = bench.corpus / "caterloopillar31c240.rle"
+    files |= {f"`{path.name}`": path for path in bench.public("caterloopillar31c240.rle")}
     for side in (2048, 6476):  # ten times the area
         path = files[f"{side}² soup"] = bench.folder / f"{side}.rle"
         ours(f"size inf; random 50% --seed 1 --area {side}x{side}; save '{path}'", runs=1)
@@ -192,6 +194,19 @@ def census(bench: Bench) -> Table:
         ("plain install, one core", 200 / ours("census 200 --seed bench --jobs 1", True).seconds),
     ):
         yield [name, f"{rate:,.0f}", _ratio(rate / peer)]
+
+
+def solver(bench: Bench) -> Table:
+    yield ["Task", "answer", "solver alone", "whole process", "share of the allowance"]
+    for task in ladder.tasks(bench.public("gardenofeden[15].rle")):
+        command, rounds = timing.our_command(task.commands), []
+        for _ in range(_SOLVER_ROUNDS):
+            run = timed(command, runs=1, may_fail=True)
+            task.check(run.output)
+            rounds.append((ladder.solver_alone(task), run.seconds))
+        alone, whole = map(min, zip(*rounds, strict=True))
+        share = f"{whole / (1.5 * alone + 1):.0%}"
+        yield [task.name, task.answer, _seconds(alone), _seconds(whole), share]
 
 
 def arrays(bench: Bench) -> Table:
@@ -261,6 +276,7 @@ ALL: dict[str, Callable[[Bench], Table]] = {
         winners,
         loading,
         census,
+        solver,
         arrays,
         viewport,
         fixed,

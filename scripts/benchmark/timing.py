@@ -33,7 +33,9 @@ class Run(NamedTuple):
     output: str = ""
 
 
-def timed(command: list[str], runs: int = RUNS, limit: float | None = None) -> Run:
+def timed(
+    command: list[str], runs: int = RUNS, limit: float | None = None, may_fail: bool = False
+) -> Run:
     """Infinitely long, if it does not end within the limit."""
     results: list[Run] = []
     while len(results) < runs and sum(run.seconds for run in results) < _ENOUGH:
@@ -43,7 +45,7 @@ def timed(command: list[str], runs: int = RUNS, limit: float | None = None) -> R
         except subprocess.TimeoutExpired:
             results.append(Run(inf))
             continue
-        if done.returncode:
+        if done.returncode and not may_fail:
             raise SystemExit(f"{command} failed: {done.stderr or done.stdout}")
         results.append(Run(perf_counter() - start, done.stdout))
     return min(results)
