@@ -20,6 +20,11 @@ def blocks(language):
     ]
 
 
+def check_extras_for(text):
+    if re.search(r"predecessor|stabilize|search \d", text):
+        pytest.importorskip("pysat")
+
+
 def shell_lines():
     readme = PAGES[0].read_text()
     calls = re.findall(
@@ -37,6 +42,7 @@ def test_command_lines(cli, arguments):
 
 @pytest.mark.parametrize("script", blocks("life"))
 def test_scripts(cli, script):
+    check_extras_for(script)
     assert cli("-c", script).code == 0
 
 
@@ -54,6 +60,7 @@ def test_programs(program):
 def test_transcripts(cli, page):
     """A page is one session. What it shows after each command is among what that prints."""
     text = "".join(re.findall(r"```transcript\n(.*?)```", page.read_text(), re.S))
+    check_extras_for(text)
     turns = [turn.splitlines() for turn in text.split("life> ")[1:]]
     result = cli("-c", "\n".join(f"{command}; echo @@" for command, *_ in turns))
     assert result.code == 0
