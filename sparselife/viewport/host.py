@@ -30,7 +30,7 @@ def run_commands(view: Viewport, text: str) -> None:
     try:
         execute(calls, Context(session, host, owns_stdin=True))
     except KeyboardInterrupt as interrupt:
-        view.say(str(interrupt) or "interrupted")
+        host.emit(Message(Tone.WARNING, str(interrupt) or "interrupted"))
     finally:
         is_replaced = any(cause.replaces_pattern for cause in causes)
         if is_replaced or session.board.world != before.board.world:

@@ -54,10 +54,10 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_shell_goes_on():
 def test_esc_in_the_viewport():
     with Terminal("-c", "load glider; edit") as terminal:
         terminal.until("pop 5")
-        terminal.type(f":{ENDLESS}\r")
+        terminal.type(":size inf; load text:SPARSELIFE; predecessor --smallest\r", until="so far")
         solver = solver_of(terminal)
         terminal.type("\x1b", until=lambda: not is_running(solver))
-        terminal.until("pop 5")
+        terminal.until("not proved smallest")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])

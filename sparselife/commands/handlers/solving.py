@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sparselife.commands.context import Context, Messages, status, status_line
+from sparselife.commands.context import Context, Messages, status
 from sparselife.commands.handlers.edits import SYMMETRY
 from sparselife.commands.table import JSON, Argument, Option, command
 from sparselife.errors import LifeError
@@ -116,7 +116,6 @@ def _answered(
     if board:
         yield from context.commit(cause, Result(board, result.notices))
         yield status(question.success(board.population, is_smallest))
-        yield status_line(board)
     if json:
         population = board and board.population
         facts = {
