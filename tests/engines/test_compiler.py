@@ -52,9 +52,9 @@ def kernel_of(body):
 
 
 def compiled(kernel):
-    from sparselife.engines.compiler import machine_code
+    from sparselife.engines.compiler import backend, machine_code
 
-    return machine_code.linked(kernel, machine_code.object_code(kernel, LIFE))
+    return machine_code.linked(kernel, backend.object_code(kernel, LIFE))
 
 
 def outcome(kernel, functions, inputs):
@@ -208,3 +208,18 @@ def test_any_program_runs_as_in_python_or_is_refused(sets_y, statements, result)
         event("refused")
     else:
         event(f"compared on some inputs: {agreements(kernel, native) > 0}")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "declare i64 @random()\ndefine i64 @f() nounwind { %n = call i64 @random()\nret i64 %n }",
+        "@kept = global i64 7\ndefine i64 @f() nounwind { %n = load i64, ptr @kept\nret i64 %n }",
+    ],
+    ids=["a call to a library", "a variable"],
+)
+def test_the_shortcut_leaves_to_llvm_what_it_cannot_link(program):
+    from sparselife.engines.compiler import backend, shortcut
+
+    module = backend.llvm.parse_assembly(program)
+    assert shortcut.link(backend._target_machine().emit_object(module)) is None

@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -157,6 +158,32 @@ def _python(program):
     )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
+
+
+@needs_fast
+@pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="no shortcut")
+def test_a_warm_cache_does_not_start_llvm():
+    program = f"""
+import sys, sparselife.cli
+assert sparselife.cli.main(["-q", "-c", {EVERY_KERNEL!r}]) == 0
+print("llvmlite.binding" in sys.modules)
+"""
+    _python(program)
+    out = _python(program)
+    assert "last used: hashlife-native" in out and out.endswith("False\n")
+
+
+@needs_fast
+def test_llvm_links_to_the_same_effect_as_the_shortcut():
+    program = f"""
+import sparselife.cli
+assert sparselife.cli.main(["-q", "-c", {EVERY_KERNEL!r} + "; cells"]) == 0
+"""
+    without = """
+from sparselife.engines.compiler import shortcut
+shortcut.link = shortcut.processor = lambda *_: None
+"""
+    assert _python(without + program) == _python(program)
 
 
 @needs_fast

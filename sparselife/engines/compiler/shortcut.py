@@ -1,0 +1,93 @@
+"""Runs a cached kernel without LLVM, whose start takes longer than most steps do.
+
+A kernel calls no library, so to link it is only to fill in its own addresses. That is done here for
+Linux on x86-64. For all else these functions give None, and `backend` does the work.
+"""
+
+import ctypes
+import mmap
+import struct
+import sys
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+# From the ELF format.
+_FILE_HEADER = struct.Struct("<6s12xH20xQ12xH")  # signature, machine, section table and its length
+_SECTION = struct.Struct("<4xIQ8xQQIIQ8x")
+_SYMBOL = "<I2xHQ8x"  # where its name starts, its section, and its place in that
+_RELOCATION = "<QIIq"  # a place to fill in, how, with which symbol, and plus how much
+_X86_64 = b"\x7fELF\x02\x01", 62
+_SYMBOLS, _RELOCATIONS = 2, 4  # kinds of section
+_WRITABLE = 1  # a flag of a section
+_WHOLE_ADDRESS = 1  # a way to fill in
+
+
+class _Section(NamedTuple):
+    kind: int
+    flags: int
+    start: int
+    size: int
+    names: int  # the section that holds its symbols' names
+    target: int  # the section that its relocations are for
+    alignment: int
+
+    def entries(self, layout: str, code: bytes) -> Iterator[tuple[Any, ...]]:
+        return struct.iter_unpack(layout, code[self.start : self.start + self.size])
+
+
+def processor() -> str | None:
+    """Its model, and the instructions that it has."""
+    try:
+        with open("/proc/cpuinfo", encoding="ascii", errors="replace") as file:
+            first_core = list(takewhile(str.strip, file))
+    except OSError:
+        return None
+    facts = [line for line in first_core if line.startswith(("model", "flags"))]
+    return "".join(facts) if any("sse2" in line for line in facts) else None
+
+
+def link(code: bytes) -> Callable[[str], int] | None:
+    """As `backend.link`. The whole file goes into memory as it is."""
+    if sys.platform != "linux" or not (sections := _plain_sections(code)):
+        return None
+    pages = mmap.mmap(-1, len(code), flags=mmap.MAP_PRIVATE)
+    pages.write(code)
+    places, symbols = _symbols(code, sections)
+    for section in (each for each in sections if each.kind == _RELOCATIONS):
+        for place, how, symbol, plus in section.entries(_RELOCATION, code):
+            if how != _WHOLE_ADDRESS or symbol not in places:
+                return None
+            address = _address(pages) + places[symbol] + plus
+            struct.pack_into("<Q", pages, sections[section.target].start + place, address)
+    start, size = ctypes.c_void_p(_address(pages)), ctypes.c_size_t(len(code))
+    if ctypes.CDLL(None).mprotect(start, size, mmap.PROT_READ | mmap.PROT_EXEC):
+        return None
+    return lambda name: _address(pages) + places[symbols[name]]
+
+
+def _plain_sections(code: bytes) -> list[_Section]:
+    """Empty, unless each can be used just where it lies in the file, and is only read."""
+    signature, machine, table, count = _FILE_HEADER.unpack_from(code)
+    if (signature, machine) != _X86_64:
+        return []
+    rows = _SECTION.iter_unpack(code[table : table + count * _SECTION.size])
+    sections = list(map(_Section._make, rows))
+    is_odd = any(each.flags & _WRITABLE or each.start % (each.alignment or 1) for each in sections)
+    return [] if is_odd else sections
+
+
+def _symbols(code: bytes, sections: list[_Section]) -> tuple[dict[int, int], dict[str, int]]:
+    """Where in the file each of its own symbols lies, by number; and their numbers, by name."""
+    table = next(each for each in sections if each.kind == _SYMBOLS)
+    places, numbers = {}, {}
+    for number, (name, section, place) in enumerate(table.entries(_SYMBOL, code)):
+        if 0 < section < len(sections):
+            name += sections[table.names].start
+            numbers[code[name : code.index(0, name)].decode()] = number
+            places[number] = sections[section].start + place
+    return places, numbers
+
+
+def _address(pages: mmap.mmap) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(pages))
