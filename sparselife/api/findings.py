@@ -89,12 +89,12 @@ def predecessor(
     if timeout is not None and not timeout > 0:
         raise LifeError(f"a timeout is more than 0 seconds, not {timeout}")
     board = (pattern if isinstance(pattern, Life | Pattern) else Pattern.load(pattern))._board
-    child = Pattern._of(board)
+    target = Pattern._of(board)
     if not board.cells:
-        return child
+        return target
     controls = Controls.unwatched()._replace(cancellation=DeafWorkers())
     answer, parent, _ = value_of(
-        solve.predecessor(child._board, generations, margin, smallest, timeout, controls)
+        solve.predecessor(target._board, generations, margin, smallest, timeout, controls)
     )
     if answer is Answer.TIMEOUT:
         raise TimeoutError(f"no answer in {timeout} seconds")

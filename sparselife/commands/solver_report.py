@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sparselife.analysis.sat.repeaters import Repeat
 from sparselife.analysis.sat.tasks import Answer
 from sparselife.model.board import Board
-from sparselife.model.rules.rule import Rule
+from sparselife.model.geometry import Box
 from sparselife.model.soups import C1, Symmetry
 from sparselife.model.world import World
 from sparselife.support.text import counted
@@ -23,9 +23,10 @@ class Question(NamedTuple):
         """For JSON."""
         return self.hopeless_result if answer is Answer.NONE_AT_ALL else answer.name.lower()
 
-    def success(self, population: int, is_smallest: bool) -> str:
+    def success(self, population: int, is_smallest: bool, is_new: bool) -> str:
         proof = f", the fewest {self.where}" if is_smallest else ""
-        return f"found {self.sought}: {counted(population, 'cell')}{proof}"
+        change = "" if is_new else "; they are the cells that you had, so nothing changed"
+        return f"found {self.sought}: {counted(population, 'cell')}{proof}{change}"
 
     def failure(self, answer: Answer) -> str:
         if answer is Answer.TIMEOUT:
@@ -41,7 +42,7 @@ def about_predecessor(world: World, generations: int, margin: int) -> Question:
         advice = "these cells are a Garden of Eden, so try changing some"
     else:
         sought, easier = f"an ancestor {generations:,} generations back", "fewer generations"
-        advice = "try fewer generations"
+        advice = "a nearer ancestor may exist, so try fewer generations"
     nothing = f"nothing {_place(world)} becomes this in {counted(generations, 'generation')}"
     hopeless = f"proved: {nothing}, whatever the margin; {advice}"
     return Question(sought, _within(margin), _wider(margin), easier, hopeless, "orphan")
@@ -51,15 +52,15 @@ def about_still_life(board: Board, margin: int) -> Question:
     sought = f"a still life round {counted(board.population, 'given cell')}"
     hopeless = (
         f"proved: no still life {_place(board.world)} has all of these cells, whatever the "
-        "margin; try taking some away where they are crowded"
+        "margin; try it with fewer of them, or in another rule"
     )
     return Question(sought, _within(margin), _wider(margin), "a smaller margin", hopeless)
 
 
 def about_repeater(
-    rule: Rule, size: tuple[int, int], repeat: Repeat, symmetry: Symmetry
+    board: Board, size: tuple[int, int], repeat: Repeat, symmetry: Symmetry
 ) -> Question:
-    (period, dx, dy), box = repeat, "{}x{}".format(*size)
+    (period, dx, dy), box, rule, world = repeat, "{}x{}".format(*size), board.rule, board.world
     if dx or dy:
         sought = f"a spaceship of period {period} that moves by {dx}, {dy}"
         where = f"in {rule} whose way through a period fits {box}"
@@ -69,9 +70,14 @@ def about_repeater(
     roomier, easier = "try a larger box", "a smaller box or a --symmetry"
     if symmetry != C1:
         where += f", with the symmetry {symmetry.name}"
-        roomier, easier = "try a larger box, or another symmetry", "a smaller box"
+        roomier, easier = "try a larger box or another symmetry", "a smaller box"
+    if len(repeat.primes) > 1:
+        where += ", with a cell of that whole period"
+    if world.has_walls or not world.has_room_for(Box.at(0, 0, *size).grown(1)):
+        where += f", in the middle of this world ({world})"
+        roomier += ", or `size inf`"
     if max(abs(dx), abs(dy)) > period:
-        roomier = "nothing moves faster than a cell a generation, so try a longer period"
+        roomier = "nothing moves faster than a cell a generation, so try a shorter move"
     return Question(sought, where, roomier, easier)
 
 

@@ -81,7 +81,7 @@ def search(
     """A new board, with the box in the middle of its world."""
     table, world, (width, height) = _table_for(board), board.world, size
     box = Box.at(world.middle[0] - width // 2, world.middle[1] - height // 2, width, height)
-    _check_size(box, repeat.period, "box or period")
+    _check_size(box, repeat.period, "try a smaller box or period")
     if not world.covers(box):
         raise LifeError(f"a box of {width}x{height} is larger than the world, which is {world}")
 
@@ -94,34 +94,39 @@ def search(
         return bool(cells) and repeats_after(cells, 1) and not is_sooner
 
     ways = framings(box, symmetry, (repeat.dx, repeat.dy))
-    task = partial(tasks.find_repeater, table, _open_ahead(world, box, repeat), ways, repeat)
+    task = partial(tasks.find_repeater, table, _world_to_search(world, box, repeat), ways, repeat)
     return _solve(_Problem(task, fresh.clear(board).value, is_repeater), timeout, controls)
 
 
-def _open_ahead(world: World, box: Box, repeat: Repeat) -> World:
-    """A ship must not lean on a wall that it flies at, nor on its own tail round a torus."""
-    ahead = World.sized(
-        None if repeat.dx else world.width, None if repeat.dy else world.height, world.edges
-    )
+def _world_to_search(world: World, box: Box, repeat: Repeat) -> World:
+    """Endless where a ship goes, or it might lean on a wall ahead, or on its own tail round a
+    torus. A torus too short to hold it as the plane would is refused."""
     path = Box.at(0, 0, box.width + 2 * bool(repeat.dx), box.height + 2 * bool(repeat.dy))
     if not (world.has_walls or world.has_room_for(path)):
         raise LifeError(f"a ship needs two free cells ahead of its box, and the world is {world}")
-    return ahead
+    width, height = None if repeat.dx else world.width, None if repeat.dy else world.height
+    return World.sized(width, height, world.edges)
 
 
 def _table_for(board: Board) -> int:
     if not board.world.is_plain:
-        raise LifeError(f"the solver takes the plane, a torus or walls, not a {board.world}")
+        raise LifeError(
+            f"the solver takes no twisted or shifted edges, and this is a {board.world}"
+        )
     return table_of(board.rule)
 
 
 def _site(board: Board, margin: int, generations: int, smallest: bool) -> Site:
     table, world = _table_for(board), board.world
-    if not (bounds := _in_one_piece(board.cells, world).bounds):
+    is_few = board.population <= MOST_UNKNOWNS  # more are refused below, wherever they lie
+    if not (bounds := (seams.gathered(board.cells, world) if is_few else board.cells).bounds):
         raise LifeError("the board is empty")
     box = bounds.grown(margin)
     reach = clamped(box.grown(generations - 1), world)
-    _check_size(reach, generations, "pattern, margin or number of generations")
+    advice = "the box grows with each, so try fewer, or a smaller pattern or margin"
+    _check_size(
+        reach, generations, advice if generations > 1 else "try a smaller pattern or margin"
+    )
     if smallest and (area := clamped(box, world).area) > MOST_COUNTED:
         raise LifeError(
             f"with its margin the pattern covers {area:,} cells, too many to find the smallest "
@@ -130,17 +135,13 @@ def _site(board: Board, margin: int, generations: int, smallest: bool) -> Site:
     return Site(table, world, list(board.cells), box)
 
 
-def _check_size(box: Box, generations: int, what: str) -> None:
+def _check_size(box: Box, generations: int, advice: str) -> None:
     if box.area * generations > MOST_UNKNOWNS:
         raise LifeError(
             f"{brief(box.width)}x{brief(box.height)} cells for {brief(generations)} "
             f"generation{'s' * (generations > 1)} are too many for the solver: the limit is "
-            f"{MOST_UNKNOWNS:,} in all; try a smaller {what}"
+            f"{MOST_UNKNOWNS:,} in all; {advice}"
         )
-
-
-def _in_one_piece(cells: Cells, world: World) -> Cells:
-    return seams.gathered(cells, world) if seams.lies_across(cells, world) else cells
 
 
 def _later(board: Board, cells: Cells, generations: int, controls: Controls) -> Cells:
@@ -156,7 +157,9 @@ def _solve(problem: _Problem, timeout: float | None, controls: Controls) -> Resu
     cells = Cells.of(finding.cells)
     if not problem.is_solved_by(cells):
         raise RuntimeError("the solver's answer did not hold when it was stepped")
-    laid = edit.lay(problem.board, _in_one_piece(cells, problem.board.world), edit.instead)
+    if seams.lies_across(cells, problem.board.world):  # `lay` then warns of the default torus
+        cells = seams.gathered(cells, problem.board.world)
+    laid = edit.lay(problem.board, cells, edit.instead)
     notices = list(laid.notices)
     if problem.wants_smallest and not finding.is_smallest:
         best = counted(cells.population, "cell")

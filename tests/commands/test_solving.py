@@ -27,6 +27,11 @@ def test_a_predecessor_is_an_edit(run):
 
 
 @needs_solver
+def test_a_still_life_stays_as_it_is(run):
+    assert "nothing changed" in run("load block; stabilize; assert population == 4").err
+
+
+@needs_solver
 def test_the_smallest_parent(run):
     result = run("load block; predecessor --smallest --json")
     assert result.json == {"result": "found", "population": 3, "smallest": True}
@@ -35,7 +40,7 @@ def test_the_smallest_parent(run):
 
 @needs_solver
 def test_cells_across_an_edge_are_one_small_pattern(run):
-    start = "size 1000 1000; set 0 0; set 999 0; set 0 999; set 999 999"
+    start = "size 1000 1000; set 2 2; set 997 997"
     assert run(f"{start}; predecessor; step; cells").cells == run(f"{start}; cells").cells
 
 
@@ -76,8 +81,11 @@ def test_searches(run, search, period, movement):
         ("rule B1/S; size 3 3; set 0 0", "predecessor", "orphan", "are a Garden of Eden"),
         ("rule B8/S; size inf; load 2o!", "predecessor 2", "orphan", "whatever the margin"),
         ("load 8o!", "stabilize --margin 1", "none", "within a margin of 1; try --margin 3"),
-        ("load 3o$3o!", "stabilize", "none", "whatever the margin; try taking some away"),
+        ("load 3o$3o!", "stabilize", "none", "whatever the margin; try it with fewer"),
         ("load gun", "search 4 4 --period 3", "none", "period 3 in B3/S23 that fits 4x4; try"),
+        ("size 3 3", "search 3 3 --period 2", "none", "of this world (3x3 torus); try"),
+        ("size 9 9 --walls", "search 2 2 --period 2", "none", "in the middle of this world"),
+        ("load gun", "search 3 3 --period 6", "none", "with a cell of that whole period"),
         ("load gun", "search 6 3 --period 1 --dx 2", "none", "nothing moves faster"),
         ("load gun", f"{ENDLESS} --timeout 0.2", "timeout", "nothing is proved; try a longer"),
     ],
@@ -93,7 +101,7 @@ def test_no_answer_is_a_failure(cli, start, command, result, message):
     [
         ("predecessor", "the board is empty"),
         ("rule brians-brain; set 1 1; stabilize", "is a Generations rule"),
-        ("size K30*,20; search 3 3 --period 2", "not a 30x20 Klein bottle"),
+        ("size K30*,20; search 3 3 --period 2", "is a 30x20 Klein bottle"),
         ("search 5 5", "needs a period"),
         ("search 81 3 --period 2", "larger than the world"),
         ("size 8 8; search 7 4 --period 4 --dx 2", "two free cells"),

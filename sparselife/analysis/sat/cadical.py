@@ -41,7 +41,9 @@ class Solver:
         given = len(grid) - len(unknowns)
         if len(best) == given:
             return
-        counter = ITotalizer(unknowns, ubound=len(best) - given - 1, top_id=self._formula.unknowns)
+        counter = ITotalizer(
+            unknowns, ubound=len(best) - given - 1, top_id=self._formula.last_unknown
+        )
         more_than = counter.rhs
         self._cadical.append_formula(counter.cnf.clauses)
         while len(best) > given:

@@ -16,18 +16,20 @@ Grid = dict[Cell, Literal]  # one generation; a cell that is not in it is dead
 
 TRUE, FALSE = 1, -1
 
+_PLACE_OF_FALSE = 20  # after the ten cells of a step, and their ten negatives
+
 
 class Formula:
     def __init__(self, table: int, world: World) -> None:
         self._table, self._world = table, world
         self._demands: list[Clause] = [[TRUE]]
         self._steps: list[tuple[Literal, ...]] = []  # each in the order of a `Case`
-        self.unknowns = TRUE
+        self.last_unknown = TRUE
         self.answer: Grid = {}  # the cells that are asked for
 
     def unknown(self) -> Literal:
-        self.unknowns += 1
-        return self.unknowns
+        self.last_unknown += 1
+        return self.last_unknown
 
     def unknown_grid(self, box: Box) -> Grid:
         return {cell: self.unknown() for cell in cells_in(box, self._world)}
@@ -63,11 +65,11 @@ def _pickers(table: int, known: Case) -> list[Callable[[tuple[Literal, ...]], Cl
     )
     unknown = [i for i, state in enumerate(known) if state is None]
     places = [
-        tuple(i + 10 if case[i] else i for i in unknown if case[i] is not None)
+        tuple(i + len(case) if case[i] else i for i in unknown if case[i] is not None)
         for case in open_cases
     ]
     # Of fewer than two places `itemgetter` makes no tuple, so FALSE fills up.
-    filled = (each + (-1,) * (2 - len(each)) for each in dict.fromkeys(places))
+    filled = (each + (_PLACE_OF_FALSE,) * (2 - len(each)) for each in dict.fromkeys(places))
     return [itemgetter(*each) for each in filled]
 
 

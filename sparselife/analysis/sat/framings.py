@@ -10,13 +10,14 @@ from sparselife.model.transform import FLIPS, IDENTITY, TRANSPOSE, Transform
 
 class Framing(NamedTuple):
     box: Box
-    turns: frozenset[Transform]  # about its middle, which leave the pattern as it is
+    turns: frozenset[Transform]  # and mirrors, about its middle, which leave the pattern as it is
 
     def first_image(self, cell: Cell, turns: frozenset[Transform]) -> Cell:
-        """The same for all the cells that these turns take to each other."""
+        """One cell that stands for all those which these turns take to each other."""
         across, down = self.box.left + self.box.right, self.box.top + self.box.bottom
-        halves = [(2 * cell[0] - across, 2 * cell[1] - down)]
-        x, y = min(turn.each(halves)[0] for turn in turns)
+        # In half cells, since the middle may lie between two.
+        from_middle = 2 * cell[0] - across, 2 * cell[1] - down
+        x, y = min(turn.each([from_middle])[0] for turn in turns)
         return (x + across) // 2, (y + down) // 2
 
 
@@ -27,6 +28,7 @@ def framings(box: Box, symmetry: Symmetry, movement: Cell) -> list[Framing]:
     sideways = symmetry._replace(even_width=symmetry.even_height, even_height=symmetry.even_width)
     found: list[Framing] = []
     fault = None
+    # Transposing lays an upright mirror flat, and flipping moves one to the other diagonal.
     for view, parities in ((IDENTITY, symmetry), (TRANSPOSE, sideways), (FLIPS["x"], symmetry)):
         turns = frozenset(view.then(turn).then(view) for turn in symmetry.group.turns)
         if all(turn.each([movement]) == [movement] for turn in turns):

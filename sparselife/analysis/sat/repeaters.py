@@ -23,6 +23,7 @@ class Repeat(NamedTuple):
 
     @property
     def primes(self) -> list[int]:
+        """Those that divide `parts`. What repeats sooner does so in one of these fractions."""
         factors = [n for n in range(2, self.parts + 1) if self.parts % n == 0]
         return [n for n in factors if not any(n % other == 0 for other in factors if other < n)]
 
@@ -40,14 +41,14 @@ def repeater(table: int, world: World, framing: Framing, repeat: Repeat) -> Form
 
     # Where the rule has the symmetry too, a cell's images would only get the same clauses again.
     # But a torus that the box fills may be longer one way than the other.
-    is_apart = world.has_room_for(box.grown(1))
-    shared = framing.turns.intersection(symmetries_of(table) if is_apart else [IDENTITY])
+    has_free_border = world.has_room_for(box.grown(1))
+    shared = framing.turns.intersection(symmetries_of(table) if has_free_border else [IDENTITY])
     reach = cells_in(box.grown(1), world)
-    deciding = [
+    stepped = [
         cell for cell in reach if not box.holds(cell) or framing.first_image(cell, shared) == cell
     ]
     for age in range(period):
-        formula.demand_step(grids[age], grids[age + 1], deciding)
+        formula.demand_step(grids[age], grids[age + 1], stepped)
     formula.demand(
         *(_has_whole_period(formula, each, repeat) for each in _histories(grids, repeat))
     )
@@ -71,12 +72,12 @@ def _has_whole_period(formula: Formula, history: tuple[Literal, ...], repeat: Re
     """One cell must, or a blinker beside a period 3 would pass for a period 6."""
     if not repeat.primes:
         return history[0]  # it only has to be alive
-    does = formula.unknown()
+    has_it = formula.unknown()
     for prime in repeat.primes:
-        reasons = []
-        for i, later in enumerate(history):
-            reasons.append(reason := formula.unknown())
-            formula.demand(-reason, history[i - len(history) // prime])
-            formula.demand(-reason, -later)
-        formula.demand(-does, *reasons)
-    return does
+        differences = []  # times when it is dead, though alive that fraction of a period before
+        for time, state in enumerate(history):
+            differences.append(differs := formula.unknown())
+            formula.demand(-differs, history[time - len(history) // prime])
+            formula.demand(-differs, -state)
+        formula.demand(-has_it, *differences)
+    return has_it

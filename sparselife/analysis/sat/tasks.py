@@ -14,7 +14,8 @@ from sparselife.analysis.sat.repeaters import Repeat, repeater
 from sparselife.model.geometry import Cell
 from sparselife.model.world import World
 
-_LOOSER_ROUNDS = 20  # whoever has an answer already should not wait for ever for a stronger one
+# Spent on proving that no margin would help. That may never end, and `NONE` is an answer too.
+_LOOSER_ROUNDS = 20
 
 
 class Answer(Enum):
@@ -43,7 +44,8 @@ def find_still_life(site: Site) -> Iterator[Finding]:
 def _findings(
     site: Site, formula: Formula, looser: Callable[[], Formula], smallest: bool
 ) -> Iterator[Finding]:
-    """An answer with any margin would solve the looser formula."""
+    """Ever smaller answers to the formula. If there are none, the looser one is tried: an answer
+    with any margin would solve that."""
     solver = Solver(formula, tries_dead_first=True)
     if solver.is_solvable():
         yield (best := Finding(Answer.FOUND, solver.answer()))

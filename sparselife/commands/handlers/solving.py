@@ -105,7 +105,7 @@ def search(
         raise LifeError(f"search needs a period, as in `search {width} {height} --period 2`")
     board, size, repeat = context.board, (width, height), Repeat(period, dx, dy)
     result = solve.search(board, size, repeat, symmetry, timeout, context.controls)
-    question = about_repeater(board.rule, size, repeat, symmetry)
+    question = about_repeater(board, size, repeat, symmetry)
     return _answered(context, question, result, Cause.NEW, json)
 
 
@@ -114,8 +114,9 @@ def _answered(
 ) -> Messages:
     answer, board, is_smallest = result.value
     if board:
+        is_new = board.cells != context.board.cells
         yield from context.commit(cause, Result(board, result.notices))
-        yield status(question.success(board.population, is_smallest))
+        yield status(question.success(board.population, is_smallest, is_new))
     if json:
         population = board and board.population
         facts = {
