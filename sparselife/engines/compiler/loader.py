@@ -11,7 +11,8 @@ from typing import Any
 from sparselife.errors import CompilerBroken
 from sparselife.model.rules.rule import Rule
 
-_COMPILER_START = 0.08  # seconds, with a warm cache: a cold one costs more, but only once
+# Seconds: more than with a warm cache, so that no small job pays a second to fill a cold one.
+_COMPILER_START = 0.08
 _NEXT_KERNEL = 0.04
 _LEAST_WAIT = 0.002
 
