@@ -9,7 +9,7 @@ from sparselife.analysis.sat.around import Site
 from sparselife.analysis.sat.formula import clamped
 from sparselife.analysis.sat.framings import framings
 from sparselife.analysis.sat.repeaters import Repeat
-from sparselife.analysis.sat.rule_clauses import table_of
+from sparselife.analysis.sat.rule_clauses import solver_table
 from sparselife.analysis.sat.tasks import Answer, Finding
 from sparselife.analysis.sat.watch import last_finding
 from sparselife.engines.controls import Controls
@@ -113,7 +113,7 @@ def _table_for(board: Board) -> int:
         raise LifeError(
             f"the solver takes no twisted or shifted edges, and this is a {board.world}"
         )
-    return table_of(board.rule)
+    return solver_table(board.rule)
 
 
 def _site(board: Board, margin: int, generations: int, smallest: bool) -> Site:

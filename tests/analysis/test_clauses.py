@@ -4,7 +4,7 @@ import pytest
 from helpers.rules import FAMILIES, life_like, naive_state
 from hypothesis import given, settings
 
-from sparselife.analysis.sat.rule_clauses import forbidden_cases, table_of
+from sparselife.analysis.sat.rule_clauses import forbidden_cases, solver_table
 from sparselife.errors import LifeError
 from sparselife.formats.rules import sections
 from sparselife.model.rules.notations import parse
@@ -12,7 +12,7 @@ from sparselife.model.rules.rule import LIFE
 
 
 def assert_same_meaning(rule):
-    cases = forbidden_cases(table_of(rule))
+    cases = forbidden_cases(solver_table(rule))
     for number in range(512):
         square = [number >> place & 1 for place in range(9)]
         following = naive_state(rule, lambda dx, dy: square[3 * dy + dx + 4])  # noqa: B023
@@ -31,11 +31,11 @@ def test_exactly_the_wrong_next_state_is_forbidden(rule):
 
 
 def test_life_takes_190_clauses_a_cell():
-    assert len(forbidden_cases(table_of(LIFE))) == 190
+    assert len(forbidden_cases(solver_table(LIFE))) == 190
 
 
 def test_a_two_state_square_rule_counts_however_it_is_written():
-    assert table_of(parse("R1,C0,M1,S3..4,B3..3,NM")) == table_of(LIFE)
+    assert solver_table(parse("R1,C0,M1,S3..4,B3..3,NM")) == solver_table(LIFE)
     lines = "@RULE Drift", "@TABLE", "n_states:2", "neighborhood:vonNeumann", "symmetries:none"
     drift = sections.read("\n".join([*lines, "0,1,0,0,0,1", "1,0,0,0,0,0"]), "Drift")
     assert_same_meaning(drift)
@@ -53,4 +53,4 @@ def test_a_two_state_square_rule_counts_however_it_is_written():
 )
 def test_other_families_are_refused_by_name(rule, family):
     with pytest.raises(LifeError, match=family):
-        table_of(parse(rule))
+        solver_table(parse(rule))

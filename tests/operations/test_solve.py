@@ -16,7 +16,7 @@ from sparselife.analysis.sat import tasks, watch
 from sparselife.analysis.sat.cadical import Solver
 from sparselife.analysis.sat.framings import framings
 from sparselife.analysis.sat.repeaters import Repeat, repeater
-from sparselife.analysis.sat.rule_clauses import table_of
+from sparselife.analysis.sat.rule_clauses import solver_table
 from sparselife.analysis.sat.tasks import Answer, Finding
 from sparselife.engines.controls import Controls
 from sparselife.model.board import Board
@@ -227,7 +227,7 @@ def test_symmetries(rule, world, period, name):
 def test_period_6_is_not_a_period_2_beside_a_period_3():
     def is_period_6(pattern):
         box = Cells.of(pattern.cells).bounds.grown(2)
-        formula = repeater(table_of(LIFE), PLANE, framings(box, C1, (0, 0))[0], Repeat(6))
+        formula = repeater(solver_table(LIFE), PLANE, framings(box, C1, (0, 0))[0], Repeat(6))
         for cell, literal in formula.answer.items():
             formula.demand(literal if cell in pattern.cells else -literal)
         return Solver(formula).is_solvable()
