@@ -19,6 +19,10 @@ class Box(NamedTuple):
         return Box(left, top, left + width - 1, top + height - 1)
 
     @staticmethod
+    def centred_on(middle: Cell, width: int, height: int) -> "Box":
+        return Box.at(middle[0] - width // 2, middle[1] - height // 2, width, height)
+
+    @staticmethod
     def around(cells: Collection[Cell]) -> "Box":
         xs, ys = zip(*cells, strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))

@@ -136,7 +136,7 @@ def fitted(box: Box, symmetry: Symmetry) -> Box:
     height -= symmetry.even_height is bool(height % 2)
     if not (width and height):
         raise LifeError(f"{box.width}x{box.height} is too small for the symmetry {symmetry.name}")
-    return Box.at(box.middle[0] - width // 2, box.middle[1] - height // 2, width, height)
+    return Box.centred_on(box.middle, width, height)
 
 
 def made_symmetric(noise: Cells, box: Box, symmetry: Symmetry) -> Cells:

@@ -36,8 +36,7 @@ def random(
         or symmetry.shape
         or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
     )
-    x, y = world.middle
-    box = Box.at(x - width // 2, y - height // 2, width, height)
+    box = Box.centred_on(world.middle, width, height)
     if not world.covers(box):
         raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
     if max(width, 32) * max(height, 32) > _MOST_NOISE:

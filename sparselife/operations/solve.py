@@ -80,7 +80,7 @@ def search(
 ) -> Result[Solution]:
     """A new board, with the box in the middle of its world."""
     table, world, (width, height) = _table_for(board), board.world, size
-    box = Box.at(world.middle[0] - width // 2, world.middle[1] - height // 2, width, height)
+    box = Box.centred_on(world.middle, width, height)
     _check_size(box, repeat.period, "try a smaller box or period")
     if not world.covers(box):
         raise LifeError(f"a box of {width}x{height} is larger than the world, which is {world}")
