@@ -32,6 +32,12 @@ def test_a_still_life_stays_as_it_is(run):
 
 
 @needs_solver
+def test_a_search_starts_afresh_even_with_the_same_cells(run):
+    search = "search 2 2 --period 1"
+    assert "nothing changed" not in run(f"{search}; step; {search}; assert generation == 0").err
+
+
+@needs_solver
 def test_the_smallest_parent(run):
     result = run("load block; predecessor --smallest --json")
     assert result.json == {"result": "found", "population": 3, "smallest": True}

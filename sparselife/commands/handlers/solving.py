@@ -114,7 +114,7 @@ def _answered(
 ) -> Messages:
     answer, board, is_smallest = result.value
     if board:
-        is_new = board.cells != context.board.cells
+        is_new = cause.replaces_pattern or board.cells != context.board.cells
         yield from context.commit(cause, Result(board, result.notices))
         yield status(question.success(board.population, is_smallest, is_new))
     if json:
