@@ -23,7 +23,7 @@ FONT = ImageFont.truetype(findfont("DejaVu Sans Mono"), 13)
 PAPER, INK = "#16181d", "#d8dce2"
 COLOURS = {"green": "#7fd962", "cyan": "#4fc1d9", "magenta": "#d78ae8", "blue": "#6fa8ff"}
 BLOCKS = {"█": (0, HEIGHT), "▀": (0, HEIGHT // 2), "▄": (HEIGHT // 2, HEIGHT)}
-COMMANDS = "size inf; load gun; theme age; run"
+COMMANDS = "load gun; theme age; run"
 
 Screen = dict[tuple[int, int], Char]
 

@@ -13,7 +13,7 @@ import sparselife.cli
 def test_results_go_to_one_stream_and_all_else_to_the_other(cli):
     result = cli("-c", "load glider", "-c", "step 400; rule")
     assert result.out == "B3/S23\n" and "gen 400  pop 5" in result.err
-    quiet = cli("-q", "-c", "load glider; step 400")
+    quiet = cli("-q", "-c", "load glider; rule seeds; save a.lif")
     assert quiet.err.startswith("warning: ") and quiet.err.count("\n") == 1
 
 

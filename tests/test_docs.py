@@ -79,15 +79,3 @@ def test_every_command_and_option_is_in_the_manual():
     manual = (ROOT / "docs/commands.md").read_text() + (ROOT / "docs/files.md").read_text()
     for command in COMMANDS.values():
         assert f"`{command.name}" in manual and all(name in manual for name in command.options)
-
-
-def test_no_example_runs_into_the_default_edge(cli):
-    from sparselife.shell.prompt import _GREETING
-    from sparselife.terminal.options import _EXAMPLES
-
-    lines = [*shell_lines(), *re.findall(r"sparselife (\w+ --\w+ \w+)", _EXAMPLES)]
-    examples = [
-        shlex.split(line, comments=True) for line in lines if not re.search("glider|--each", line)
-    ]
-    for arguments in [*examples, ["-c", re.search("  (.*; run)", _GREETING)[1]]]:
-        assert "warning" not in cli(*arguments, "-c", "step 1000").err, arguments

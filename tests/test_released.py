@@ -7,6 +7,8 @@ Each `data/released/COMMIT.jsonl` holds a release's exit codes, files and output
 import json
 import re
 import shlex
+from collections.abc import Callable
+from typing import NamedTuple
 
 import pytest
 from helpers.boards import ROOT
@@ -27,6 +29,55 @@ CASES = [
 ]
 
 
+class Break(NamedTuple):
+    """A deliberate change, and the cases that it touches, each by a part of its name."""
+
+    heading: str  # in the changelog
+    cases: tuple[str, ...]
+    upgraded: Callable[[dict], dict] = dict  # a case's script after the upgrade step
+    now: tuple[tuple[str, str], ...] = ()  # released text, and what stands in its place
+
+
+def on_the_torus(case):
+    if "arguments" in case:
+        return case | {"arguments": ["--size", "80x40", *case["arguments"]]}
+    program = case["python"].replace("(-1, 45)]", '(-1, 45)], size="80x40"')
+    sized = 'source=source, size=None if source == "far.rle" else "80x40"'
+    return case | {"python": program.replace("source=source", sized)}
+
+
+BREAKS = [
+    Break(
+        "The default torus gives way to the plane",
+        (
+            *("highlife-replicator --rule", "place - 3 4", "load gun; info", "load soup:demo17;"),
+            *("rule seeds; load glider-file", "'load gun; step 3000", "load acorn; step 50;"),
+            *("set -1 45", "'load r-pentomino;", "place glider 10 5;", "place highlife-replicator"),
+            *("place glider 10 2 --flip x", "'load acorn; analyze"),
+            *("in-a-grid.rle; clear", "(-1, 45)", "source=source", "load marks.txt"),
+            *("pixels.pbm --live", "load text:Hi"),
+        ),
+        on_the_torus,
+    ),
+    Break(
+        "The default torus gives way to the plane",
+        ("load gun; step 7; save a;", "load marked.rle --states", "load spark.rle"),
+        on_the_torus,
+        now=((r"((?:rule =|#R) [\w/]+)", r"\1:T80,40"),),
+    ),
+    Break(
+        "The default torus gives way to the plane",
+        ("load 64o!",),
+        now=(("80x40 torus", "unbounded plane"),),
+    ),
+    Break(
+        "A save from the default torus names no grid",
+        ("step 100; save a.mc", "save a.txt.gz", "78 38; step 8; save", "'load glider; save a.txt"),
+        now=((":T80,40", ""),),
+    ),
+]
+
+
 def without_new_keys(value, released):
     """A JSON object may gain keys, unless it counts objects by their apgcodes."""
     if isinstance(value, list) and isinstance(released, list) and len(value) == len(released):
@@ -37,6 +88,10 @@ def without_new_keys(value, released):
     return {key: without_new_keys(value[key], released.get(key)) for key in kept}
 
 
+def breaks_of(case):
+    return [each for each in BREAKS if any(part in name_of(case) for part in each.cases)]
+
+
 def promised(result):
     out = result["out"] and [json.loads(s) if s[:2] == '{"' else s for s in result["out"]]
     return {"code": result["code"], "out": out, "files": result["files"]}
@@ -44,6 +99,11 @@ def promised(result):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(name_of(case).split())[:90])
 def test_it_does_what_it_did(case):
+    for each in breaks_of(case):
+        result = json.dumps({key: case[key] for key in ("code", "out", "files")})
+        for released, now in each.now:
+            result = re.sub(released, now, result)
+        case = each.upgraded(case) | json.loads(result)
     wanted, got = promised(case), promised(result_of(case))
     assert got | {"out": without_new_keys(got["out"], wanted["out"])} == wanted
 
@@ -60,3 +120,10 @@ def test_every_name_is_pinned():
         *(name for each in (sparselife.Life, sparselife.Pattern) for name in dir(each)),
     }
     assert {name for name in names - used if name[0] != "_"} == set()
+
+
+def test_every_break_is_in_the_changelog():
+    changelog = (ROOT / "CHANGELOG.md").read_text()
+    for each in BREAKS:
+        assert changelog.count(f"### {each.heading}\n") == 1
+        assert all(any(part in name_of(case) for case in CASES) for part in each.cases)

@@ -17,9 +17,11 @@ from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions
-from sparselife.model.board import Board, Wrapping
+from sparselife.model.board import Board
 from sparselife.model.placement import check_room
+from sparselife.model.world import Sizing
 from sparselife.operations import edit, fresh, populations
+from sparselife.operations.default_world import suits_torus
 from sparselife.operations.load import Choices, load
 from sparselife.operations.step import step
 
@@ -45,15 +47,18 @@ class Life(Viewable):
         size: Size = UNCHOSEN_SIZE,
         rule: str = "B3/S23",
     ) -> None:
-        """Cells wrap on joined sides; one past a dead edge is an error."""
+        """In a world that was chosen, cells wrap on joined sides; one past a wall is an error."""
         given, board = arguments.cells_of(cells, "Life"), _empty_board(size, rule)
-        world = board.world
-        if not world.covers(given.bounds):
-            if None in map(world.wrap, given):
-                raise LifeError(f"a cell is past the edge of the world, which is {world}")
-            if board.wrapping is Wrapping.WATCHED:
-                board = board._replace(wrapping=Wrapping.CROSSED)
-        self._board, self._warm = board._replace(cells=world.wrapped(given)), WarmStepper()
+        world, is_inside = board.world, board.world.covers(given.bounds)
+        if board.sizing is Sizing.OPEN:
+            board = board.edited(given) if is_inside else board.on_plane().edited(given)
+            if is_inside and board.sizing is Sizing.OPEN and not suits_torus(board):
+                board = board.on_plane()
+        elif is_inside or None not in map(world.wrap, given):
+            board = board.edited(world.wrapped(given))
+        else:
+            raise LifeError(f"a cell is past the edge of the world, which is {world}")
+        self._board, self._warm = board, WarmStepper()
 
     @classmethod
     @public
@@ -161,7 +166,7 @@ class Life(Viewable):
 
 
 def _empty_board(size: Size, rule: str) -> Board:
-    wrapping = Wrapping.WATCHED if size is UNCHOSEN_SIZE else Wrapping.CHOSEN
-    board = Board(world=world_of(size), rule=rule_of(rule), wrapping=wrapping)
+    sizing = Sizing.OPEN if size is UNCHOSEN_SIZE else Sizing.CHOSEN
+    board = Board(world=world_of(size), rule=rule_of(rule), sizing=sizing)
     board.world.check_range(board.rule.range)
     return board

@@ -65,8 +65,6 @@ def _advice(remedy: remedies.Remedy) -> str | None:
             return "Life.load(..., states=True) keeps the states"
         case remedies.NameLiveMarks():
             return "live= names the live marks of a grid"
-        case remedies.RemoveEdges():
-            return 'size="inf" has none'
         case remedies.SaveAs(formats=formats):
             return " or ".join(f'.save("NAME.{format}")' for format in formats) + " would work"
         case remedies.SaveAsTree():

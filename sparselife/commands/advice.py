@@ -26,8 +26,6 @@ def _advice(remedy: remedies.Remedy) -> str:
             return "`load FILE --states` keeps the states"
         case remedies.NameLiveMarks():
             return "--live CHARS names the live marks of a grid"
-        case remedies.RemoveEdges():
-            return "`size inf` has none"
         case remedies.RaiseMemoryCap():
             return "`engine --memory MB` raises the cap"
         case remedies.SaveAs(formats=formats):

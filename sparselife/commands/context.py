@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sparselife.commands.advice import worded
 from sparselife.engines.controls import Controls, ShowProgress
@@ -18,8 +18,6 @@ from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation
-
-T = TypeVar("T")
 
 
 class Tone(Enum):
@@ -48,8 +46,10 @@ def warnings(notices: Iterable[Notice]) -> Messages:
     return (Message(Tone.WARNING, worded(notice)) for notice in notices)
 
 
-def status_line(board: Board) -> Message:
-    return status(f"gen {board.generation:,}  pop {board.population:,}")
+def status_line(board: Board, before: Board | None = None) -> Message:
+    """It names the world if that is not the one from before."""
+    move = f"  now on the {board.world}" if before and before.world != board.world else ""
+    return status(f"gen {board.generation:,}  pop {board.population:,}{move}")
 
 
 class Viewing(NamedTuple):
@@ -126,14 +126,16 @@ class Context(NamedTuple):
 
         return output(json.dumps(facts if self.source is None else facts | {"source": self.source}))
 
-    def warn(self, result: Result[T]) -> Messages:
-        """About what the board does next."""
-        return warnings(self.session.unheard(result.notices))
-
     def commit(self, cause: Cause, result: Result[Board]) -> Messages:
         """Make the result the board, and then give its warnings."""
         self.session.apply(Change(cause, result.value))
         return warnings(result.notices)
+
+    def edit(self, result: Result[Board], cause: Cause = Cause.DRAW) -> Messages:
+        """Commit the result, and give the status."""
+        before = self.board
+        yield from self.commit(cause, result)
+        yield status_line(self.board, before)
 
     def find(self, source: str, options: ReadOptions) -> sources.Found:
         if source == "-" and self.owns_stdin:

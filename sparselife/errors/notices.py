@@ -12,7 +12,3 @@ class Notice(NamedTuple):
 
 class SkippedText(Notice):
     """Words around a pattern were left out."""
-
-
-class CrossedEdge(Notice):
-    """A pattern has wrapped round a torus that nobody chose."""

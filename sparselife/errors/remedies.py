@@ -39,10 +39,6 @@ class Resize(Remedy):
         self.size = size
 
 
-class RemoveEdges(Remedy):
-    """Use the plane."""
-
-
 class RaiseMemoryCap(Remedy):
     pass
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from sparselife.errors import LifeError, UnknownRule
 from sparselife.errors.notices import Notice
 from sparselife.errors.remedies import DidYouMean, KeepStates, Remedy, SupplyRuleFile
-from sparselife.formats.lines import DEFAULT_WORLD_NOTE, EXACT_NOTE
+from sparselife.formats.lines import EXACT_NOTE, SIZING_NOTES
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE, Rule
-from sparselife.model.world import PLANE, World
+from sparselife.model.world import PLANE, Sizing, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted, strip_controls
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _MARKED_RULE = r"(?i)(.*?)-?(history|super)"
 _KILLER_STATE = 6
+_SIZINGS = {note: sizing for sizing, note in SIZING_NOTES.items()}
 
 
 class ReadOptions(NamedTuple):
@@ -52,7 +53,7 @@ class FileFacts:
         self.has_marked_states = False  # LifeHistory and its kin: the odd states are alive
         self.corner: Cell | None = None
         self.generation = 0
-        self.is_from_default_world = False
+        self.sizing = Sizing.CHOSEN
         self.name = self.author = ""
         self.comments: list[str] = []
         self.warnings: list[Notice] = []
@@ -121,8 +122,8 @@ class FileFacts:
     def note(self, tag: str, text: str) -> None:
         """A line `#N name`, `#O author` or any other."""
         text = strip_controls(text).strip()
-        if tag == "C" and text == DEFAULT_WORLD_NOTE:
-            self.is_from_default_world = True
+        if tag == "C" and text in _SIZINGS:
+            self.sizing = _SIZINGS[text]
         elif tag == "C" and text == EXACT_NOTE:
             pass  # it has been obeyed already
         elif tag in "Nn" and tag and not self.name:
@@ -178,6 +179,6 @@ class FileFacts:
         pattern = PatternFile(cells, self.rule, self.world, is_positioned, self.generation, notes)
         return pattern._replace(
             warnings=tuple(self.warnings),
-            is_from_default_world=self.is_from_default_world,
+            sizing=self.sizing,
             frame=self.frame,
         )

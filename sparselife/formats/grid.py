@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sparselife.formats import limits
 from sparselife.formats.facts import FileFacts
-from sparselife.formats.lines import Line, rule_text
+from sparselife.formats.lines import SIZING_NOTES, Line, rule_text
 from sparselife.model.cells import bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -14,7 +14,9 @@ from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
 
 HEADER = re.compile(
-    r"\s*#\s*rule\s*=\s*(\S+)\s+pos\s*=\s*([^\s,]+),(\S+)\s+gen\s*=\s*([^\s,;]+)[\s,;]*", re.I
+    r"\s*#\s*rule\s*=\s*(\S+)\s+pos\s*=\s*([^\s,]+),(\S+)\s+gen\s*=\s*([^\s,;]+)"
+    r"\s*(sparselife [a-z: ]*[a-z])?[\s,;]*",
+    re.I,
 )
 DOLLAR_ROW = re.compile(r"\s*[012]\s*\$[012$\s]*")
 SYMBOLS = "01 \t,;|[]\"'"
@@ -43,6 +45,8 @@ def read_header(header: re.Match[str], facts: FileFacts) -> None:
     facts.set_rule(header[1])
     facts.corner = numerals.position(header[2]), numerals.position(header[3])
     facts.set_generation(header[4])
+    if header[5]:
+        facts.note("C", header[5])
 
 
 def read(lines: list[Line], facts: FileFacts) -> PatternFile:
@@ -91,13 +95,12 @@ def _check_even(rows: list[tuple[Line, str]]) -> None:
 
 def write(pattern: PatternFile) -> Iterator[str]:
     """All of a bounded world, under one comment line; `numpy.loadtxt` reads it."""
-    if pattern.is_from_default_world:  # no other program obeys this header
-        pattern = pattern._replace(world=DEFAULT_WORLD)
-    world = pattern.world or PLANE
+    note = f" {SIZING_NOTES[pattern.sizing]}" if pattern.sizing in SIZING_NOTES else ""
+    world = DEFAULT_WORLD if note else pattern.world or PLANE
     x, y = world.middle
     live = pattern.cells.bounds or Box(0, 0, 0, 0)
     box = world.spanning(live.shifted(x, y)).shifted(-x, -y)
     limits.check_area(pattern.cells, box, "a .txt grid")
-    yield f"# rule={rule_text(pattern)} pos={box.left},{box.top} gen={pattern.generation}\n"
+    yield f"# rule={rule_text(pattern)} pos={box.left},{box.top} gen={pattern.generation}{note}\n"
     for row in bitmap.digit_rows(pattern.cells, box):
         yield " ".join(row) + "\n"

@@ -12,11 +12,15 @@ from sparselife.formats.decoding import position
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rules.rule import LIFE
-from sparselife.model.world import PLANE
+from sparselife.model.world import PLANE, Sizing
 from sparselife.support import numerals
 
 _PAIR = re.compile(r"([-+]?[0-9]+)[ \t,]+([-+]?[0-9]+)")
-DEFAULT_WORLD_NOTE = "sparselife world: default"  # a comment, which other programs ignore
+# Comments, which other programs ignore.
+SIZING_NOTES = {
+    Sizing.OPEN: "sparselife world: default",
+    Sizing.HELD: "sparselife world: default torus",
+}
 EXACT_NOTE = "sparselife reading: exact"  # LifeHistory keeps its marks, and a small grid its size
 
 
@@ -83,8 +87,8 @@ def note_lines(notes: Notes, name: str, author: str, comment: str) -> Iterable[s
 def tagged_lines(pattern: PatternFile) -> Iterator[str]:
     """The comments of RLE and of macrocell."""
     yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
-    if pattern.is_from_default_world:
-        yield f"#C {DEFAULT_WORLD_NOTE}\n"
+    if pattern.sizing in SIZING_NOTES:
+        yield f"#C {SIZING_NOTES[pattern.sizing]}\n"
     rule, world = pattern.rule or LIFE, pattern.world or PLANE
     if rule.name.lower().endswith(("history", "super")) or world.as_in_golly(rule.range) != world:
         yield f"#C {EXACT_NOTE}\n"

@@ -1,21 +1,12 @@
 """A board: cells in a world, under a rule, at a generation."""
 
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from sparselife.model import seams
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.pattern_file import Notes, PatternFile
 from sparselife.model.rules.rule import LIFE, Rule
-from sparselife.model.world import DEFAULT_WORLD, PLANE, World
-
-
-class Wrapping(Enum):
-    """Wrapping changes what a pattern does, which surprises whoever did not choose a torus."""
-
-    CHOSEN = auto()  # by the user or a file; or the world is not the default torus
-    WATCHED = auto()  # so far, the cells are what they would be on the plane
-    CROSSED = auto()
-    FILLED = auto()  # with noise, which is meant to wrap
+from sparselife.model.world import DEFAULT_WORLD, PLANE, Sizing, World
 
 
 class Board(NamedTuple):
@@ -24,26 +15,39 @@ class Board(NamedTuple):
     rule: Rule = LIFE
     generation: int = 0
     notes: Notes = Notes()
-    wrapping: Wrapping = Wrapping.CHOSEN
+    sizing: Sizing = Sizing.CHOSEN
 
     @property
     def population(self) -> int:
         return self.cells.population
 
     def looks_like(self, other: "Board") -> bool:
-        return self._replace(wrapping=other.wrapping) == other
+        return self._replace(sizing=other.sizing) == other
 
     def edited(self, cells: Cells) -> "Board":
         notes = self.notes.after_edit()
         is_true = notes is self.notes or cells == self.cells
-        return self._replace(cells=cells, notes=self.notes if is_true else notes)
+        return self._replace(cells=cells, notes=self.notes if is_true else notes).held_if_across()
+
+    @property
+    def is_on_default_torus(self) -> bool:
+        return self.sizing is not Sizing.CHOSEN and self.world == DEFAULT_WORLD
+
+    @property
+    def touches_across_edge(self) -> bool:
+        """Whether cells on the two sides of a joined edge have a neighbour in common."""
+        return seams.lies_across(self.cells, self.world, 2 * self.rule.range)
+
+    def held_if_across(self) -> "Board":
+        is_held = self.sizing is Sizing.OPEN and self.touches_across_edge
+        return self._replace(sizing=Sizing.HELD) if is_held else self
 
     def as_pattern(self) -> PatternFile:
         x, y = self.world.middle
         cells = self.cells.shifted(-x, -y)
         pattern = PatternFile(cells, self.rule, self.world, True, self.generation, self.notes)
-        if self.wrapping is Wrapping.WATCHED:  # in other programs, the torus would wreck a gun
-            return pattern._replace(world=PLANE, is_from_default_world=True)
+        if self.is_on_default_torus and not self.touches_across_edge:
+            return pattern._replace(world=PLANE, sizing=self.sizing)  # nobody asked for that grid
         return pattern
 
     def clocked(self) -> "Board":
@@ -57,7 +61,7 @@ class Board(NamedTuple):
         )
 
     def on_plane(self) -> "Board":
-        return self._replace(world=PLANE, wrapping=Wrapping.CHOSEN)
+        return self._replace(world=PLANE, sizing=Sizing.OPEN)
 
     def facts(self) -> dict[str, Any]:
         """The keys of `info --json`."""

@@ -6,7 +6,7 @@ from sparselife.errors.notices import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import Rule
-from sparselife.model.world import World
+from sparselife.model.world import Sizing, World
 
 
 class Notes(NamedTuple):
@@ -34,7 +34,7 @@ class PatternFile(NamedTuple):
     generation: int = 0
     notes: Notes = Notes()
     warnings: tuple[Notice, ...] = ()
-    is_from_default_world: bool = False  # and so goes back there, unless a size is chosen
+    sizing: Sizing = Sizing.CHOSEN  # any other says that we saved it from the default torus
     frame: Box | None = None  # the grid as it was drawn, dead cells too, where the file shows that
 
     def as_drawn_in(self, world: World) -> Cells | None:

@@ -11,15 +11,16 @@ _MOST_CELLS = 50_000  # to look at along the edges
 _MOST_BLOCKS = 1 << 20  # of a pattern that is searched for empty bands
 
 
-def lies_across(cells: Cells, world: World) -> bool:
-    """Whether cells on the two sides of a joined edge are close enough to belong together."""
-    if world.has_walls or not world.sides or not cells.bounds:
+def lies_across(cells: Cells, world: World, reach: int = _REACH) -> bool:
+    """Whether cells on the two sides of a joined edge are within reach of each other."""
+    if world.has_walls or not cells.bounds or world.covers(cells.bounds.grown((reach + 1) // 2)):
         return False
-    interior = world.spanning(cells.bounds.grown(_REACH)).grown(-_REACH)
+    interior = world.spanning(cells.bounds.grown(reach)).grown(-reach)
     near_edge = set(islice(cells - cells.cropped(interior), _MOST_CELLS))
-    offsets = list(product(range(-_REACH, _REACH + 1), repeat=2))
+    across, down = (min(reach, side or reach) for side in (world.width, world.height))
+    offsets = list(product(range(-across, across + 1), range(-down, down + 1)))
     return any(
-        not Box(x, y, x, y).grown(_REACH).holds(other)
+        not Box(x, y, x, y).grown(reach).holds(other)
         for x, y in near_edge
         for dx, dy in offsets
         if (other := world.wrap((x + dx, y + dy))) and other in near_edge

@@ -1,7 +1,7 @@
 """Worlds: how large the board is, and how its edges are joined."""
 
 import re
-from enum import Enum
+from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
 
@@ -25,6 +25,14 @@ class Edges(Enum):
     KLEIN_BOTTLE = "K"
     CROSS_SURFACE = "C"
     SPHERE = "S"
+
+
+class Sizing(Enum):
+    """Whether a board's world may still change by itself."""
+
+    CHOSEN = auto()  # by the user or a file
+    OPEN = auto()  # nobody chose: the default torus, which gives way to the plane, or that plane
+    HELD = auto()  # nobody chose, but cells have lain across an edge of the default torus
 
 
 class Seam(NamedTuple):

@@ -8,15 +8,15 @@ from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.model import placement
-from sparselife.model.board import Board, Wrapping
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.cells.states import in_state
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import IDENTITY, Transform
-from sparselife.model.world import PLANE, World
-from sparselife.operations import wrapping
+from sparselife.model.world import PLANE, Sizing, World
+from sparselife.operations import default_world
 from sparselife.operations.result import Result
 from sparselife.operations.rule_change import in_states_beyond
 from sparselife.support.text import brief
@@ -43,16 +43,21 @@ def place(board: Board, pattern: PatternFile, how: Placing, controls: Controls) 
     if how.corner:
         cells = cells.moved_to(*how.corner)
     else:
-        is_as_drawn = how[:3] == Placing()[:3] and board.wrapping is Wrapping.CHOSEN
+        is_as_drawn = how[:3] == Placing()[:3] and board.sizing is Sizing.CHOSEN
         drawn = pattern.as_drawn_in(board.world) if is_as_drawn else None
         cells = drawn or cells.centred_on(board.world.middle)
     alone = advanced(alone._replace(cells=cells), how.advance, controls)
-    laid = lay(board, alone.cells, how.mode)
-    notices = [*pattern.warnings, *pattern.mismatch(board.rule), *laid.notices]
+    roomy = board
+    for corner in filter(None, (how.corner, alone.cells.bounds and alone.cells.bounds[:2])):
+        roomy = default_world.holding(roomy, corner)
+    after = stamped(roomy, alone.cells, how.mode)
+    if after.world != board.world and not (how.corner or board.cells):  # it has another middle
+        return place(board.on_plane(), pattern, how, controls)
+    notices = [*pattern.warnings, *pattern.mismatch(board.rule)]
     if board.rule.clocked and (alone.generation - board.generation) % 2:
         cause = "in this rule even and odd generations differ, and the pattern is of the other kind"
         notices.append(Notice(cause))
-    return Result(laid.value, notices)
+    return Result(after, notices)
 
 
 def advanced(board: Board, generations: int, controls: Controls) -> Board:
@@ -65,16 +70,21 @@ def advanced(board: Board, generations: int, controls: Controls) -> Board:
     return earlier(board, -generations, controls)
 
 
+def stamped(board: Board, cells: Cells, mode: Mode = operator.or_) -> Board:
+    """The board with a pattern laid on it; on the plane, unless the default torus suits it."""
+    _check_states(cells, board.rule)
+    board = board.held_if_across()
+    if board.is_on_default_torus and board.sizing is Sizing.OPEN:
+        # What repeats and is put over an edge is meant to wrap, whatever else is there.
+        judged = mode(board.cells, cells) if board.world.covers(cells.bounds) else cells
+        if not default_world.suits_torus(board._replace(cells=judged)):
+            board = board.on_plane()
+    return lay(board, cells, mode).value
+
+
 def lay(board: Board, cells: Cells, mode: Mode = operator.or_) -> Result[Board]:
     """The cells wrap on joined sides."""
-    _check_states(cells, board.rule)
-    world, state = board.world, board.wrapping
-    after = board.edited(mode(board.cells, placement.laid(cells, world)))
-    if state is Wrapping.CHOSEN or (state is not Wrapping.WATCHED and board.cells):
-        return Result(after)
-    if world.covers(cells.bounds):
-        return Result(after._replace(wrapping=Wrapping.WATCHED))
-    return Result(after._replace(wrapping=Wrapping.CROSSED), [wrapping.CROSSED])
+    return Result(board.edited(mode(board.cells, placement.laid(cells, board.world))))
 
 
 def instead(old: Cells, new: Cells) -> Cells:
@@ -87,6 +97,9 @@ def _check_states(cells: Cells, rule: Rule) -> None:
 
 
 def set_cell(board: Board, cell: Cell, state: int) -> Result[Board]:
+    if not state and board.held_if_across().sizing is Sizing.OPEN and not board.world.holds(cell):
+        return Result(board)  # on the plane, it is dead already
+    board = default_world.holding(board, cell)
     return Result(painted(board, placement.laid(Cells.of([cell]), board.world), state))
 
 
@@ -102,4 +115,4 @@ def painted(board: Board, cells: Cells, state: int) -> Board:
 
 def resize(board: Board, world: World) -> Result[Board]:
     world.check_range(board.rule.range)
-    return Result(placement.resized(board, world)._replace(wrapping=Wrapping.CHOSEN))
+    return Result(placement.resized(board, world)._replace(sizing=Sizing.CHOSEN))

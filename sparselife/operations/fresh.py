@@ -4,10 +4,11 @@ import os
 
 from sparselife.errors import LifeError
 from sparselife.model import noise, soups
-from sparselife.model.board import Board, Wrapping
+from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
 from sparselife.model.soups import C1, Symmetry
+from sparselife.model.world import Sizing
 from sparselife.operations.result import Result
 
 DEFAULT_DENSITY = 0.35
@@ -17,8 +18,8 @@ _MOST_NOISE = 16384 * 16384
 
 
 def clear(board: Board) -> Result[Board]:
-    wrapping = Wrapping.CHOSEN if board.wrapping is Wrapping.CHOSEN else Wrapping.WATCHED
-    return Result(Board(EMPTY, board.world, board.rule, wrapping=wrapping))
+    sizing = Sizing.OPEN if board.sizing is Sizing.HELD else board.sizing
+    return Result(Board(EMPTY, board.world, board.rule, sizing=sizing))
 
 
 def new_seed() -> int:
@@ -48,5 +49,5 @@ def random(
     if symmetry.group.turns[1:]:
         cells = soups.made_symmetric(cells, box, symmetry)
     board = clear(board).value._replace(cells=cells)
-    is_filled = board.wrapping is Wrapping.WATCHED and world.clearance(box) == 0
-    return Result(board._replace(wrapping=Wrapping.FILLED) if is_filled else board)
+    is_filled = board.is_on_default_torus and box == world.box  # however thin the noise is
+    return Result(board._replace(sizing=Sizing.HELD) if is_filled else board.held_if_across())

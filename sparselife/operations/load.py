@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from sparselife.errors.notices import Notice
-from sparselife.model.board import Board, Wrapping
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.placement import check_room
 from sparselife.model.rules.rule import LIFE, Rule
-from sparselife.model.world import DEFAULT_WORLD, PLANE, World
+from sparselife.model.world import DEFAULT_WORLD, PLANE, Sizing, World
+from sparselife.operations.default_world import suits_torus
 from sparselife.operations.result import Result
-
-_LEAST_CLEARANCE = 8  # free cells that the default torus must leave on each side of a pattern
 
 
 class Choices(NamedTuple):
@@ -26,7 +25,16 @@ def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
     rule = pattern.rule or choices.rule or LIFE
     if choices.rule and rule != choices.rule:
         warnings.append(Notice(f"the pattern's rule {rule} overrides your {choices.rule}"))
-    world = _world_for(pattern, choices.world)
+    board = Board(pattern.cells, PLANE, rule, pattern.generation, pattern.notes)
+    if board.cells.planes:
+        from sparselife.operations.rule_change import with_rule
+
+        fitted = with_rule(board, rule)  # which the user may have put in place of the file's
+        board, pattern = fitted.value, pattern._replace(cells=fitted.value.cells)
+        warnings += fitted.notices
+    world = choices.world if pattern.world in (None, PLANE) else pattern.world
+    if world is None:
+        return Result(_in_default_world(board, pattern), warnings)
     world.check_range(rule.range)
     as_drawn = pattern.as_drawn_in(world) if world == choices.world != pattern.world else None
     cells = as_drawn or _positioned(pattern, world)
@@ -34,25 +42,20 @@ def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
         check_room(cells.bounds, world)
         cells = cells.centred_on(world.middle)
         warnings.append(Notice(f"the pattern's position is outside the {world}, so it was centred"))
-    is_unchosen = world == DEFAULT_WORLD and not choices.world and pattern.world != world
-    wrapping = Wrapping.WATCHED if is_unchosen else Wrapping.CHOSEN
-    board = Board(cells, world, rule, pattern.generation, pattern.notes, wrapping)
-    if not cells.planes:
-        return Result(board, warnings)
-    from sparselife.operations.rule_change import with_rule
-
-    fitted = with_rule(board, rule)  # which the user may have put in place of the file's
-    return Result(fitted.value, [*warnings, *fitted.notices])
+    return Result(board._replace(cells=cells, world=world), warnings)
 
 
-def _world_for(pattern: PatternFile, chosen: World | None) -> World:
-    if pattern.world and pattern.world != PLANE:
-        return pattern.world
-    if chosen or (pattern.world and not pattern.is_from_default_world):
-        return chosen or PLANE
-    box = _positioned(pattern, DEFAULT_WORLD).bounds
-    clearance = 0 if pattern.is_from_default_world else _LEAST_CLEARANCE
-    return DEFAULT_WORLD if DEFAULT_WORLD.covers(box and box.grown(clearance)) else PLANE
+def _in_default_world(board: Board, pattern: PatternFile) -> Board:
+    cells = _positioned(pattern, DEFAULT_WORLD)
+    on_torus = board._replace(cells=cells, world=DEFAULT_WORLD, sizing=Sizing.OPEN)
+    was_on_torus = pattern.sizing is not Sizing.CHOSEN
+    if DEFAULT_WORLD.covers(cells.bounds) and (was_on_torus or pattern.world is None):
+        if pattern.sizing is Sizing.HELD:
+            return on_torus._replace(sizing=Sizing.HELD)
+        if suits_torus(on_torus):
+            return on_torus
+    # What we saved from the torus keeps the positions that it had there.
+    return board.on_plane()._replace(cells=cells if was_on_torus else _positioned(pattern, PLANE))
 
 
 def _positioned(pattern: PatternFile, world: World) -> Cells:

@@ -9,7 +9,6 @@ from sparselife.engines.recorder import Recorder
 from sparselife.errors import LifeError, OutOfRoom
 from sparselife.errors.remedies import RaiseMemoryCap
 from sparselife.model.board import Board
-from sparselife.operations import wrapping
 from sparselife.operations.result import Result
 
 _RUN = 256  # generations
@@ -19,7 +18,7 @@ _SAMPLES = 512
 
 def every(board: Board, generations: int, controls: Controls) -> Result[Iterator[Sequence[int]]]:
     """From the present one on, in runs that are worked out as they are taken."""
-    return Result(_runs(board, generations, controls), wrapping.notices(board, generations))
+    return Result(_runs(board, generations, controls))
 
 
 def overview(board: Board, generations: int, controls: Controls) -> Result[dict[int, int]]:
@@ -29,7 +28,7 @@ def overview(board: Board, generations: int, controls: Controls) -> Result[dict[
         found = dict(enumerate(populations, board.generation))
     else:
         found = dict(_samples(board, generations, controls))
-    return Result(found, wrapping.notices(board, generations))
+    return Result(found)
 
 
 def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:

@@ -29,7 +29,7 @@ def turn(board: Board, transform: Transform) -> Result[Board]:
         whole = _in_one_piece(result.value.cells, board.world)
         if whole.moved_to(0, 0) != turned.moved_to(0, 0):
             raise LifeError(f"turned, the pattern would be cut in two by the {board.world}'s edge")
-    notices = list(result.notices)
+    notices = []
     if transform not in board.rule.symmetries:
         notices.append(
             Notice(f"in {board.rule}, a pattern that is turned so may have another fate")

@@ -14,7 +14,6 @@ from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import DEFAULT_WORLD, PLANE
-from sparselife.operations import wrapping
 from sparselife.operations.result import Result
 from sparselife.render import picture
 from sparselife.render.framing import PictureOptions
@@ -84,7 +83,7 @@ def _as_gif(board: Board, options: PictureOptions, controls: Controls) -> Result
     delay = max(1, (options.delay + _GIF_TICK // 2) // _GIF_TICK) * _GIF_TICK
     with controls.progress("", 2 * options.frames) as show:
         data = picture.gif(board, options._replace(delay=delay), controls.spare_stepper(), show)
-    notices = wrapping.notices(board, (options.frames - 1) * options.step)
+    notices = []
     if delay != options.delay:
         notices.append(
             Notice(f"a GIF counts in steps of {_GIF_TICK} ms, so the delay is {delay} ms")

@@ -157,10 +157,8 @@ def _solve(problem: _Problem, timeout: float | None, controls: Controls) -> Resu
     cells = Cells.of(finding.cells)
     if not problem.is_solved_by(cells):
         raise RuntimeError("the solver's answer did not hold when it was stepped")
-    if seams.lies_across(cells, problem.board.world):  # `lay` then warns of the default torus
-        cells = seams.gathered(cells, problem.board.world)
     laid = edit.lay(problem.board, cells, edit.instead)
-    notices = list(laid.notices)
+    notices = []
     if problem.wants_smallest and not finding.is_smallest:
         best = counted(cells.population, "cell")
         notices.append(Notice(f"stopped early: the best so far, {best}, is not proved smallest"))

@@ -2,8 +2,7 @@
 
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Watcher
-from sparselife.model.board import Board, Wrapping
-from sparselife.operations import wrapping
+from sparselife.model.board import Board
 from sparselife.operations.result import Result
 
 
@@ -18,5 +17,4 @@ def step(
             return bool(is_enough and is_enough(made))
 
         after, reason = controls.stepper.advance(board, generations, watch, controls.cancellation)
-    notices = wrapping.notices(board, after.generation - board.generation)
-    return Result(after._replace(wrapping=Wrapping.CROSSED) if notices else after, notices, reason)
+    return Result(after, cut_short_by=reason)

@@ -4,10 +4,11 @@ import os
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sparselife.model.board import Board, Wrapping
+from sparselife.model.board import Board
+from sparselife.model.world import Sizing
 from sparselife.operations.load import Choices
 
-_NEW_BOARD = Board(wrapping=Wrapping.WATCHED)
+_NEW_BOARD = Board(sizing=Sizing.OPEN)
 
 
 class Cause(Enum):
@@ -40,7 +41,12 @@ class State(NamedTuple):
     has_unsaved_edits: bool = False
     replaced_drawing: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
     own_files: frozenset[str] = frozenset()  # that this board came from or was saved to
-    was_edge_warning_shown: bool = False  # about this pattern
+
+    @property
+    def blank(self) -> Board:
+        """The empty board that `clear` and `random` start from."""
+        blank = Board(world=self.board.world) if self.choices.world else _NEW_BOARD
+        return blank._replace(rule=self.board.rule)
 
     @property
     def drawing(self) -> tuple[Board, ...]:
@@ -60,13 +66,7 @@ class State(NamedTuple):
             case Cause.SETTING:
                 return self._replace(board=board, origin=board, choices=choices)
             case Cause.DRAW:
-                has_heard = self.was_edge_warning_shown and bool(self.board.cells)
-                return self._replace(
-                    board=board,
-                    origin=board,
-                    has_unsaved_edits=True,
-                    was_edge_warning_shown=has_heard,
-                )
+                return self._replace(board=board, origin=board, has_unsaved_edits=True)
             case Cause.CLEAR:  # the drawing at hand is thrown away on purpose
                 replaced_drawing = self.replaced_drawing
             case Cause.RECALL:  # and must not overwrite the one that was asked for

@@ -1,11 +1,9 @@
 """The board that the user is working on, with its history. Every change goes through here."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
-from sparselife.errors.notices import CrossedEdge, Notice
 from sparselife.model.board import Board
 from sparselife.session.changes import Cause, Change, State
 from sparselife.session.history import Checkpoints, UndoStack
@@ -55,14 +53,6 @@ class Session:
         """A set that gains the cause of each change, until another is asked for."""
         self._causes = set()
         return self._causes
-
-    def unheard(self, notices: Iterable[Notice]) -> list[Notice]:
-        """The warning about the edge is given only once for a pattern."""
-        has_heard = self.state.was_edge_warning_shown
-        fresh = [each for each in notices if not (has_heard and isinstance(each, CrossedEdge))]
-        if any(isinstance(each, CrossedEdge) for each in fresh):
-            self.state = self.state._replace(was_edge_warning_shown=True)
-        return fresh
 
     def undo(self) -> None:
         self._travel(self._undo, self._redo, "undo")

@@ -35,9 +35,9 @@ from sparselife.version import VERSION
 
 _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to type:
 
-  size inf; load gun; run   watch a glider gun (q comes back here)
-  patterns                  see what else there is to load
-  help                      list the commands (Tab completes; Ctrl-D leaves)
+  load gun; run   watch a glider gun (q comes back here)
+  patterns        see what else there is to load
+  help            list the commands (Tab completes; Ctrl-D leaves)
 """
 _PICTURE_COLUMNS, _PICTURE_ROWS = 76, 10
 

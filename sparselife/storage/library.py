@@ -68,10 +68,6 @@ class Entry(NamedTuple):
         return self.facts.get("family", self.kind)
 
     @property
-    def spreads(self) -> bool:
-        return self.kind in ("gun", "methuselah", "growth")
-
-    @property
     def rule(self) -> str:
         return self.facts["rule"]
 

@@ -11,7 +11,7 @@ from sparselife.version import VERSION
 
 _EXAMPLES = """examples:
   sparselife                         the shell; `help` there lists the commands
-  sparselife gun --size inf          watch a pattern from the library, or a file
+  sparselife gun                     watch a pattern from the library, or a file
   sparselife -c "load glider; run"   run commands and exit
   sparselife demo.life               run a script
   sparselife --each *.rle -c info    run commands on many files"""

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats import rle
-from sparselife.model.board import Wrapping
+from sparselife.model import placement
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
-from sparselife.operations import edit, fresh
 from sparselife.session.changes import Cause, Change
 from sparselife.support.text import counted
 from sparselife.viewport.menu import Menu
@@ -118,30 +117,21 @@ def _restart(view: Viewport) -> None:
 
 
 def _remove_edges(view: Viewport) -> None:
-    """On to the plane. If the pattern has wrapped, it is run again from before it did."""
-    session, player = view.session, view.player
-    board, origin, was_playing = session.board, session.state.origin, player.is_playing
-    if board.wrapping not in (Wrapping.WATCHED, Wrapping.CROSSED):
+    board, was_playing = view.session.board, view.player.is_playing
+    if not board.is_on_default_torus:
         raise LifeError("i is for a pattern on the default torus; `:size inf` works on any")
-    player.pause()
-    if origin.wrapping is Wrapping.WATCHED:
-        gesture = object()
-        session.apply(Change(Cause.SETTING, origin.on_plane()), gesture)
-        player.catch_up(board.generation, gesture, then_plays=was_playing)
-        view.say("no edges now, as if there had never been any; F follows the pattern")
-    else:  # it was edited after it had wrapped, so the most that can be done is to join its parts
-        session.apply(Change(Cause.SETTING, edit.resize(board, PLANE).value))
-        view.board_replaced()
-        view.say("no edges from here on")
-        if was_playing:
-            player.play()
+    change = Change(Cause.SETTING, placement.resized(board, PLANE).on_plane())
+    _changes_board(lambda view: view.session.apply(change))(view)
+    view.say("no edges from here on; F follows the pattern")
+    if was_playing:
+        view.play()
 
 
 def _clear(view: Viewport) -> None:
     if view.editor.selection:
         view.editor.erase()
     else:
-        cleared = Change(Cause.CLEAR, fresh.clear(view.session.board).value)
+        cleared = Change(Cause.CLEAR, view.session.state.blank)
         _changes_board(lambda view: view.session.apply(cleared))(view)
         view.say("cleared; u brings it back")
 
@@ -182,7 +172,10 @@ def _escape(view: Viewport) -> None:
 def stamp_or_toggle(view: Viewport) -> None:
     """Place the stamp, or toggle the cell."""
     if view.editor.stamp:
-        view.player.news += view.editor.place()
+        before = view.session.board.world
+        view.editor.place()
+        if view.session.board.world != before:
+            view.say(f"now on the {view.session.board.world}")
     else:
         view.editor.toggle()
 

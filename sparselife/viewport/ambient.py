@@ -6,9 +6,9 @@ from contextlib import suppress
 from sparselife.commands.context import Viewing
 from sparselife.errors import LifeError
 from sparselife.model import noise, placement, soups
-from sparselife.model.board import Board, Wrapping
+from sparselife.model.board import Board
 from sparselife.model.geometry import Box
-from sparselife.model.world import PLANE, World
+from sparselife.model.world import PLANE, Sizing, World
 from sparselife.operations import fresh
 from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.look import Look, Theme
@@ -69,11 +69,11 @@ class Ambient:
     def _on_screen(self, board: Board) -> Board:
         """On the screen's torus, unless it needs more room or has wrapped round another."""
         box, world = board.cells.bounds, self._world
-        is_free = board.world == PLANE or board.wrapping is Wrapping.WATCHED
+        is_free = board.world == PLANE or board.sizing is Sizing.OPEN
         if box and is_free and world.has_room_for(box):
             board = placement.resized(board, world)
             board = board._replace(cells=board.cells.centred_on(world.middle))
-        return board._replace(wrapping=Wrapping.CHOSEN)
+        return board._replace(sizing=Sizing.CHOSEN)
 
     def _soup(self) -> Board:
         world, rule = self._world, self._user.board.rule

@@ -9,7 +9,6 @@ from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.rules.rule import Rule
-from sparselife.model.world import PLANE
 from sparselife.session.changes import Cause, Change
 from sparselife.storage import sources
 from sparselife.support import paths
@@ -115,22 +114,17 @@ def _found(item: Item, rule: Rule | None) -> sources.Found:
 
 
 def _open(view: Viewport, item: Item) -> None:
-    choices, spreads = view.session.state.choices, item.entry and item.entry.spreads
+    choices = view.session.state.choices
     found = _found(item, choices.rule)
-    pattern = found.pattern
-    world, box = choices.world, pattern.cells.bounds
+    world, box = choices.world, found.pattern.cells.bounds
     if world and box and not world.has_room_for(box):
         choices = choices._replace(world=None)
         view.player.news.append(Notice(f"{item.name} needs more room than the {world}"))
-    if spreads:  # on the default torus, it would run into itself
-        pattern = pattern._replace(world=PLANE)
-    change, notices = load_change(found._replace(pattern=pattern), choices)
+    change, notices = load_change(found, choices)
     view.session.apply(change)
     view.player.news += notices
     view.overlay = None
     view.board_replaced()
-    if spreads and change.board.world == PLANE:
-        view.leave_room()
 
 
 def _submit(view: Viewport, line: CommandLine) -> None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
@@ -111,14 +110,12 @@ class Editor:
         """Where the stamp would go, before any wrapping."""
         return self.stamp.cells.centred_on(self.cursor) if self.stamp else EMPTY
 
-    def place(self) -> list[Notice]:
+    def place(self) -> None:
         stamp, board = self.stamp, self._session.board
         assert stamp
         board = board.edited(board.cells - stamp.lifted)
-        result = edit.lay(board, self.ghost)
-        self._session.apply(Change(Cause.DRAW, result.value))
+        self._session.apply(Change(Cause.DRAW, edit.stamped(board, self.ghost)))
         self.stamp = None if stamp.lifted else stamp._replace(was_placed=True)
-        return list(result.notices)
 
     # Selections
 

@@ -1,16 +1,11 @@
 """One frame: the viewport's state as a canvas."""
 
-from math import inf
-
-from sparselife.model.board import Wrapping
 from sparselife.viewport import bars, panels
 from sparselife.viewport.canvas import Canvas, Style
 from sparselife.viewport.menu import Menu
 from sparselife.viewport.overlays import CommandLine, Page
 from sparselife.viewport.scene import draw_scene
-from sparselife.viewport.state import Note, Viewport
-
-_EDGE_NOTE = "it crossed the edge of the default torus; i goes on without edges (size inf)"
+from sparselife.viewport.state import Viewport
 
 
 def draw(view: Viewport) -> Canvas:
@@ -31,17 +26,9 @@ def draw(view: Viewport) -> Canvas:
     bars.draw_keys(canvas, view)
     if isinstance(overlay, CommandLine):
         panels.draw_command_line(canvas, overlay, shows_hints=view.note is None)
-    if note := view.note or _edge_note(view):
-        bars.draw_note(canvas, note, view.camera.rows - 1)
+    if view.note:
+        bars.draw_note(canvas, view.note, view.camera.rows - 1)
     return canvas
-
-
-def _edge_note(view: Viewport) -> Note | None:
-    """It stays for as long as it is true."""
-    is_watching = not (view.is_editing or view.overlay or view.shows_keys)
-    if is_watching and view.session.board.wrapping is Wrapping.CROSSED:
-        return Note(_EDGE_NOTE, False, inf)
-    return None
 
 
 def _advice(view: Viewport) -> str:

@@ -62,7 +62,6 @@ class Player:
         self.news: list[Notice] = []  # for the viewport to pass on
         self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
-        self._plays_at_goal = False
         self._job: _Job | None = None
         self._frame_start = monotonic()
         self._gesture = object()
@@ -100,7 +99,6 @@ class Player:
     def pause(self) -> None:
         """The board stays as the screen shows it."""
         self.is_playing, self._goal, self._gesture = False, None, object()
-        self._plays_at_goal = False
         self._drop_job()
 
     def _drop_job(self) -> None:
@@ -124,11 +122,6 @@ class Player:
         if self._goal is None or generations < 0:
             self.pause()
         self._goal = goal
-        self.tick()
-
-    def catch_up(self, generation: int, gesture: object, then_plays: bool) -> None:
-        """Go on to this generation at full speed, as part of a gesture."""
-        self._goal, self._gesture, self._plays_at_goal = generation, gesture, then_plays
         self.tick()
 
     def restart_stats(self) -> None:
@@ -160,13 +153,10 @@ class Player:
             self.session.remember(board)  # only on the way back, so not to be shown
             return False
         is_later = board.generation > now
-        self.news += self.session.unheard(result.notices)
         self.session.apply(Change(Cause.TIME, board), self._gesture)
         self.stats.see(board) if is_later else self.restart_stats()
         if board.generation == self._goal:
             self._goal = None
-            if self._plays_at_goal:
-                self.play()
         if not board.cells and self.last_generation is None and not self.lookout:
             self.pause()
         return True

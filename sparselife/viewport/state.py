@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Viewing
-from sparselife.errors.notices import CrossedEdge
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.world import DEFAULT_WORLD
+from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.render.look import Look
 from sparselife.session.session import Session
@@ -98,10 +97,8 @@ class Viewport:
             is_stale |= self.overlay.tick()
         elif self.overlay is None:
             is_stale |= self.player.tick()
-        # While watching, a crossed edge has a note of its own, which stays.
-        news = [n for n in self.player.news if self.is_editing or not isinstance(n, CrossedEdge)]
-        if news:
-            self.say("\n".join(map(worded, news)))
+        if self.player.news:
+            self.say("\n".join(map(worded, self.player.news)))
             is_stale = True
         self.player.news.clear()
         lookout = self.player.lookout
@@ -137,21 +134,18 @@ class Viewport:
 
     def go_home(self) -> None:
         """Show the world; or the pattern, if it would be a speck in it."""
-        world, camera = self.session.board.world, self.fitted()
+        board, camera = self.session.board, self.fitted()
+        world, box = board.world, board.cells.bounds
         if world.box:
             whole = self.camera.fitted(world.box)
             # The user's own mark stands for just one cell only at the closest zoom.
             is_for_mark = self.cell_look.mark and camera.zoom == CLOSEST
             if whole.zoom <= max(0, camera.zoom + 2) and not is_for_mark:
                 camera = whole
+        elif board.sizing is Sizing.OPEN and box:  # it is here because it may spread
+            room = Box.centred_on(box.middle, *DEFAULT_WORLD.sides)
+            camera = camera if self.cell_look.mark else self.camera.fitted(room.joined(box))
         self.camera, self._is_at_home = camera, True
-
-    def leave_room(self) -> None:
-        """Show at least as much as the default world would, for a pattern that will spread."""
-        if (box := self.session.board.cells.bounds) and DEFAULT_WORLD.box:
-            x, y = DEFAULT_WORLD.middle
-            room = DEFAULT_WORLD.box.shifted(box.middle[0] - x, box.middle[1] - y)
-            self.camera = self.camera.fitted(room.joined(box))
 
     def fitted(self) -> Camera:
         board = self.session.board

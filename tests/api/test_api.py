@@ -38,7 +38,7 @@ def test_build_step_read_save():
 
 
 def test_errors_and_warnings():
-    assert Life([(-1, 45)]).cells == {(79, 5)}
+    assert Life([(-1, 45)], size="80x40").cells == {(79, 5)}
     for wrong in (
         lambda: Life([(9, 0)], size="P5,5"),
         lambda: Life.load(Path("missing.rle")),

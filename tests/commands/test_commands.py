@@ -101,7 +101,7 @@ def test_which_world_a_load_takes(info, run, fails):
     assert info("size 30 30; load grid; load glider")["grid"] == "T30,30"
     assert info("load grid; load glider")["grid"] == "T80,40"
     assert info("load plane")["bounds"] == [500, 0, 500, 0]
-    assert [info(f"load {n}o!")["grid"] for n in (64, 65)] == ["T80,40", None]
+    assert [info(f"load 2o{n}b2o$2o{n}b2o!")["grid"] for n in (74, 75)] == ["T80,40", None]
     assert "so it was centred" in run("size 30 30; load plane").err
     assert "`size 36 30`" in fails("size 30 30; load gun")
 
@@ -194,25 +194,6 @@ def test_undo_and_redo(info, fails):
     assert info(f"{start}; step 0; info; undo")["generation"] == 0
     assert info(f"{start}; set 0 0; undo; back 4")["generation"] == 0
     assert "nothing to redo" in fails("set 0 0; undo; set 1 1; redo")
-
-
-@pytest.mark.parametrize(
-    ("commands", "count"),
-    [
-        ("load glider; step 60", 0),
-        ("load glider; step 320; step 320", 1),
-        ("load glider; step 2^64", 1),
-        ("load pulsar; step 2^64", 0),
-        ("place glider 70 30; repeat 100 { step }", 1),
-        ("place glider 79 0", 1),
-        ("load r-pentomino; analyze", 1),
-        ("load glider; plot 500", 1),
-        ("size 80 40; load glider; step 320", 0),
-        ("random; step 100", 0),
-    ],
-)
-def test_one_warning_at_the_default_edge(run, commands, count):
-    assert run(commands).err.count("`size inf`") == count
 
 
 def test_assert(run, fails):

@@ -16,7 +16,7 @@ from sparselife.cli import main
 
 FOLDER = DATA / "released"
 
-_ABOUT_THE_PROGRAM = re.compile(r"(?m)^#C sparselife .*\n| \(sparselife [\d.]+\)")
+_OUR_NOTES = re.compile(r"(?m)^#C sparselife .*\n| \(sparselife [\d.]+\)| sparselife world.*")
 
 
 def result_of(case):
@@ -64,4 +64,4 @@ def _contents(name, data):
 
 
 def _lines(text):
-    return _ABOUT_THE_PROGRAM.sub("", text).splitlines()
+    return _OUR_NOTES.sub("", text).splitlines()

@@ -2,15 +2,13 @@
 
 import pytest
 
-from sparselife import Life, analyze
+from sparselife import Life
 
 
-def test_python_warns_of_the_default_edge_once():
-    with pytest.warns(UserWarning, match='default torus; size="inf"') as caught:
-        Life.load("glider").step(60).step(300).step(300)
-    assert len(caught) == 1 and caught[0].filename == __file__
-    with pytest.warns(UserWarning, match="default torus"):
-        analyze(Life.load("r-pentomino"))
+def test_a_warning_names_its_remedy_and_its_caller_in_python():
+    with pytest.warns(UserWarning, match=r'\.save\("NAME.rle"\)') as caught:
+        Life.load("wireworld-clock").save("a.lif")
+    assert caught[0].filename == __file__
 
 
 def test_a_gif_keeps_to_the_memory_cap(fails):

@@ -7,7 +7,7 @@ import pytest
 from sparselife import Life
 
 
-@pytest.mark.parametrize("edit", ["set 0 0", "unset 22 20", "place block 0 0"])
+@pytest.mark.parametrize("edit", ["set 0 0", "unset -18 0", "place block 0 0"])
 def test_an_edit_ends_the_credit(run, edit):
     assert "Gosper" not in run(f"load gun; {edit}; save -").out
     assert "#O Bill Gosper" in run(f"load gun; {edit}; undo; save -").out

@@ -52,7 +52,6 @@ def test_and_stays_where_it_is(run, edit):
 def test_shift_wraps_but_not_past_walls(run, fails):
     assert run("size 9 9; set 8 0; shift 1e9 -1; cells").cells == {((8 + 10**9) % 9, 8)}
     assert "past the edge" in fails("size 9 9 --walls; set 8 0; shift 1 0")
-    assert "crossed the edge" in run("load glider; shift 40 0").err
 
 
 def test_crop_and_erase_share_the_cells_out(run):

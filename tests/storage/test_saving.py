@@ -211,11 +211,6 @@ def test_a_still_frame_is_held_no_longer_than_a_gif_allows(run, name, durations)
         assert [frame.info["duration"] for frame in ImageSequence.Iterator(image)] == durations
 
 
-def test_a_gif_that_goes_over_the_default_edge_says_so(run):
-    assert "size inf" in run("load glider; save a.gif --frames 3 --step 100").err
-    assert "size inf" not in run("load glider; save a.gif --frames 3").err
-
-
 def test_a_picture_too_large_names_a_scale(fails):
     assert "--scale 8 would work" in fails("size 1000 1000; random; save a.png --scale 50")
 

@@ -110,12 +110,6 @@ def test_words_for_dying_and_repeating():
         viewer.until(lambda: word in viewer.status)  # noqa: B023
 
 
-def test_the_edge_is_a_quiet_note():
-    viewer = Viewer("load glider", delay=0)
-    viewer.until(lambda: "size inf" in viewer.text)
-    assert viewer.view.player.is_playing
-
-
 def test_panning_fitting_and_following():
     viewer = paused("size inf; load lwss")
     assert "out of sight" in viewer.send(*"l" * 9).text
@@ -240,7 +234,7 @@ def test_the_command_line():
     assert "did you mean step" in viewer.command("stpe").text and not viewer.view.is_over
     assert "grows by 5" in viewer.send("esc").command("analyze gun").text
     text = viewer.send("esc").command("load r-pentomino; analyze; undo").text
-    assert "blinker" in text and "crossed the edge" in text
+    assert "blinker" in text
     viewer.send("esc")
     saved = Path("mine.rle").read_text()
     viewer.screen.waiting = ["n", "y"]

@@ -1,6 +1,6 @@
 """Commands that build on the board."""
 
-from sparselife.commands.context import Context, Messages, status_line
+from sparselife.commands.context import Context, Messages
 from sparselife.commands.handlers.loading import LIVE, SOURCE
 from sparselife.commands.table import (
     Argument,
@@ -11,12 +11,9 @@ from sparselife.commands.table import (
     word_among,
 )
 from sparselife.formats.facts import ReadOptions
-from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
 from sparselife.operations import edit, reshape
-from sparselife.operations.result import Result
-from sparselife.session.changes import Cause
 from sparselife.support import numerals
 
 
@@ -55,30 +52,25 @@ def place(
     pattern = context.find(source, ReadOptions(live, context.board.rule)).pattern
     transform = FLIPS.get(flip, IDENTITY).then(ROTATIONS[int(rotate)])
     how = edit.Placing(phase, transform, cell, advance, edit.MODES[mode])
-    return _edited(context, edit.place(context.board, pattern, how, context.controls))
-
-
-def _edited(context: Context, result: Result[Board]) -> Messages:
-    yield from context.commit(Cause.DRAW, result)
-    yield status_line(context.board)
+    return context.edit(edit.place(context.board, pattern, how, context.controls))
 
 
 @command("shift", position()._replace(label="DX DY"), examples=("shift 10 -3",))
 def shift(context: Context, cell: Cell) -> Messages:
     """Move every cell."""
-    return _edited(context, reshape.shift(context.board, *cell))
+    return context.edit(reshape.shift(context.board, *cell))
 
 
 @command("rotate", word_among("degrees", "90", "180", "270"), examples=("rotate 90",))
 def rotate(context: Context, degrees: str) -> Messages:
     """Turn all cells clockwise, about their middle."""
-    return _edited(context, reshape.turn(context.board, ROTATIONS[int(degrees)]))
+    return context.edit(reshape.turn(context.board, ROTATIONS[int(degrees)]))
 
 
 @command("flip", word_among("axis", *FLIPS), examples=("flip x",))
 def flip(context: Context, axis: str) -> Messages:
     """Mirror all cells (x: left to right)."""
-    return _edited(context, reshape.turn(context.board, FLIPS[axis]))
+    return context.edit(reshape.turn(context.board, FLIPS[axis]))
 
 
 def _rectangle(words: str) -> Box:
@@ -92,13 +84,13 @@ RECTANGLE = Argument("box", "X Y W H", _rectangle, words=4)
 @command("crop", RECTANGLE, examples=("crop 0 0 40 20",))
 def crop(context: Context, box: Box) -> Messages:
     """Keep only the cells of a rectangle."""
-    return _edited(context, reshape.crop(context.board, box))
+    return context.edit(reshape.crop(context.board, box))
 
 
 @command("erase", RECTANGLE, examples=("erase 0 0 40 20",))
 def erase(context: Context, box: Box) -> Messages:
     """Kill the cells of a rectangle."""
-    return _edited(context, reshape.erase(context.board, box))
+    return context.edit(reshape.erase(context.board, box))
 
 
 @command("rewind", Argument("count", "N", numerals.count), examples=("rewind 40",))
@@ -109,4 +101,4 @@ def rewind(context: Context, count: int) -> Messages:
     """
     from sparselife.operations.rewind import rewind
 
-    return _edited(context, rewind(context.board, count, context.controls))
+    return context.edit(rewind(context.board, count, context.controls))

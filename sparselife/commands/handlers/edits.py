@@ -13,6 +13,7 @@ from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import Edges, World
 from sparselife.operations import edit, fresh
+from sparselife.operations.result import Result
 from sparselife.operations.rule_change import with_rule
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
@@ -151,7 +152,8 @@ def random(
 ) -> Messages:
     """Replace the board with noise (35% alive)."""
     seed = fresh.new_seed() if seed is None else seed
-    yield from context.commit(Cause.NEW, fresh.random(context.board, density, seed, area, symmetry))
+    blank = context.session.state.blank
+    yield from context.commit(Cause.NEW, fresh.random(blank, density, seed, area, symmetry))
     cells = counted(context.board.population, "cell")
     yield status(f"random board, seed {seed}: {cells}, {context.board.world}")
 
@@ -167,22 +169,19 @@ def set_cell(context: Context, cell: Cell, state: int = 1) -> Messages:
 
     STATE is for a rule that has more than two.
     """
-    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, state))
-    yield status_line(context.board)
+    return context.edit(edit.set_cell(context.board, cell, state))
 
 
 @command("unset", position(), examples=("unset 10 5",))
 def unset_cell(context: Context, cell: Cell) -> Messages:
     """Kill one cell."""
-    yield from context.commit(Cause.DRAW, edit.set_cell(context.board, cell, state=0))
-    yield status_line(context.board)
+    return context.edit(edit.set_cell(context.board, cell, state=0))
 
 
 @command("clear", examples=("clear",))
 def clear(context: Context) -> Messages:
     """Kill every cell, and go to generation 0."""
-    yield from context.commit(Cause.CLEAR, fresh.clear(context.board))
-    yield status_line(context.board)
+    return context.edit(Result(context.session.state.blank), Cause.CLEAR)
 
 
 @command("undo", examples=("set 1 1; undo",))

@@ -3,7 +3,7 @@
 import os
 
 from sparselife.commands import hints
-from sparselife.commands.context import Context, Messages, output, status
+from sparselife.commands.context import Context, Messages, output, status, warnings
 from sparselife.commands.handlers.building import RECTANGLE
 from sparselife.commands.handlers.reports import labelled, rows_about
 from sparselife.commands.table import (
@@ -68,12 +68,12 @@ def save_board(
     if path == "-" and target.format == "svg":
         drawn = as_picture(board, target.format, settings, context.controls)
         yield output(drawn.value.decode().removesuffix("\n"))
-        yield from context.warn(drawn)
+        yield from warnings(drawn.notices)
         return
     if path == "-":
         text = as_text(board, target.format)
         yield from (output(chunk.removesuffix("\n")) for chunk in text.value if chunk)
-        yield from context.warn(text)
+        yield from warnings(text.notices)
         return
 
     name = strip_controls(str(target.path))
@@ -85,7 +85,7 @@ def save_board(
         return
     result = save(board, target, settings, context.controls)
     session.state = session.state.saved_to(str(target.path), holds_cells(board, target.format))
-    yield from context.warn(result)
+    yield from warnings(result.notices)
     yield status(f"saved {name}")
 
 

@@ -9,7 +9,7 @@ from sparselife.commands.table import (
 )
 from sparselife.errors.notices import Notice
 from sparselife.formats.facts import ReadOptions
-from sparselife.model.world import DEFAULT_WORLD
+from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.operations.load import Choices, load
 from sparselife.session.changes import Cause, Change
 from sparselife.storage.sources import Found
@@ -40,14 +40,20 @@ def load_source(
 
 
 def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, ...]]:
-    result, origin = load(found.pattern, choices), None
-    saved_in = DEFAULT_WORLD if found.pattern.is_from_default_world else found.pattern.world
-    if found.as_drawn and not result.notices and result.value.world == saved_in:
+    pattern, origin = found.pattern, None
+    was_on_torus = pattern.sizing is not Sizing.CHOSEN
+    is_held = found.is_kept_drawing and was_on_torus  # a drawing comes back as it was left
+    result = load(pattern._replace(sizing=Sizing.HELD) if is_held else pattern, choices)
+    board = result.value
+    if is_held and board.is_on_default_torus:
+        board = board._replace(sizing=pattern.sizing)
+    saved_in = DEFAULT_WORLD if was_on_torus else pattern.world
+    if found.as_drawn and not result.notices and board.world == saved_in:
         # In another world, the board as it was drawn would not lead to the board as it was left.
         origin = load(found.as_drawn, choices._replace(world=saved_in)).value
-        origin = origin._replace(wrapping=result.value.wrapping)
+        origin = origin._replace(sizing=board.sizing)
     cause = Cause.RECALL if found.is_kept_drawing else Cause.LOAD
-    return Change(cause, result.value, choices, found.path, origin), result.notices
+    return Change(cause, board, choices, found.path, origin), result.notices
 
 
 def load_found(context: Context, found: Found) -> Messages:

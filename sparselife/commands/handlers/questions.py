@@ -3,7 +3,7 @@
 import itertools
 
 from sparselife.commands import hints, listings, wording
-from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
+from sparselife.commands.context import Context, Messages, output, status, warnings
 from sparselife.commands.handlers.loading import SOURCE
 from sparselife.commands.table import JSON, Argument, Option, between, command, position
 from sparselife.formats.facts import ReadOptions
@@ -11,7 +11,7 @@ from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.operations.load import load
 from sparselife.render.chart import chart
-from sparselife.session.changes import Cause, Change
+from sparselife.session.changes import Cause
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 
@@ -43,24 +43,19 @@ def analyze(
         loaded = load(context.find(source, ReadOptions(rule=choices.rule)).pattern, choices)
         board = loaded.value
         yield from warnings(loaded.notices)
-    result = examine.analyze(board, limit, context.controls, context.session.state.origin)
-    yield from context.warn(result)
+    result = examine.analyze(board, limit, context.controls)
     if json:
         yield context.as_json(vars(report(result.value, board)))
     else:
         yield output(*wording.analysis(result.value, board))
 
 
-@command("settle", LIMIT, examples=("load r-pentomino; size inf; settle",))
+@command("settle", LIMIT, examples=("load r-pentomino; settle",))
 def settle(context: Context, limit: int | None = None) -> Messages:
     """Step to where the board settles or dies out."""
     from sparselife.operations.settle import settle
 
-    result = settle(context.board, limit, context.controls)
-    messages = context.warn(result)
-    context.session.apply(Change(Cause.TIME, result.value))
-    yield from messages
-    yield status_line(context.board)
+    return context.edit(settle(context.board, limit, context.controls), Cause.TIME)
 
 
 @command("objects", JSON, examples=("objects", "objects --json"))
@@ -136,14 +131,12 @@ def plot(context: Context, count: int, csv: bool = False) -> Messages:
 
     if csv:
         runs = populations.every(context.board, count, context.controls)
-        yield from context.warn(runs)
         yield output("generation,population")
         generations = itertools.count(context.board.generation)
         for run in runs.value:
             yield output(*(f"{next(generations)},{population}" for population in run))
         return
     result = populations.overview(context.board, count, context.controls)
-    yield from context.warn(result)
     found = result.value
     yield output(*chart(list(found), list(found.values()), context.host.unicode))
     yield output(wording.extremes(found, is_sampled=len(found) <= count))

@@ -38,9 +38,8 @@ def step_board(context: Context, count: int = 1) -> Messages:
     Ctrl-C stops on a whole generation, and keeps it.
     """
     result = _advanced(context, context.board, count)
-    board, messages = result.value, context.warn(result)
+    board = result.value
     context.session.apply(Change(Cause.TIME, board))
-    yield from messages
     if cut_short_by := result.cut_short_by:
         stopped = f"stopped at generation {board.generation:,}"
         if isinstance(cut_short_by, LifeError):
