@@ -3,7 +3,7 @@
 
     .venv/bin/python scripts/bench.py [SECTION ...] [--only WORKLOAD ...] [--corpus FOLDER ...]
 
-It needs bgolly, the extras `fast` and `search`, and a machine that is doing nothing else.
+It needs bgolly, and a machine that is doing nothing else.
 """
 
 import argparse

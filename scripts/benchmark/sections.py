@@ -102,7 +102,7 @@ def rules(bench: Bench) -> Table:
 
 
 def whole(bench: Bench) -> Table:
-    yield ["Workload", "`bgolly`", "`[fast]`", "ratio", "plain install", "ratio"]
+    yield ["Workload", "`bgolly`", "sparselife", "ratio", "without native code", "ratio"]
     for workload in bench.workloads:
         row, peer = [workload.name], _golly(workload).whole
         for seconds in (_whole(workload), _whole(workload, plain=True)):
@@ -189,9 +189,12 @@ def census(bench: Bench) -> Table:
     yield ["Workload H", "soups a second", "ratio"]
     yield ["`bgolly`, stepping only", f"{peer:,.0f}", ""]
     for name, rate in (
-        ("`[fast]`, one core", _SOUPS / one_core),
-        ("`[fast]`, two cores", _SOUPS / two_cores),
-        ("plain install, one core", 200 / ours("census 200 --seed bench --jobs 1", True).seconds),
+        ("sparselife, one core", _SOUPS / one_core),
+        ("sparselife, two cores", _SOUPS / two_cores),
+        (
+            "without native code, one core",
+            200 / ours("census 200 --seed bench --jobs 1", True).seconds,
+        ),
     ):
         yield [name, f"{rate:,.0f}", _ratio(rate / peer)]
 

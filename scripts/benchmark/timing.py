@@ -20,7 +20,7 @@ RUNS = 15
 _ENOUGH = 4.0  # seconds of runs, after which no more are started
 
 _MAIN = "import sys; from sparselife.cli import main; sys.exit(main())"
-_WITHOUT_EXTRA = "import sys; sys.modules['llvmlite'] = None; "
+_WITHOUT_LLVMLITE = "import sys; sys.modules['llvmlite'] = None; "
 # A child's peak memory includes its parent's at the fork, so the parent must be a small one.
 _PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
@@ -52,7 +52,7 @@ def timed(
 
 
 def our_command(commands: str, plain: bool = False) -> list[str]:
-    return [sys.executable, "-c", _WITHOUT_EXTRA * plain + _MAIN, "-q", "-c", commands]
+    return [sys.executable, "-c", _WITHOUT_LLVMLITE * plain + _MAIN, "-q", "-c", commands]
 
 
 def ours(commands: str, plain: bool = False, runs: int = RUNS, limit: float | None = None) -> Run:

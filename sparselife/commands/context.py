@@ -76,7 +76,6 @@ class Host(ABC):
 
     cancellation: Cancellation
     unicode = True
-    has_mentioned_fast = False
 
     @abstractmethod
     def emit(self, message: Message) -> None: ...

@@ -56,4 +56,4 @@ class OutOfRoom(EngineUnavailable):
 
 
 class CompilerBroken(EngineUnavailable):
-    """The extra `fast` is missing or does not work here. `__cause__` says why."""
+    """llvmlite is missing or does not work here. `__cause__` says why."""

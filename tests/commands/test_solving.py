@@ -129,4 +129,4 @@ def test_refusals_come_before_any_solver(fails, monkeypatch, commands, message):
 @pytest.mark.parametrize("command", ["predecessor", "stabilize", "search 3 3 --period 2"])
 def test_without_the_extra(fails, monkeypatch, command):
     monkeypatch.setattr(watch, "find_spec", lambda name: None)
-    assert "sparselife[search]" in fails(f"load glider; {command}")
+    assert "python-sat" in fails(f"load glider; {command}")

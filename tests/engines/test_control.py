@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 from helpers.boards import COMMAND, every_engine, needs_fast
 
-from sparselife.commands.handlers import stepping
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE
 from sparselife.engines.compiler import loader, memory
@@ -103,12 +102,6 @@ def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
 def test_the_message_names_the_generation(fails):
     message = fails("engine --memory 2; rule B2/S; size inf; random --seed 1; step 1e9")
     assert "stopped at generation" in message and "engine --memory" in message
-
-
-def test_a_plain_install_mentions_the_extra_once(run, monkeypatch):
-    monkeypatch.setattr(stepping, "has_compiler", lambda: False)
-    monkeypatch.setattr(stepping, "_LONG_STEP", 0)
-    assert run("load glider; step 4; step 4").err.count("sparselife[fast]") == 1
 
 
 def _kernels_run(cache):

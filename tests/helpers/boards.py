@@ -19,8 +19,8 @@ DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "sparselife"]
 INSTALLED = [spec for spec in ENGINES.values() if spec.is_installed]
 
-needs_fast = pytest.mark.skipif(not has_compiler(), reason="needs the extra `fast`")
-needs_solver = pytest.mark.skipif(not find_spec("pysat"), reason="needs the extra `search`")
+needs_fast = pytest.mark.skipif(not has_compiler(), reason="needs llvmlite")
+needs_solver = pytest.mark.skipif(not find_spec("pysat"), reason="needs python-sat")
 every_engine = pytest.mark.parametrize("spec", INSTALLED, ids=lambda spec: spec.name)
 
 

@@ -16,7 +16,7 @@ def last_finding(
 ) -> tuple[Finding, BaseException | None]:
     """With what cut the task short, if the user or a failure did."""
     if not find_spec("pysat"):
-        raise LifeError("this needs a SAT solver: pip install 'sparselife[search]'")
+        raise LifeError("this needs python-sat, which is not installed here")
     latest, start = Finding(Answer.TIMEOUT), monotonic()
     try:
         with (

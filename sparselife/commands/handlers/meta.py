@@ -33,7 +33,7 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
     session, stepper = context.session, context.session.stepper
     forced = stepper.forced if name is None else ENGINES.get(name)
     if forced and not forced.is_installed:
-        raise LifeError(f"the engine {forced.name} needs the extra sparselife[fast]")
+        raise LifeError(f"the engine {forced.name} needs llvmlite, which is not installed here")
     if name or memory:
         stepper = session.stepper = Stepper(forced, memory * MEGABYTE if memory else stepper.memory)
     used = f" (last used: {stepper.last_used.name})" if stepper.last_used else ""
@@ -44,7 +44,7 @@ def engine(context: Context, name: str | None = None, memory: int | None = None)
         return
     yield output(setting)
     for spec in ENGINES.values():
-        missing = "" if spec.is_installed else " (needs sparselife[fast])"
+        missing = "" if spec.is_installed else " (needs llvmlite)"
         yield output(f"  {spec.name:17}{spec.summary}{missing}")
 
 

@@ -37,7 +37,7 @@ def predecessor(
 ) -> Messages:
     """Find cells that become these in N generations (1).
 
-    They take the place of these; `undo` brings them back. Needs the extra sparselife[search].
+    They take the place of these; `undo` brings them back.
     """
     from sparselife.commands.solver_report import about_predecessor
     from sparselife.operations import solve
@@ -60,7 +60,7 @@ def stabilize(
 ) -> Messages:
     """Add as few cells as can be, to make a still life.
 
-    If it is stopped, it keeps the best so far. Needs the extra sparselife[search].
+    If it is stopped, it keeps the best so far.
     """
     from sparselife.commands.solver_report import about_still_life
     from sparselife.operations import solve
@@ -95,7 +95,6 @@ def search(
     """Find an oscillator or a spaceship that fits a box.
 
     It replaces the board. A ship's box holds its whole way through one period.
-    Needs the extra sparselife[search].
     """
     from sparselife.analysis.sat.repeaters import Repeat
     from sparselife.commands.solver_report import about_repeater

@@ -1,34 +1,16 @@
 """Commands that move through time."""
 
-from time import monotonic
-
-from sparselife.commands.context import Context, Messages, Viewing, status, status_line, warnings
+from sparselife.commands.context import Context, Messages, Viewing, status_line, warnings
 from sparselife.commands.table import COMMANDS, DELAY, Argument, Option, command
-from sparselife.engines.compiler.loader import has_compiler
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
-from sparselife.model.board import Board
-from sparselife.operations.result import Result
 from sparselife.operations.step import step
 from sparselife.session.changes import Cause, Change
 from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)
 
-_LONG_STEP = 2.0  # seconds
 _RUN_WITHOUT_TERMINAL = 100  # generations
-
-
-def _advanced(context: Context, board: Board, count: int) -> Result[Board]:
-    host, start = context.host, monotonic()
-
-    def mention_fast(made: int) -> None:
-        if not host.has_mentioned_fast and monotonic() - start > _LONG_STEP:
-            host.has_mentioned_fast = True
-            if not has_compiler():
-                host.emit(status("long steps are many times quicker with sparselife[fast]"))
-
-    return step(board, count, context.controls, mention_fast)
 
 
 @command("step", COUNT, examples=("step", "step 1000", "step 1e9", "step 2^64"))
@@ -37,7 +19,7 @@ def step_board(context: Context, count: int = 1) -> Messages:
 
     Ctrl-C stops on a whole generation, and keeps it.
     """
-    result = _advanced(context, context.board, count)
+    result = step(context.board, count, context.controls)
     board = result.value
     context.session.apply(Change(Cause.TIME, board))
     if cut_short_by := result.cut_short_by:
@@ -111,7 +93,7 @@ def back(context: Context, count: int = 1) -> Messages:
     """Go back N generations (1), as far as the last load or edit."""
     generation = context.board.generation - count
     earlier = context.session.checkpoint_for(generation)
-    result = _advanced(context, earlier, generation - earlier.generation)
+    result = step(earlier, generation - earlier.generation, context.controls)
     if result.cut_short_by:
         raise result.cut_short_by
     context.session.apply(Change(Cause.TIME, result.value))

@@ -1,4 +1,4 @@
-"""Compiles kernels for this machine, at run time. It needs the extra `fast`.
+"""Compiles kernels for this machine, at run time. It needs llvmlite.
 
 `language` says what a kernel may use, and `translate`, by way of `statements` and `expressions`,
 turns that into LLVM's language. `backend` compiles and links it, `machine_code` keeps the result,
