@@ -90,7 +90,7 @@ def _corners(rule: RangeRule) -> dict[Cell, int]:
 
 def _spans(rule: RangeRule) -> list[tuple[int, int, int, int]]:
     """Cut off at the highest tally, for which the kernel's lanes have room."""
-    highest = rule.shape.total
+    highest = rule.shape.highest
     births, survivals = (
         [(least, min(most, highest)) for least, most in counts if least <= highest]
         for counts in (rule.birth, rule.survival)

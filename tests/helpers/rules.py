@@ -74,13 +74,19 @@ def wide_rule(chance, least=1):
         weights = {at: int(SHAPES[shape](*at, reach)) for at in places}
     middle = shape in "MNC" and chance.choice([0, 1])
     if shape == "W":
+        weights = {
+            at: weight % (16 if least and at[0] < 0 else 8) for at, weight in weights.items()
+        }
+        weights[1, 0] = 7
         shape += "".join(f"{weight:x}" for weight in weights.values())
+        weights = {at: 8 - weight if weight > 7 else weight for at, weight in weights.items()}
     else:
         weights[1, 0], weights[0, 0] = weights[1, 0] or shape == "@", int(middle)
     if shape == "@":
         bits = "".join(str(int(weight)) for at, weight in weights.items() if any(at))
         shape += f"{int(bits, 2):0{len(bits) // 4}x}"
-    total, states = sum(weights.values()), chance.choice([0, 0, 3, 7]) if least else 2
+    total = sum(weight for weight in weights.values() if weight > 0)
+    states = chance.choice([0, 0, 3, 7]) if least else 2
     first = least and chance.randint(1, max(1, total // 5))
     birth = set(range(first, min(total, first + total // 4) + 1))
     survival = set(range(chance.randint(0, total // 4), chance.choice([total // 2, total]) + 1))

@@ -16,7 +16,7 @@ from sparselife.model.transform import FLIPS
 
 def given_by(rule: Rule) -> dict[str, Any]:
     side = patch_side(rule)
-    highest = max(rule.states - 1, sum(box.area * weight for box, weight in rule.rectangles))
+    highest = max(rule.states - 1, sum(box.area * abs(weight) for box, weight in rule.rectangles))
     tally = c_uint8 if highest < 1 << 7 else c_uint16 if highest < 1 << 15 else c_uint32
 
     def next_state(*rows: Any) -> tuple[Bits, ...]:

@@ -17,9 +17,12 @@ Number = list[int]
 
 
 def lives(rule: RangeRule, plane: Moved) -> int:
-    alive, tally = plane.bits, _tally(rule.rectangles, plane)
+    alive, gains = plane.bits, _tally([each for each in rule.rectangles if each[1] > 0], plane)
+    losses = _tally([(box, -weight) for box, weight in rule.rectangles if weight < 0], plane)
+    tally, is_negative = _difference(gains, losses) if losses else (gains, 0)
     born, surviving = (_is_among(counts, tally, alive) for counts in (rule.birth, rule.survival))
-    return int(without(born, alive) | surviving & alive)
+    following = without(born, alive) | surviving & alive
+    return int(without(following, is_negative) if losses else following)
 
 
 def _tally(rectangles: Sequence[Rectangle], plane: Moved) -> Number:
@@ -56,6 +59,15 @@ def _sum(first: Number, second: Number) -> Number:
         bit, carry = add(a, b, carry)
         total.append(bit)
     return [*total, carry] if carry else total
+
+
+def _difference(first: Number, second: Number) -> tuple[Number, int]:
+    """With the cells where it is negative."""
+    bits, borrow = [], 0
+    for a, b in zip_longest(first, second, fillvalue=0):
+        bits.append(a ^ b ^ borrow)
+        borrow = without(b, a) | without(borrow, a ^ b)
+    return bits, borrow
 
 
 def _is_among(counts: Counts, number: Number, alive: int) -> int:

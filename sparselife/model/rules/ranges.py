@@ -21,6 +21,11 @@ class Shape(NamedTuple):
     def total(self) -> int:
         return sum(box.area * weight for box, weight in self.rectangles)
 
+    @property
+    def highest(self) -> int:
+        """The highest tally, which is not the total if some weights are negative."""
+        return sum(box.area * weight for box, weight in self.rectangles if weight > 0)
+
 
 class RangeRule(Rule):
     """Its counts are those of the tally."""

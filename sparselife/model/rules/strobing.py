@@ -17,6 +17,8 @@ _ODD = 32  # the bit of a tally from which the cells of an odd generation are co
 def emulated(rule: Rule) -> Rule:
     if rule.states > 2:
         raise LifeError("B0 is not supported with more than two states")
+    if any(weight < 0 for _, weight in rule.rectangles):
+        raise LifeError("B0 is not supported with negative weights beyond a range of 1")
     assert isinstance(rule, SquareRule | RangeRule)
     if rule.next_state(1, sum(weight for _, _, weight in rule.neighbourhood)):
         found: Rule = rule.inverted(before=True, after=True)

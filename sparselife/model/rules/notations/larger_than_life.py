@@ -36,6 +36,7 @@ _SHAPES: dict[str, Callable[[int, int, int], bool]] = {
     "A": lambda r, x, y: x * y == 0 or x == y,
     "3": lambda r, x, y: (x * y == 0 and x + y < 0) or x == y >= 0,
 }
+_WEIGHTS = (*range(8), *range(0, -8, -1))  # of the digits 0 to F
 _UNSUPPORTED = {"G": "Gaussian", "L": "triangular"}
 
 
@@ -100,7 +101,7 @@ def _hrot(reach: int, states: int, survival: Counts, birth: Counts, shape: str) 
 
 
 def _rule(name: str, states: int, shape: Shape, birth: Counts, survival: Counts) -> Rule:
-    neighbours = shape.total - shape.unspoken
+    neighbours = shape.highest - shape.unspoken
     if (most := max((most for _, most in birth + survival), default=0)) > neighbours:
         raise LifeError(f"it counts {most:,} neighbours, but a cell has {neighbours:,}")
     survival = tuple((a + shape.unspoken, b + shape.unspoken) for a, b in survival)
@@ -128,7 +129,7 @@ def _shape(reach: int, code: str, counts_middle: bool) -> Shape:
     else:
         raise LifeError(f"{quoted(code)} is not one of the neighbourhoods {' '.join(_SHAPES)} @ W")
     own = int(weight_at(0, 0))
-    if counts_middle and not own:
+    if counts_middle and not own and code[0] != "W":
         return Shape(reach, [*rectangles_of(weight_at, reach), (Box(0, 0, 0, 0), 1)], 0)
     return Shape(
         reach, rectangles_of(weight_at, reach), 0 if counts_middle or code[0] == "W" else own
@@ -149,4 +150,4 @@ def _spelt_out(reach: int, code: str) -> Callable[[int, int], int]:
     if code[0] == "@":
         bits = f"{int(digits, 16):0{cells - 1}b}"
         digits = f"{bits[: cells // 2]}0{bits[cells // 2 :]}"
-    return lambda x, y: int(digits[(y + reach) * side + x + reach], 16)
+    return lambda x, y: _WEIGHTS[int(digits[(y + reach) * side + x + reach], 16)]
