@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import cast
 
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, output
@@ -118,7 +119,7 @@ def _piped_lines() -> Iterator[str]:
     if sys.stdin is None:
         return
     with paths.error_context("standard input"):
-        yield from decoding.text_lines(sys.stdin.buffer)
+        yield from decoding.text_lines(cast(io.BufferedIOBase, sys.stdin.buffer))
 
 
 def _view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:

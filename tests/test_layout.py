@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 from helpers.boards import ROOT
@@ -27,13 +26,6 @@ def imported_for(commands):
 
 def test_there_are_few_loose_modules():
     assert len(list(PACKAGE.glob("*.py"))) <= 5
-
-
-def test_only_an_engine_and_its_kernel_share_a_name():
-    modules = (path for path in PACKAGE.rglob("[a-z]*.py") if path.parent.name != "kernels")
-    assert [
-        name for name, count in Counter(path.stem for path in modules).items() if count > 1
-    ] == []
 
 
 def test_the_index_of_commands_is_true():

@@ -46,6 +46,7 @@ def on_the_torus(case):
     return case | {"python": program.replace("source=source", sized)}
 
 
+STATES_IN_A_GRID = ["0 0 2 1 2 0", "2 0 0 3 0 0", "3 1 2 1 2 1", "1 1 3 0 3 0"]
 BREAKS = [
     Break(
         "The default torus gives way to the plane",
@@ -75,6 +76,17 @@ BREAKS = [
         ("step 100; save a.mc", "save a.txt.gz", "78 38; step 8; save", "'load glider; save a.txt"),
         now=((":T80,40", ""),),
     ),
+    Break(
+        "Saves hold more",
+        ("load highlife-replicator; save - --format cells",),
+        now=(('"!Copies', '"!Rule: B36/S23", "!Copies'),),
+    ),
+    Break(
+        "Saves hold more",
+        ("step 2; save a.txt",),
+        now=((r'(gen=2", ).*?]', r"\1" + json.dumps(STATES_IN_A_GRID)[1:]),),
+    ),
+    Break("A GIF's least delay is 20 ms", ("--delay 0",), now=((r"\[10, 10]", "[20, 20]"),)),
 ]
 
 

@@ -20,7 +20,7 @@ from sparselife.model.board import Board
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 from sparselife.model.matching import places_of
-from sparselife.model.pattern_file import PatternFile
+from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
 from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import FLIPS, ROTATIONS
 from sparselife.model.world import PLANE
@@ -55,7 +55,8 @@ class Pattern(Viewable):
     def _of(cls, board: Board, stepper: Stepper | None = None) -> Pattern:
         # Under B0 with a flashing background, the same cells go on otherwise in odd generations.
         parity = board.generation % 2 if board.rule.clocked else 0
-        return super()._of(Board(board.cells, PLANE, board.rule, parity), stepper)
+        notes = Notes(file=_without_world(board.notes.file))
+        return super()._of(Board(board.cells, PLANE, board.rule, parity, notes), stepper)
 
     @staticmethod
     def _file_of(pattern: Pattern | Source, rule: Rule | None) -> PatternFile:
@@ -219,13 +220,25 @@ class Pattern(Viewable):
     def __bool__(self) -> bool:
         return bool(self._board.cells)
 
+    def _identity(self) -> tuple[object, ...]:
+        return self._board.cells, self._board.rule, self._board.generation
+
     def __eq__(self, other: object) -> bool:
-        return self._board == other._board if isinstance(other, Pattern) else NotImplemented
+        return (
+            self._identity() == other._identity() if isinstance(other, Pattern) else NotImplemented
+        )
 
     def __hash__(self) -> int:
-        return hash(self._board)
+        return hash(self._identity())
 
     def __repr__(self) -> str:
         box = self._board.cells.bounds
         where = f" {box.width}x{box.height} at ({box.left}, {box.top})" if box else ""
         return f"<Pattern pop {self.population}{where} {self.rule}>"
+
+
+def _without_world(file: OwnFile | None) -> OwnFile | None:
+    """A pattern has no world and no generation, so it may not replace a file that has."""
+    if file and (file.as_read.world not in (None, PLANE) or file.as_read.generation):
+        return file._replace(as_read=file.as_read._replace(unread=("its world and generation",)))
+    return file

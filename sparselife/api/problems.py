@@ -61,8 +61,6 @@ def _advice(remedy: remedies.Remedy) -> str | None:
             return 'it would fit in size="inf"'
         case remedies.SupplyRuleFile():
             return "if it is a rule table, put its .rule file beside the pattern"
-        case remedies.KeepStates():
-            return "Life.load(..., states=True) keeps the states"
         case remedies.NameLiveMarks():
             return "live= names the live marks of a grid"
         case remedies.SaveAs(formats=formats):

@@ -22,8 +22,6 @@ def _advice(remedy: remedies.Remedy) -> str:
             return "it would fit in `size inf`"
         case remedies.SupplyRuleFile():
             return "if it is a rule table, put its .rule file beside the pattern"
-        case remedies.KeepStates():
-            return "`load FILE --states` keeps the states"
         case remedies.NameLiveMarks():
             return "--live CHARS names the live marks of a grid"
         case remedies.RaiseMemoryCap():

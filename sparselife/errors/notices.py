@@ -8,7 +8,3 @@ from sparselife.errors.remedies import Remedy
 class Notice(NamedTuple):
     cause: str
     remedy: Remedy | None = None
-
-
-class SkippedText(Notice):
-    """Words around a pattern were left out."""

@@ -24,10 +24,6 @@ class SupplyRuleFile(Remedy):
     """Put a rule's file where it is found."""
 
 
-class KeepStates(Remedy):
-    """Have a LifeHistory file read with its marks."""
-
-
 class NameLiveMarks(Remedy):
     """Have the file read as a grid in which those are live."""
 

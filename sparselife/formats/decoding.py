@@ -1,55 +1,31 @@
 """Bytes to clean text, however they were packed or encoded. Scripts come this way too."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
 from typing import IO, BinaryIO
 
-from sparselife.errors import LifeError, PatternError
+from sparselife.errors import LifeError
 from sparselife.formats.limits import MAX_BYTES
 
 _GZIP = b"\x1f\x8b"
 _MOST_LAYERS = 3  # browsers sometimes gzip a .gz again
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_PICTURES = " picture; of pictures, only PNG, PBM and PGM are read"
-_PACKED = "; of packings, only gzip and zip are read"
-_OTHER_FILES = {  # by how they start
-    rb"PK\x03\x04": "a zip archive, not text",
-    rb"\x89PNG": "a PNG picture, not text",
-    rb"GIF8": "a GIF" + _PICTURES,
-    rb"\xff\xd8\xff": "a JPEG" + _PICTURES,
-    rb"BM....\0\0\0\0": "a BMP" + _PICTURES,
-    rb"II\*\0|MM\0\*": "a TIFF" + _PICTURES,
-    rb"RIFF....WEBP": "a WebP" + _PICTURES,
-    rb"(<\?xml[^>]*>\s*)?<svg": "an SVG" + _PICTURES,
-    rb"BZh[1-9]1AY": "a bzip2 file" + _PACKED,
-    rb"\xfd7zXZ": "an xz file" + _PACKED,
-    rb"\(\xb5/\xfd": "a Zstandard file" + _PACKED,
-    rb"7z\xbc\xaf": "a 7-Zip archive" + _PACKED,
-    rb"Rar!": "a RAR archive" + _PACKED,
-    rb".{257}ustar": "a tar archive" + _PACKED,
-    rb"\x93NUMPY": "a NumPy .npy file; write the array with numpy.savetxt",
-    rb"\x80[\x02-\x05]": "a Python pickle, which is never opened; write the cells as JSON",
-    rb"\xd0\xcf\x11\xe0": "an Office document; save it as CSV or plain text",
-    rb"SQLite format": "an SQLite database, not text",
-    rb"%PDF": "a PDF document, not text",
-    rb"\{\\rtf": "a rich-text (RTF) document; save it as plain text",
-}
+# A pattern has too few words to tell more: a grid with no-break spaces would pass for Thai.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()  # noqa: SIM905
 # Escape may stand in a comment, where it is made harmless; the rest have no place in text.
 _BINARY = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_LINE_END = "\r\r?\n|[\r\x85\u2028\u2029]"
+_COMMENT = "(?m)^((?:#[NOCD] |!).*)"
 _LOOKALIKES = (
     dict.fromkeys(map(ord, "\xa0\u202f\u205f\u3000"), " ")
     | dict.fromkeys(range(0x2000, 0x200B), " ")
     | dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"), "")
-    | dict.fromkeys(map(ord, "\x85\u2028\u2029"), "\n")
     | {0x2212: "-"}
 )
+
+
+class NotText(LifeError):
+    """The bytes may still be a picture."""
 
 
 def read_text(stream: BinaryIO) -> str:
@@ -66,34 +42,35 @@ def read_bytes(stream: IO[bytes]) -> bytes:
 
 
 def text_of(data: bytes) -> str:
-    if not re.fullmatch(rb"[#!x][\t\n\r -~]*", data[:300]):  # which spares most files the search
-        for start, what in _OTHER_FILES.items():
-            if re.match(start, data[:300], re.S):
-                raise LifeError(f"this is {what}")
-    text = tidy(_decoded(data))
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    text = data.decode(encoding or "utf-8", "replace")
     if binary := _BINARY.search(text, 0, 4096):
-        cause = f"this is a binary file, not text (byte 0x{ord(binary[0]):02x})"
-        raise PatternError(cause, *position(text, binary.start()))
-    return text
+        raise NotText(f"this is a binary file, not text (byte 0x{ord(binary[0]):02x})")
+    return tidy(text)
 
 
-def text_lines(stream: BinaryIO) -> Iterator[str]:
-    """As `read_text`, but each line as soon as it arrives, if the encoding allows that."""
-    line = stream.readline(MAX_BYTES)
-    if b"\0" in line or line.startswith((_GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        yield from io.StringIO(read_text(io.BytesIO(line + _read_within_limit(stream))))
-        return
-    while line:
-        yield from io.StringIO(tidy(_decoded(line)))
-        line = stream.readline(MAX_BYTES)
+def text_lines(stream: io.BufferedIOBase) -> Iterator[str]:
+    """As `read_text`, but as soon as what has arrived ends in a line end."""
+    arrived = bytearray()
+    while chunk := stream.read1(1 << 22):
+        arrived += chunk
+        if arrived.endswith(b"\n") or len(arrived) > MAX_BYTES:
+            yield from io.StringIO(read_text(io.BytesIO(arrived)))
+            arrived.clear()
+    if arrived:
+        yield from io.StringIO(read_text(io.BytesIO(arrived)))
 
 
 def tidy(text: str) -> str:
-    """One kind of line end and one kind of space, and nothing invisible."""
+    """The text with one kind of line end; outside comments, one kind of space and none unseen."""
+    if "\r" in text or not text.isascii():
+        text = re.sub(_LINE_END, "\n", text)
     if not text.isascii():
-        text = text.translate(_LOOKALIKES)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        parts = re.split(_COMMENT, text)
+        parts[::2] = [part.translate(_LOOKALIKES) for part in parts[::2]]
+        text = "".join(parts)
     return text.rstrip("\x1a")  # DOS ended files with Ctrl-Z
 
 
@@ -122,17 +99,3 @@ def _unpacked(data: bytes) -> bytes:
         raise LifeError("the gzip data is cut short; the download may have failed") from None
     except (OSError, zlib.error) as error:
         raise LifeError(f"the gzip data is damaged ({error})") from None
-
-
-def _decoded(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    # UTF-16 without a mark shows as a zero in every other byte.
-    even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
-    if min(even, odd) == 0 and max(even, odd) > len(data[:200]) * 0.4:
-        return data.decode("utf-16-le" if odd else "utf-16-be", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")

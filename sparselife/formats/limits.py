@@ -11,6 +11,7 @@ from sparselife.support.text import brief
 MAX_BYTES = 128 << 20  # of text, after unpacking
 MAX_CELLS = 50_000_000  # live ones, in a format that lists them
 MAX_AREA = 50_000_000  # of a format that spells out dead cells too
+MAX_PIXELS = 70_000_000  # of a picture that is read; a little more than in any that we write
 MAX_LEVEL = 300  # of a macrocell tree
 
 

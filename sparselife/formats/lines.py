@@ -2,15 +2,15 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.errors.remedies import Remedy
 from sparselife.formats.decoding import position
 from sparselife.model.geometry import Cell
-from sparselife.model.pattern_file import Notes, PatternFile
+from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, Sizing
 from sparselife.support import numerals
@@ -36,23 +36,27 @@ class Line(NamedTuple):
             index = len(self.text) - len(self.text.lstrip())
         return PatternError(cause, self.number, index + 1, remedy)
 
-    @contextmanager
-    def error_context(self, index: int | None = None) -> Iterator[None]:
+    @property
+    def is_content(self) -> bool:
+        """Whether it is neither empty nor a comment."""
+        return self.text.lstrip()[:1] not in ("", "#", "!")
+
+    def error_context(self, index: int | None = None) -> AbstractContextManager[None]:
         """Give this line as the place of any error raised inside."""
-        try:
-            yield
-        except PatternError:
-            raise
-        except LifeError as error:
-            raise self.error(error.cause, index, error.remedy) from None
+        return _placing(lambda error: self.error(error.cause, index, error.remedy))
+
+
+def error_context_at(text: str, index: int) -> AbstractContextManager[None]:
+    """As `Line.error_context`, for a place in a whole text."""
+    return _placing(lambda error: PatternError(error.cause, *position(text, index), error.remedy))
 
 
 @contextmanager
-def error_context_at(text: str, index: int) -> Iterator[None]:
-    """As `Line.error_context`, for a place in a whole text."""
-    number, column = position(text, index)
-    with Line(number, "").error_context(column - 1):
+def _placing(placed: Callable[[LifeError], PatternError]) -> Iterator[None]:
+    try:
         yield
+    except LifeError as error:
+        raise error if isinstance(error, PatternError) else placed(error) from None
 
 
 def numbered(text: str) -> Iterator[Line]:
@@ -77,16 +81,13 @@ def rule_text(pattern: PatternFile) -> str:
     return f"{pattern.rule or LIFE}:{grid}" if grid else str(pattern.rule or LIFE)
 
 
-def note_lines(notes: Notes, name: str, author: str, comment: str) -> Iterable[str]:
-    """The notes, each after its prefix."""
-    labelled = [(name, notes.name), (author, notes.author)]
-    lines = [prefix + text for prefix, text in labelled if text]
-    return [line.rstrip() + "\n" for line in lines + [comment + text for text in notes.comments]]
-
-
 def tagged_lines(pattern: PatternFile) -> Iterator[str]:
     """The comments of RLE and of macrocell."""
-    yield from note_lines(pattern.notes, "#N ", "#O ", "#C ")
+    name, author, comments, *_ = pattern.notes
+    yield from (f"#{tag} {text}\n" for tag, text in (("N", name), ("O", author)) if text)
+    for comment in comments:  # #D is a comment too, but never one of our notes
+        is_like_note = comment in (EXACT_NOTE, *SIZING_NOTES.values())
+        yield f"#{'D' if is_like_note else 'C'} {comment}".rstrip() + "\n"
     if pattern.sizing in SIZING_NOTES:
         yield f"#C {SIZING_NOTES[pattern.sizing]}\n"
     rule, world = pattern.rule or LIFE, pattern.world or PLANE

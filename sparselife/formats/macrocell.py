@@ -34,11 +34,10 @@ def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     for line in lines:
         if line.text.lstrip().startswith("#"):
             with line.error_context():
-                _read_comment(line.text.strip(), facts)
+                _read_comment(line, facts)
         elif line.text.strip():
             body.append(line)
-    facts.obey_stated_rules()  # which may say what the states mean
-    occupied, *planes = (_plane(body, facts, i) for i in range(facts.rule_for_cells.plane_count))
+    occupied, *planes = (_plane(body, facts, i) for i in range(facts.find_rule().plane_count))
     return facts.pattern(layered(occupied, planes), is_positioned=True)
 
 
@@ -53,18 +52,17 @@ def _plane(body: list[Line], facts: FileFacts, plane: int) -> Cells:
             squares.append(_node(line, squares, nodes, facts, plane))
     level, root = squares[-1]
     if len(squares) > 2 and squares[-2][0] >= level:
-        facts.warn("the last square is not the largest, so the file may be cut short")
+        raise body[-1].error("the last square is not the largest, so the file is cut short")
     return Cells(root, max(level, block.LEVEL), *_corner(max(level, 1)))
 
 
-def _read_comment(comment: str, facts: FileFacts) -> None:
+def _read_comment(line: Line, facts: FileFacts) -> None:
+    comment = line.text.strip()
     tag, text = split_tag(comment)
-    if re.match(
-        r"#R(?![Uu][Ll][Ee])[A-Z]\S+$|#G[0-9]", comment
-    ):  # Golly needs no space after the letter
+    if re.match(r"#R(?![Uu][Ll][Ee])[A-Z]\S+$|#G[0-9]", comment):  # Golly needs no space
         tag, text = comment[1], comment[2:]
     if tag.upper() == "R":
-        facts.set_rule(text)
+        facts.name_rule(text, line.error_context())
     elif tag.upper() == "G":
         facts.set_generation(text)
     else:
@@ -109,9 +107,9 @@ def _node(
 
 
 def _bit(state: int, facts: FileFacts, plane: int) -> int:
-    states = facts.rule_for_cells.states
+    states = facts.find_rule().states
     if facts.has_marked_states:
-        facts.see_state(state)
+        facts.see_mark(state)
         return state & 1
     if state >= states > 2:
         raise LifeError(f"there is a state {state}, but the rule's last is {states - 1}")
@@ -136,8 +134,7 @@ def write(pattern: PatternFile) -> Iterator[str]:
         yield f"#G {pattern.generation}\n"
     yield from tagged_lines(pattern)
     roots = [each.square(*_corner(level), level) for each in (pattern.cells, *pattern.cells.planes)]
-    has_leaves = _has_leaves(pattern.rule or LIFE)
-    yield from _square_lines(roots[0], level) if has_leaves else _state_lines(tuple(roots), level)
+    yield from _lines(tuple(roots), level, _has_leaves(pattern.rule or LIFE))
 
 
 def _has_leaves(rule: Rule) -> bool:
@@ -151,28 +148,9 @@ def _quarters(square: Square, level: int) -> tree.Quarters:
     return tree.split(square)
 
 
-def _square_lines(root: Square, root_level: int) -> list[str]:
+def _lines(roots: tuple[Square, ...], root_level: int, has_leaves: bool) -> list[str]:
+    """Down to leaves, or else to single cells. A square is here a tuple of one for each plane."""
     numbers: dict[str, int] = {}  # of the lines; equal squares have equal lines
-    seen: dict[tuple[Square, int], int] = {}
-
-    def number(square: Square, level: int) -> int:
-        if square and (square, level) not in seen:
-            if level == _LEAF_LEVEL:
-                rows = tree.bits(square).to_bytes(block.BYTES, "little")[: 4 * _LEAF_SIDE : 4]
-                line = "".join(_LEAF_ROWS[row] for row in rows.rstrip(b"\0"))
-            else:
-                quarters = _quarters(square, level)
-                line = "{} {} {} {} {}".format(level, *map(number, quarters, [level - 1] * 4))
-            seen[square, level] = numbers.setdefault(line + "\n", len(numbers) + 1)
-        return seen.get((square, level), 0)
-
-    number(root, root_level)
-    return list(numbers)
-
-
-def _state_lines(roots: tuple[Square, ...], root_level: int) -> list[str]:
-    """Down to single cells. A square is here a tuple of one for each plane."""
-    numbers: dict[str, int] = {}
 
     @cache
     def number(planes: tuple[Square, ...], level: int) -> int:
@@ -180,9 +158,13 @@ def _state_lines(roots: tuple[Square, ...], root_level: int) -> list[str]:
             return 0
         if level == 0:
             return 1 + sum(1 << bit for bit, is_set in enumerate(planes[1:]) if is_set)
-        quarters = zip(*(_quarters(plane, level) for plane in planes), strict=True)
-        line = "{} {} {} {} {}\n".format(level, *map(number, quarters, [level - 1] * 4))
-        return numbers.setdefault(line, len(numbers) + 1)
+        if level == _LEAF_LEVEL and has_leaves:
+            rows = tree.bits(planes[0]).to_bytes(block.BYTES, "little")[: 4 * _LEAF_SIDE : 4]
+            line = "".join(_LEAF_ROWS[row] for row in rows.rstrip(b"\0"))
+        else:
+            quarters = zip(*(_quarters(plane, level) for plane in planes), strict=True)
+            line = "{} {} {} {} {}".format(level, *map(number, quarters, [level - 1] * 4))
+        return numbers.setdefault(line + "\n", len(numbers) + 1)
 
     number(roots, root_level)
     return list(numbers)

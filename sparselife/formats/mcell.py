@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from sparselife.errors import LifeError
 from sparselife.formats import rle_body, rle_states
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import Line
@@ -14,6 +13,7 @@ from sparselife.support.text import quoted
 
 _KEYWORD = re.compile(r"\s*#([A-Za-z]+)\b ?(.*)")
 _GAMES = ("life", "generations", "larger than life")  # the rest spell their rules otherwise
+_WIREWORLD = re.compile("1,(0,){12}(2,){9}0,(3,){9}0,3,1,1(,3){6}(,0)*")  # as MCell's own table
 
 
 def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
@@ -28,9 +28,12 @@ def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
             body.append(line._replace(text=text.rjust(len(line.text))))
         elif keyword == "D":
             facts.note("C", text)
+        elif keyword == "RULE" and fields.get(keyword, (line, ""))[1].endswith(","):
+            fields[keyword] = line, fields[keyword][1] + text.strip()  # a long table goes on
         else:
             fields.setdefault(keyword, (line, text.strip()))
     _read_rule(fields, facts)
+    facts.unread.add("MCell's settings")
     cells = _cells(body, facts)
     if "BOARD" in fields and facts.world is None:
         line, size = fields["BOARD"]
@@ -51,19 +54,18 @@ def _read_rule(fields: dict[str, tuple[Line, str]], facts: FileFacts) -> None:
     if keyword not in fields:
         return
     (line, text), game = fields[keyword], fields.get("GAME", (None, "Life"))[1]
-    with line.error_context():
-        if keyword != "GOLLY" and (game.lower() not in _GAMES or re.fullmatch("[0-9,]{20,}", text)):
-            raise LifeError(
-                f"this is a rule of MCell's own ({quoted(game)}), which is not supported"
-            )
-        if keyword != "GAME":
-            facts.set_rule(text)
+    if keyword != "GOLLY" and (game.lower() == "wireworld" or _WIREWORLD.fullmatch(text)):
+        keyword, text = "GOLLY", "WireWorld"
+    if keyword != "GOLLY" and (game.lower() not in _GAMES or re.fullmatch("[0-9,]{20,}", text)):
+        raise line.error(f"this is a rule of MCell's own ({quoted(game)}), which is not supported")
+    if keyword != "GAME":
+        facts.name_rule(text, line.error_context())
 
 
 def _cells(body: list[Line], facts: FileFacts) -> Cells:
     text = "\n".join(line.text for line in body)
     try:
-        return rle_states.read(rle_body.without_spaces(text), facts.rule_for_cells.states, True)
+        return rle_states.read(rle_body.without_spaces(text), facts.find_rule().states, True)
     except rle_body.Fault as fault:
         cause, index = rle_body.located(fault, text)
         line = body[text.count("\n", 0, index)]

@@ -3,100 +3,85 @@
 import re
 
 from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
-from sparselife.formats import rle, stated_rules, wrappers
-from sparselife.formats.decoding import position, text_of, tidy
-from sparselife.formats.facts import NO_OPTIONS, FileFacts, ReadOptions
-from sparselife.formats.lines import EXACT_NOTE, numbered
-from sparselife.formats.prose import is_content, is_prose, with_warning_of
+from sparselife.formats import rle, wrappers
+from sparselife.formats.decoding import NotText, position, text_of, tidy
+from sparselife.formats.facts import NO_OPTIONS, WORDS, FileFacts, ReadOptions
+from sparselife.formats.lines import numbered
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import quoted
 
 _SIGNATURE = re.compile(
-    r"^[ \t]*(?:(?P<macrocell>\[M2\])|#[ \t]*Life[ \t]*1\.0(?P<life>[56])|(?P<mcell>#MCell))",
-    re.I | re.M,
+    r"^[ \t]*(?:(?P<macrocell>\[M2\])|#[ \t]*Life[ \t]*1\.0[56]|(?P<mcell>#MCell))", re.I | re.M
 )
-_PICTURE = rb"\x89PNG|P[1-6]\s+[#0-9]"
-_PLAIN_PICTURE = r"\s*P[1-3]\s+[#0-9]"
+_PICTURE_AS_TEXT = r"\s*(P[1-3]\s+[#0-9]|#define \w*_width |/\* XPM )"  # Netpbm, XBM and XPM
 
 
 def read_data(data: bytes, options: ReadOptions = NO_OPTIONS) -> PatternFile:
-    if re.match(_PICTURE, data):
-        from sparselife.formats import pixels
+    try:
+        text = None if re.match(rb"P[4-6]\s+[#0-9]", data) else text_of(data)
+    except NotText:
+        text = None
+    if text is not None and not re.match(_PICTURE_AS_TEXT, text):
+        return read_pattern(text, options)
+    from sparselife.formats import pixels
 
-        return pixels.read(data, FileFacts(options, stated_rules.statements(_comments(data))))
-    text = text_of(data)
-    if re.match(_PLAIN_PICTURE, text):  # which an editor has saved in its own way
-        return read_data(text.strip().encode(errors="replace"), options)
-    return read_pattern(text, options)
-
-
-def _comments(picture: bytes) -> str:
-    head = picture[:1000].decode("latin-1") if picture.startswith(b"P") else ""
-    return "\n".join(line if line.startswith("#") else "" for line in head.split("\n"))
+    if text:  # an editor may have saved it in its own way
+        data = text.strip().encode(errors="replace")
+    found = pixels.read(data, options)
+    return read_pattern(found, options) if isinstance(found, str) else found
 
 
 def read_pattern(text: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
-    original = tidy(text)
-    if "@RULE" in original:
-        from sparselife.formats.rules.embedded import split_off
+    text = tidy(text)
+    if "@RULE" not in text:
+        return _read_or_refuse(text, options)
+    from sparselife.formats.rules.embedded import split_off
 
-        original, options = split_off(original, options)
-    text = wrappers.unwrap(original)
-    facts = FileFacts(options, stated_rules.statements(text))
-    facts.is_exact = EXACT_NOTE in text
-    if pattern := _read(text, original, facts):
-        if facts.live is None:
-            return pattern
-        unused = Notice(f"this is no grid of marks, so {quoted(facts.live)} as live was not used")
-        return pattern._replace(warnings=(*pattern.warnings, unused))
-    if not original.strip():
+    text, names, options = split_off(text, options)
+    pattern = _read_or_refuse(text, options)
+    others = [f"the rule {quoted(name)}" for name in names if name != str(pattern.rule)]
+    return pattern._replace(unread=(*pattern.unread, *others[:1]))
+
+
+def _read_or_refuse(text: str, options: ReadOptions) -> PatternFile:
+    if pattern := _read(text, options):
+        return pattern
+    if not text.strip():
         raise LifeError("there is nothing in it; if it was downloaded, that may have failed")
-    line = next((line for line in numbered(original) if is_content(line)), None)
+    line = next((line for line in numbered(text) if line.is_content), None)
     if line is None:
         raise LifeError("there are only comments in it, and no cells")
-    if wrappers.is_web_page(original):
+    if wrappers.is_web_page(text):
         raise line.error("this is a web page, not a pattern; download the raw file")
     raise line.error(f"{quoted(line.text.strip())} is not a pattern in any format that we know")
 
 
-def _read(text: str, original: str, facts: FileFacts) -> PatternFile | None:
-    # Whatever is around JSON is taken off here, since its own quotes and brackets must stay.
-    bare = (
-        re.sub(r"(?m)^[ \t]*(```\w*|//.*)$", "", original)
-        if "`" in original or "//" in original
-        else original
-    )
-    if re.match(r"\s*[\[{(]", bare) and not re.match(r"\s*\[(M2|code|quote)", bare, re.I):
-        from sparselife.formats import json_forms
+def _read(original: str, options: ReadOptions) -> PatternFile | None:
+    if re.match(r"\s*(```\w*\s*)?(//.*\n\s*)*[\[{](?!M2|code|quote)", original, re.I):
+        from sparselife.formats.homemade import json_forms
 
-        if pattern := json_forms.read(bare, facts):
+        if pattern := json_forms.read(original, FileFacts(options)):
             return pattern
+    text = wrappers.unwrap(original)
+    facts = FileFacts(options, text)
     header = rle.HEADER.search(text)
     if signature := _SIGNATURE.search(text, 0, header.start() if header else len(text)):
         return _read_signed(text, signature, facts)
     if header:
         return rle.read(text, header, facts)
-    from sparselife.formats import headerless
+    from sparselife.formats import homemade
 
-    return headerless.read(text, facts)
+    return homemade.read(text, facts)
 
 
 def _read_signed(text: str, signature: re.Match[str], facts: FileFacts) -> PatternFile:
     """A format that names itself. Whatever stands above that line is a title."""
-    from sparselife.formats import life105, life106, macrocell
+    from sparselife.formats import lif, macrocell, mcell
 
     number, _ = position(text, signature.start())
-    lines, skipped = list(numbered(text))[number:], []
-    if any(is_content(line) and not is_prose(line) for line in lines):
-        while not lines[-1].text or is_prose(lines[-1]):
-            skipped.append(lines.pop())
-    if signature["mcell"]:
-        from sparselife.formats import mcell
-
-        pattern = mcell.read(lines, facts)
-    elif signature["macrocell"]:
-        pattern = macrocell.read(lines, facts)
-    else:
-        pattern = (life105 if signature["life"] == "5" else life106).read(lines, facts)
-    return with_warning_of(skipped[::-1], pattern)
+    lines = wrappers.without_signature(list(numbered(text))[number:], facts)
+    if text[: signature.start()].strip():
+        facts.unread.add(WORDS)
+    reader = mcell if signature["mcell"] else macrocell if signature["macrocell"] else lif
+    pattern: PatternFile = reader.read(lines, facts)
+    return pattern

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from sparselife.formats import limits, rle_body
+from sparselife.formats import limits, rle_body, stated_rules
 from sparselife.formats.decoding import position
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import WORDS, FileFacts
 from sparselife.formats.lines import (
+    Line,
     error_context_at,
     numbered,
     pair,
@@ -43,7 +44,9 @@ def read(text: str, header: re.Match[str] | None, facts: FileFacts, start: int =
     for line in numbered(text[: header.start() if header else start]):
         if line.text.lstrip().startswith("#"):
             with line.error_context():
-                _read_comment(line.text, facts)
+                _read_comment(line, facts)
+        elif line.text:
+            facts.unread.add(WORDS)
     if header:
         with error_context_at(text, header.start("header")):
             first, second = numerals.integer(header["first"]), numerals.integer(header["second"])
@@ -51,14 +54,21 @@ def read(text: str, header: re.Match[str] | None, facts: FileFacts, start: int =
         start = _read_fields(text, header.end(), facts)
         if _FIELD_NAME.match(text, header.start(), header.start("header")):  # fields before the x
             _read_fields(text[: header.start("header")], header.start(), facts)
+        elif text[header.start() : header.start("header")].strip():
+            facts.unread.add(WORDS)
         start = rest.end() if (rest := _REST_OF_HEADER.match(text, start)) else start
 
-    facts.obey_stated_rules()  # which may say what the body's letters mean
     end = rle_body.end(text, start)
+    another = HEADER.search(text, end)
+    comments = rle_body.COMMENT.findall(text, start, end) if text.find("#", start, end) > 0 else []
+    for comment in comments if another else comments + text[end + 1 :].split("\n"):
+        if comment.strip():
+            facts.note(*split_tag(comment) if comment.lstrip()[0] == "#" else ("", comment))
     cells = rle_body.read(text, start, end, facts)
-    if another := HEADER.search(text, end):
+    if another:
         number, _ = position(text, another.start("header"))
         facts.warn(f"another pattern starts on line {number}; only the first was read")
+        facts.unread.add("another pattern")
     corner = facts.corner or _corner_in_grid(facts.world or PLANE, *size)
     facts.frame = Box.at(*corner, *size) if facts.corner is None else None
     is_positioned = facts.corner is not None or facts.world not in (None, PLANE)
@@ -70,14 +80,14 @@ def _read_fields(text: str, start: int, facts: FileFacts) -> int:
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         wide = _WIDE_RULE.match(text, name.end())
         start = wide.end() if wide else end.start()
-        if name[1].lower().startswith("rule") or name[1] in "rR":
-            with error_context_at(text, name.end()):
-                facts.set_rule(text[name.end() : start].strip("\"'"))
+        value = text[name.end() : start].strip("\"'")
+        if re.fullmatch("(?i)r|rule.*", name[1]) or re.fullmatch(stated_rules.LITERAL, value, re.I):
+            facts.name_rule(value, error_context_at(text, name.end()))
     return start
 
 
-def _read_comment(comment: str, facts: FileFacts) -> None:
-    tag, rest = split_tag(comment)
+def _read_comment(line: Line, facts: FileFacts) -> None:
+    comment, (tag, rest) = line.text, split_tag(line.text)
     if _EXTENSION.match(comment):
         facts.world = facts.world or PLANE
         if place := re.search(r"pos\s*=\s*([^\s,]*)\s*,\s*(\S*)", comment, re.I):
@@ -87,7 +97,7 @@ def _read_comment(comment: str, facts: FileFacts) -> None:
     elif tag.upper() in ("P", "R") and (corner := pair(rest)):
         facts.corner = facts.corner or corner
     elif tag == "r" or (tag == "R" and "/" in rest and " " not in rest):
-        facts.set_rule(rest)
+        facts.name_rule(rest, line.error_context())
     else:
         facts.note(tag, rest)
 
@@ -110,6 +120,6 @@ def write(pattern: PatternFile) -> Iterator[str]:
     if pattern.rule and pattern.rule.states > 2:
         from sparselife.formats import rle_states
 
-        yield from rle_states.write(pattern.cells.moved_to(0, 0))
+        yield from rle_body.write(rle_states.stretches(pattern.cells.moved_to(0, 0)), ".")
     else:
-        yield from rle_body.write(pattern.cells.moved_to(0, 0))
+        yield from rle_body.write(rle_body.stretches(pattern.cells.moved_to(0, 0)), "b")

@@ -17,7 +17,7 @@ from sparselife.support.text import quoted
 
 _DIGITS, _SPACES = b"0123456789", b" \t\n\f\v"
 _STATES = b"ABCDEFGHIJKLMNOPQRSTUVWX"
-_COMMENT = re.compile(r"^[ \t]*#.*", re.M)
+COMMENT = re.compile(r"^[ \t]*#.*", re.M)
 _LONG_COUNT = re.compile(rb"##+")  # where digits are marked; a fixed start is much quicker to find
 _BAD_COUNT = re.compile(rb"(?<![0-9])(0+[bo\n]|[0-9]{%d})" % (numerals.MAX_DIGITS + 1))
 _MARK_DIGITS = bytes.maketrans(_DIGITS, b"#" * len(_DIGITS))
@@ -25,9 +25,9 @@ _MARK_DIGITS = bytes.maketrans(_DIGITS, b"#" * len(_DIGITS))
 _BLANKS = [(b"%d" % count, b"?" * (count - 1)) for count in range(9, 0, -1)]
 _LIVE_DIGITS, _BLANK_DIGITS = bytes.maketrans(b"bo?", b"010"), bytes.maketrans(b"bo?", b"001")
 _SHORT = 100  # characters
-_LONG_RUN = 4096  # cells
+_LONG_RUN = 256  # cells
 # At most 70 characters, unless one item is longer: a line never breaks inside an item.
-_LINE = re.compile(r".{0,69}[bo$!]|[0-9]+.")
+_LINE = re.compile(r".{0,69}[bo$!.A-X]|[0-9]+[p-y]?.")
 
 
 class Fault(Exception):
@@ -37,8 +37,9 @@ class Fault(Exception):
 def read(text: str, start: int, end: int, facts: FileFacts) -> Cells:
     """The cells of a body, with its corner at (0, 0)."""
     body = text[start:end]
+    facts.find_rule()  # which says what its letters mean
     if "#" in body:
-        body = _COMMENT.sub(lambda comment: " " * len(comment[0]), body)
+        body = COMMENT.sub(lambda comment: " " * len(comment[0]), body)
     try:
         cells = _cells(without_spaces(body), facts)
     except Fault as fault:
@@ -63,10 +64,10 @@ def located(fault: Fault, body: str) -> tuple[str, int]:
 
 
 def _cells(runs: bytes, facts: FileFacts) -> Cells:
-    if facts.rule_for_cells.states > 2:
+    if facts.find_rule().states > 2:
         from sparselife.formats import rle_states
 
-        return rle_states.read(runs, facts.rule_for_cells.states)
+        return rle_states.read(runs, facts.find_rule().states)
     long_runs: list[tuple[int, int, int]] = []
     cells = bitmap.from_stretches(_stretches(_plain_runs(runs, facts), long_runs))
     if long_runs:
@@ -79,7 +80,7 @@ def _cells(runs: bytes, facts: FileFacts) -> Cells:
 def end(text: str, start: int) -> int:
     """The first `!` that is not in a comment."""
     while (bang := text.find("!", start)) >= 0:
-        comment = _COMMENT.match(text, text.rfind("\n", 0, bang) + 1)
+        comment = COMMENT.match(text, text.rfind("\n", 0, bang) + 1)
         if not comment:
             return bang
         start = comment.end()
@@ -92,11 +93,11 @@ def _plain_runs(data: bytes, facts: FileFacts) -> bytes:
         live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", b"pqrstuvwxy"
         for state, letter in enumerate(_STATES, 1):
             if letter in data:
-                facts.see_state(state)
+                facts.see_mark(state)
     elif b"A" in data or b"." in data:
         live, dead, allowed = b"oAxyz", b".b", b""
         if b"..." in data and b"b" in data:
-            facts.warn("the RLE has `...` in it, so a part may have been left out")
+            raise Fault("there is a `...`, so a part has been left out", data.index(b"..."))
     else:
         live, dead, allowed = b"oOxyzXYZ", b"b" if b"b" in data else b"B", b""
     if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):
@@ -187,29 +188,28 @@ def counted_cells(population: int) -> int:
     return population
 
 
-def write(cells: Cells) -> Iterator[str]:
+def stretches(cells: Cells) -> Iterator[tuple[int, int, int, str]]:
+    """In reading order: the first x, the x after the last, y, and the runs between."""
+    for left, y, bits in bitmap.stretches(cells):
+        blank = (bits & -bits).bit_length() - 1
+        letters = bitmap.digits(bits >> blank).replace("0", "b").replace("1", "o")
+        runs = re.sub("oo+|bb+", lambda run: f"{len(run[0])}{run[0][0]}", letters)
+        yield left + blank, left + bits.bit_length(), y, runs
+
+
+def write(stretches: Iterator[tuple[int, int, int, str]], dead: str) -> Iterator[str]:
     """The lines of a body whose corner is (0, 0)."""
     pending: list[str] = []
     x = y = 0
-    for left, row, bits in bitmap.stretches(cells):
-        if row > y:
-            pending.append(run_of(row - y, "$"))
-            x, y = 0, row
-        blank = (bits & -bits).bit_length() - 1
-        letters = bitmap.digits(bits >> blank).replace("0", "b").replace("1", "o")
-        pending.append(run_of(left + blank - x, "b"))
-        pending.append(re.sub("oo+|bb+", lambda run: f"{len(run[0])}{run[0][0]}", letters))
-        x = left + bits.bit_length()
+    for left, end, row, runs in stretches:
+        pending += run_of(row - y, "$"), run_of(left - x * (row == y), dead), runs
+        x, y = end, row
         if len(pending) > 1000:
-            *lines, unfinished = _wrapped(pending)
+            *lines, unfinished = _LINE.findall("".join(pending))
             yield "".join(line + "\n" for line in lines)
             pending = [unfinished]
-    yield "".join(line + "\n" for line in _wrapped([*pending, "!"]))
+    yield "".join(line + "\n" for line in _LINE.findall("".join([*pending, "!"])))
 
 
 def run_of(count: int, letter: str) -> str:
     return letter * count if count < 2 else f"{count}{letter}"
-
-
-def _wrapped(items: list[str]) -> list[str]:
-    return _LINE.findall("".join(items))

@@ -26,7 +26,7 @@ class Board(NamedTuple):
 
     def edited(self, cells: Cells) -> "Board":
         notes = self.notes.after_edit()
-        is_true = notes is self.notes or cells == self.cells
+        is_true = notes == self.notes or cells == self.cells
         return self._replace(cells=cells, notes=self.notes if is_true else notes).held_if_across()
 
     @property

@@ -8,6 +8,8 @@ from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import Sizing, World
 
+LABEL_FIELDS = frozenset({"name", "author", "comments"})
+
 
 class Notes(NamedTuple):
     """What a file says about itself. Each text is one line, free of control characters."""
@@ -15,15 +17,23 @@ class Notes(NamedTuple):
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
-    has_lost_marks: bool = False  # the file was LifeHistory, and was read as Life
     own: frozenset[str] = frozenset()  # the fields that the user gave, which no edit outdates
-    were_cut: bool = False  # by an edit
+    file: "OwnFile | None" = None
 
     def after_edit(self) -> "Notes":
         """What a file said of its pattern may not be true of another."""
-        outdated = {"name", "author", "comments"} - self.own
-        kept = self._replace(**{field: getattr(Notes(), field) for field in outdated})
-        return self if kept == self else kept._replace(were_cut=True)
+        return self.with_label_of(Notes())
+
+    def with_label_of(self, other: "Notes") -> "Notes":
+        """But for the fields that the user gave."""
+        return self._replace(**{field: getattr(other, field) for field in LABEL_FIELDS - self.own})
+
+
+class OwnFile(NamedTuple):
+    """The file that a board came from, which a save must not replace with less."""
+
+    path: str  # with no link in it
+    as_read: "PatternFile"  # without the cells
 
 
 class PatternFile(NamedTuple):
@@ -34,6 +44,7 @@ class PatternFile(NamedTuple):
     generation: int = 0
     notes: Notes = Notes()
     warnings: tuple[Notice, ...] = ()
+    unread: tuple[str, ...] = ()  # what else the file holds, in words
     sizing: Sizing = Sizing.CHOSEN  # any other says that we saved it from the default torus
     frame: Box | None = None  # the grid as it was drawn, dead cells too, where the file shows that
 

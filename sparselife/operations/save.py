@@ -1,19 +1,23 @@
 """A board as a file, or as the text of one."""
 
-from collections.abc import Iterator, Mapping
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
-from sparselife.errors.remedies import KeepStates, SaveAs
+from sparselife.errors.remedies import SaveAs
 from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE
-from sparselife.model.world import DEFAULT_WORLD, PLANE
+from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.world import PLANE
 from sparselife.operations.result import Result
 from sparselife.render import picture
 from sparselife.render.framing import PictureOptions
@@ -21,7 +25,7 @@ from sparselife.storage import saving
 from sparselife.storage.rule_files import goes_without_saying
 from sparselife.storage.saving import Target
 from sparselife.support.numerals import MAX_COUNT
-from sparselife.support.text import brief
+from sparselife.support.text import brief, strip_controls
 
 PICTURE_RANGES = {
     "frames": (1, picture.MOST_FRAMES),
@@ -31,23 +35,54 @@ PICTURE_RANGES = {
 }
 
 _ONLY_FOR_GIF = ("frames", "step", "delay")
-_ONLY_CELLS = ("cells", "lif")
-_HOLDS_STATES = ("rle", "mc")
+_HOLDS_STATES = ("rle", "mc", "txt")
 _GIF_TICK = 10  # milliseconds
+_LEAST_DELAY = 20  # browsers play anything less as 100
+_MOST_CARRIED = 60 << 20  # bytes of RLE in a picture; Pillow opens no PNG with much more text
 _GOLLY_REACH = Box(-(10**9), -(10**9), 10**9, 10**9)  # outside macrocell
-_LABEL_WAS_CUT = Notice("the pattern was edited, so its old name, author and comments are left out")
+
+# What each format cannot hold.
+_LACKS = {
+    "txt": ("label",),
+    "cells": ("world", "position", "generation"),
+    "lif": ("label", "rule", "world", "generation"),
+    "svg": ("cells",),
+}
 
 
 def save(board: Board, target: Target, options: PictureOptions, controls: Controls) -> Result[None]:
+    own = board.notes.file
+    is_own = bool(own and own.path == os.path.realpath(target.path) and target.path.is_file())
+    if own and is_own:
+        board = board._replace(notes=board.notes.with_label_of(own.as_read.notes))
+        _check_nothing_is_lost(own.as_read, board, target)
     if target.format in saving.PICTURES:
         drawn = as_picture(board, target.format, options, controls)
         saving.write(target, [drawn.value])
         return Result(None, drawn.notices)
-    text = as_text(board, target.format, str(target.path.parent))
-    notices = [*text.notices, *[_LABEL_WAS_CUT] * (board.notes.were_cut and target.path.is_file())]
+    text = as_text(board, target.format, None if is_own else str(target.path.parent))
     with controls.progress("kB written", 0) as show:
         saving.write(target, saving.within_limit(map(str.encode, text.value), show))
-    return Result(None, notices)
+    return Result(None, text.notices)
+
+
+def _check_nothing_is_lost(as_read: PatternFile, board: Board, target: Target) -> None:
+    """A board's own file is never replaced with less than it held."""
+    has = {
+        "cells": True,
+        "label": any(as_read.notes[:3]) and any(board.notes[:3]),
+        "rule": as_read.rule not in (None, LIFE) and board.rule != LIFE,
+        "world": as_read.world not in (None, PLANE),
+        "position": as_read.is_positioned,
+        "generation": as_read.generation > 0,
+    }
+    lost = [
+        *as_read.unread,
+        *(f"its {each}" for each in _LACKS.get(target.format, ()) if has[each]),
+    ]
+    if lost:
+        name, what = strip_controls(str(target.path)), " and ".join(dict.fromkeys(lost))
+        raise LifeError(f"this would replace {name} without {what}; give the save another name")
 
 
 def holds_cells(board: Board, format: str) -> bool:
@@ -68,63 +103,77 @@ def picture_options(given: Mapping[str, Any], format: str) -> PictureOptions:
 def as_picture(
     board: Board, format: str, options: PictureOptions, controls: Controls
 ) -> Result[bytes]:
+    shown = board.edited(board.cells.cropped(options.region)) if options.region else board
     if format == "gif":
-        return _as_gif(board, options, controls)
-    is_missed = options.region and board.cells and not board.cells.cropped(options.region)
-    notices = [Notice("no live cell is in that region")] if is_missed else []
+        return _as_gif(board, options, partial(_carried, shown), controls)
+    notices = [Notice("no live cell is in that region")] if board.cells and not shown.cells else []
     if format == "png":
-        return Result(picture.png(board, options), notices)
+        return Result(picture.png(board, options, partial(_carried, shown)), notices)
     from sparselife.render import svg
 
     return Result("".join(svg.lines(board, options)).encode(), notices)
 
 
-def _as_gif(board: Board, options: PictureOptions, controls: Controls) -> Result[bytes]:
-    delay = max(1, (options.delay + _GIF_TICK // 2) // _GIF_TICK) * _GIF_TICK
+def _carried(board: Board) -> str:
+    """The RLE that a picture carries, so that it loads exactly; nothing, if that is too much."""
+    with suppress(LifeError):
+        if len(text := "".join(as_text(board, "rle").value)) <= _MOST_CARRIED:
+            return text
+    return ""
+
+
+def _as_gif(
+    board: Board, options: PictureOptions, rle: Callable[[], str], controls: Controls
+) -> Result[bytes]:
+    delay = max(_LEAST_DELAY, (options.delay + _GIF_TICK // 2) // _GIF_TICK * _GIF_TICK)
     with controls.progress("", 2 * options.frames) as show:
-        data = picture.gif(board, options._replace(delay=delay), controls.spare_stepper(), show)
-    notices = []
-    if delay != options.delay:
-        notices.append(
-            Notice(f"a GIF counts in steps of {_GIF_TICK} ms, so the delay is {delay} ms")
-        )
-    return Result(data, notices)
+        timed = options._replace(delay=delay)
+        data = picture.gif(board, timed, rle, controls.spare_stepper(), show)
+    cause = (
+        f"a GIF counts in steps of {_GIF_TICK} ms from {_LEAST_DELAY}, so the delay is {delay} ms"
+    )
+    return Result(data, [Notice(cause)] * (delay != options.delay))
 
 
 def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iterator[str]]:
     """In chunks of whole lines, for a file in this folder."""
     if format not in saving.WRITERS:
         raise LifeError("a picture needs the name of a file")
-    pattern = board.as_pattern()
+    pattern, rule = board.as_pattern(), board.rule
     limits.check_numbers(pattern, keeps_position=format != "cells")
-    lines, notices = saving.WRITERS[format](pattern), list(_losses(board, pattern, format))
-    if format in _ONLY_CELLS or goes_without_saying(board.rule, folder):
-        return Result(lines, notices)
-    if format == "rle":
-        return Result(chain(lines, [board.rule.source]), notices)
-    cause = (
-        f"to load this, {board.rule}.rule must be beside it; a .rle file would hold the rule too"
-    )
-    return Result(lines, [*notices, Notice(cause)])
+    lines = saving.WRITERS[format](pattern)
+    if format != "lif" and not goes_without_saying(rule, folder):
+        from sparselife.formats.rules.embedded import commented
+
+        mark = "!" if format == "cells" else "#"
+        lines = chain(lines, [rule.source if format == "rle" else commented(rule, mark)])
+    return Result(lines, [*_losses(board, format), *_beyond_golly(pattern, rule, format)])
 
 
-def _losses(board: Board, pattern: PatternFile, format: str) -> Iterator[Notice]:
-    lost = [f"the rule {board.rule}"] if board.rule != LIFE else []
-    lost += [f"the world ({board.world})"] if board.world not in (PLANE, DEFAULT_WORLD) else []
-    if format in _ONLY_CELLS and lost:
-        yield Notice(f"a .{format} file cannot hold {' or '.join(lost)}; .rle can")
-    if board.cells.planes and format not in _HOLDS_STATES:
-        cause = f"a .{format} file cannot hold states, so all its cells are in state 1"
-        yield Notice(cause, SaveAs(*_HOLDS_STATES))
-    if format in _ONLY_CELLS and board.rule.clocked and board.generation % 2:
-        yield Notice(f"a .{format} file cannot say that the generation is odd", SaveAs("rle"))
-    if pattern.world and (wider := pattern.world.as_in_golly(board.rule.range)) != pattern.world:
-        yield Notice(f"under this rule, Golly will make the world {wider}")
-    box = pattern.cells.bounds
+def _losses(board: Board, format: str) -> Iterator[Notice]:
+    """What the format cannot hold, and would change the pattern's story."""
+    lacks = _LACKS.get(format, ())
+    lost = {
+        f"the rule {board.rule}": "rule" in lacks and board.rule != LIFE,
+        f"the world ({board.world})": "world" in lacks and board.as_pattern().world != PLANE,
+        "states above 1": format not in _HOLDS_STATES and board.cells.planes,
+        "an odd generation": "generation" in lacks and board.rule.clocked and board.generation % 2,
+    }
+    if what := " or ".join(each for each, is_lost in lost.items() if is_lost):
+        yield Notice(f"a .{format} file cannot hold {what}", SaveAs("rle"))
+
+
+def _beyond_golly(pattern: PatternFile, rule: Rule, format: str) -> Iterator[Notice]:
+    world, box = pattern.world or PLANE, pattern.cells.bounds
+    is_larger_than_life = not rule.source and re.match("R[0-9]+,", rule.name)
     if format in ("rle", "lif") and box and not _GOLLY_REACH.covers(box):
-        yield Notice(
-            f"Golly misreads cells beyond 10^9 from the middle in a .{format} file", SaveAs("mc")
-        )
-    if board.notes.has_lost_marks:
-        cause = "the file was LifeHistory, and was read as Life: its marks are not in this save"
-        yield Notice(cause, KeepStates())
+        cause = f"Golly misreads cells beyond 10^9 from the middle in a .{format} file"
+        yield Notice(cause, SaveAs("mc"))
+    if format not in ("rle", "mc"):
+        return
+    if is_larger_than_life and not world.is_plain:
+        yield Notice(f"Golly cannot open this: it takes no {world} in a rule of that notation")
+    elif format == "mc" and (is_larger_than_life or rule.clocked):
+        yield Notice(f"Golly cannot open macrocell in {rule}", SaveAs("rle"))
+    elif (wider := world.as_in_golly(rule.range)) != world:
+        yield Notice(f"under this rule, Golly will make the world {wider}")

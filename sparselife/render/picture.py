@@ -21,18 +21,27 @@ MOST_FRAMES = 10_000
 _LONGEST_HOLD = 655_350  # GIF's longest frame in milliseconds; Pillow merges equal frames
 
 
-def png(board: Board, options: PictureOptions) -> bytes:
+def png(board: Board, options: PictureOptions, rle: Callable[[], str] = str) -> bytes:
+    from PIL.PngImagePlugin import PngInfo
+
     box, stream = framing.shown_box(board, board.cells.bounds, options), io.BytesIO()
     scale, palette = (
         framing.checked_scale(board, box, options),
         framing.palette(board.rule, options),
     )
-    _drawn(board, board.cells, box, scale, palette).save(stream, "PNG")
+    image, chunks = _drawn(board, board.cells, box, scale, palette), PngInfo()
+    if comment := _comment(rle(), image):
+        chunks.add_itxt("Comment", comment)  # not compressed: Pillow would unpack only 1 MB
+    image.save(stream, "PNG", pnginfo=chunks)
     return stream.getvalue()
 
 
 def gif(
-    board: Board, options: PictureOptions, stepper: Stepper, watch: Callable[[int], None]
+    board: Board,
+    options: PictureOptions,
+    rle: Callable[[], str],
+    stepper: Stepper,
+    watch: Callable[[int], None],
 ) -> bytes:
     """In two states, cells that were not there in the frame before have a colour of their own.
 
@@ -61,10 +70,16 @@ def gif(
             watch(len(boards) + i)
 
     stream, images = io.BytesIO(), frames()
-    next(images).save(
-        stream, "GIF", save_all=True, append_images=images, duration=options.delay, loop=0
-    )
+    first = next(images)
+    extras = {"duration": options.delay, "loop": 0, "comment": _comment(rle(), first)}
+    first.save(stream, "GIF", save_all=True, append_images=images, **extras)
     return stream.getvalue()
+
+
+def _comment(rle: str, image: Image) -> str:
+    from sparselife.formats import pixels
+
+    return rle and pixels.comment(rle, image)
 
 
 def _in_two_states(cells: Cells, before: Cells, box: Box, newborn: int) -> Image:

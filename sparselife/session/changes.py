@@ -30,7 +30,6 @@ class Change(NamedTuple):
     cause: Cause
     board: Board
     choices: Choices | None = None  # if the user has made others
-    path: str | None = None  # of a file that was loaded
     origin: Board | None = None  # an earlier generation that was loaded with it
 
 
@@ -73,9 +72,7 @@ class State(NamedTuple):
                 replaced_drawing = ()
             case _:
                 replaced_drawing = self.drawing
-        # A file that was not read whole is not this board's to overwrite unasked.
-        path = None if board.notes.has_lost_marks else change.path
-        own_files = frozenset([os.path.realpath(path)] if path else [])
+        own_files = frozenset([board.notes.file.path] if board.notes.file else [])
         return State(board, change.origin or board, choices, False, replaced_drawing, own_files)
 
     def saved_to(self, path: str, holds_cells: bool) -> "State":

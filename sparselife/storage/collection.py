@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
-from sparselife.formats.heads import Head
 from sparselife.storage import library, search_path
+from sparselife.storage.heads import Head
 from sparselife.storage.library import key
 from sparselife.support import paths
 from sparselife.support.text import quoted, strip_controls

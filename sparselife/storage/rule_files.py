@@ -2,42 +2,55 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import IO
 
 from sparselife.errors import LifeError, UnknownRule
 from sparselife.errors.remedies import ListRules
 from sparselife.model.rules import notations
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.support.text import nearest, quoted
 
 
-def find_rule(text: str, beside: Sequence[str | IO[bytes]] = ()) -> Rule:
-    """`beside` has the folders and the archives to try first."""
+def find_rule(text: str, beside: Sequence[str | IO[bytes]] | None = None) -> Rule:
+    """The rule that a user names; or, with the folders and archives `beside` it, a pattern."""
     try:
         rule = notations.parse(text)
     except LifeError as error:
-        if found := _from_file(text.strip(), beside, tries_golly=True):
+        if found := _from_file(text.strip(), beside or (), None):
             return found
         raise (_unknown(text) if isinstance(error, UnknownRule) else error) from None
-    # The user's own WireWorld.rule goes before ours.
-    return (rule.is_table and _from_file(rule.name, beside, tries_golly=False)) or rule
+    # The user's own WireWorld.rule goes before ours. Other programs know none of our nicknames,
+    # so in a pattern, Coral is first of all Coral.rule.
+    if rule.is_table or (beside is not None and rule != LIFE and _is_nickname(text)):
+        return _from_file(rule.name if rule.is_table else text, beside or (), rule) or rule
+    return rule
 
 
-def _from_file(name: str, beside: Sequence[str | IO[bytes]], tries_golly: bool) -> Rule | None:
+def _is_nickname(text: str) -> bool:
+    from sparselife.model.rules.named import notation_of
+
+    return notation_of(text) is not None
+
+
+def _from_file(name: str, beside: Sequence[str | IO[bytes]], known: Rule | None) -> Rule | None:
     from sparselife.storage import rule_lookup, search_path
 
     own = search_path.own_places()
     places = [*beside, "", *own, *(os.path.join(each, "Rules") for each in own)]
-    places += search_path.gollys_rule_folders() if tries_golly else []
-    return rule_lookup.look_up(name, places)
+    places += [] if known else search_path.gollys_rule_folders()
+    return rule_lookup.look_up(name, places, known)
 
 
 def goes_without_saying(rule: Rule, folder: str | None) -> bool:
-    """Whether a pattern in this folder would find the rule again, from any working folder."""
+    """Whether a pattern in this folder would find the rule again, and elsewhere no other."""
     if not rule.source:
         return True
     from sparselife.storage import rule_lookup, search_path
 
+    with suppress(LifeError):
+        if notations.parse(rule.name) != rule:
+            return False
     places = ([] if folder is None else [folder]) + search_path.gollys_rule_folders()
     try:
         return rule_lookup.look_up(rule.name, places) == rule

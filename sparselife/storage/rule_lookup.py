@@ -17,7 +17,7 @@ from sparselife.support.paths import error_context
 
 Place = str | IO[bytes]  # a folder or a zip archive
 
-_EXTENSION = ".rule"
+_EXTENSION = re.compile(r"\.(rule|table|tree)$", re.I)
 
 
 class RuleFile(NamedTuple):
@@ -26,25 +26,34 @@ class RuleFile(NamedTuple):
     text: Callable[[], str]
 
 
-def look_up(name: str, places: Iterable[Place]) -> Rule | None:
-    """As in Golly, a slash stands for an underscore."""
-    name, files = re.sub(r"[/\\]", "_", name.removesuffix(_EXTENSION)), rule_files(places)
-    file = _named(name, files)
-    if file is None:
-        return None
-    with error_context(file.label):
-        text = file.text()
-        shared = _named(file.name.rpartition("-")[0] + "-shared", files)
-        if shared and "@COLORS" not in text:  # a family of rules may have its colours in one file
-            borrowed = sections.sections_of(shared.text()).get("@COLORS", [])
-            text += "".join(f"\n{line.text}" for line in borrowed)
-        return sections.read(text, file.name)
+def look_up(name: str, places: Iterable[Place], known: Rule | None = None) -> Rule | None:
+    """The rule of the first file of that name, or else the known one.
+
+    A file that has only colours gives them to the next. As in Golly, a slash stands for a `_`.
+    """
+    name, files = re.sub(r"[/\\]", "_", _EXTENSION.sub("", name)), rule_files(places)
+    painter = None
+    for file in _named(name, files):
+        with error_context(file.label):
+            text = file.text()
+            if not re.search(r"(?m)^\s*@", text):  # from before `.rule`, with a single section
+                text = f"@{file.label.rpartition('.')[2].upper()}\n{text}"
+            if "@COLORS" in text and not sections.gives_rule(text):
+                painter = painter or text
+                continue
+            shared = _named(file.name.rpartition("-")[0] + "-shared", files)
+            if shared and "@COLORS" not in text:  # a family may have its colours in one file
+                borrowed = sections.sections_of(shared[0].text()).get("@COLORS", [])
+                text += "".join(f"\n{line.text}" for line in borrowed)
+            known = sections.read(text, file.name)
+            break
+    return sections.recoloured(known, painter) if known and painter else known
 
 
-def _named(name: str, files: list[RuleFile]) -> RuleFile | None:
-    """The first with just that name; or else the first with other capitals or hyphens."""
+def _named(name: str, files: list[RuleFile]) -> list[RuleFile]:
+    """First those with just that name, and then those with other capitals or hyphens."""
     alike = [file for file in files if key(file.name) == key(name)]
-    return min(alike, key=lambda file: file.name != name, default=None)
+    return sorted(alike, key=lambda file: file.name != name)
 
 
 def rule_files(places: Iterable[Place]) -> list[RuleFile]:
@@ -59,8 +68,8 @@ def rule_files(places: Iterable[Place]) -> list[RuleFile]:
 def _in_folder(folder: str) -> Iterator[RuleFile]:
     for name in sorted(os.listdir(folder or ".")):
         path = os.path.join(folder, name)
-        if name.lower().endswith(_EXTENSION) and os.path.isfile(path):
-            yield RuleFile(name[: -len(_EXTENSION)], path, partial(_file_text, path))
+        if _EXTENSION.search(name) and os.path.isfile(path):
+            yield RuleFile(_EXTENSION.sub("", name), path, partial(_file_text, path))
 
 
 def _file_text(path: str) -> str:
@@ -76,9 +85,6 @@ def _in_archive(archive: Place) -> Iterator[RuleFile]:
 
     with archives.opened(archive) as files:
         members = archives.members(files)
-    for member in members:
-        if member.lower().endswith(_EXTENSION):
-            label = f"{archive}/{member}" if isinstance(archive, str) else member
-            yield RuleFile(
-                os.path.basename(member)[: -len(_EXTENSION)], label, partial(text, member)
-            )
+    for member in sorted(filter(_EXTENSION.search, members)):
+        label = f"{archive}/{member}" if isinstance(archive, str) else member
+        yield RuleFile(_EXTENSION.sub("", os.path.basename(member)), label, partial(text, member))

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import NameFormat
-from sparselife.formats import grid, life106, limits, macrocell, plaintext, rle
+from sparselife.formats import grid, lif, limits, macrocell, rle
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support import paths
 from sparselife.support.text import quoted
 
 WRITERS: dict[str, Callable[[PatternFile], Iterator[str]]] = {
     "rle": rle.write,
-    "cells": plaintext.write,
-    "lif": life106.write,
+    "cells": grid.write_plaintext,
+    "lif": lif.write,
     "mc": macrocell.write,
-    "txt": grid.write,
+    "txt": grid.write_txt,
 }
 PICTURES = ("png", "gif", "svg")
 FORMATS = (*WRITERS, *PICTURES)

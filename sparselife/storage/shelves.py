@@ -10,8 +10,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.formats.heads import HEAD_BYTES, Head, read_head
 from sparselife.storage import archives
+from sparselife.storage.heads import HEAD_BYTES, Head, read_head
 from sparselife.support import paths
 from sparselife.version import VERSION
 

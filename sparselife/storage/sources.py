@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -11,9 +12,11 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import ListPatterns
 from sparselife.formats.decoding import read_bytes, read_text
-from sparselife.formats.facts import NO_OPTIONS, ReadOptions
-from sparselife.model.pattern_file import Notes, PatternFile
+from sparselife.formats.facts import BOUNDARY, NO_OPTIONS, ReadOptions
+from sparselife.model.cells import EMPTY
+from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
 from sparselife.model.rules.rule import LIFE
+from sparselife.model.world import PLANE
 from sparselife.storage import library
 from sparselife.support import paths
 from sparselife.support.paths import error_context
@@ -22,13 +25,13 @@ from sparselife.support.text import nearest, quoted, strip_controls
 if TYPE_CHECKING:
     from sparselife.storage.collection import OwnPattern
 
+_FEW_CELLS = 100
 _RLE_TEXT = r"[0-9bo.A$\s]*[$!][0-9bo.A$!\s]*|[^/\\]*[bo$][^/\\]*!|[0-9.A-Y]+!"
 
 
 class Found(NamedTuple):
     pattern: PatternFile
     label: str  # what to call it in a message
-    path: str | None = None
     is_kept_drawing: bool = False
     as_drawn: PatternFile | None = None  # if it is, and had been run on
 
@@ -55,7 +58,7 @@ def _spelled_out(source: str, options: ReadOptions) -> Found | None:
     if source.lower() == "last":
         with error_context("last"):
             pattern, as_drawn = autosave.recall()
-        return Found(pattern, "the last unsaved drawing", None, True, as_drawn)
+        return Found(pattern, "the last unsaved drawing", True, as_drawn)
     if soup := re.match(r"(?i)soup(?:-([^:/\\]*))?:", source):
         from sparselife.model import soups
 
@@ -91,7 +94,7 @@ def read_own(own: "OwnPattern", options: ReadOptions) -> Found:
 
 
 def _file(path: str, options: ReadOptions) -> Found:
-    return Found(read_file(path, options), strip_controls(os.path.basename(path)), path)
+    return Found(read_file(path, options), strip_controls(os.path.basename(path)))
 
 
 def _in_archive(source: str, beside: str | None, options: ReadOptions) -> Found | None:
@@ -115,7 +118,7 @@ def read_typed(text: str, options: ReadOptions) -> PatternFile:
     """A pattern that has no file: typed or pasted."""
     from sparselife.formats.reading import read_pattern
 
-    return read_pattern(text, with_rules_from(options))
+    return _with_boundary(partial(read_pattern, text), with_rules_from(options))
 
 
 def _read(data: bytes, options: ReadOptions, *beside: str) -> PatternFile:
@@ -125,13 +128,27 @@ def _read(data: bytes, options: ReadOptions, *beside: str) -> PatternFile:
 
     name, member = archives.read_member(io.BytesIO(data), None)
     with error_context(name):
-        return _read_unpacked(member, options, io.BytesIO(data), *beside)
+        pattern = _read_unpacked(member, options, io.BytesIO(data), *beside)
+    return pattern._replace(unread=("a zip archive",))
 
 
 def _read_unpacked(data: bytes, options: ReadOptions, *beside: str | IO[bytes]) -> PatternFile:
     from sparselife.formats.reading import read_data
 
-    return read_data(data, with_rules_from(options, *beside))
+    return _with_boundary(partial(read_data, data), with_rules_from(options, *beside))
+
+
+def _with_boundary(read: Callable[[ReadOptions], PatternFile], options: ReadOptions) -> PatternFile:
+    """LifeHistory is read as Life, unless its boundary cells could kill something."""
+    pattern = read(options)
+    if BOUNDARY not in pattern.unread:
+        return pattern
+    from sparselife.engines.tallies import next_states
+
+    cells, rule = pattern.cells, pattern.rule or LIFE
+    is_small = cells.population <= _FEW_CELLS and pattern.world in (None, PLANE)
+    dies_anyway = is_small and not next_states(cells.states(), rule, PLANE)
+    return pattern if dies_anyway else read(options._replace(keeps_marks=True))
 
 
 def with_rules_from(options: ReadOptions, *beside: str | IO[bytes]) -> ReadOptions:
@@ -154,7 +171,9 @@ def find_file(name: str, beside: str | None, extension: str) -> str | None:
 
 def read_file(path: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
     with error_context(path), open(path, "rb") as stream:
-        return _read(read_bytes(stream), options, os.path.dirname(path))
+        pattern = _read(read_bytes(stream), options, os.path.dirname(path))
+    file = OwnFile(os.path.realpath(path), pattern._replace(cells=EMPTY))
+    return pattern._replace(notes=pattern.notes._replace(file=file))
 
 
 def file_text(path: str) -> str:

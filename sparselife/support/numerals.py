@@ -9,6 +9,7 @@ MAX_COUNT = 2**256
 MAX_DIGITS = 100  # of a number in a file; no run of counts carries a cell this far
 MAX_POSITION_DIGITS = 300  # of a position or a generation, which costs nothing however large
 
+DECIMAL = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _GROUPED = r"[0-9]{1,3}(,[0-9]{3})+|[0-9]+(_[0-9]+)*"
 _SCIENTIFIC = r"([0-9]+)(?:\.([0-9]+))?[eE]\+?([0-9]+)"
 _POWER = r"([0-9]+)\^([0-9]+)"
@@ -55,6 +56,18 @@ def seconds(word: str) -> float:
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?|\.[0-9]+", word) or not float(word):
         raise LifeError(f"{quoted(word)} is not a number of seconds; write one like 30 or 0.5")
     return float(word)
+
+
+def whole(decimal: str) -> int:
+    """A position as NumPy or a spreadsheet may write it: 3, 3.0 or 3.000e+00."""
+    from fractions import Fraction
+
+    if len(decimal) > MAX_DIGITS:
+        return position(decimal)
+    number = Fraction(decimal.replace(",", "."))
+    if number.denominator != 1:
+        raise LifeError(f"{quoted(decimal)} is not a whole number")
+    return number.numerator
 
 
 def position(digits: str) -> int:

@@ -6,12 +6,17 @@ from collections.abc import Iterable
 from sparselife.errors.remedies import DidYouMean
 
 # Control characters, line separators, direction overrides, and the halves of broken characters.
-_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def strip_controls(line: str) -> str:
     """The line with nothing in it that a terminal would obey."""
-    return line if line.isprintable() else re.sub(_UNSAFE, "?", line.replace("\t", " "))
+    return line if line.isprintable() else harmless(line).replace("\t", " ").replace("\n", "?")
+
+
+def harmless(lines: str) -> str:
+    """The same for many lines, which keep their tabs."""
+    return re.sub(_UNSAFE, "?", lines)
 
 
 def quoted(text: str, longest: int = 40) -> str:

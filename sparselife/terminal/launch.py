@@ -9,9 +9,8 @@ from sparselife.commands.parser import Call, Located, Variables, parse
 from sparselife.commands.runner import execute, read_script, run_script
 from sparselife.commands.table import COMMANDS
 from sparselife.errors import LifeError
-from sparselife.errors.notices import SkippedText
 from sparselife.formats import decoding
-from sparselife.formats.facts import ReadOptions
+from sparselife.formats.facts import WORDS, ReadOptions
 from sparselife.storage import sources
 from sparselife.support.text import quoted
 from sparselife.terminal.console import Console, is_terminal
@@ -122,6 +121,6 @@ def _script(name: str) -> Script | None:
             pattern = sources.read_file(path)
         except LifeError:
             raise error from None
-        if any(isinstance(warning, SkippedText) for warning in pattern.warnings):
+        if WORDS in pattern.unread:
             raise  # words around a few cells are more likely a script with a slip in it
         return None

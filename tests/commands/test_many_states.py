@@ -64,9 +64,9 @@ def test_a_rule_given_in_place_of_a_files(run, cli):
     assert result.cells == {(1, 1)} and "removed 2 cells" in result.err
 
 
-@pytest.mark.parametrize("format", ["cells", "lif", "txt"])
+@pytest.mark.parametrize("format", ["cells", "lif"])
 def test_a_format_without_states_warns(run, format):
-    assert "cannot hold states" in run(f"{DRAW}; save a.{format}").err
+    assert "states above 1" in run(f"{DRAW}; save a.{format}").err
     assert "states" not in run(f"rule star-wars; set 1 1; save b.{format}").err
 
 

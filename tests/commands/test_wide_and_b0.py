@@ -54,7 +54,8 @@ def test_a_grid_that_golly_would_lengthen(run):
         result = run(
             f"rule R5,C0,S1,B; size 4 inf; set 0 0; save {name}; size 9 9; load {name}; size"
         )
-        assert result.out == "4xinf tube\n" and "Golly will make the world 10x10" in result.err
+        assert result.out == "4xinf tube\n"
+        assert ("Golly will make the world 10x10" in result.err) == (name == "b.rle")
 
 
 @pytest.mark.parametrize("commands", ["size K9*,9; rule bosco", "rule bosco; size S30"])

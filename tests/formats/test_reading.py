@@ -80,7 +80,7 @@ def test_quirks(cli, row):
     assert result.code == 0
     cells = {cell[:2] for cell in result.cells}
     assert cells == wanted if row["check"] == "at" else shape(cells) == shape(wanted)
-    assert ("warning" in result.err) == ("warn" in row["what"] or row["file"] == "two.rle")
+    assert ("warning" in result.err) == (row["file"] in ("nobang.rle", "t-over.rle", "two.rle"))
 
 
 @pytest.mark.parametrize("delivery", DELIVERIES)
@@ -142,7 +142,8 @@ def test_what_a_file_says_of_itself():
         "x = 1, y = 1, r = b36/s23\no!",
         "x = 1, y = 1\n#r 23/36\no!",
         "x = 1, y = 1\no!\nRule: B36/S23",
-        "The rule is HighLife.\nx = 1, y = 1\no!",
+        "x = 1, y = 1, automaton = B36/S23\no!",
+        "#C Rule: B2/S\nx = 1, y = 1, rule = B36/S23\no!",
         "#C Rule: HighLife (B36/S23), by Nathan Thompson\no!",
         "#C Also works in B3/S23.\nx = 1, y = 1, rule = B36/S23\no!",
         "[M2]\n#RB36/S23\n*$",
@@ -166,20 +167,17 @@ def test_a_rule_is_not_overlooked(text):
     assert not pattern.warnings
 
 
+def test_a_second_pattern_gets_a_warning():
+    [warning] = read("x = 1, y = 1\no!\nand also\nx = 2, y = 1\n2o!").warnings
+    assert "another pattern starts on line 4" in warning.cause
+
+
 @pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        ("x = 9, y = 3\nbo$2bo...$3o!", "may have been left out"),
-        ("x = 1, y = 1\no!\nand also\nx = 2, y = 1\n2o!", "another pattern starts on line 4"),
-        ("!Rule: B4/S345L\nO", "triangular"),
-        ("#C Rule: B2/S:T9,9\nx = 1, y = 1, rule = B36/S23\no!", "the file's rule is B36/S23"),
-        ("!A ship of B36/S23.\nO", '"B36/S23" on line 1 was not used: it is only mentioned'),
-        ("x = 1, y = 1, automaton = B36/S23\no!", "was not used"),
-        ('{"rule": 110, "cells": [[3, 2]]}', "was not used"),
-    ],
+    "words", ["A ship of B36/S23.", "Rules are made to be broken", "Rule: see the wiki", "Rule out"]
 )
-def test_what_may_be_missing_gets_a_warning(text, warning):
-    assert warning in read(text).warnings[0].cause
+def test_a_sentence_names_no_rule(words):
+    pattern = read(f"!{words}\nO")
+    assert (pattern.rule, pattern.warnings, pattern.notes.comments) == (None, (), (words,))
 
 
 def test_long_and_short_runs_mix():
@@ -197,18 +195,22 @@ def test_long_and_short_runs_mix():
         ("x = 3, y = 1, rule = JvN29\no!", "line 1, column 22: .* 29 states"),
         ("x = 3, y = 1, rule = B3/S23:Q5\no!", "line 1, column 22: .* not a grid"),
         ("A title\nx = 3, y = 1,\nrule = JvN29\no!", "line 3, column 8"),
+        ("x = 9, y = 3\nbo$2bo...$3o!", "line 2, column 7: .* has been left out"),
+        ("!Rule: B4/S345L\nO", "line 1, column 1: .* triangular"),
+        ('{"rule": 110, "cells": [[3, 2]]}', "unknown rule"),
+        ("[M2]\n*$\n4 1 0 0 0\n**$", "line 4, column 1: .* cut short"),
         ("x = 3, y = 3\n", "ends before its cells"),
         ("!a\n.O\n.?O\nOOO", "line 3, column 2"),
         (".O. glider\n..O\nOOO", "line 1, column 5"),
         ("A2B$BAC!", "LifeHistory"),
-        (r"{\rtf1\ansi x = 1, y = 1\par o!}", "plain text"),
+        (r"{\rtf1\ansi x = 1, y = 1\par o!}", "line 1, column"),
         ("!a\n.O.\n..O\nOOO ! tail", "line 4, column 5"),
         ("x = 3, y = 3\nbo$2bo$3o\n\nBob", "line 4, column 1"),
         (".O?\n..O\nOOO", "line 1, column 3"),
         (".O\nsome words\nOOO", "line 2, column 1"),
         ("0 1 0\n0 1\n1 1 1", "line 2, column 4: this row has 2 cells"),
         ("0 1 0\n0 7 1\n1 1 1", "line 2, column 3"),
-        ("NaN,1,0\n0,0,1\n1,1,1", "line 1, column 1: .* neither 0 nor 1"),
+        ("NaN,1,0\n0,0,1\n1,1,1", "line 1, column 1: .NaN. is a mark too many"),
         ("0,1,0\n0,0,1\n#REF!,1,1", "line 3, column 1"),
         ("#Life 1.06\n1 2\n3\n", "line 3, column 1: expected x and y"),
         ("[M2]\n*$\n4 1 0 0 2\n", "line 3, column 9: square 2 points forwards"),
@@ -218,7 +220,7 @@ def test_long_and_short_runs_mix():
         ("Dear all,\n\n...\n\nhere it is.\nRegards", "line 1, column 1: .* not a pattern"),
         ("<html><body><p>Error 404</p>\n1 2</body></html>", "web page"),
         ("#C only this\n", "only comments"),
-        (b"\x89PNG\r\n\x1a\n", "PNG picture"),
+        (b"\x89PNG\r\n\x1a\n\0", "binary file"),
         (gzip.compress(b"3o!" * 100, mtime=0)[:-12], "cut short"),
         (b"\x1f\x8bnonsense and more of it", "damaged"),
         ("999999999999o!", "limit for RLE"),
@@ -300,3 +302,11 @@ def test_a_folder_is_no_pattern(run, fails):
     Path("stuff").mkdir()
     assert "is a folder" in fails("load stuff")
     assert len(run("load glider; cells").cells) == 5
+
+
+def test_a_long_run_of_any_state_costs_no_more_than_its_text():
+    cells = read("x = 1, y = 1, rule = WireWorld\nB49000000C300AB$2.300B!").cells
+    assert cells.population == 49_000_602 and tree.distinct_nodes(cells.root) < 200
+    states = cells.cropped(Box(48_999_999, 0, 49_000_400, 0)).states()
+    assert [states[x, 0] for x in range(48_999_999, 49_000_302)] == [3, 3, *[1] * 300, 2]
+    assert cells.cropped(Box(0, 0, 2, 1)).states() == {(0, 0): 2, (1, 0): 3, (2, 0): 3, (2, 1): 2}

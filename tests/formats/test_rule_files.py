@@ -90,11 +90,11 @@ def test_a_save_carries_a_rule_that_would_not_be_found(run):
     write("in/a.rle", PATTERN)
     write("in/Drift.rule", EAST)
     result = run("load in/a; save in/b; save c; save c.mc; set 5 5 2")
-    assert "@RULE" not in Path("in/b.rle").read_text() and "Drift.rule must be" in result.err
+    assert "@RULE" not in Path("in/b.rle").read_text() and "warning" not in result.err
     board = Life.load("in/a.rle")._board
     autosave.Keeper().keep((board._replace(generation=1), board))
     Path("in/Drift.rule").unlink()
-    assert drift(run, "c.rle") == drift(run, "last") == 1
+    assert drift(run, "c.rle") == drift(run, "c.mc") == drift(run, "last") == 1
 
 
 def test_lifehistory(run):
@@ -107,7 +107,7 @@ def test_lifehistory(run):
     assert run("load a --states; step; rule life; info --json").json["population"] == 3
     assert Life.load("a.rle", states=True).rule == "LifeHistory"
     write("a.rle", "x = 3, y = 1, rule = LifeSuper\nCAE!")
-    assert "not supported, so it was read as B3/S23" in run("load a --states").err
+    assert run("load a --states; rule").out == "LifeHistory\n"
 
 
 @pytest.mark.parametrize(

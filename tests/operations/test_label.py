@@ -1,10 +1,6 @@
 """A save says only what is true of the board."""
 
-from pathlib import Path
-
 import pytest
-
-from sparselife import Life
 
 
 @pytest.mark.parametrize("edit", ["set 0 0", "unset -18 0", "place block 0 0"])
@@ -36,10 +32,3 @@ def test_a_label_is_saved_and_loaded(run):
 def test_a_label_is_no_edit_of_the_past(run):
     assert "Mine" in run("load gun; step 5; label Mine; back 3; label").out
     assert "Gosper" in run("load gun; label Mine; undo; label").out
-
-
-def test_saving_over_a_file_says_that_its_comments_go(run):
-    Life.load("gun").save("a.rle")
-    assert "left out" not in run("load a.rle; set 0 0; save b.rle").err
-    assert "comments are left out" in run("load a.rle; set 0 0; save a.rle").err
-    assert "Gosper" not in Path("a.rle").read_text()

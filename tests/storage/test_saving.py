@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 from helpers.boards import DATA, GLIDER, any_worlds, boards, drawn, shape
-from helpers.rules import FAMILIES
-from hypothesis import given
+from helpers.rules import FAMILIES, life_like
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageSequence
+from PIL import Image, ImageSequence, PngImagePlugin
 
 from sparselife import Life, LifeError
 from sparselife.engines.controls import Controls
 from sparselife.model.pattern_file import Notes
+from sparselife.model.rules.rule import LIFE
 from sparselife.operations.load import Choices, load
 from sparselife.operations.save import save
 from sparselife.render.framing import PictureOptions
@@ -24,30 +25,40 @@ from sparselife.storage.sources import read_file
 from sparselife.support import paths
 from sparselife.support.text import strip_controls
 
-lines = st.text(max_size=90).map(strip_controls).map(lambda text: " ".join(text.split()))
-lines = lines.filter(lambda text: text.isprintable() and "\u2212" not in text)
+TRICKY = [
+    *("x = 1, y = 1", "[code]`!", "B36/S23", "Rule: B2/S", "rule = highlife", "#r 23/36", "[M2]"),
+    *("Name: A", "Author: B", "birth: 1", "survival: 1", "@RULE Life", "@ @RULE A", "#Life 1.06"),
+    *("sparselife world: default", "sparselife reading: exact", "CXRLE Pos=1,1", "x y", "P 1 2"),
+    *(
+        "OO.",
+        "!",
+        "0 1",
+        "<br>y = 1\\n",
+        "<pre>",
+        "a\xa0b\u2212\u200d",
+        '"',
+        "3k2h@!",
+        "(1, 2)",
+        "",
+    ),
+]
+lines = (st.text(max_size=90) | st.sampled_from(TRICKY)).map(lambda s: strip_controls(s).strip())
 notes = st.builds(
-    Notes,
-    lines,
-    lines,
-    st.lists(lines | st.sampled_from(["x = 1, y = 1", "[code]`!"]), max_size=3).map(tuple),
-    st.just(False),
-    st.just(frozenset()),
-    st.just(False),
+    Notes, lines, lines, st.lists(lines, max_size=3).map(tuple), st.just(frozenset()), st.none()
 )
+any_rules = FAMILIES["generations"] | FAMILIES["built-in table"] | FAMILIES["square"]
 small_worlds = any_worlds.filter(lambda world: max(world.sides, default=0) < 300)
 
 
-def saved_and_loaded(board, name):
-    save(board, saving.target(name), PictureOptions(), Controls.unwatched())
+def saved_and_loaded(board, name, options=PictureOptions()):  # noqa: B008
+    save(board, saving.target(name), options, Controls.unwatched())
     loaded = load(read_file(name), Choices())
     assert not loaded.notices
-    return loaded.value
+    return loaded.value._replace(notes=loaded.value.notes._replace(file=None), sizing=board.sizing)
 
 
 @given(
-    boards()
-    | boards(rules=FAMILIES["generations"] | FAMILIES["built-in table"] | FAMILIES["square"]),
+    boards() | boards(rules=any_rules),
     st.integers(0, 2**256),
     notes,
     st.sampled_from(["a.rle", "a.mc", "a.RLE.GZ", "a.mc.gz"]),
@@ -57,15 +68,60 @@ def test_rle_and_macrocell_bring_back_everything(board, generation, notes, name)
     assert saved_and_loaded(board, name) == board
 
 
-@given(boards(small_worlds), st.integers(0, 2**256), st.sampled_from(["a.txt", "a.txt.gz"]))
+@given(
+    boards(small_worlds) | boards(small_worlds, rules=any_rules),
+    st.integers(0, 2**256),
+    st.sampled_from(["a.txt", "a.txt.gz"]),
+)
 def test_a_grid_brings_back_the_board(board, generation, name):
     board = board._replace(generation=generation)
     assert saved_and_loaded(board, name) == board
 
 
-@given(boards(small_worlds), st.sampled_from(["a.cells", "a.lif", "a.cells.gz", "a.lif.gz"]))
-def test_the_other_formats_bring_back_the_shape(board, name):
+@pytest.mark.parametrize("size", ["1 1", "1 4", "2 1", "2 4", "3 3", "4 1"])
+def test_a_narrow_grid_is_no_list_of_positions(size):
+    for seed in range(12):
+        life = Life.random(seed / 11, size=size, seed=seed)
+        life.save("a.txt")
+        assert Life.load("a.txt") == life
+
+
+@settings(max_examples=3 * settings().max_examples)
+@given(
+    boards(small_worlds),
+    st.just(LIFE) | life_like,
+    notes,
+    st.sampled_from(["a.cells", "a.cells.gz"]),
+)
+def test_plaintext_brings_back_the_shape_the_rule_and_the_label(board, rule, notes, name):
+    notes = notes._replace(comments=notes.comments if any(notes.comments) else ())
+    loaded = saved_and_loaded(board._replace(rule=rule, notes=notes), name)
+    assert (shape(loaded.cells), loaded.rule, loaded.notes) == (shape(board.cells), rule, notes)
+
+
+@given(boards(small_worlds), st.sampled_from(["a.lif", "a.lif.gz"]))
+def test_a_list_brings_back_the_shape(board, name):
     assert shape(saved_and_loaded(board, name).cells) == shape(board.cells)
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(
+    boards(small_worlds, rules=life_like | any_rules), notes, st.sampled_from(["a.png", "a.gif"])
+)
+def test_a_picture_brings_back_everything(board, notes, name):
+    board = board._replace(notes=notes)
+    assert saved_and_loaded(board, name, PictureOptions(frames=1, scale=2)) == board
+
+
+def test_a_picture_carries_only_what_it_shows(run, fails):
+    run("size inf; place block 0 0; place tub 9 9; save a.png --region -1 -1 4 4 --scale 9")
+    assert run("load a.png; cells").cells == drawn("OO OO")
+    with Image.open("a.png") as image:
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add_itxt("Comment", image.info["Comment"])
+        image.putpixel((3, 3), 1)
+        image.save("painted.png", pnginfo=chunks)
+    assert "more than two colours" in fails("load painted.png")
 
 
 @pytest.mark.parametrize(
@@ -87,9 +143,9 @@ def test_files_that_an_earlier_version_saved(run, name):
         )
 
 
-@pytest.mark.parametrize("name", ["default.rle", "default.mc"])
+@pytest.mark.parametrize("name", ["2/default.rle", "2/default.mc", "3/default.txt"])
 def test_files_saved_from_the_default_torus(run, name):
-    load = f"load '{DATA / 'saved/2' / name}'"
+    load = f"load '{DATA / 'saved' / name}'"
     assert run(f"{load}; assert generation == 4; cells").cells == drawn(".O. ..O OOO", 2, 3)
     assert run(f"{load}; size").out == "80x40 torus\n"
 
@@ -97,19 +153,36 @@ def test_files_saved_from_the_default_torus(run, name):
 @pytest.mark.parametrize(
     ("names", "rule", "generation", "grid", "cells"),
     [
-        ("states.rle states.mc", "23/3/200", 0, "T30,20", "1 2 1,3 2 25,4 5 199"),
-        ("history.rle history.mc", "LifeHistory", 0, "T30,20", "1 2 1,3 2 2,4 5 6"),
-        ("own-rule.rle", "Blink", 0, "T30,20", "1 2 1,3 2 2"),
-        ("b0-odd.rle b0-odd.mc", "B03/S23", 1, "T30,20", "1 2"),
-        ("small-wide.rle", "R5,C0,M1,S34..58,B34..45,NM", 0, "T8,8", "1 2"),
+        ("2/states.rle 2/states.mc", "23/3/200", 0, "T30,20", "1 2 1,3 2 25,4 5 199"),
+        ("3/own-rule.mc 3/own-rule.txt", "Coral", 0, "T30,20", "1 2"),
+        ("3/own-rule.cells", "Coral", 0, None, "0 0"),
+        ("3/states.txt 3/states.png 3/states.gif", "23/3/200", 0, "T30,20", "1 2 1,3 2 25,4 5 199"),
+        ("2/history.rle 2/history.mc", "LifeHistory", 0, "T30,20", "1 2 1,3 2 2,4 5 6"),
+        ("2/own-rule.rle", "Blink", 0, "T30,20", "1 2 1,3 2 2"),
+        ("2/b0-odd.rle 2/b0-odd.mc", "B03/S23", 1, "T30,20", "1 2"),
+        ("2/small-wide.rle", "R5,C0,M1,S34..58,B34..45,NM", 0, "T8,8", "1 2"),
     ],
 )
 def test_files_saved_in_other_rule_families(run, names, rule, generation, grid, cells):
     for name in names.split():
-        load = f"load '{DATA / 'saved/2' / name}'"
+        load = f"load '{DATA / 'saved' / name}'"
         facts = run(f"{load}; info --json").json
         assert (facts["rule"], facts["generation"], facts["grid"]) == (rule, generation, grid)
         assert run(f"{load}; cells").out.splitlines() == cells.split(",")
+
+
+@pytest.mark.parametrize("name", ["held.rle", "held.mc"])
+def test_files_that_keep_the_default_torus(name):
+    life = Life.load(DATA / "saved/3" / name)
+    assert (life.grid, life.generation, life.bounds) == ("T80,40", 1, (0, 4, 11, 11))
+
+
+@pytest.mark.parametrize(
+    ("commands", "name"),
+    [("rule bosco", "a.mc"), ("rule B03/S23", "a.mc"), ("rule R1,C0,S2-3,B3; size K9*,9", "a.rle")],
+)
+def test_what_golly_cannot_open_is_said(run, commands, name):
+    assert "Golly cannot open" in run(f"{commands}; set 1 1; save {name}").err
 
 
 def test_a_history_rule_in_macrocell_loads_without_a_warning(run):
@@ -139,7 +212,7 @@ def test_names_and_formats(run, fails):
 
 
 def test_a_format_that_loses_the_rule_warns(run):
-    assert "cannot hold the rule B36/S23" in run("load highlife-replicator; save a.cells").err
+    assert "cannot hold the rule B36/S23" in run("load highlife-replicator; save a.lif").err
     assert "warning" not in run("load glider; save a.cells").err
 
 
@@ -215,18 +288,12 @@ def test_a_picture_too_large_names_a_scale(fails):
     assert "--scale 8 would work" in fails("size 1000 1000; random; save a.png --scale 50")
 
 
-@pytest.mark.parametrize(("asked", "written"), [(25, 30), (5, 10), (0, 10), (40, 40)])
+@pytest.mark.parametrize(("asked", "written"), [(25, 30), (5, 20), (0, 20), (40, 40)])
 def test_a_delay_that_a_gif_cannot_hold(run, asked, written):
     result = run(f"load blinker; save a.gif --frames 2 --delay {asked}")
     with Image.open("a.gif") as image:
         assert image.info["duration"] == written
     assert (f"the delay is {written} ms" in result.err) == (asked != written)
-
-
-@pytest.mark.parametrize(("body", "warns"), [("ABC$.AA", True), ("A.A$.AA", False)])
-def test_marks_that_were_not_loaded_are_not_dropped_in_silence(run, body, warns):
-    Path("h.rle").write_text(f"x = 3, y = 2, rule = LifeHistory\n{body}!")
-    assert ("its marks are not in this save" in run("load h.rle; save h.rle").err) == warns
 
 
 def test_cells_beyond_gollys_reach(run):

@@ -53,7 +53,7 @@ def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, .
         origin = load(found.as_drawn, choices._replace(world=saved_in)).value
         origin = origin._replace(sizing=board.sizing)
     cause = Cause.RECALL if found.is_kept_drawing else Cause.LOAD
-    return Change(cause, board, choices, found.path, origin), result.notices
+    return Change(cause, board, choices, origin), result.notices
 
 
 def load_found(context: Context, found: Found) -> Messages:

@@ -2,7 +2,7 @@
 
 from sparselife.commands.context import Context, Message, Messages, output, status
 from sparselife.commands.table import JSON, command
-from sparselife.formats import life106, limits
+from sparselife.formats import lif, limits
 from sparselife.model.pattern_file import Notes
 from sparselife.render import sketch
 
@@ -35,7 +35,7 @@ def cells(context: Context) -> Messages:
     """
     board = context.board
     limits.check_listable(board.cells, "`cells`")
-    for chunk in life106.coordinate_lines(board.cells, with_states=board.rule.states > 2):
+    for chunk in lif.coordinate_lines(board.cells, with_states=board.rule.states > 2):
         yield output(chunk.removesuffix("\n"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import lru_cache
 
 from sparselife.errors import LifeError
@@ -13,10 +14,12 @@ from sparselife.model.rules.rule import Colour, Rule, SquareRule
 from sparselife.model.rules.tables import BIT, table_of
 from sparselife.model.rules.trees import Tree, TreeRule
 from sparselife.model.transform import IDENTITY, Transform
-from sparselife.support.text import strip_controls
+from sparselife.support.text import harmless, strip_controls
 
 MAX_BYTES = 16 << 20
 NAME = r"[\w.+()&@~^%-]{1,200}"  # what a pattern's header can carry
+
+_KINDS = ("@TABLE", "@TREE")
 
 Section = list[Line]  # its title, and then the lines that say something, without their comments
 
@@ -26,7 +29,7 @@ def read(text: str, name: str) -> Rule:
     if len(text) > MAX_BYTES:
         raise LifeError(f"a rule file may have {MAX_BYTES >> 20} MB at most")
     sections = sections_of(text)
-    kind = next((title for title in sections if title in ("@TABLE", "@TREE")), None)
+    kind = next((title for title in sections if title in _KINDS), None)
     if kind is None:
         raise LifeError("it has no @TABLE and no @TREE, so it gives no rule")
     title, *lines = sections[kind]
@@ -36,10 +39,21 @@ def read(text: str, name: str) -> Rule:
         else:
             rule = _simplest(name, *table_section.read(lines))
     untitled = re.sub(r"(?m)^[ \t]*@RULE.*\n?", "", text).strip()  # the title may have another name
-    rule.source = f"@RULE {name}\n{untitled}\n"
+    rule.source = f"@RULE {name}\n{harmless(untitled)}\n"
     rule.colours = colours_in(sections, rule.states) or rule.colours
     rule.state_names = dict(_names(sections.get("@NAMES", []))) or rule.state_names
     return rule
+
+
+def gives_rule(text: str) -> bool:
+    return any(kind in sections_of(text) for kind in _KINDS)
+
+
+def recoloured(rule: Rule, text: str) -> Rule:
+    """With the colours of a file that gives no rule of its own."""
+    painted = copy(rule)
+    painted.colours = colours_in(sections_of(text), rule.states) or rule.colours
+    return painted
 
 
 def sections_of(text: str) -> dict[str, Section]:

@@ -81,12 +81,13 @@ def _values(text: str, variables: Variables, states: int) -> list[int]:
 
 def _entries(text: str, layout: Layout) -> list[str]:
     entries, wanted = _ENTRY.findall(text), len(layout.neighbours) + 2
-    if len(entries) == 1 and entries[0].isdigit():  # with few states, commas may be left out
+    is_compact = entries and entries[0].isdigit() and (len(entries[0]) > 3 or not entries[1:])
+    if is_compact:  # with few states, commas may be left out
         entries = list(entries[0])
-    if len(entries) != wanted:
+    if len(entries) < wanted:
         cause = f"a transition has {wanted} entries (the cell, its neighbours, its new state)"
         raise LifeError(f"{cause}, but this has {len(entries)}")
-    return entries
+    return entries[:wanted]  # as in Golly, the rest is a remark
 
 
 def _bound(

@@ -1,0 +1,137 @@
+"""A grid of marks as cells. Numbers are numbers, and what is plainly dead is dead.
+
+Of two marks that could each be live, the rarer is.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from sparselife.errors import LifeError
+from sparselife.errors.remedies import NameLiveMarks
+from sparselife.formats.facts import FileFacts
+from sparselife.formats.lines import Line
+from sparselife.model.cells import bytemap
+from sparselife.model.geometry import Box
+from sparselife.model.pattern_file import PatternFile
+from sparselife.support.numerals import DECIMAL
+from sparselife.support.text import counted, quoted
+
+PLAINTEXT = frozenset("Oo*#Xx._ ")  # which may be mixed
+
+# From the plainest on: among dots, even a 0 is live.
+_DEAD = (
+    ("", " ", "transparent", "null", "none", "nan"),
+    (".", "_", "-", "·", "□", "◻", "░", "○"),
+    ("0", "dead", "false", "off", "no", "empty", "blank"),
+)
+_MOST_NAMED = 6
+
+
+class Row(NamedTuple):
+    line: Line
+    fields: Sequence[str]  # a text of one character a cell, or a list of words
+
+
+def read(rows: list[Row], facts: FileFacts) -> PatternFile:
+    counts: Counter[str] = Counter()
+    for _, row in rows:
+        counts.update({mark: row.count(mark) for mark in set(row)} if isinstance(row, str) else row)
+    states = _states(counts, rows, facts)
+    dead = {plain(mark) for mark, state in states.items() if not state}
+    is_drawn = dead <= {" ", ".", "_"} and all(isinstance(row.fields, str) for row in rows)
+    rows = rows if is_drawn else [row for row in rows if row.fields]  # or an empty line is no row
+    if facts.options.live is None and any(_doubt(mark) > 1 for mark in dead):
+        rows = [row for row in rows if any(row.fields)]  # its dead cells are spelt out, all of them
+        width = Counter(len(row.fields) for row in rows).most_common(1)[0][0]
+        for line, row in (each for each in rows if len(each.fields) != width):
+            cause = f"this row has {counted(len(row), 'cell')}, but others have {width}"
+            raise line.error(cause, len(line.text))
+    letters = {ord(mark): state for mark, state in states.items() if len(mark) == 1}
+    data = (
+        row.translate(letters).encode("latin-1")
+        if isinstance(row, str)
+        else bytes(map(states.__getitem__, row))
+        for _, row in rows
+    )
+    cells = bytemap.from_stretches((0, y, row) for y, row in enumerate(data))
+    if facts.corner is None:
+        facts.frame = Box.at(0, 0, max(len(row.fields) for row in rows), len(rows))
+    return facts.pattern(cells.shifted(*facts.corner or (0, 0)), facts.corner is not None)
+
+
+def plain(mark: str) -> str:
+    """One spelling for each number."""
+    return f"{float(mark.replace(',', '.')) + 0:g}" if DECIMAL.fullmatch(mark) else mark
+
+
+def _states(spellings: Counter[str], rows: list[Row], facts: FileFacts) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for mark, count in spellings.items():
+        counts[plain(mark)] += count
+    states = {"": 0} | {str(state): state for state in range(facts.find_rule().states)}
+    if facts.live is not None or not counts.keys() <= states.keys():
+        if facts.live is None and (odd := _odd_marks(counts)):
+            line, mark = next((r.line, m) for r in rows for m in r.fields if plain(m) in odd)
+            cause = f"{_named([mark])} is a mark too many; this grid has {_named(counts)}"
+            raise line.error(cause, max(0, line.text.find(mark)), NameLiveMarks())
+        live = live_among(counts, facts)
+        states = {mark: int(mark in live) for mark in counts}
+    return {mark: states[plain(mark)] for mark in spellings}
+
+
+def _odd_marks(counts: Counter[str]) -> set[str]:
+    """Those beyond the likeliest two. An empty field may be dead beside a mark that is."""
+    has_dead = any(map(is_plainly_dead, filter(None, counts)))
+    marks = [mark for mark in counts if mark or not has_dead]
+    marks.sort(key=lambda mark: (mark not in tuple("01.O*"), -counts[mark]))
+    odd = set() if _is_plaintext(counts) else set(marks[2:])
+    return odd - {" "} or odd
+
+
+def _is_plaintext(marks: Collection[str]) -> bool:
+    return set(marks) <= PLAINTEXT | {""} and any(map(is_plainly_dead, marks))
+
+
+def live_among(counts: Counter[str], facts: FileFacts, what: str = "a grid") -> Collection[str]:
+    """Warns if it is a guess."""
+    if facts.live is not None:
+        return _chosen(counts, facts)
+    if _is_plaintext(counts):
+        return [mark for mark in counts if not is_plainly_dead(mark)]
+    marks = [mark for mark in counts if mark] or [""]
+    live, *dead = sorted(marks, key=lambda mark: (-_doubt(mark), counts[mark]))
+    if not dead:
+        return () if is_plainly_dead(live) else (live,)
+    if _doubt(live) == _doubt(dead[0]):
+        if counts[live] == counts[dead[0]]:
+            raise LifeError(f"in {what} of {_named(counts)}, either could be live", NameLiveMarks())
+        guess = f"{_named([live])} live and {_named(dead)} dead"
+        facts.warn(f"read as {what} with {guess}", NameLiveMarks())
+    return (live,)
+
+
+def is_plainly_dead(mark: str) -> bool:
+    return _doubt(plain(mark)) < len(_DEAD)
+
+
+def _doubt(mark: str) -> int:
+    """How far from plainly dead it is."""
+    return next((i for i, marks in enumerate(_DEAD) if mark.lower() in marks), len(_DEAD))
+
+
+def _chosen(counts: Mapping[str, int], facts: FileFacts) -> Collection[str]:
+    """The user gives characters, or words with commas between."""
+    chosen, facts.live = facts.live or "", None
+    words = list(map(plain, chosen.lower().split(",")))
+    live = {mark for mark in counts if len(mark) > 1 and mark.lower() in words}
+    live = live or {mark for mark in counts if (mark or " ") in list(chosen)}
+    live |= {mark for mark in counts if mark.isdigit() and mark in words}
+    if not live:
+        raise LifeError(f"no cell is marked {quoted(chosen)}; the marks are {_named(counts)}")
+    return live
+
+
+def _named(marks: Collection[str]) -> str:
+    names = [quoted(mark, 12) if mark.strip() else "blank" for mark in list(marks)[:_MOST_NAMED]]
+    return ", ".join(names) + ", ..." * (len(marks) > _MOST_NAMED)
