@@ -43,8 +43,7 @@ def target(name: str, format: str | None = None) -> Target:
     if format is None and extension and extension not in FORMATS:
         raise LifeError(f"the extension {quoted(extension)} names no format", NameFormat(FORMATS))
     format = format or extension or "rle"
-    is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
-    if not path.suffix and not is_device:
+    if not path.suffix and not paths.is_stream(str(path)):
         path = path.with_name(f"{path.name}.{format}")
     if is_gzipped and format in ("png", "gif"):
         raise LifeError(f"a {format.upper()} is compressed already; leave out the .gz")

@@ -54,9 +54,9 @@ def _is_pattern(name: str) -> bool:
 
 
 def _best(files: Iterable[File]) -> list[File]:
-    def order(file: File) -> tuple[str, int]:
+    def order(file: File) -> tuple[tuple[str, str], int]:
         stem, dot, ending = file.path.lower().removesuffix(".gz").rpartition(".")
-        return stem, _ENDINGS.index(dot + ending)
+        return (stem, file.path[: len(stem)]), _ENDINGS.index(dot + ending)
 
     ranked = sorted((order(file), file) for file in files)
     return [next(same)[1] for _, same in groupby(ranked, key=lambda each: each[0][0])]
@@ -88,14 +88,13 @@ def _with_heads(
             heads[file] = Head()
     if heads != known and len(heads) >= _LEAST_TO_CACHE:
         with suppress(OSError):
-            paths.make_folder_for(cache)
-            paths.write_atomically(cache, [json.dumps(list(heads.items())).encode()])
+            paths.write_own(cache, [json.dumps(list(heads.items())).encode()])
     return list(heads.items())
 
 
 def _recall(cache: str) -> dict[File, Head]:
     try:
-        with open(cache, "rb") as stream:
-            return {File(*file): Head(*map(str, head)) for file, head in json.load(stream)}
+        heads = json.loads(paths.read_own(cache))
+        return {File(*file): Head(*map(str, head)) for file, head in heads}
     except (OSError, ValueError, TypeError):
         return {}

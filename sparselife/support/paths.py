@@ -3,15 +3,19 @@
 Paths are text here and in all that a start imports, since `pathlib` is slow to import.
 """
 
+import errno
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.support.text import quoted, strip_controls
 
 _APP = "sparselife"
+_PRIVATE_FOLDER, _PRIVATE_FILE = 0o700, 0o600
 
 
 def cache_file(name: str) -> str:
@@ -33,7 +37,48 @@ def state_file(name: str) -> str:
 
 
 def make_folder_for(path: str) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    """Make sure that the folder of one of our own files is there, and is the user's alone."""
+    folder = os.path.dirname(path)
+    os.makedirs(folder, _PRIVATE_FOLDER, exist_ok=True)
+    if sys.platform != "win32":
+        if os.stat(folder).st_uid != os.geteuid():
+            raise PermissionError(errno.EACCES, "its folder is another user's")
+        os.chmod(folder, _PRIVATE_FOLDER)
+
+
+def write_own(path: str, chunks: Iterable[bytes]) -> None:
+    """Write one of our own files. It takes nothing over from a file or link that was there."""
+    make_folder_for(path)
+    with _draft(path, chunks, _PRIVATE_FILE) as draft:
+        os.replace(draft, path)
+
+
+def read_own(path: str) -> bytes:
+    """The bytes of one of our own files, unless another user could have written them."""
+    _check_private(os.stat(os.path.dirname(path)))
+    with open(path, "rb") as stream:
+        _check_private(os.fstat(stream.fileno()))
+        return stream.read()
+
+
+def _check_private(facts: os.stat_result) -> None:
+    if sys.platform != "win32" and (
+        facts.st_uid not in (0, os.geteuid())
+        or facts.st_mode & stat.S_IWOTH
+        or (facts.st_mode & stat.S_IWGRP and not _is_own_group(facts.st_gid))
+    ):
+        raise PermissionError(errno.EACCES, "another user could have written it")
+
+
+def _is_own_group(number: int) -> bool:
+    """Many systems give each user a group of their own, and let it write their files."""
+    import grp
+    import pwd
+
+    with suppress(KeyError):
+        group, user = grp.getgrgid(number), pwd.getpwuid(os.geteuid()).pw_name
+        return {group.gr_name, *group.gr_mem} == {user}
+    return False
 
 
 def stem(path: str) -> str:
@@ -48,29 +93,66 @@ def user_path(text: str) -> str:
     return os.path.expanduser(text)
 
 
+def is_stream(path: str) -> bool:
+    """Whether the path is of a device, a pipe, or a file that we have open, such as /dev/stdout."""
+    is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return is_special or _descriptor(path) is not None
+
+
+def _descriptor(path: str) -> int | None:
+    folder, name = os.path.split(path)
+    if not os.path.exists(path):
+        return None
+    if name.isdigit() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+        return int(name)
+    return _descriptor(os.path.join(folder, os.readlink(path))) if os.path.islink(path) else None
+
+
 def write_atomically(path: str, chunks: Iterable[bytes]) -> None:
-    """Replace the file, through any symlink, once all of it is on the disk. It keeps its mode."""
-    try:
-        mode = os.stat(path).st_mode
-    except FileNotFoundError:
-        mode = None
-    if mode is not None and not stat.S_ISREG(mode):  # a device or a pipe cannot be swapped
-        with open(path, "wb") as stream:
+    """Replace the file, through any symlink, once all of it is on the disk.
+
+    It keeps its owner and mode. A stream cannot be replaced, and is written as it comes.
+    """
+    if is_stream(path):
+        number = _descriptor(path)
+        with open(path if number is None else os.dup(number), "wb") as stream:
             stream.writelines(chunks)
         return
-    target = os.path.realpath(path)
-    if mode is not None:
-        os.close(os.open(target, os.O_WRONLY))  # a rename would ignore that it is read-only
-    folder, name = os.path.split(target)
+    target, old = os.path.realpath(path), None
+    with suppress(FileNotFoundError), open(os.open(target, os.O_WRONLY), "wb") as stream:
+        old = os.fstat(stream.fileno())  # a rename alone would ignore that it is read-only
+    with _draft(target, chunks, _PRIVATE_FILE if old else 0o666) as draft:
+        if old is None or _takes_over(draft, old):
+            os.replace(draft, target)
+        else:
+            import shutil
+
+            shutil.copyfile(draft, target)
+
+
+def _takes_over(draft: str, old: os.stat_result) -> bool:
+    """Give the draft the old file's owner and mode. False if we may not give it away."""
+    try:
+        new = os.stat(draft)
+        if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+            os.chown(draft, old.st_uid, old.st_gid)
+    except OSError:
+        return False
+    os.chmod(draft, stat.S_IMODE(old.st_mode))
+    return True
+
+
+@contextmanager
+def _draft(path: str, chunks: Iterable[bytes], mode: int) -> Iterator[str]:
+    """A file beside the path that holds the chunks. On leaving, it is gone."""
+    folder, name = os.path.split(path)
     draft = os.path.join(folder, f".{name[:60]}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "xb") as stream:
-            if mode is not None:
-                os.chmod(draft, stat.S_IMODE(mode))
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
             stream.writelines(chunks)
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(draft, target)
+        yield draft
     finally:
         with suppress(OSError):
             os.unlink(draft)

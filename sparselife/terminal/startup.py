@@ -1,12 +1,15 @@
 """The user's settings: commands that run before they take the keys themselves."""
 
+import io
 import os
 from contextlib import suppress
 
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit
-from sparselife.commands.runner import read_script, run_script
+from sparselife.commands.parser import parse
+from sparselife.commands.runner import run_script
 from sparselife.errors import LifeError
+from sparselife.formats import decoding
 from sparselife.session.session import Session
 from sparselife.support import paths
 from sparselife.terminal.console import Console
@@ -20,7 +23,9 @@ def run_startup(session: Session, console: Console) -> None:
     was_quiet, console.quiet = console.quiet, True
     try:
         with suppress(Quit, Abandoned):
-            run_script(read_script(path), path, Context(session, console, owns_stdin=True))
+            with paths.error_context(path):
+                text = decoding.read_text(io.BytesIO(paths.read_own(path)))
+            run_script(parse(text, path), path, Context(session, console, owns_stdin=True))
     except LifeError as error:
         console.complain("error", worded(error))
     except KeyboardInterrupt as interrupt:

@@ -27,8 +27,7 @@ def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
     if code is None:
         code = _backend().object_code(kernel, rule)
         with suppress(OSError):  # without a cache, the next process compiles again
-            paths.make_folder_for(path)
-            paths.write_atomically(path, [_digest(path, code), code])
+            paths.write_own(path, [_digest(path, code), code])
     return linked(kernel, code)
 
 
@@ -76,7 +75,7 @@ def _digest(path: str, code: bytes) -> bytes:
 def _read_checked(path: str) -> bytes | None:
     """Damaged machine code would crash the process, so each file starts with a checksum."""
     try:
-        data = Path(path).read_bytes()
+        data = paths.read_own(path)
     except OSError:
         return None
     digest, code = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]
