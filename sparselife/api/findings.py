@@ -63,7 +63,7 @@ def census(
     scheduler: str | None = None,
     symmetry: str = "C1",
 ) -> Census:
-    """As the command `census`. More jobs than one need `if __name__ == "__main__":` around it."""
+    """As the command `census`."""
     if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
     controls = Controls.unwatched()._replace(cancellation=DeafWorkers(), notify=warn_now)

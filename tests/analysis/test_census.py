@@ -8,14 +8,13 @@ import sys
 from collections import Counter
 from contextlib import nullcontext
 from functools import partial
-from types import SimpleNamespace
 
 import pytest
 from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
-from sparselife.analysis.census import cluster, processes
+from sparselife.analysis.census import cluster
 from sparselife.analysis.census.hauls import Haul, run_batch
 from sparselife.analysis.census.summary import conclude
 from sparselife.analysis.census.totals import CensusTotals
@@ -167,12 +166,6 @@ def test_a_hang_up_ends_the_workers_quietly():
         terminal.until(lambda: "soups" in terminal.text and " 0 of" not in terminal.text)
         os.killpg(terminal.child.pid, signal.SIGHUP)
         assert terminal.exit_code() == -signal.SIGHUP and b"arning" not in terminal.raw
-
-
-def test_windows_takes_at_most_61_processes(monkeypatch):
-    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
-    with processes.processes(64, Controls.unwatched()) as pool:
-        assert pool.workers() == 61
 
 
 def test_a_scheduler_that_is_not_there(fails, monkeypatch):

@@ -1,20 +1,16 @@
 """Workers on this machine."""
 
-import multiprocessing
-import os
-import sys
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerJobs
-
-_MOST_ON_WINDOWS = 61
+from sparselife.support.child_process import Child, ChildFailed
 
 
 class Pool(NamedTuple):
@@ -24,34 +20,27 @@ class Pool(NamedTuple):
 
 @contextmanager
 def processes(jobs: int, controls: Controls) -> Iterator[Pool]:
-    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
-    others, starting = (
-        set(multiprocessing.active_children()),
-        controls.cancellation.starting_workers,
-    )
-    with starting():  # not forked: the shell and the viewport have threads
-        executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    idle: SimpleQueue[Child] = SimpleQueue()
 
-    def submit(*call: Any) -> Future[Any]:
-        with starting():
-            return executor.submit(*call)
+    def call(*function_and_arguments: Any) -> Any:
+        child = idle.get()
+        try:
+            [result] = child.results(partial(_yielding, *function_and_arguments))
+            return result
+        finally:
+            idle.put(child)
 
-    try:
-        yield Pool(submit, lambda: jobs)
-    except BrokenProcessPool:
-        raise LifeError("a worker process was killed", FewerJobs()) from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        executor.shutdown()
+    with ExitStack() as stack:
+        children = [stack.enter_context(closing(Child(controls.cancellation))) for _ in range(jobs)]
+        couriers = stack.enter_context(ThreadPoolExecutor(jobs))
+        for child in children:
+            idle.put(child)
+            stack.callback(child.kill)
+        try:
+            yield Pool(partial(couriers.submit, call), lambda: jobs)
+        except ChildFailed as failure:
+            raise LifeError(f"a worker failed: {failure}", FewerJobs()) from None
 
 
-def _start_worker() -> None:
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    # Errors go back with the results; and on Windows, a worker does hear Ctrl-C.
-    sys.stderr = open(os.devnull, "w")  # noqa: SIM115
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def _yielding(function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    yield function(*arguments)
