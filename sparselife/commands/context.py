@@ -3,9 +3,9 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparselife.commands.advice import worded
 from sparselife.engines.controls import Controls, ShowProgress
@@ -18,6 +18,9 @@ from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation
+
+if TYPE_CHECKING:
+    from sparselife.storage.claims import Claims
 
 
 class Tone(Enum):
@@ -104,6 +107,7 @@ class Context(NamedTuple):
     owns_stdin: bool = False  # whether the commands themselves come from there
     is_in_loop: bool = False
     source: str | None = None  # the file whose turn it is, under `--each`
+    claims: "Claims | None" = None  # of all the files there
 
     @property
     def board(self) -> Board:
@@ -119,6 +123,12 @@ class Context(NamedTuple):
     @property
     def script_folder(self) -> str | None:
         return os.path.dirname(self.scripts[-1]) if self.scripts else None
+
+    def saving(self, path: str) -> AbstractContextManager[None]:
+        """Inside, a file is written. Under `--each`, that of another input is refused."""
+        return (
+            self.claims.saving(path, self.source) if self.claims and self.source else nullcontext()
+        )
 
     def as_json(self, facts: dict[str, Any]) -> Message:
         import json

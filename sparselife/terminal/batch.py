@@ -9,6 +9,7 @@ from sparselife.commands.parser import Call, Located
 from sparselife.commands.runner import execute
 from sparselife.errors import TOO_FAR_APART, LifeError
 from sparselife.session.session import Session
+from sparselife.storage.claims import Claims
 from sparselife.support import paths
 from sparselife.support.text import counted, strip_controls
 from sparselife.terminal import launch
@@ -19,12 +20,12 @@ from sparselife.terminal.options import Options
 def run_each(files: list[str], options: Options, console: Console) -> bool:
     """Whether all went well."""
     _check_commands(files, options)
-    failures = 0
+    failures, claims = 0, Claims(files)
     with console.progress("files", len(files)) as show:
         for done, file in enumerate(files):
             show(done)
             with console.about(strip_controls(file)):
-                if cause := _failure(file, options, console):
+                if cause := _failure(file, options, console, claims):
                     console.complain("error", cause)
                     failures += 1
     if failures:
@@ -32,8 +33,8 @@ def run_each(files: list[str], options: Options, console: Console) -> bool:
     return not failures
 
 
-def _failure(file: str, options: Options, console: Console) -> str | None:
-    context = Context(Session(), console, source=file, is_in_loop=True)
+def _failure(file: str, options: Options, console: Console, claims: Claims) -> str | None:
+    context = Context(Session(), console, source=file, claims=claims, is_in_loop=True)
     try:
         with suppress(Quit):  # which ends the commands for this file
             calls = _calls_for(file, options)

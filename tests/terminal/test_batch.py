@@ -61,3 +61,21 @@ def test_one_key_leaves_all_the_files(files):
         terminal.until("Q quit")
         terminal.type("Q")
         assert terminal.exit_code() == 0
+
+
+@pytest.mark.parametrize("inputs", [("x.cells", "x.rle"), ("x.rle", "x.cells"), ("x.cells", "x")])
+def test_no_input_is_saved_over_for_another(cli, run, inputs):
+    Path("x.cells").write_text("OO\nOO")
+    Path("x.rle").write_text("x = 3, y = 1\n3o!")
+    result = cli("--each", *inputs, "-c", "save ${name}.rle; save ${name}.rle")
+    assert result.code == 1 and "x.rle is another input" in result.err
+    run("load x.rle; assert population == 3")
+
+
+def test_two_inputs_cannot_share_an_output(cli, run):
+    Path("x.cells").write_text("OO\nOO")
+    Path("in/x.rle").write_text("x = 3, y = 1\n3o!")
+    result = cli("--each", "x.cells", "./x.cells", "in/x.rle", "-c", "save ${name}.mc")
+    assert result.code == 1 and "1 of 3 files failed" in result.err
+    run("load x.mc; assert population == 4")
+    assert cli("--each", "x.cells", "in/x.rle", "-c", "save /dev/null --format rle").code == 0

@@ -28,7 +28,7 @@ from sparselife.operations.save import (
 from sparselife.render.colours import colour_named
 from sparselife.session.changes import Cause
 from sparselife.storage import saving
-from sparselife.support import numerals
+from sparselife.support import numerals, paths
 from sparselife.support.text import strip_controls
 
 
@@ -77,13 +77,13 @@ def save_board(
         return
 
     name = strip_controls(str(target.path))
-    is_foreign = (
-        os.path.isfile(target.path) and os.path.realpath(target.path) not in session.state.own_files
-    )
+    is_file = target.path.is_file() and not paths.is_stream(str(target.path))
+    is_foreign = is_file and os.path.realpath(target.path) not in session.state.own_files
     if is_foreign and not context.scripts and not context.host.confirm(f"Replace {name}?"):
         yield status("not saved")
         return
-    result = save(board, target, settings, context.controls)
+    with context.saving(str(target.path)):
+        result = save(board, target, settings, context.controls)
     session.state = session.state.saved_to(str(target.path), holds_cells(board, target.format))
     yield from warnings(result.notices)
     yield status(f"saved {name}")
