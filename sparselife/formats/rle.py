@@ -15,8 +15,10 @@ from sparselife.formats.lines import (
     split_tag,
     tagged_lines,
 )
+from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
+from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 
@@ -123,3 +125,8 @@ def write(pattern: PatternFile) -> Iterator[str]:
         yield from rle_body.write(rle_states.stretches(pattern.cells.moved_to(0, 0)), ".")
     else:
         yield from rle_body.write(rle_body.stretches(pattern.cells.moved_to(0, 0)), "b")
+
+
+def one_line(cells: Cells, rule: Rule) -> str:
+    """The RLE without its header, which is a SOURCE under the same rule."""
+    return "".join("".join(write(PatternFile(cells, rule))).splitlines()[1:])

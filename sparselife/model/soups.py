@@ -7,6 +7,7 @@ from sparselife.errors import LifeError
 from sparselife.model.cells import Cells, bitmap, block
 from sparselife.model.cells.runs import from_runs
 from sparselife.model.geometry import Box
+from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import (
     DIAGONAL_FLIPS,
     FLIPS,
@@ -98,6 +99,16 @@ def soup(text: str, symmetry: Symmetry = C1) -> Cells:
     rows[0::4], rows[1::4] = bits[0::2], bits[1::2]  # a block's rows are four bytes
     square = Cells(int.from_bytes(rows, "little"), block.LEVEL)
     return square if symmetry is C1 else _with_images(_quarters(square, text, symmetry), symmetry)
+
+
+def mirrors(rule: Rule) -> bool:
+    """Whether the rule's soups are `mirrored`: only where that changes what becomes of them."""
+    return FLIPS["x"] not in rule.symmetries
+
+
+def mirrored(cells: Cells) -> Cells:
+    """A soup as lifelib runs it for Catagolue, which is with the high bit on the right."""
+    return FLIPS["x"].of(cells)
 
 
 def _quarters(square: Cells, text: str, symmetry: Symmetry) -> Cells:

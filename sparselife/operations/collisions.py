@@ -33,17 +33,14 @@ class Collision(NamedTuple):
     settles_at: int | None
 
     @property
-    def _lines(self) -> list[str]:
-        return "".join(rle.write(PatternFile(self.start.cells, self.start.rule))).splitlines()
-
-    @property
     def body(self) -> str:
         """A SOURCE under the same rule."""
-        return "".join(self._lines[1:])
+        return rle.one_line(self.start.cells, self.start.rule)
 
     def facts(self) -> dict[str, Any]:
         """The keys of `collide --json`."""
-        source = self.body if self.start.rule == LIFE else f"{self._lines[0]}\n{self.body}"
+        header = next(rle.write(PatternFile(self.start.cells, self.start.rule)))
+        source = self.body if self.start.rule == LIFE else header + self.body
         return {"rle": source, "objects": self.objects, "settles_at": self.settles_at}
 
 

@@ -17,6 +17,7 @@ from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
 from sparselife.formats.rules import sections
+from sparselife.model import soups
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.operations.result import Result
@@ -92,8 +93,9 @@ def _haul(order: Order, kept: Ledger | None) -> Haul:
     if rule.range > MAX_RANGE:
         raise LifeError(f"a census tells objects apart only up to a range of {MAX_RANGE}")
     seed = os.urandom(4).hex() + "-" if order.seed is None else order.seed
-    texts = (kept.seed, kept.symmetry) if kept else (seed, order.symmetry or "C1")
-    return Haul(rule.clocked or rule, *texts)
+    if kept:
+        return Haul(rule.clocked or rule, kept.seed, kept.symmetry, kept.is_mirrored)
+    return Haul(rule.clocked or rule, seed, order.symmetry or "C1", soups.mirrors(rule))
 
 
 def _run(

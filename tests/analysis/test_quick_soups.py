@@ -177,7 +177,7 @@ def test_the_file_decides(run, fails, command, cause):
     [
         (lambda text: text[:-20], "cut short"),
         (lambda text: text.replace('"soups": 1', '"soups": 7'), "checksum"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "later sparselife"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "later sparselife"),
         (lambda text: "bo$2bo$3o!", "not the file of a census"),
         (lambda text: "", "empty"),
     ],
@@ -211,3 +211,20 @@ def test_a_file_that_version_1_kept(run):
     Path("kept").write_bytes((DATA / "saved/census-1.json").read_bytes())
     whole = run("census 7 --seed kept --symmetry C2_4 --json").json
     assert run("census 7 --resume kept --json").json == whole
+
+
+HEXAGONS = "rule B2/S34H; "
+
+
+def test_a_soup_on_hexagons_is_lifelibs(run):
+    run(HEXAGONS + "size inf; load soup:q28; step 200; assert population == 8")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_census_on_hexagons_goes_on_with_its_own_soups(run, version):
+    Path("kept").write_bytes((DATA / f"saved/census-{version}-hexagons.json").read_bytes())
+    census = run("census 8 --resume kept --json").json
+    fresh = run(HEXAGONS + "census 8 --seed q --json").json
+    assert census["soups"] == 8 and (census == fresh) == (version == 2)
+    for code, source in census["samples"].items():
+        assert code in run(HEXAGONS + f"analyze '{source}' --json").json["objects"]

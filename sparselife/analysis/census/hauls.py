@@ -12,6 +12,7 @@ from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.engines.compiler import loader
 from sparselife.errors import EngineUnavailable
+from sparselife.formats import rle
 from sparselife.model import soups
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
@@ -25,11 +26,16 @@ class Haul(NamedTuple):
     rule: Rule  # clocked
     seed: str
     symmetry_name: str = "C1"
+    is_mirrored: bool = False
 
     def soup(self, index: int) -> Cells:
-        return soups.soup(f"{self.seed}{index}", soups.SYMMETRIES[self.symmetry_name])
+        cells = soups.soup(f"{self.seed}{index}", soups.SYMMETRIES[self.symmetry_name])
+        return soups.mirrored(cells) if self.is_mirrored else cells
 
     def source(self, index: int) -> str:
+        """What loads the soup: its name or, where that means its mirror image, its RLE."""
+        if self.is_mirrored != soups.mirrors(self.rule):
+            return rle.one_line(self.soup(index), self.rule)
         return soups.source_of(f"{self.seed}{index}", soups.SYMMETRIES[self.symmetry_name])
 
 

@@ -15,7 +15,7 @@ from sparselife.model.soups import symmetry_named
 from sparselife.support import paths
 from sparselife.support.text import strip_controls
 
-_FORMAT, _VERSION = "sparselife census", 1
+_FORMAT, _VERSION = "sparselife census", 2
 
 
 class Ledger(NamedTuple):
@@ -23,6 +23,7 @@ class Ledger(NamedTuple):
     rule_text: str  # of its `.rule` file, if it has one
     seed: str
     symmetry: str
+    is_mirrored: bool  # never in version 1
     totals: CensusTotals  # of the soups from 0 on, without a gap
 
 
@@ -52,6 +53,7 @@ def write(path: str, haul: Haul, totals: CensusTotals) -> None:
         "rule_text": haul.rule.source,
         "seed": haul.seed,
         "symmetry": haul.symmetry_name,
+        "mirrored": haul.is_mirrored,
         **vars(totals),
     }
     document = {"format": _FORMAT, "version": _VERSION, "sha256": _digest(body), "census": body}
@@ -82,7 +84,7 @@ def _checked(data: bytes) -> Any:
         document = None
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise LifeError("it is not the file of a census" if data else "it is empty")
-    if document.get("version") != _VERSION:
+    if document.get("version") not in (1, _VERSION):
         raise LifeError("it is from a later sparselife, or its version is damaged")
     if document.get("sha256") != _digest(document.get("census")):
         raise LifeError("it is damaged: its checksum does not match")
@@ -99,7 +101,8 @@ def _ledger(body: dict[str, Any]) -> Ledger:
     )
     texts = (str(body[key]) for key in ("rule", "rule_text", "seed"))
     rule, rule_text, seed = texts
-    return Ledger(rule, rule_text, seed, symmetry_named(body["symmetry"]).name, totals)
+    symmetry = symmetry_named(body["symmetry"]).name
+    return Ledger(rule, rule_text, seed, symmetry, bool(body.get("mirrored")), totals)
 
 
 def _digest(body: object) -> str:
