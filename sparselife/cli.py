@@ -12,7 +12,7 @@ from typing import cast
 
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, output
-from sparselife.commands.lexer import depth_after
+from sparselife.commands.lexer import whole_commands
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
@@ -104,15 +104,10 @@ def _run(options: Options, console: Console) -> int:
 
 def _run_piped(context: Context) -> None:
     """Each command as soon as it is complete, so that another program can converse with us."""
-    pending: list[str] = []
-    first_line, depth = 1, 0
-    for number, line in enumerate(_piped_lines(), 1):
-        pending.append(line)
-        depth = depth_after(line, depth)
-        if depth == 0:
-            execute(parse("".join(pending), "stdin", first_line), context)
-            pending, first_line = [], number + 1
-    parse("".join(pending), "stdin", first_line)
+    first_line = 1
+    for text in whole_commands(_piped_lines()):
+        execute(parse(text, "stdin", first_line), context)
+        first_line += text.count("\n")
 
 
 def _piped_lines() -> Iterator[str]:

@@ -38,7 +38,7 @@ def test_the_simplest_start():
     """Each of our modules costs about a fiftieth of a bare Python's start."""
     modules = imported_for("load glider; step 4")
     ours = {name for name in modules if name.startswith("sparselife")}
-    assert len(ours) <= 80
+    assert len(ours) <= 81
     assert not {name for name in ours if name.split(".")[1:2] in (["analysis"], ["render"])}
     slow = {"argparse", "pathlib", "ctypes", "threading", "dataclasses", "json", "hashlib"}
     assert not modules & (HEAVY | slow)

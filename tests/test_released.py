@@ -86,6 +86,13 @@ BREAKS = [
         ("step 2; save a.txt",),
         now=((r'(gen=2", ).*?]', r"\1" + json.dumps(STATES_IN_A_GRID)[1:]),),
     ),
+    Break(
+        "Soups on hexagons are Catagolue's",
+        ("load soup:q28",),
+        lambda case: (
+            case | {"arguments": ["-c", case["arguments"][1].replace("q28", "q28; flip x")]}
+        ),
+    ),
     Break("A GIF's least delay is 20 ms", ("--delay 0",), now=((r"\[10, 10]", "[20, 20]"),)),
 ]
 

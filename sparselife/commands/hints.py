@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sparselife.commands.table import COMMANDS, Hint
-from sparselife.storage import library
+from sparselife.storage import autosave, library
 from sparselife.support.text import strip_controls
 
 _MOST_PATHS = 300
@@ -44,7 +44,7 @@ def patterns(start: str) -> Iterator[Hint]:
     yield from ((entry.name, entry.description) for entry in library.entries())
     if start:
         yield from ((alias, f"another name for {name}") for alias, name in library.ALIASES.items())
-    yield "last", "the last unsaved drawing"
+    yield from ((name, "an unsaved drawing") for name in autosave.kept_names())
     yield from paths(start)
     yield from _own_patterns(start) if start else ()
 

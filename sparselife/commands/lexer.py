@@ -1,7 +1,7 @@
 """Command text as tokens. It never fails, so that half-typed text can be coloured and completed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from sparselife.commands.table import COMMANDS
 # Word processors curl the quotes.
 _CLOSING = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
 BLOCK_COMMANDS = ("repeat", "for")
-_TAKE_SOURCES = ("load", "place", "analyze", "analyse")
+_TAKE_SOURCES = ("load", "place", "analyze", "analyse", "collide")
 _TAKE_HASHES = ("--color", "--background", "--char")  # after which # starts no comment
 _SPACE = re.compile(r"[^\S\n]*")
 
@@ -19,7 +19,9 @@ class Role(Enum):
     NAME = auto()  # the first word of a command
     WORD = auto()
     QUOTED = auto()
-    UNCLOSED = auto()  # a quoted word that runs to the line's end
+    UNCLOSED = (
+        auto()
+    )  # a quoted word that runs to the line's end; or, if it is a pattern, the text's
     OPTION = auto()
     COMMENT = auto()
     END = auto()  # of a command
@@ -35,10 +37,24 @@ class Token(NamedTuple):
     line: int
 
 
-def depth_after(lines: str, depth: int) -> int:
-    """How many blocks are open after some more lines."""
-    roles = [token.role for token in tokens(lines, depth)]
-    return depth + roles.count(Role.OPEN) - roles.count(Role.CLOSE)
+def whole_commands(lines: Iterable[str]) -> Iterator[str]:
+    """The lines, joined wherever a block or a quoted pattern goes on in the next."""
+    pending: list[str] = []
+    unread, depth = 0, 0  # the first of the pending lines that is not in the depth yet
+    for line in lines:
+        pending.append(line)
+        if unread < len(pending) - 1 and not any(quote in line for quote in _CLOSING.values()):
+            continue
+        found = list(tokens("".join(pending[unread:]), depth))
+        if found and found[-1].role is Role.UNCLOSED:
+            continue
+        roles = [token.role for token in found]
+        unread, depth = len(pending), depth + roles.count(Role.OPEN) - roles.count(Role.CLOSE)
+        if depth == 0:
+            yield "".join(pending)
+            pending, unread = [], 0
+    if pending:
+        yield "".join(pending)
 
 
 def tokens(text: str, depth: int = 0) -> Iterator[Token]:
@@ -57,6 +73,7 @@ def tokens(text: str, depth: int = 0) -> Iterator[Token]:
             )
         else:
             token = _word(text, start, line, stops, name, is_value)
+            line += token.text.count("\n")
             if name is None and token.role in (Role.WORD, Role.OPTION, Role.QUOTED):
                 token, name = token._replace(role=Role.NAME), token.text.lower()
         yield token
@@ -74,7 +91,10 @@ def _word(text: str, start: int, line: int, stops: str, name: str | None, is_val
     prefix = "text:" * (name in _TAKE_SOURCES and text[start : start + 5].lower() == "text:")
     if closing := _CLOSING.get(text[start + len(prefix) : start + len(prefix) + 1]):
         # Only a quote at the end of a word closes, so 'Kok's galaxy' is one word.
-        quote = matched(rf".{{{len(prefix) + 1}}}(.*?)({closing}(?![^\s{stops}])|$|(?=\n))")
+        ends = rf"{closing}(?![^\s{stops}])|\Z" + ("" if name in _TAKE_SOURCES else r"|(?=\n)")
+        # A pasted pattern has many lines, and may have quotes in the middle of its comments.
+        comment_line = rf"#[CcNO] .*[^\n{closing}]\n|" * (name in _TAKE_SOURCES)
+        quote = matched(rf".{{{len(prefix) + 1}}}((?:{comment_line}.|\n)*?)({ends})")
         assert quote
         role = Role.QUOTED if quote[2] else Role.UNCLOSED
         return Token(role, prefix + quote[1], start, quote.end(), line)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sparselife.model.board import Board
 from sparselife.model.world import Sizing
 from sparselife.operations.load import Choices
+from sparselife.storage.autosave import NAMES, Drawing
 
 _NEW_BOARD = Board(sizing=Sizing.OPEN)
 
 
 class Cause(Enum):
     LOAD = auto()
-    RECALL = auto()  # a load of the kept drawing
     NEW = auto()  # noise, or an empty board in another world
     CLEAR = auto()
     DRAW = auto()  # the user's own work on the cells
@@ -23,7 +23,7 @@ class Cause(Enum):
 
     @property
     def replaces_pattern(self) -> bool:
-        return self in (Cause.LOAD, Cause.RECALL, Cause.NEW)
+        return self in (Cause.LOAD, Cause.NEW)
 
 
 class Change(NamedTuple):
@@ -38,8 +38,9 @@ class State(NamedTuple):
     origin: Board = _NEW_BOARD  # at the last load or edit
     choices: Choices = Choices()
     has_unsaved_edits: bool = False
-    replaced_drawing: tuple[Board, ...] = ()  # an unsaved drawing that a pattern took the place of
+    replaced_drawings: tuple[Drawing, ...] = ()  # unsaved ones that a pattern took the place of
     own_files: frozenset[str] = frozenset()  # that this board came from or was saved to
+    identity: object = None  # of the drawing: another for each pattern that is loaded
 
     @property
     def blank(self) -> Board:
@@ -48,12 +49,13 @@ class State(NamedTuple):
         return blank._replace(rule=self.board.rule)
 
     @property
-    def drawing(self) -> tuple[Board, ...]:
-        """The last unsaved drawing: as it was left and, if it had been run on, as it was drawn."""
+    def drawings(self) -> tuple[Drawing, ...]:
+        """The last unsaved drawings, oldest first."""
         if not (self.has_unsaved_edits and self.origin.cells):
-            return self.replaced_drawing
+            return self.replaced_drawings
         has_run_on = self.board.cells and self.board.generation != self.origin.generation
-        return (self.board, self.origin) if has_run_on else (self.origin,)
+        boards = (self.board, self.origin) if has_run_on else (self.origin,)
+        return (*self.replaced_drawings, Drawing(self.identity, boards))[-len(NAMES) :]
 
     def after(self, change: Change) -> "State":
         board, choices = change.board, change.choices or self.choices
@@ -66,14 +68,10 @@ class State(NamedTuple):
                 return self._replace(board=board, origin=board, choices=choices)
             case Cause.DRAW:
                 return self._replace(board=board, origin=board, has_unsaved_edits=True)
-            case Cause.CLEAR:  # the drawing at hand is thrown away on purpose
-                replaced_drawing = self.replaced_drawing
-            case Cause.RECALL:  # and must not overwrite the one that was asked for
-                replaced_drawing = ()
-            case _:
-                replaced_drawing = self.drawing
+        # `clear` throws the drawing at hand away on purpose.
+        replaced = self.replaced_drawings if change.cause is Cause.CLEAR else self.drawings
         own_files = frozenset([board.notes.file.path] if board.notes.file else [])
-        return State(board, change.origin or board, choices, False, replaced_drawing, own_files)
+        return State(board, change.origin or board, choices, False, replaced, own_files, object())
 
     def saved_to(self, path: str, holds_cells: bool) -> "State":
         return self._replace(

@@ -47,7 +47,7 @@ class Session:
     def start_here(self) -> None:
         """What has been done so far is not to be undone, nor kept as the user's drawing."""
         self._undo, self._redo = UndoStack(), UndoStack()
-        self.state = self.state._replace(has_unsaved_edits=False, replaced_drawing=())
+        self.state = self.state._replace(has_unsaved_edits=False, replaced_drawings=())
 
     def note_causes(self) -> set[Cause]:
         """A set that gains the cause of each change, until another is asked for."""

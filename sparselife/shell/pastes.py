@@ -25,7 +25,8 @@ def is_pattern(text: str) -> bool:
     has_header = rle.HEADER.search(text[:_SAMPLE])
     # A sentence above a pasted header may start with any word; a command holds its own header.
     if re.split(r"[\s;]", content, maxsplit=1)[0].lower() in COMMANDS:
-        return bool(has_header) and not rle.HEADER.search(first_line) and "'" not in content
+        is_quoted = "'" in content or re.match(r'(?:.*;)?\s*\w+ +"', text)
+        return bool(has_header) and not rle.HEADER.search(first_line) and not is_quoted
     return bool(has_header or _is_bare_rle(content) or _OTHER_FORMAT.search(text[:_SAMPLE]))
 
 

@@ -1,6 +1,7 @@
 """The read, run, show loop."""
 
 from contextlib import suppress
+from itertools import chain
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -13,7 +14,7 @@ from prompt_toolkit.output import create_output
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, status
 from sparselife.commands.handlers.loading import load_found
-from sparselife.commands.lexer import depth_after
+from sparselife.commands.lexer import whole_commands
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
 from sparselife.errors import LifeError
@@ -25,7 +26,7 @@ from sparselife.shell import pastes
 from sparselife.shell.command_history import ForgivingHistory
 from sparselife.shell.completer import CommandCompleter
 from sparselife.shell.highlighter import STYLE, Highlighter
-from sparselife.storage import sources
+from sparselife.storage import autosave, sources
 from sparselife.support import paths
 from sparselife.support.text import brief
 from sparselife.terminal import interrupts
@@ -39,6 +40,7 @@ _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to typ
   patterns        see what else there is to load
   help            list the commands (Tab completes; Ctrl-D leaves)
 """
+_KEPT = "\nYou left an unsaved drawing: `load last` brings it back.\n"
 _PICTURE_COLUMNS, _PICTURE_ROWS = 76, 10
 
 
@@ -58,11 +60,12 @@ class Shell:
             style=STYLE,
             bottom_toolbar=self._toolbar,
             output=self._output,
+            enable_suspend=True,
         )
         self._viewer, console.viewer, console.ask = console.viewer, self._view, self._ask
 
     def run(self) -> None:
-        self._console.emit(status(_GREETING))
+        self._console.emit(status(_GREETING + _KEPT * bool(autosave.kept_names())))
         try:
             # A prompt reads Ctrl-C as a key. As a signal, it would break one that is starting.
             with interrupts.survivable(), CTRL_C.deferred():
@@ -100,12 +103,11 @@ class Shell:
     def _read(self) -> str:
         """A command, a whole block, or a whole pasted pattern."""
         text = tidy(self._prompt.prompt([("class:prompt", "life> ")], handle_sigint=False))
-        depth = depth_after(text, 0)
-        while pastes.awaits_more(text) if pastes.is_pattern(text) else depth > 0:
-            line = tidy(self._prompt.prompt("  ... ", handle_sigint=False))
-            if not line.strip() and pastes.is_pattern(text):
-                break
-            text, depth = f"{text}\n{line}", depth_after(line, depth)
+        more = iter(lambda: tidy(self._prompt.prompt("  ... ", handle_sigint=False)), None)
+        if not pastes.is_pattern(text):
+            return next(whole_commands(line + "\n" for line in chain([text], more)))
+        while pastes.awaits_more(text) and (line := next(more)).strip():
+            text += "\n" + line
         return text
 
     def _obey(self, text: str) -> None:

@@ -17,7 +17,7 @@ from sparselife.model.cells import EMPTY
 from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE
-from sparselife.storage import library
+from sparselife.storage import autosave, library
 from sparselife.support import paths
 from sparselife.support.paths import error_context
 from sparselife.support.text import nearest, quoted, strip_controls
@@ -53,17 +53,17 @@ def find(source: str, beside: str | None = None, options: ReadOptions = NO_OPTIO
 
 def _spelled_out(source: str, options: ReadOptions) -> Found | None:
     from sparselife.formats import apgcode, rle
-    from sparselife.storage import autosave
 
-    if source.lower() == "last":
-        with error_context("last"):
-            pattern, as_drawn = autosave.recall()
-        return Found(pattern, "the last unsaved drawing", True, as_drawn)
+    if (name := source.lower()) in autosave.NAMES:
+        with error_context(name):
+            pattern, as_drawn = autosave.recall(name)
+        return Found(pattern, f"the unsaved drawing `{name}`", True, as_drawn)
     if soup := re.match(r"(?i)soup(?:-([^:/\\]*))?:", source):
         from sparselife.model import soups
 
         symmetry = soups.C1 if soup[1] is None else soups.symmetry_named(soup[1])
         cells, label = soups.soup(source[soup.end() :], symmetry), strip_controls(source)
+        cells = soups.mirrored(cells) if soups.mirrors(options.rule or LIFE) else cells
         return Found(PatternFile(cells, notes=Notes(label)), label)
     if source[:5].lower() == "text:":
         from sparselife.model.lettering import lettered

@@ -4,18 +4,15 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from time import monotonic
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
 from sparselife.engines.controls import ShowProgress
 from sparselife.session.session import Session
-from sparselife.support.text import progress_bar
+from sparselife.storage.autosave import Keeper
+from sparselife.support.text import harmless, progress_bar
 from sparselife.terminal.interrupts import CTRL_C, Terminated
-
-if TYPE_CHECKING:
-    from sparselife.storage.autosave import Keeper
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]
 
@@ -60,6 +57,7 @@ class Console(Host):
         self.typeahead: list[str] = []  # keys on their way between the prompt and the viewport
         self._has_bar = False
         self._subject = ""
+        self._keeper = Keeper()
 
     def emit(self, message: Message) -> None:
         if message.tone is Tone.OUTPUT:
@@ -73,7 +71,7 @@ class Console(Host):
         if is_capable(sys.stderr) and wants_colour():
             label = f"\x1b[{_COLOURS[label]}m{label}\x1b[m"
         subject = "" if self._is_named_in(text) else f"{self._subject}: "
-        self._write(sys.stderr, f"{label}: {subject}{text}")
+        self._write(sys.stderr, subject + text, f"{label}: ")
 
     @contextmanager
     def about(self, subject: str) -> Iterator[None]:
@@ -92,18 +90,12 @@ class Console(Host):
         self._has_bar = is_capable(sys.stderr)  # the terminal has echoed ^C on this line
         self._write(sys.stderr, str(interrupt) or "interrupted")
 
-    @cached_property
-    def _keeper(self) -> "Keeper":
-        from sparselife.storage.autosave import Keeper
-
-        return Keeper()
-
     def keep_drawing(self, session: Session) -> None:
         with suppress(OSError):  # after a hang-up, there is no terminal to tell
             try:
-                is_kept = self._keeper.keep(session.state.drawing)
+                is_kept = self._keeper.keep(session.state.drawings)
             except Terminated:  # a closing window ends the input first, and signals just after
-                self._keeper.keep(session.state.drawing)
+                self._keeper.keep(session.state.drawings)
                 raise
             except OSError as error:
                 self.complain("warning", f"the unsaved drawing was not kept: {error.strerror}")
@@ -111,9 +103,10 @@ class Console(Host):
                 if is_kept:
                     self.emit(status("kept the unsaved drawing; `load last` brings it back"))
 
-    def _write(self, stream: TextIO, text: str) -> None:
+    def _write(self, stream: TextIO, text: str, label: str = "") -> None:
+        """Whatever a file or a name has put in the text, the terminal does not obey it."""
         self._wipe_bar()
-        stream.write(text + "\n")
+        stream.write(f"{label}{harmless(text)}\n")
         stream.flush()
 
     def _wipe_bar(self) -> None:

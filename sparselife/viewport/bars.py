@@ -68,9 +68,8 @@ def draw_keys(canvas: Canvas, view: Viewport) -> None:
 def _hints(view: Viewport) -> str:
     overlay, editor = view.overlay, view.editor
     if isinstance(overlay, Menu):
-        leave = "|q quit" if overlay.is_welcome and not overlay.query else ""
         verb = "stamp" if overlay.picks_stamp else "play"
-        return f"type to search|arrows choose|enter {verb}|esc close{leave}"
+        return f"type to search|arrows choose|enter {verb}|esc close"
     if isinstance(overlay, Page):
         return "arrows scroll|" * (len(overlay.lines) > view.camera.rows) + "esc close"
     if editor.stamp:

@@ -51,8 +51,6 @@ def _press(view: Viewport, key: str) -> None:
                 actions.press(view, key)
     elif key == "esc":
         view.overlay = None
-    elif isinstance(overlay, Menu) and key == "q" and overlay.is_welcome and not overlay.query:
-        view.is_over = True
     elif key != "enter":
         overlay.press(key)
     elif isinstance(overlay, Menu):

@@ -273,3 +273,18 @@ def test_help_fits_a_screen_and_starts_with_the_first_six(run):
     assert len(lines) <= 22 and max(map(len, lines)) < 80
     assert " ".join(line.split()[0] for line in lines[1:7]) == "load place step run save size"
     assert set(" ".join(lines).split()) >= {each.name for each in COMMANDS.values()}
+
+
+PASTE = '#C The players\' "best" ship\r\nx = 3, y = 3\r\nbo$2bo$\r\n3o!\r\n'
+
+
+@pytest.mark.parametrize("quote", "'\"")
+@pytest.mark.parametrize("command", ["load {}", "repeat 1 {{ place {} 3 3 }}"])
+def test_a_quoted_pattern_may_have_line_ends(cli, run, command, quote):
+    script = command.format(quote + PASTE + quote) + "; assert population == 5\n"
+    run(script)
+    assert "stdin:6: " in cli(stdin=f"{script}stpe".encode()).err
+
+
+def test_no_other_quote_swallows_a_command(fails):
+    assert "never closed" in fails("echo 'a\necho 'b'")

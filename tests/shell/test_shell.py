@@ -133,3 +133,21 @@ def test_a_drawing_outlasts_the_shell(run, number):
         terminal.type("load glider\rquit\r")
         assert terminal.exit_code() == 0
     assert run("load last; cells").cells == {(3, 4)}
+
+
+def test_the_greeting_tells_of_an_unsaved_drawing():
+    with shell() as terminal:
+        assert "load last" not in terminal.text
+        terminal.type("set 1 1\rquit\r")
+        assert terminal.exit_code() == 0
+    with shell() as terminal:
+        assert "load last" in terminal.text
+
+
+def test_ctrl_z_suspends():
+    with Terminal("--norc", "-i", command=["bash"], env={"PS1": "ready$ "}) as terminal:
+        terminal.type(f"{sys.executable} -m sparselife\r", until="life>")
+        terminal.type("\x1a", until="Stopped")
+        terminal.type("fg\r")
+        terminal.until(lambda: terminal.text.rfind("life>") > terminal.text.find("Stopped"))
+        terminal.type("set 1 1\r", until="pop 1")

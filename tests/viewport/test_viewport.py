@@ -12,7 +12,7 @@ from sparselife import Life
 from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
 from sparselife.session.history import Checkpoints
-from sparselife.storage.autosave import Keeper
+from sparselife.storage.autosave import NAMES, Keeper
 from sparselife.viewport import actions, player
 from sparselife.viewport.canvas import Style
 from sparselife.viewport.events import Gesture, Mouse, Paste
@@ -312,20 +312,42 @@ def test_nothing_breaks_it(setup, events):
     ],
 )
 def test_only_unsaved_edits_are_kept(cli, commands, is_kept):
-    Keeper().keep(Viewer(commands).session.state.drawing)
+    Keeper().keep(Viewer(commands).session.state.drawings)
     assert (cli("-c", "load last").code == 0) == is_kept
 
 
 def test_a_drawing_outlasts_the_pattern_that_took_its_place(run):
     session = editing().send(" ", "e", "m", *"pulsar", "enter").session
     keeper = Keeper()
-    assert keeper.keep(session.state.drawing) and not keeper.keep(session.state.drawing)
-    Keeper().keep(Viewer("set 1 1; load last").session.state.drawing)
-    assert run("load last; cells").cells == {(40, 20)}
+    assert keeper.keep(session.state.drawings) and not keeper.keep(session.state.drawings)
+    Keeper().keep(Viewer("set 1 1; load last").session.state.drawings)
+    assert run("load last-2; cells").cells == {(40, 20)}
+
+
+def test_the_last_twenty_drawings_are_kept(run, fails):
+    for x in range(15):
+        Keeper().keep(Viewer(f"set {x} 0").session.state.drawings)
+    assert "only 15 unsaved drawings" in fails("load last-16")
+    Keeper().keep(
+        Viewer("for x in 15..22 { random; clear; set $x 0; random }").session.state.drawings
+    )
+    for age, name in enumerate(NAMES):
+        assert run(f"load {name}; cells").cells == {(22 - age, 0)}
+    fails("load last-21")
+
+
+def test_a_drawing_takes_one_place_however_often_it_is_kept(run, fails):
+    Keeper().keep(Viewer("set 9 9").session.state.drawings)
+    viewer, keeper = editing(), Keeper()
+    for _ in range(3):
+        keeper.keep(viewer.send(" ", "l").session.state.drawings)
+    Keeper().keep(Viewer("set 9 9").session.state.drawings)
+    run("load last; assert population == 1; load last-2; assert population == 3")
+    fails("load last-3")
 
 
 def test_a_drawing_that_died_is_kept_as_drawn(run):
-    Keeper().keep(Viewer("set 1 1; step").session.state.drawing)
+    Keeper().keep(Viewer("set 1 1; step").session.state.drawings)
     assert run("load last; cells").cells == {(1, 1)}
 
 

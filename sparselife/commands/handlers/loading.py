@@ -32,8 +32,8 @@ def load_source(
     """Replace the board with a pattern.
 
     A SOURCE is a name from `patterns`, a file in any common format, A.zip/NAME, - for standard
-    input, RLE text, an apgcode (xq4_153), a soup (soup:demo17), words (text:HELLO), or `last` for
-    the last unsaved drawing.
+    input, RLE text, an apgcode (xq4_153), a soup (soup:demo17), words (text:HELLO), or `last` to
+    `last-20` for the unsaved drawings.
     """
     options = ReadOptions(live, context.session.state.choices.rule, states)
     return load_found(context, context.find(source, options))
@@ -52,8 +52,7 @@ def load_change(found: Found, choices: Choices) -> tuple[Change, tuple[Notice, .
         # In another world, the board as it was drawn would not lead to the board as it was left.
         origin = load(found.as_drawn, choices._replace(world=saved_in)).value
         origin = origin._replace(sizing=board.sizing)
-    cause = Cause.RECALL if found.is_kept_drawing else Cause.LOAD
-    return Change(cause, board, choices, origin), result.notices
+    return Change(Cause.LOAD, board, choices, origin), result.notices
 
 
 def load_found(context: Context, found: Found) -> Messages:
