@@ -90,6 +90,8 @@ def _named(names: list[str], wanted: str) -> str:
     for endings in ([""], [".rle"], _PATTERN_ENDINGS + _OTHER_ENDINGS):
         spellings = tuple(f"/{key}{ending}" for ending in endings)
         found = [wanted] if wanted in tails else [n for n in names if tails[n].endswith(spellings)]
+        exact = [name for name in found if os.path.basename(name).startswith(wanted)]
+        found = exact or found
         if found[1:]:
             raise LifeError(f"{quoted(wanted)} could be any of {_listed(found)}")
         if found:

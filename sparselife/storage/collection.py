@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
-from sparselife.storage import library, search_path
+from sparselife.storage import autosave, library, search_path
 from sparselife.storage.heads import Head
 from sparselife.storage.library import key
 from sparselife.support import paths
@@ -65,20 +65,25 @@ def find(name: str) -> OwnPattern | None:
 
 
 def _by_file(name: str, collection: Collection) -> OwnPattern | None:
-    stem = paths.stem(name)
-    starts = key(name) + "|", key(stem) + "|"
-    for each in collection.patterns:
-        if each.name == name:
-            return each
-    for each in (each for each in collection.patterns if each.keys.startswith(starts)):
-        if each.keys.startswith(starts[0]):
-            return each
-        # With an extension, it may be another format of the pattern than the one that is listed.
-        if os.path.basename(name) == name:
-            folder = each.path.rpartition("/")[0]
-            same = each.path.lower().endswith(name.removeprefix(stem).lower())
-            return each if same else each._replace(path=f"{folder}/{name}".removeprefix("/"))
-    return None
+    """An exact name wins over one that differs in its case, spaces or dashes."""
+    patterns, stem = collection.patterns, paths.stem(name)
+    listed = [each for each in patterns if each.name == name]
+    if exact := listed or [each for each in patterns if os.path.basename(each.path) == name]:
+        return exact[0]
+    if found := _with_stem(name, patterns):
+        return found
+    if os.path.basename(name) != name or not (found := _with_stem(stem, patterns)):
+        return None
+    if found.path.lower().endswith(name.removeprefix(stem).lower()):
+        return found
+    # The extension may be of another format of the pattern than the one that is listed.
+    return found._replace(path=f"{found.path.rpartition('/')[0]}/{name}".removeprefix("/"))
+
+
+def _with_stem(stem: str, patterns: list[OwnPattern]) -> OwnPattern | None:
+    start = key(stem) + "|"
+    alike = {paths.stem(each.path): each for each in patterns[::-1] if each.keys.startswith(start)}
+    return alike.get(stem) or _only(stem, list(alike.values())[::-1])
 
 
 def _by_words(name: str) -> OwnPattern | None:
@@ -86,6 +91,10 @@ def _by_words(name: str) -> OwnPattern | None:
     author = re.compile(rf"(?i)\b{re.escape(name)}\b")
     found = [each for each in candidates if key(each.head.title) == key(name)]
     found = found or [each for each in candidates if author.search(each.head.author)]
+    return _only(name, found)
+
+
+def _only(name: str, found: list[OwnPattern]) -> OwnPattern | None:
     if found[1:]:
         names = ", ".join(each.name for each in found[:_MOST_LISTED])
         more = ", ..." * (len(found) > _MOST_LISTED)
@@ -96,24 +105,25 @@ def _by_words(name: str) -> OwnPattern | None:
 @lru_cache(1)
 def _collection(places: tuple[str, ...]) -> Collection:
     patterns, faults = list[OwnPattern](), []
-    taken = {*map(key, library.names()), *map(key, library.ALIASES), "last"}
+    taken = {*map(key, library.names()), *map(key, library.ALIASES)}
+    seen = set(autosave.NAMES)
     for place in dict.fromkeys(places):
         try:
             with paths.error_context(place):
-                patterns += _patterns_in(place, taken)
+                patterns += _patterns_in(place, taken, seen)
         except LifeError as error:
             faults.append(Notice(f"{search_path.VARIABLE}: {error.cause}"))
     return Collection(patterns, faults)
 
 
-def _patterns_in(place: str, taken: set[str]) -> Iterator[OwnPattern]:
-    """One whose plain name is `taken` gets a longer one, which starts with that of its place."""
+def _patterns_in(place: str, taken: set[str], seen: set[str]) -> Iterator[OwnPattern]:
+    """One whose key is `taken`, or whose name was `seen`, is named with its place in front."""
     from sparselife.storage.shelves import files_in
 
     for file, head in files_in(place):
         name = paths.stem(file.path)
         keys = key(f"{name}|{head.title}|{head.author}")
-        plain = keys.partition("|")[0]
-        name = f"{group_of(place)}/{file.path}" if plain in taken else name
-        taken.add(plain)
+        if name in seen or keys.partition("|")[0] in taken:
+            name = f"{group_of(place)}/{file.path}"
+        seen.add(name)
         yield OwnPattern(strip_controls(name), place, file.path, file.size, head, keys)

@@ -133,3 +133,16 @@ def test_a_large_collection_is_summed_up_and_its_heads_are_read_once(monkeypatch
     monkeypatch.setattr(shelves, "read_head", lambda data: read.append(data) or read_head(data))
     assert len(collection.afresh().patterns) == 8501 and len(read) == 1
     assert Life.load("title 77x").population == 78
+
+
+def test_an_exact_name_wins(run, fails, monkeypatch):
+    lengths = {"p1-2.rle": 1, "P12.rle": 2, "p12.rle": 3, "p_12.cells": 4, "q1-2.rle": 5}
+    Path("mine").mkdir()
+    for name, length in lengths.items():
+        Path("mine", name).write_bytes(row(length) if "rle" in name else b"O" * length)
+    monkeypatch.setenv("SPARSELIFE_PATH", "mine")
+    for name, length in lengths.items():
+        for source in (name, Path(name).stem):
+            run(f"load {source}; assert population == {length}")
+    run("load Q12; assert population == 5")
+    assert "could be any of 4 patterns" in fails("load P1_2")
