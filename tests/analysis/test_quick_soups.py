@@ -177,7 +177,7 @@ def test_the_file_decides(run, fails, command, cause):
     [
         (lambda text: text[:-20], "cut short"),
         (lambda text: text.replace('"soups": 1', '"soups": 7'), "checksum"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "later sparselife"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "later sparselife"),
         (lambda text: "bo$2bo$3o!", "not the file of a census"),
         (lambda text: "", "empty"),
     ],
