@@ -10,7 +10,7 @@ import pytest
 from helpers.boards import needs_fast
 from helpers.terminal import Terminal
 
-from sparselife.engines.compiler import backend, machine_code
+from sparselife.jit import backend, cache
 from sparselife.model.rules.rule import LIFE
 from sparselife.support import paths
 
@@ -35,10 +35,10 @@ def test_a_kernel_that_another_user_could_have_written_is_not_run(expose, monkey
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     builds = iter([b"first", b"second"])
     monkeypatch.setattr(backend, "object_code", lambda *_: next(builds))
-    monkeypatch.setattr(machine_code, "linked", lambda _, code: code)
+    monkeypatch.setattr(cache, "linked", lambda _, code: code)
 
     def code():
-        return machine_code.compile_kernel("sparselife.engines.kernels.dense", LIFE)
+        return cache.compile_kernel("sparselife.engines.dense.kernel", LIFE)
 
     assert code() == code() == b"first"
     expose(*tmp_path.glob("sparselife/*.kernel"))

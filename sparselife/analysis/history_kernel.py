@@ -1,9 +1,9 @@
 """A kernel that drives the tile engine's: it watches the population, and finds the clusters."""
 
-from sparselife.engines.compiler.language import load, lowest_bit, store
-from sparselife.engines.kernels.tile_grid import RIM, SIDE, Counts, Indexes, Plane, Rows
-from sparselife.engines.kernels.tile_layers import flood, has, overlay
-from sparselife.engines.kernels.tile_rounds import make_round
+from sparselife.engines.tiles.grid import RIM, SIDE, Counts, Indexes, Plane, Rows
+from sparselife.engines.tiles.layers import flood, has, overlay
+from sparselife.engines.tiles.rounds import make_round
+from sparselife.jit.language import load, lowest_bit, store
 
 LAG, REPEATS = 12, 32  # a multiple of the common periods, and for how long it must hold
 

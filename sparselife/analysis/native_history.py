@@ -7,8 +7,8 @@ from typing import Any
 from sparselife.analysis import history_kernel
 from sparselife.analysis.objects.clusters import Cluster, with_states
 from sparselife.engines.base import Engine
-from sparselife.engines.compiler import loader, memory
-from sparselife.engines.tiles import Tiles
+from sparselife.engines.tiles.engine import Tiles
+from sparselife.jit import loader, memory
 from sparselife.model.cells import block
 
 

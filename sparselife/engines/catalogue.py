@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
-from sparselife.engines.compiler import loader
 from sparselife.engines.costs import Cost
+from sparselife.jit import loader
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
@@ -25,7 +25,7 @@ class EngineSpec(NamedTuple):
             return self.new(setting)
 
     def kernel_for(self, rule: Rule) -> str | None:
-        return self.kernel and (_KERNELS + "wide" if rule.range > 1 else self.kernel)
+        return self.kernel and (_KERNELS + "dense.wide_kernel" if rule.range > 1 else self.kernel)
 
     @property
     def is_installed(self) -> bool:
@@ -65,23 +65,23 @@ def _tally(setting: Setting) -> Engine:
 
 
 def _bigint(setting: Setting) -> Engine:
-    from sparselife.engines.bigint import BigInt
+    from sparselife.engines.dense.bigint import BigInt
 
     return BigInt(setting)
 
 
 def _dense(setting: Setting) -> Engine:
     if setting.rule.range > 1:
-        from sparselife.engines.wide import Wide
+        from sparselife.engines.dense.wide import Wide
 
         return Wide(setting)
-    from sparselife.engines.dense import Dense
+    from sparselife.engines.dense.engine import Dense
 
     return Dense(setting)
 
 
 def _tiles(setting: Setting) -> Engine:
-    from sparselife.engines.tiles import Tiles
+    from sparselife.engines.tiles.engine import Tiles
     from sparselife.engines.unrolled import Unrolled
 
     if setting.world == PLANE or setting.world.has_walls:
@@ -90,20 +90,20 @@ def _tiles(setting: Setting) -> Engine:
 
 
 def _hashlife(setting: Setting) -> Engine:
-    from sparselife.engines.hashlife.leaps import hashlife_engine
+    from sparselife.engines.hashlife.engine import hashlife_engine
     from sparselife.engines.hashlife.python_store import PythonStore
 
     return hashlife_engine(setting, PythonStore)
 
 
 def _native_hashlife(setting: Setting) -> Engine:
-    from sparselife.engines.hashlife.leaps import hashlife_engine
+    from sparselife.engines.hashlife.engine import hashlife_engine
     from sparselife.engines.hashlife.native_store import NativeStore
 
     return hashlife_engine(setting, NativeStore)
 
 
-_KERNELS = "sparselife.engines.kernels."
+_KERNELS = "sparselife.engines."
 
 # fmt: off
 TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer",
@@ -111,14 +111,14 @@ TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer",
 BIGINT = EngineSpec("bigint", "the board as one integer",
                     _plain_edges, costs.bigint, _bigint)
 DENSE = EngineSpec("dense", "native vectors over the whole board",
-                   _native_gates, costs.dense, _dense, _KERNELS + "dense")
+                   _native_gates, costs.dense, _dense, _KERNELS + "dense.kernel")
 TILES = EngineSpec("tiles", "native vectors, only where cells change",
-                   _near_gates, costs.tiles, _tiles, _KERNELS + "tiles")
+                   _near_gates, costs.tiles, _tiles, _KERNELS + "tiles.kernel")
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
                       _range_one, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",
                              _whole_rules, costs.native_hashlife, _native_hashlife,
-                             _KERNELS + "hashlife")
+                             _KERNELS + "hashlife.kernel")
 # fmt: on
 
 ENGINES = {spec.name: spec for spec in (TALLY, BIGINT, DENSE, TILES, HASHLIFE, NATIVE_HASHLIFE)}

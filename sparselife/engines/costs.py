@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from sparselife.engines.base import MAX_MEMORY, Setting
-from sparselife.engines.framed import Frame, frame_for
+from sparselife.engines.dense.framed import Frame, frame_for
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import LifeLike, Rule

@@ -19,8 +19,8 @@ from sparselife.analysis.census.hauls import Haul, run_batch
 from sparselife.analysis.census.summary import conclude
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.census.workers import Workforce
-from sparselife.engines.compiler.loader import has_compiler
 from sparselife.engines.controls import Controls
+from sparselife.jit.loader import has_compiler
 from sparselife.model.rules.rule import LIFE
 from sparselife.operations import soup_search
 from sparselife.operations.soup_search import Order

@@ -10,7 +10,7 @@ from helpers import python_kernels
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
-from sparselife.engines.compiler.language import CompileError
+from sparselife.jit.language import CompileError
 from sparselife.model.rules.rule import LIFE
 
 pytest.importorskip("llvmlite")
@@ -52,9 +52,9 @@ def kernel_of(body):
 
 
 def compiled(kernel):
-    from sparselife.engines.compiler import backend, machine_code
+    from sparselife.jit import backend, cache
 
-    return machine_code.linked(kernel, backend.object_code(kernel, LIFE))
+    return cache.linked(kernel, backend.object_code(kernel, LIFE))
 
 
 def outcome(kernel, functions, inputs):
@@ -219,7 +219,7 @@ def test_any_program_runs_as_in_python_or_is_refused(sets_y, statements, result)
     ids=["a call to a library", "a variable"],
 )
 def test_the_shortcut_leaves_to_llvm_what_it_cannot_link(program):
-    from sparselife.engines.compiler import backend, shortcut
+    from sparselife.jit import backend, elf_loader
 
     module = backend.llvm.parse_assembly(program)
-    assert shortcut.link(backend._target_machine().emit_object(module)) is None
+    assert elf_loader.link(backend._target_machine().emit_object(module)) is None

@@ -15,9 +15,9 @@ from helpers.boards import COMMAND, every_engine, needs_fast
 
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE
-from sparselife.engines.compiler import loader, memory
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import EngineUnavailable, LifeError
+from sparselife.jit import loader, memory
 from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box

@@ -13,13 +13,15 @@ from sparselife.analysis.census import quick_soups
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.native_history import NativeHistory
 from sparselife.analysis.objects.clusters import states_of
-from sparselife.engines import dense, tiles, wide
 from sparselife.engines.base import Setting
-from sparselife.engines.compiler import loader, memory
+from sparselife.engines.dense import engine as dense
+from sparselife.engines.dense import wide
 from sparselife.engines.hashlife import native_store
-from sparselife.engines.hashlife.leaps import HashLife, hashlife_engine
+from sparselife.engines.hashlife.engine import HashLife, hashlife_engine
 from sparselife.engines.tallies import next_states
+from sparselife.engines.tiles import engine as tiles
 from sparselife.formats.rules import sections
+from sparselife.jit import loader, memory
 from sparselife.model import noise
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box

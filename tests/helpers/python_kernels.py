@@ -11,7 +11,7 @@ import operator
 from types import FunctionType, SimpleNamespace
 
 from sparselife.engines.circuits.for_kernels import given_by
-from sparselife.engines.compiler import language
+from sparselife.jit import language
 
 # Memory that a pointer may lead to: by its address, its size and whatever keeps it alive.
 allocations = {}

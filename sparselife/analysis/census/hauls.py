@@ -10,9 +10,9 @@ from sparselife.analysis.census.quick_soups import QuickSoups, Unusual
 from sparselife.analysis.census.totals import CensusTotals, Lifespan
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
-from sparselife.engines.compiler import loader
 from sparselife.errors import EngineUnavailable
 from sparselife.formats import rle
+from sparselife.jit import loader
 from sparselife.model import soups
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule

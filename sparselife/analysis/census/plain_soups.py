@@ -8,8 +8,8 @@ from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE
-from sparselife.engines.compiler import loader
 from sparselife.engines.stepper import Stepper
+from sparselife.jit import loader
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule

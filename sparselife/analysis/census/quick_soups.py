@@ -7,10 +7,10 @@ from sparselife.analysis.census import soup_kernel
 from sparselife.analysis.census.soup_kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
 from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.objects import orbits
-from sparselife.engines.compiler import loader, memory
-from sparselife.engines.kernels.tile_grid import RIM, SIDE
-from sparselife.engines.kernels.tile_ships import SMALL
-from sparselife.engines.tiles import cells_on, empty_plane
+from sparselife.engines.tiles.engine import cells_on, empty_plane
+from sparselife.engines.tiles.grid import RIM, SIDE
+from sparselife.engines.tiles.ships import SMALL
+from sparselife.jit import loader, memory
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule

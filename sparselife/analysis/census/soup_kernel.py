@@ -5,8 +5,7 @@ It serves the usual soup, in a rule of two states, and stops at any other.
 
 from ctypes import POINTER, Structure, c_int64
 
-from sparselife.engines.compiler.language import bit_count, filled, load, lowest_bit, merged, store
-from sparselife.engines.kernels.tile_grid import (
+from sparselife.engines.tiles.grid import (
     RIM,
     SCRAMBLE,
     SIDE,
@@ -17,18 +16,11 @@ from sparselife.engines.kernels.tile_grid import (
     cells_of,
     slot_of,
 )
-from sparselife.engines.kernels.tile_layers import flood, has
-from sparselife.engines.kernels.tile_ships import (
-    CLEAR,
-    LEG,
-    SMALL,
-    fly_leg,
-    in_tiles,
-    is_beyond,
-    land,
-)
-from sparselife.engines.kernels.tile_visit import mixed_window, own, stepped, unmixed
-from sparselife.engines.kernels.tiles import list_live, put
+from sparselife.engines.tiles.kernel import list_live, put
+from sparselife.engines.tiles.layers import flood, has
+from sparselife.engines.tiles.ships import CLEAR, LEG, SMALL, fly_leg, in_tiles, is_beyond, land
+from sparselife.engines.tiles.visit import mixed_window, own, stepped, unmixed
+from sparselife.jit.language import bit_count, filled, load, lowest_bit, merged, store
 
 GAVE_UP = -1
 # Well within the census's own limits, so that whatever settles here would without it too.

@@ -11,8 +11,8 @@ from sparselife.analysis.census.cluster import cluster
 from sparselife.analysis.census.hauls import Haul, run_batch
 from sparselife.analysis.census.processes import processes
 from sparselife.analysis.census.totals import CensusTotals
-from sparselife.engines.compiler import loader
 from sparselife.engines.controls import Controls
+from sparselife.jit import loader
 
 _QUEUED_PER_WORKER = 3
 _AHEAD_PER_WORKER = 64  # batches that may be finished while an earlier one is not

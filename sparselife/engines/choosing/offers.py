@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import EngineSpec
-from sparselife.engines.compiler import loader
 from sparselife.engines.costs import Cost, tiles_fit
+from sparselife.jit import loader
 from sparselife.model.cells import Cells, block, tree
 
 

@@ -6,8 +6,8 @@ from sparselife.engines.choosing import choice
 from sparselife.engines.choosing.choice import Turn
 from sparselife.engines.choosing.measurements import Measurements, Work
 from sparselife.engines.choosing.offers import Offer, Survey, offer_of, survey
-from sparselife.engines.compiler import loader
 from sparselife.errors import EngineUnavailable, OutOfRoom
+from sparselife.jit import loader
 from sparselife.model.cells import Cells
 
 

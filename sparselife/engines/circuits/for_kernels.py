@@ -9,7 +9,7 @@ from sparselife.engines.circuits.circuit import circuit
 from sparselife.engines.circuits.gates import Bits
 from sparselife.engines.circuits.patches import corner_rows, patch_side, step_patches
 from sparselife.engines.circuits.views import Lines
-from sparselife.engines.compiler.language import vector
+from sparselife.jit.language import vector
 from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import FLIPS
 

@@ -4,11 +4,10 @@ import ctypes
 from functools import partial
 
 from sparselife.engines.base import Setting
-from sparselife.engines.compiler import loader, memory
-from sparselife.engines.hashlife.leaps import Store, StoreFull
-from sparselife.engines.kernels import hashlife as kernel
-from sparselife.engines.kernels import lookup
+from sparselife.engines.hashlife import kernel, lookup
+from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.errors import EngineUnavailable
+from sparselife.jit import loader, memory
 from sparselife.model.cells import block
 from sparselife.model.cells.tree import Node, Square
 from sparselife.model.rules.trees import Tree, TreeRule

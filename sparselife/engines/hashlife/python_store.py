@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import partial
 
 from sparselife.engines.base import Setting
-from sparselife.engines.hashlife.leaps import Store, StoreFull
+from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.engines.hashlife.leaves import HALF, generations_of_four, middle_block
 from sparselife.model.cells import block, tree
 from sparselife.model.cells.tree import Node, Nodes, Quarters, Square

@@ -9,17 +9,8 @@ Lanes cannot be compared, so each test here is the top bit of a difference.
 from ctypes import POINTER, Structure, c_int64, c_uint8
 from typing import Any
 
-from sparselife.engines.compiler.language import (
-    filled,
-    lanes,
-    load,
-    merged,
-    resized,
-    shuffled,
-    store,
-    vector,
-)
-from sparselife.engines.kernels.given import TALLY_BITS, Tallies
+from sparselife.engines.parameters import TALLY_BITS, Tallies
+from sparselife.jit.language import filled, lanes, load, merged, resized, shuffled, store, vector
 
 LANES = 32
 LAST_LANE = (LANES - 1,) * LANES

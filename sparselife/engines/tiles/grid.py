@@ -7,8 +7,8 @@ each side of it can be filled in from its neighbours, which gives its window.
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.compiler.language import load, lowest_bit, per_plane, vector
-from sparselife.engines.kernels.given import in_any_plane
+from sparselife.engines.parameters import in_any_plane
+from sparselife.jit.language import load, lowest_bit, per_plane, vector
 
 SIDE, RIM = 24, 4
 COLUMNS = (1 << SIDE) - 1 << RIM  # the tile's own bits in a row

@@ -1,16 +1,7 @@
 """Sets of cells beside the tiles' own, and their clusters. A layer has 32 rows a tile."""
 
-from sparselife.engines.compiler.language import bit_count, load, store
-from sparselife.engines.kernels.tile_grid import (
-    HERE,
-    RIM,
-    SIDE,
-    Counts,
-    Indexes,
-    Plane,
-    Rows,
-    cells_of,
-)
+from sparselife.engines.tiles.grid import HERE, RIM, SIDE, Counts, Indexes, Plane, Rows, cells_of
+from sparselife.jit.language import bit_count, load, store
 
 
 def overlay(plane: Plane, layer: Indexes) -> int:

@@ -8,10 +8,10 @@ from typing import Any
 
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
-from sparselife.engines.compiler import loader, memory
-from sparselife.engines.framed import Frame, Framed
-from sparselife.engines.kernels import wide as kernel
-from sparselife.engines.kernels.wide import LANES, Bytes, Grid
+from sparselife.engines.dense import wide_kernel as kernel
+from sparselife.engines.dense.framed import Frame, Framed
+from sparselife.engines.dense.wide_kernel import LANES, Bytes, Grid
+from sparselife.jit import loader, memory
 from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rules.ranges import RangeRule

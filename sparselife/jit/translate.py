@@ -12,10 +12,10 @@ from typing import Any, get_origin
 
 from llvmlite import ir
 
-from sparselife.engines.compiler import language
-from sparselife.engines.compiler.addresses import llvm_type, raw_as, typed
-from sparselife.engines.compiler.language import CompileError, entry_points, symbol
-from sparselife.engines.compiler.statements import Body
+from sparselife.jit import language
+from sparselife.jit.addresses import llvm_type, raw_as, typed
+from sparselife.jit.language import CompileError, entry_points, symbol
+from sparselife.jit.statements import Body
 
 
 def translate(kernel: ModuleType, given: dict[str, Any]) -> str:

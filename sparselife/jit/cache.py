@@ -11,8 +11,8 @@ from typing import Any
 
 import llvmlite
 
-from sparselife.engines.compiler import shortcut
-from sparselife.engines.compiler.language import entry_points, symbol
+from sparselife.jit import elf_loader
+from sparselife.jit.language import entry_points, symbol
 from sparselife.model.rules.rule import Rule
 from sparselife.support import paths
 
@@ -32,7 +32,7 @@ def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
 
 
 def linked(kernel: ModuleType, code: bytes) -> SimpleNamespace:
-    address_of = shortcut.link(code) or _backend().link(code)
+    address_of = elf_loader.link(code) or _backend().link(code)
     functions = SimpleNamespace(address_of=address_of)  # which keeps the code in memory
     for function in entry_points(kernel):
         *arguments, result = map(_ctype, function.__annotations__.values())
@@ -49,19 +49,19 @@ def _ctype(hint: Any) -> Any:
 
 def _backend() -> ModuleType:
     """Imported only when it is needed."""
-    from sparselife.engines.compiler import backend
+    from sparselife.jit import backend
 
     return backend
 
 
 def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
     """Changes with everything that the machine code depends on."""
-    processor = shortcut.processor() or _backend().processor()
+    processor = elf_loader.processor() or _backend().processor()
     machine = f"{rule.key} {llvmlite.__version__} {sys.platform} {sys.maxsize} {processor}".encode()
-    engines = Path(__file__).parents[1]
+    engines = Path(__file__).parents[1] / "engines"
     shared = [
         path
-        for each in ("circuits", "compiler", "kernels")
+        for each in ("circuits", "../jit", "dense", "tiles", "hashlife")
         for path in engines.glob(f"{each}/*.py")
     ]
     sources = map(Path.read_bytes, [Path(kernel.__file__ or ""), *sorted(shared)])

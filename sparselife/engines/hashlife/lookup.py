@@ -3,8 +3,8 @@
 from ctypes import POINTER, Structure, c_int64, c_uint8, c_uint32
 from typing import Any
 
-from sparselife.engines.compiler.language import load, store, vector
-from sparselife.engines.kernels.given import PATCH_SIDE
+from sparselife.engines.parameters import PATCH_SIDE
+from sparselife.jit.language import load, store, vector
 
 STRIDE = 16  # bytes in a row of `cells`, which is the most patches that a square has across
 GENERATION = STRIDE * STRIDE

@@ -6,19 +6,8 @@ Each generation spoils one more cell of the window's rim, so the tile itself com
 from typing import Any
 
 from sparselife.engines.circuits.gates import add
-from sparselife.engines.compiler.language import (
-    bit_count,
-    filled,
-    lanes,
-    load,
-    merged,
-    per_plane,
-    shuffled,
-    store,
-    vector_of,
-)
-from sparselife.engines.kernels.given import IS_MIRRORED, in_any_plane, next_state
-from sparselife.engines.kernels.tile_grid import (
+from sparselife.engines.parameters import IS_MIRRORED, in_any_plane, next_state
+from sparselife.engines.tiles.grid import (
     COLUMNS,
     HERE,
     RIM,
@@ -32,6 +21,17 @@ from sparselife.engines.kernels.tile_grid import (
     W,
     bits_of,
     now,
+)
+from sparselife.jit.language import (
+    bit_count,
+    filled,
+    lanes,
+    load,
+    merged,
+    per_plane,
+    shuffled,
+    store,
+    vector_of,
 )
 
 # While a window is stepped, every fourth row is in the same vector register. The rows above those

@@ -4,17 +4,8 @@ That is exact. Lifted ships never come near each other, and one is put back befo
 could reach it, even at the speed of light. It serves rules of two states, on the plane.
 """
 
-from sparselife.engines.compiler.language import (
-    bit_count,
-    filled,
-    lowest_bit,
-    merged,
-    per_plane,
-    store,
-    vector_of,
-)
-from sparselife.engines.kernels.given import in_any_plane
-from sparselife.engines.kernels.tile_grid import (
+from sparselife.engines.parameters import in_any_plane
+from sparselife.engines.tiles.grid import (
     HERE,
     RIM,
     SIDE,
@@ -31,8 +22,17 @@ from sparselife.engines.kernels.tile_grid import (
     tile_at,
     wake,
 )
-from sparselife.engines.kernels.tile_rounds import make_round
-from sparselife.engines.kernels.tile_visit import MIXED, mixed_window, stepped, unmixed
+from sparselife.engines.tiles.rounds import make_round
+from sparselife.engines.tiles.visit import MIXED, mixed_window, stepped, unmixed
+from sparselife.jit.language import (
+    bit_count,
+    filled,
+    lowest_bit,
+    merged,
+    per_plane,
+    store,
+    vector_of,
+)
 
 MOST_SHIPS = 512
 SMALL = 8  # a shape is at most this many cells a side: a byte for each row of one word

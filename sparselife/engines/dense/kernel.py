@@ -8,8 +8,8 @@ from ctypes import POINTER, Structure, c_int64, c_uint64
 from typing import Any
 
 from sparselife.engines.circuits.gates import add
-from sparselife.engines.compiler.language import bit_count, load, per_plane, store, vector
-from sparselife.engines.kernels.given import PLANES, next_state
+from sparselife.engines.parameters import PLANES, next_state
+from sparselife.jit.language import bit_count, load, per_plane, store, vector
 
 LANES = 4
 BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache

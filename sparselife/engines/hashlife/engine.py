@@ -148,6 +148,6 @@ def hashlife_engine(setting: Setting, new_store: Callable[[Setting], Store]) -> 
         return Unrolled(setting, hashlife_engine(setting._replace(world=PLANE), new_store))
     if setting.rule.states == 2:
         return HashLife(setting, new_store)
-    from sparselife.engines.hashlife.zipping import Zipped
+    from sparselife.engines.hashlife.multistate import Zipped
 
     return Zipped(setting, lambda of_bits: HashLife(of_bits, new_store))

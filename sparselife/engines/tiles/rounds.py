@@ -4,8 +4,8 @@ If a tile's window is as it was a round ago, the tile would come out as it is. S
 still lifes and blinkers cost nothing. A tile that changes wakes those whose windows it changed.
 """
 
-from sparselife.engines.kernels.tile_grid import NOWHERE, RIM, Plane, cells_of, has_room, wake
-from sparselife.engines.kernels.tile_visit import mixed, reach, visit
+from sparselife.engines.tiles.grid import NOWHERE, RIM, Plane, cells_of, has_room, wake
+from sparselife.engines.tiles.visit import mixed, reach, visit
 
 
 def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:

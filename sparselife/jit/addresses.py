@@ -7,8 +7,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.compiler.language import is_vector
-from sparselife.engines.compiler.values import INDEX, WORD, Value, Vector, Word, vector_type, word
+from sparselife.jit.language import is_vector
+from sparselife.jit.values import INDEX, WORD, Value, Vector, Word, vector_type, word
 
 POINTER = ir.PointerType()
 

@@ -5,10 +5,10 @@ import ctypes
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
 from sparselife.engines.circuits.planes import cells_of, planes_of
-from sparselife.engines.compiler import loader, memory
-from sparselife.engines.framed import Frame, Framed
-from sparselife.engines.kernels import dense as kernel
-from sparselife.engines.kernels.dense import LANES, Grid, Words
+from sparselife.engines.dense import kernel
+from sparselife.engines.dense.framed import Frame, Framed
+from sparselife.engines.dense.kernel import LANES, Grid, Words
+from sparselife.jit import loader, memory
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 

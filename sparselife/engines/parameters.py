@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sparselife.engines.compiler.language import Given
+from sparselife.jit.language import Given
 
 # next_state(above, level, below): each a tuple with a line for every plane; see `views.Lines`.
 next_state: Any = Given("next_state")

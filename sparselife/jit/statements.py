@@ -6,10 +6,10 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.compiler.addresses import raw_as
-from sparselife.engines.compiler.expressions import OPERATORS, Expressions, Slot
-from sparselife.engines.compiler.language import CompileError
-from sparselife.engines.compiler.values import Word, word
+from sparselife.jit.addresses import raw_as
+from sparselife.jit.expressions import OPERATORS, Expressions, Slot
+from sparselife.jit.language import CompileError
+from sparselife.jit.values import Word, word
 
 
 class Body(Expressions):

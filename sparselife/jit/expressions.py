@@ -7,8 +7,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.compiler.addresses import POINTER, Address, Place
-from sparselife.engines.compiler.values import Value, Vector, Word, word, wrapped
+from sparselife.jit.addresses import POINTER, Address, Place
+from sparselife.jit.values import Value, Vector, Word, word, wrapped
 
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

@@ -7,18 +7,9 @@ is 16 rows of 16 cells; anything larger is a node. A table makes sure that each 
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.compiler.language import (
-    lanes,
-    load,
-    merged,
-    prefetch,
-    regrouped,
-    resized,
-    store,
-    vector,
-)
-from sparselife.engines.kernels.given import IS_LOOKED_UP, PATCH_SIDE, next_square
-from sparselife.engines.kernels.lookup import Lookup, Rows, looked_up
+from sparselife.engines.hashlife.lookup import Lookup, Rows, looked_up
+from sparselife.engines.parameters import IS_LOOKED_UP, PATCH_SIDE, next_square
+from sparselife.jit.language import lanes, load, merged, prefetch, regrouped, resized, store, vector
 
 BLOCK_LEVEL = 5
 UNFINISHED = -1

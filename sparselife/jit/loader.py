@@ -34,7 +34,7 @@ def compiled(name: str, rule: Rule) -> Any:
     with _lock:
         if (name, rule) not in _loaded:
             try:
-                from sparselife.engines.compiler.machine_code import compile_kernel
+                from sparselife.jit.cache import compile_kernel
 
                 _loaded[name, rule] = compile_kernel(name, rule)
             except (ImportError, OSError, RuntimeError) as error:

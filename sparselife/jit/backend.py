@@ -11,7 +11,7 @@ from sparselife.model.rules.rule import Rule
 
 def object_code(kernel: ModuleType, rule: Rule) -> bytes:
     from sparselife.engines.circuits.for_kernels import given_by
-    from sparselife.engines.compiler.translate import translate
+    from sparselife.jit.translate import translate
 
     machine = _target_machine()
     module = llvm.parse_assembly(translate(kernel, given_by(rule)))

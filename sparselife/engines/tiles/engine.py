@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.circuits.planes import cells_of, stacked_blocks
-from sparselife.engines.compiler import loader, memory
-from sparselife.engines.kernels import tiles as kernel
-from sparselife.engines.kernels.tile_grid import SIDE, Box, Plane, Ship, Tile
-from sparselife.engines.kernels.tile_ships import MOST_SHIPS
+from sparselife.engines.tiles import kernel
+from sparselife.engines.tiles.grid import SIDE, Box, Plane, Ship, Tile
+from sparselife.engines.tiles.ships import MOST_SHIPS
 from sparselife.errors import OutOfRoom
+from sparselife.jit import loader, memory
 from sparselife.model.cells import EMPTY, Cells, block
 
 _LEAST_CAPACITY = 1 << 14

@@ -1,8 +1,7 @@
 """The tile engine's kernel: cells go in as blocks, are advanced, and come out as blocks."""
 
-from sparselife.engines.compiler.language import merged
-from sparselife.engines.kernels.given import PLANES
-from sparselife.engines.kernels.tile_grid import (
+from sparselife.engines.parameters import PLANES
+from sparselife.engines.tiles.grid import (
     COLUMNS,
     HERE,
     RIM,
@@ -15,8 +14,9 @@ from sparselife.engines.kernels.tile_grid import (
     now,
     tile_at,
 )
-from sparselife.engines.kernels.tile_rounds import make_round
-from sparselife.engines.kernels.tile_ships import LEG, fly_leg, land
+from sparselife.engines.tiles.rounds import make_round
+from sparselife.engines.tiles.ships import LEG, fly_leg, land
+from sparselife.jit.language import merged
 
 
 def put(plane: Plane, column: int, row: int, x: int, y: int, cells: Indexes) -> None:

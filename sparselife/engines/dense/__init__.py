@@ -1,0 +1,1 @@
+"""Engines that step every cell of a rectangle, alive or not."""
