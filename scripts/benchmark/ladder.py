@@ -61,7 +61,7 @@ def solver_alone(task: Task) -> float:
 
     with (
         patch.object(Cadical195, "solve_limited", timed_solve),
-        patch("sparselife.analysis.sat.watch.in_child", lambda work, _: nullcontext(work())),
+        patch("sparselife.search.sat.watch.in_child", lambda work, _: nullcontext(work())),
         redirect_stdout(io.StringIO()) as output,
         redirect_stderr(io.StringIO()),
     ):

@@ -12,7 +12,7 @@ from sparselife.engines.recorder import Recorder
 from sparselife.model.cells import Cells
 
 if TYPE_CHECKING:
-    from sparselife.analysis.native_history import NativeHistory
+    from sparselife.analysis.native import NativeHistory
 
 _UNWATCHED_RUN = 256  # generations, where it costs too much to watch for a period on the way
 _MOST_TO_SORT_IN_PYTHON = 20_000  # cells times generations
@@ -68,7 +68,7 @@ class PopulationHistory:
         if self._native is None or self._native.tiles is not engine:
             self._native = None
             if self.recorder.engine_name == TILES.name:
-                from sparselife.analysis.native_history import shortcuts_for
+                from sparselife.analysis.native import shortcuts_for
 
                 self._native = shortcuts_for(engine)
         return self._native

@@ -6,9 +6,6 @@ import operator
 from dataclasses import dataclass
 
 from sparselife.analysis.analyze.report import Analysis, report
-from sparselife.analysis.census.summary import Census
-from sparselife.analysis.census.workers import Workforce
-from sparselife.analysis.sat.tasks import Answer
 from sparselife.api.arguments import Source, rule_of
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
@@ -17,6 +14,9 @@ from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.model.soups import symmetry_named
 from sparselife.operations import collisions, examine, solve, soup_search
+from sparselife.search.census.summary import Census
+from sparselife.search.census.workers import Workforce
+from sparselife.search.sat.tasks import Answer
 from sparselife.terminal.interrupts import DeafWorkers
 
 __all__ = ["Analysis", "Census", "analyze", "census", "collide", "predecessor"]

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from sparselife.analysis.sat.repeaters import Repeat
-from sparselife.analysis.sat.tasks import Answer
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.soups import C1, Symmetry
 from sparselife.model.world import World
+from sparselife.search.sat.repeaters import Repeat
+from sparselife.search.sat.tasks import Answer
 from sparselife.support.text import counted
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from sparselife.analysis.analyze import outcomes
 from sparselife.analysis.analyze.classify import classify
 from sparselife.analysis.analyze.outcomes import Objects
-from sparselife.analysis.encounters import encounters
 from sparselife.analysis.objects import names
 from sparselife.analysis.objects.clusters import check_separable
 from sparselife.analysis.objects.orbits import Orbit
@@ -20,6 +19,7 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.operations.result import Result
+from sparselife.search.encounters import encounters
 from sparselife.storage import library
 from sparselife.support.text import nearest, quoted
 

@@ -4,14 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from sparselife.analysis.sat import tasks
-from sparselife.analysis.sat.around import Site
-from sparselife.analysis.sat.formula import clamped
-from sparselife.analysis.sat.framings import framings
-from sparselife.analysis.sat.repeaters import Repeat
-from sparselife.analysis.sat.rule_clauses import solver_table
-from sparselife.analysis.sat.tasks import Answer, Finding
-from sparselife.analysis.sat.watch import last_finding
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
@@ -23,6 +15,14 @@ from sparselife.model.soups import Symmetry
 from sparselife.model.world import World
 from sparselife.operations import edit, fresh
 from sparselife.operations.result import Result
+from sparselife.search.sat import tasks
+from sparselife.search.sat.formula import clamped
+from sparselife.search.sat.framings import framings
+from sparselife.search.sat.predecessor import Site
+from sparselife.search.sat.repeaters import Repeat
+from sparselife.search.sat.rule_clauses import solver_table
+from sparselife.search.sat.tasks import Answer, Finding
+from sparselife.search.sat.watch import last_finding
 from sparselife.support.text import brief, counted
 
 MOST_UNKNOWNS = 20_000  # cells times generations; each costs some 200 clauses

@@ -6,12 +6,6 @@ from contextlib import closing, nullcontext
 from time import monotonic
 from typing import NamedTuple
 
-from sparselife.analysis.census import finds, ledger, workers
-from sparselife.analysis.census.hauls import Haul
-from sparselife.analysis.census.ledger import Ledger
-from sparselife.analysis.census.summary import Census, conclude
-from sparselife.analysis.census.totals import CensusTotals
-from sparselife.analysis.census.workers import Workforce
 from sparselife.analysis.objects.clusters import MAX_RANGE
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
@@ -21,6 +15,13 @@ from sparselife.model import soups
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.operations.result import Result
+from sparselife.search import checkpoint
+from sparselife.search.census import finds, workers
+from sparselife.search.census.hauls import Haul
+from sparselife.search.census.summary import Census, conclude
+from sparselife.search.census.totals import CensusTotals
+from sparselife.search.census.workers import Workforce
+from sparselife.search.checkpoint import Ledger
 from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import quoted, strip_controls
 
@@ -51,8 +52,8 @@ def census(
     order: Order, force: Workforce, controls: Controls, announce: Announcer = lambda *_: None
 ) -> Result[Outcome]:
     """If it is cut short, the soups that were finished are counted."""
-    with ledger.locked(order.file) if order.file else nullcontext():
-        kept = ledger.read(order.file) if order.file else None
+    with checkpoint.locked(order.file) if order.file else nullcontext():
+        kept = checkpoint.read(order.file) if order.file else None
         haul, totals = _haul(order, kept), kept.totals if kept else CensusTotals()
         notices = []
         if totals.soups > order.soups:
@@ -111,7 +112,7 @@ def _run(
     def keep() -> float:
         with controls.cancellation.deferred():
             if order.file:
-                ledger.write(order.file, haul, totals)
+                checkpoint.write(order.file, haul, totals)
         return monotonic() + _SECONDS_BETWEEN_WRITES
 
     due = keep()  # at once, to find out now if the file cannot be written

@@ -14,16 +14,16 @@ from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
-from sparselife.analysis.census import cluster
-from sparselife.analysis.census.hauls import Haul, run_batch
-from sparselife.analysis.census.summary import conclude
-from sparselife.analysis.census.totals import CensusTotals
-from sparselife.analysis.census.workers import Workforce
 from sparselife.engines.controls import Controls
 from sparselife.jit.loader import has_compiler
 from sparselife.model.rules.rule import LIFE
 from sparselife.operations import soup_search
 from sparselife.operations.soup_search import Order
+from sparselife.search import cluster
+from sparselife.search.census.hauls import Haul, run_batch
+from sparselife.search.census.summary import conclude
+from sparselife.search.census.totals import CensusTotals
+from sparselife.search.census.workers import Workforce
 
 
 def test_soups_are_catagolues():

@@ -4,11 +4,11 @@ import pytest
 from helpers.rules import FAMILIES, life_like, naive_state
 from hypothesis import given, settings
 
-from sparselife.analysis.sat.rule_clauses import forbidden_cases, solver_table
 from sparselife.errors import LifeError
 from sparselife.formats.rules import sections
 from sparselife.model.rules.notations import parse
 from sparselife.model.rules.rule import LIFE
+from sparselife.search.sat.rule_clauses import forbidden_cases, solver_table
 
 
 def assert_same_meaning(rule):

@@ -11,14 +11,15 @@ from helpers.boards import COMMAND, DATA, needs_fast
 from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
-from sparselife.analysis.census import hauls, ledger, linear_growth, plain_soups
-from sparselife.analysis.census.finds import finds
-from sparselife.analysis.census.quick_soups import QuickSoups
-from sparselife.analysis.census.totals import CensusTotals
 from sparselife.model.cells import Cells
 from sparselife.model.soups import SYMMETRIES
 from sparselife.model.symmetry import symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
+from sparselife.search import checkpoint
+from sparselife.search.census import hauls, linear_growth, reference
+from sparselife.search.census.finds import finds
+from sparselife.search.census.native import QuickSoups
+from sparselife.search.census.totals import CensusTotals
 from sparselife.storage.rule_files import find_rule
 
 BLOCK_LAYER = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
@@ -29,8 +30,8 @@ def compare(rule, cells):
     totals = CensusTotals()
     [outcome] = quick_for(rule).run([cells], range(1), totals)
     if isinstance(outcome, int):
-        history = plain_soups.new_history(rule)
-        settled = plain_soups.settle(history, cells)
+        history = reference.new_history(rule)
+        settled = reference.settle(history, cells)
         assert totals.objects == Counter(settled.ash.apgcodes())
         assert settled.ash.at(outcome) == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
     return isinstance(outcome, int)
@@ -189,7 +190,7 @@ def test_a_damaged_file_is_refused_and_left_alone(run, fails, damage, cause):
 
 
 def test_a_second_run_on_one_file_is_refused(fails):
-    with ledger.locked("kept"):
+    with checkpoint.locked("kept"):
         assert "another census is using kept" in fails("census 1 --resume kept")
 
 

@@ -4,7 +4,7 @@ import pytest
 from helpers.boards import needs_solver
 
 from sparselife import Life, Pattern
-from sparselife.analysis.sat import watch
+from sparselife.search.sat import watch
 
 ENDLESS = "search 20 20 --period 19"
 

@@ -9,9 +9,7 @@ import pytest
 from helpers import python_kernels
 from helpers.boards import GLIDER, drawn
 
-from sparselife.analysis.census import quick_soups
-from sparselife.analysis.census.totals import CensusTotals
-from sparselife.analysis.native_history import NativeHistory
+from sparselife.analysis.native import NativeHistory
 from sparselife.analysis.objects.clusters import states_of
 from sparselife.engines.base import Setting
 from sparselife.engines.dense import engine as dense
@@ -28,6 +26,8 @@ from sparselife.model.geometry import Box
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, Edges, World
+from sparselife.search.census import native as quick_soups
+from sparselife.search.census.totals import CensusTotals
 
 SPREADS = notations.parse("B1/S012345678")
 

@@ -12,12 +12,6 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 from sparselife import Pattern
-from sparselife.analysis.sat import tasks, watch
-from sparselife.analysis.sat.cadical import Solver
-from sparselife.analysis.sat.framings import framings
-from sparselife.analysis.sat.repeaters import Repeat, repeater
-from sparselife.analysis.sat.rule_clauses import solver_table
-from sparselife.analysis.sat.tasks import Answer, Finding
 from sparselife.engines.controls import Controls
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
@@ -26,6 +20,12 @@ from sparselife.model.rules.rule import LIFE
 from sparselife.model.soups import C1, symmetry_named
 from sparselife.model.world import PLANE, World
 from sparselife.operations import solve
+from sparselife.search.sat import tasks, watch
+from sparselife.search.sat.cadical import Solver
+from sparselife.search.sat.framings import framings
+from sparselife.search.sat.repeaters import Repeat, repeater
+from sparselife.search.sat.rule_clauses import solver_table
+from sparselife.search.sat.tasks import Answer, Finding
 
 pytestmark = needs_solver
 some = settings(max_examples=settings().max_examples // 3)

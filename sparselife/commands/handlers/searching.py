@@ -11,7 +11,7 @@ from sparselife.model.soups import Symmetry
 from sparselife.support import numerals, paths
 
 if TYPE_CHECKING:
-    from sparselife.analysis.census.hauls import Haul
+    from sparselife.search.census.hauls import Haul
 
 _LONG_CENSUS = 10_000  # soups
 
@@ -47,9 +47,9 @@ def census(
 
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
-    from sparselife.analysis.census.workers import Workforce
     from sparselife.commands import census_report
     from sparselife.operations import soup_search
+    from sparselife.search.census.workers import Workforce
 
     def announce(haul: "Haul", apgcode: str, soup: int) -> None:
         if count >= _LONG_CENSUS:

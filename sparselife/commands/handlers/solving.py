@@ -96,9 +96,9 @@ def search(
 
     It replaces the board. A ship's box holds its whole way through one period.
     """
-    from sparselife.analysis.sat.repeaters import Repeat
     from sparselife.commands.solver_report import about_repeater
     from sparselife.operations import solve
+    from sparselife.search.sat.repeaters import Repeat
 
     if period is None:
         raise LifeError(f"search needs a period, as in `search {width} {height} --period 2`")

@@ -5,10 +5,10 @@ from functools import cache
 from itertools import product
 from operator import itemgetter
 
-from sparselife.analysis.sat.rule_clauses import Case, forbidden_cases
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rules.rule import SQUARE
 from sparselife.model.world import World
+from sparselife.search.sat.rule_clauses import Case, forbidden_cases
 
 Literal = int  # the number of an unknown, or its negative for "not that"
 Clause = Sequence[Literal]  # of which at least one holds

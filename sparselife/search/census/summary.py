@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sparselife.analysis.census.hauls import Haul
-from sparselife.analysis.census.plain_soups import new_history, settle
-from sparselife.analysis.census.totals import LONGEST_KEPT, CensusTotals
 from sparselife.analysis.objects.ash import by_frequency
 from sparselife.analysis.proofs import settling_age
 from sparselife.engines.stepper import Stepper
 from sparselife.model.board import Board
 from sparselife.model.world import PLANE
+from sparselife.search.census.hauls import Haul
+from sparselife.search.census.reference import new_history, settle
+from sparselife.search.census.totals import LONGEST_KEPT, CensusTotals
 
 
 @dataclass(frozen=True, kw_only=True)

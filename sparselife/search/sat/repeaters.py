@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from math import gcd
 from typing import NamedTuple
 
-from sparselife.analysis.sat.formula import FALSE, Formula, Grid, Literal, cells_in
-from sparselife.analysis.sat.framings import Framing
 from sparselife.model.rules.tables import symmetries_of
 from sparselife.model.transform import IDENTITY
 from sparselife.model.world import World
+from sparselife.search.sat.formula import FALSE, Formula, Grid, Literal, cells_in
+from sparselife.search.sat.framings import Framing
 
 
 class Repeat(NamedTuple):

@@ -5,14 +5,14 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from sparselife.analysis.sat import around
-from sparselife.analysis.sat.around import Site
-from sparselife.analysis.sat.cadical import Solver
-from sparselife.analysis.sat.formula import Formula, clamped
-from sparselife.analysis.sat.framings import Framing
-from sparselife.analysis.sat.repeaters import Repeat, repeater
 from sparselife.model.geometry import Cell
 from sparselife.model.world import World
+from sparselife.search.sat import predecessor
+from sparselife.search.sat.cadical import Solver
+from sparselife.search.sat.formula import Formula, clamped
+from sparselife.search.sat.framings import Framing
+from sparselife.search.sat.predecessor import Site
+from sparselife.search.sat.repeaters import Repeat, repeater
 
 # Spent on proving that no margin would help. That may never end, and `NONE` is an answer too.
 _LOOSER_ROUNDS = 20
@@ -32,13 +32,13 @@ class Finding(NamedTuple):
 
 
 def find_ancestor(site: Site, generations: int, smallest: bool) -> Iterator[Finding]:
-    looser = partial(around.partial_ancestor, site, generations)
-    return _findings(site, around.ancestor(site, generations), looser, smallest)
+    looser = partial(predecessor.partial_ancestor, site, generations)
+    return _findings(site, predecessor.ancestor(site, generations), looser, smallest)
 
 
 def find_still_life(site: Site) -> Iterator[Finding]:
-    looser = partial(around.partial_still_life, site)
-    return _findings(site, around.still_life(site), looser, smallest=True)
+    looser = partial(predecessor.partial_still_life, site)
+    return _findings(site, predecessor.still_life(site), looser, smallest=True)
 
 
 def _findings(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.remedies import FewerJobs
-from sparselife.support.child_process import Child, ChildFailed
+from sparselife.search.child_process import Child, ChildFailed
 
 
 class Pool(NamedTuple):

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sparselife.analysis.sat.formula import FALSE, TRUE, Formula, cells_in
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import World
+from sparselife.search.sat.formula import FALSE, TRUE, Formula, cells_in
 
 
 class Site(NamedTuple):

@@ -3,7 +3,6 @@
 from itertools import chain
 
 from sparselife.analysis import guesses
-from sparselife.analysis.census import linear_growth
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.engines.base import Setting
@@ -14,6 +13,7 @@ from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE
+from sparselife.search.census import linear_growth
 
 MAX_SOUP_AGE, MAX_SOUP_POPULATION = 60_000, 10_000  # past either, a soup is undecided
 # A wide range takes far longer a generation, so it gets that age over the range squared.

@@ -4,7 +4,7 @@ import ctypes
 from array import array
 from typing import Any
 
-from sparselife.analysis import history_kernel
+from sparselife.analysis import kernel as history_kernel
 from sparselife.analysis.objects.clusters import Cluster, with_states
 from sparselife.engines.base import Engine
 from sparselife.engines.tiles.engine import Tiles

@@ -7,12 +7,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import NamedTuple
 
-from sparselife.analysis.census.cluster import cluster
-from sparselife.analysis.census.hauls import Haul, run_batch
-from sparselife.analysis.census.processes import processes
-from sparselife.analysis.census.totals import CensusTotals
 from sparselife.engines.controls import Controls
 from sparselife.jit import loader
+from sparselife.search.census.hauls import Haul, run_batch
+from sparselife.search.census.totals import CensusTotals
+from sparselife.search.cluster import cluster
+from sparselife.search.processes import processes
 
 _QUEUED_PER_WORKER = 3
 _AHEAD_PER_WORKER = 64  # batches that may be finished while an earlier one is not

@@ -3,9 +3,6 @@
 import ctypes
 from typing import NamedTuple
 
-from sparselife.analysis.census import soup_kernel
-from sparselife.analysis.census.soup_kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
-from sparselife.analysis.census.totals import CensusTotals
 from sparselife.analysis.objects import orbits
 from sparselife.engines.tiles.engine import cells_on, empty_plane
 from sparselife.engines.tiles.grid import RIM, SIDE
@@ -14,6 +11,9 @@ from sparselife.jit import loader, memory
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
+from sparselife.search.census import kernel
+from sparselife.search.census.kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
+from sparselife.search.census.totals import CensusTotals
 
 _CAPACITY = 1 << 13  # tiles
 
@@ -27,7 +27,7 @@ class Unusual(NamedTuple):
 
 class QuickSoups:
     def __init__(self, rule: Rule) -> None:
-        self._rule, self._kernel = rule, loader.compiled(soup_kernel.__name__, rule)
+        self._rule, self._kernel = rule, loader.compiled(kernel.__name__, rule)
         self._plane, self._codes = empty_plane(_CAPACITY, planes=1), dict[int, list[str]]()
         search = self._search = Search(known=memory.zeroed(Known, SLOTS))
         search.live, search.area = (

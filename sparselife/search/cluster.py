@@ -14,10 +14,10 @@ from time import monotonic
 from typing import Any
 
 from sparselife import version
-from sparselife.analysis.census.processes import Pool
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.errors.notices import Notice
+from sparselife.search.processes import Pool
 from sparselife.support.text import quoted, strip_controls
 
 _CONNECT_SECONDS = 10

@@ -5,9 +5,6 @@ from threading import get_ident
 from typing import NamedTuple
 
 from sparselife.analysis import guesses, periodicity
-from sparselife.analysis.census.plain_soups import growing, new_history, settle
-from sparselife.analysis.census.quick_soups import QuickSoups, Unusual
-from sparselife.analysis.census.totals import CensusTotals, Lifespan
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.errors import EngineUnavailable
@@ -16,6 +13,9 @@ from sparselife.jit import loader
 from sparselife.model import soups
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
+from sparselife.search.census.native import QuickSoups, Unusual
+from sparselife.search.census.reference import growing, new_history, settle
+from sparselife.search.census.totals import CensusTotals, Lifespan
 
 _LAST_LOOK = 128  # generations
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sparselife.analysis.census.hauls import Haul
-from sparselife.analysis.census.totals import CensusTotals, Lifespan
 from sparselife.errors import LifeError
 from sparselife.model.soups import symmetry_named
+from sparselife.search.census.hauls import Haul
+from sparselife.search.census.totals import CensusTotals, Lifespan
 from sparselife.support import paths
 from sparselife.support.text import strip_controls
 

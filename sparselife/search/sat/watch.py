@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from time import monotonic
 
-from sparselife.analysis.sat.tasks import Answer, Finding
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
-from sparselife.support.child_process import ChildFailed, in_child
+from sparselife.search.child_process import ChildFailed, in_child
+from sparselife.search.sat.tasks import Answer, Finding
 from sparselife.support.text import counted
 
 
