@@ -19,11 +19,11 @@ from sparselife.errors import LifeError
 from sparselife.formats import decoding
 from sparselife.session.session import Session
 from sparselife.support import paths
-from sparselife.terminal.console import Console, is_terminal
-from sparselife.terminal.interrupts import Terminated, listening, raise_on_termination
-from sparselife.terminal.launch import launch
-from sparselife.terminal.options import Options
-from sparselife.terminal.options import parse as parse_options
+from sparselife.ui.console import Console, is_terminal
+from sparselife.ui.launch import launch
+from sparselife.ui.options import Options
+from sparselife.ui.options import parse as parse_options
+from sparselife.ui.signals import Terminated, listening, raise_on_termination
 
 FAILED, INTERRUPTED = 1, 130
 _GC_THRESHOLD = 20_000  # the default has the collector walk a growing quadtree far too often
@@ -68,7 +68,7 @@ def _make_streams_forgiving() -> None:
 
 def _run(options: Options, console: Console) -> int:
     if options.completion:
-        from sparselife.terminal.shell_completion import script_for
+        from sparselife.ui.shell_completion import script_for
 
         console.emit(output(script_for(options.completion)))
         return 0
@@ -79,7 +79,7 @@ def _run(options: Options, console: Console) -> int:
     context = Context(Session(), console, owns_stdin=has_prompt)
     try:
         if options.each:
-            from sparselife.terminal.batch import run_each
+            from sparselife.ui.batch import run_each
 
             return 0 if run_each(options.each, options, console) else FAILED
         launch(options, context, console)
@@ -96,7 +96,7 @@ def _run(options: Options, console: Console) -> int:
             raise
         console.report_interrupt(interrupt)
     if is_interactive:
-        from sparselife.shell import Shell
+        from sparselife.ui.shell import Shell
 
         Shell(context.session, console).run()
     return 0
@@ -118,6 +118,6 @@ def _piped_lines() -> Iterator[str]:
 
 
 def _view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
-    from sparselife.viewport import view
+    from sparselife.ui.viewport import view
 
     return view(session, viewing, typeahead)

@@ -17,7 +17,7 @@ from sparselife.operations import collisions, examine, solve, soup_search
 from sparselife.search.census.summary import Census
 from sparselife.search.census.workers import Workforce
 from sparselife.search.sat.tasks import Answer
-from sparselife.terminal.interrupts import DeafWorkers
+from sparselife.ui.signals import DeafWorkers
 
 __all__ = ["Analysis", "Census", "analyze", "census", "collide", "predecessor"]
 

@@ -15,7 +15,7 @@ from sparselife.commands.runner import execute
 from sparselife.commands.table import COMMANDS
 from sparselife.errors import LifeError
 from sparselife.session.session import Session
-from sparselife.terminal.console import Console
+from sparselife.ui.console import Console
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ from sparselife.model.rules import notations
 from sparselife.model.world import PLANE, World
 from sparselife.storage import library
 from sparselife.support.cancellation import Cancellation
-from sparselife.terminal import interrupts
+from sparselife.ui import signals
 
 SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, notations.parse("B2/S"))
 EVERY_KERNEL = "; ".join(
@@ -40,8 +40,8 @@ def test_ctrl_c_stops_on_a_whole_generation(spec):
         if made > 20:
             signal.raise_signal(signal.SIGINT)
 
-    with interrupts.listening():
-        board, reason = Stepper(spec).advance(SEEDS, 10**9, press_ctrl_c, interrupts.CTRL_C)
+    with signals.listening():
+        board, reason = Stepper(spec).advance(SEEDS, 10**9, press_ctrl_c, signals.CTRL_C)
     assert isinstance(reason, KeyboardInterrupt)
     assert 20 < board.generation < 10**9
     assert board == Stepper().step(SEEDS, board.generation)
@@ -67,7 +67,7 @@ def test_ctrl_c_is_not_lost_in_a_finalizer():
         def __del__(self):
             signal.raise_signal(signal.SIGINT)
 
-    with interrupts.listening(), interrupts.survivable(), pytest.raises(KeyboardInterrupt):
+    with signals.listening(), signals.survivable(), pytest.raises(KeyboardInterrupt):
         Garbage()
         for _ in range(6000):
             time.sleep(0.01)

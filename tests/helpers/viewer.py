@@ -4,11 +4,11 @@ import time
 
 from sparselife.commands.context import Viewing
 from sparselife.session.session import Session
-from sparselife.viewport import dispatch
-from sparselife.viewport.events import Gesture, Mouse
-from sparselife.viewport.frame import draw
-from sparselife.viewport.host import run_commands
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport import dispatch
+from sparselife.ui.viewport.events import Gesture, Mouse
+from sparselife.ui.viewport.frame import draw
+from sparselife.ui.viewport.host import run_commands
+from sparselife.ui.viewport.state import Viewport
 
 
 class FakeScreen:

@@ -3,7 +3,7 @@ from helpers.terminal import Terminal, mouse
 from helpers.viewer import FakeScreen, Viewer
 
 from sparselife.commands.context import Viewing
-from sparselife.viewport.ambient import Ambient
+from sparselife.ui.viewport.ambient import Ambient
 
 
 def frames_of(commands, generations, size=(20, 6), is_enough=lambda lines: False):
@@ -25,7 +25,7 @@ def test_a_circling_glider_gives_way_to_a_soup_that_fills_the_screen(monkeypatch
     def is_full(lines):
         return all(lines) and max(map(len, lines)) == 40
 
-    monkeypatch.setattr("sparselife.viewport.ambient._ENDLESS", 10**9)
+    monkeypatch.setattr("sparselife.ui.viewport.ambient._ENDLESS", 10**9)
     frames = frames_of("load glider", 30_000, (40, 12), is_full)
     assert [ink(lines) for lines in frames[:200]] == [5] * 200
     assert is_full(frames[-1])

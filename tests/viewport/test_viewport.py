@@ -13,10 +13,10 @@ from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
 from sparselife.session.history import Checkpoints
 from sparselife.storage.autosave import NAMES, Keeper
-from sparselife.viewport import actions, player
-from sparselife.viewport.canvas import Style
-from sparselife.viewport.events import Gesture, Mouse, Paste
-from sparselife.viewport.frame import draw
+from sparselife.ui.viewport import actions, player
+from sparselife.ui.viewport.canvas import Style
+from sparselife.ui.viewport.events import Gesture, Mouse, Paste
+from sparselife.ui.viewport.frame import draw
 
 
 def paused(commands, **options):

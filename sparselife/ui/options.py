@@ -38,13 +38,13 @@ def parse(words: list[str]) -> Options:
         return Options(rest[1:], quiet)
     parser = _parser()
     if "_ARGCOMPLETE" in os.environ:  # the user has pressed Tab in their shell
-        from sparselife.terminal.shell_completion import answer_and_exit
+        from sparselife.ui.shell_completion import answer_and_exit
 
         answer_and_exit(parser)
     given, extra = parser.parse_known_args(words)
     options = Options(**vars(given))
     if extra:
-        from sparselife.terminal.first_tries import about_extra_words
+        from sparselife.ui.usage_hints import about_extra_words
 
         hint = about_extra_words(options.file, words, extra)
         parser.error(f"unrecognized arguments: {strip_controls(' '.join(extra))}{hint}")

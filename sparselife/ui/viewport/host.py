@@ -12,12 +12,12 @@ from sparselife.errors import LifeError
 from sparselife.session.session import Session
 from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import progress_bar
-from sparselife.terminal.interrupts import CTRL_C
-from sparselife.viewport.frame import draw
-from sparselife.viewport.overlays import Page
-from sparselife.viewport.player import IDLE
-from sparselife.viewport.state import Viewport
-from sparselife.viewport.themes import CellAges
+from sparselife.ui.signals import CTRL_C
+from sparselife.ui.viewport.frame import draw
+from sparselife.ui.viewport.overlays import Page
+from sparselife.ui.viewport.player import IDLE
+from sparselife.ui.viewport.state import Viewport
+from sparselife.ui.viewport.themes import CellAges
 
 _MOST_LINES, _MOST_WARNINGS = 5000, 3
 
@@ -102,7 +102,7 @@ class _ViewportHost(Host):
 
     def view(self, session: Session, viewing: Viewing) -> bool:
         if viewing.is_ambient:
-            from sparselife.viewport.ambient import Ambient
+            from sparselife.ui.viewport.ambient import Ambient
 
             Ambient(session, self._view.screen, viewing).run()
         else:

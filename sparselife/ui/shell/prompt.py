@@ -22,16 +22,16 @@ from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions
 from sparselife.render.sketch import thumbnail
 from sparselife.session.session import Session
-from sparselife.shell import pastes
-from sparselife.shell.command_history import ForgivingHistory
-from sparselife.shell.completer import CommandCompleter
-from sparselife.shell.highlighter import STYLE, Highlighter
 from sparselife.storage import autosave, sources
 from sparselife.support import paths
 from sparselife.support.text import brief
-from sparselife.terminal import interrupts
-from sparselife.terminal.console import Console
-from sparselife.terminal.interrupts import CTRL_C
+from sparselife.ui import signals
+from sparselife.ui.console import Console
+from sparselife.ui.shell import pastes
+from sparselife.ui.shell.command_history import ForgivingHistory
+from sparselife.ui.shell.completer import CommandCompleter
+from sparselife.ui.shell.highlighter import STYLE, Highlighter
+from sparselife.ui.signals import CTRL_C
 from sparselife.version import VERSION
 
 _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to type:
@@ -68,7 +68,7 @@ class Shell:
         self._console.emit(status(_GREETING + _KEPT * bool(autosave.kept_names())))
         try:
             # A prompt reads Ctrl-C as a key. As a signal, it would break one that is starting.
-            with interrupts.survivable(), CTRL_C.deferred():
+            with signals.survivable(), CTRL_C.deferred():
                 while True:
                     with suppress(KeyboardInterrupt):
                         self._turn()

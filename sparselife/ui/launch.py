@@ -13,8 +13,8 @@ from sparselife.formats import decoding
 from sparselife.formats.facts import WORDS, ReadOptions
 from sparselife.storage import sources
 from sparselife.support.text import quoted
-from sparselife.terminal.console import Console, is_terminal
-from sparselife.terminal.options import Options
+from sparselife.ui.console import Console, is_terminal
+from sparselife.ui.options import Options
 
 _SETTINGS = {"size", "rule", "engine", "theme"}
 _NEED_CELLS = {
@@ -40,7 +40,7 @@ def launch(options: Options, context: Context, console: Console) -> None:
     calls = calls_in(options)
     script = _script(options.file) if options.file is not None else None
     if not (options.commands or script or options.no_startup) and _is_watched(options):
-        from sparselife.terminal.startup import run_startup
+        from sparselife.ui.startup import run_startup
 
         run_startup(context.session, console)
     obey_flags(options, context)
@@ -92,7 +92,7 @@ def _open(source: str, options: Options, context: Context) -> None:
     except LifeError as error:
         if source.lower() not in COMMANDS or sources.find_file(source, None, ".rle"):
             raise
-        from sparselife.terminal.first_tries import about_command
+        from sparselife.ui.usage_hints import about_command
 
         raise LifeError(error.cause + about_command([source.lower()])) from None
 
@@ -101,10 +101,10 @@ def _warn_of_unread_pattern(calls: list[Call], console: Console) -> None:
     """As in `cat glider.rle | sparselife -c analyze`."""
     first = next((call for call in calls if call.command.name not in _SETTINGS), None)
     if first and first.command.name in _NEED_CELLS and "source" not in first.values:
-        from sparselife.terminal import first_tries
+        from sparselife.ui import usage_hints
 
-        if first_tries.has_piped_input():
-            console.complain("warning", first_tries.PIPED_PATTERN)
+        if usage_hints.has_piped_input():
+            console.complain("warning", usage_hints.PIPED_PATTERN)
 
 
 def _script(name: str) -> Script | None:

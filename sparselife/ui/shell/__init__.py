@@ -1,5 +1,5 @@
 """The interactive prompt."""
 
-from sparselife.shell.prompt import Shell
+from sparselife.ui.shell.prompt import Shell
 
 __all__ = ["Shell"]

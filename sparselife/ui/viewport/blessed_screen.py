@@ -16,9 +16,9 @@ from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
 from sparselife.model.rules.rule import Colour
-from sparselife.terminal import console, interrupts
-from sparselife.viewport.canvas import Canvas, Style, ink_and_paper
-from sparselife.viewport.events import Event, Gesture, Mouse, Paste
+from sparselife.ui import console, signals
+from sparselife.ui.viewport.canvas import Canvas, Style, ink_and_paper
+from sparselife.ui.viewport.events import Event, Gesture, Mouse, Paste
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _SEQUENCE = re.compile(r"\x1b\[M...|\x1b\[\[?[0-?]*[ -/]*[@-~]|\x1bO.|.", re.S)
@@ -103,7 +103,7 @@ class TerminalScreen:
 
     def leave(self) -> None:
         # After a hang-up these fail, in several ways, and there is nothing left to restore.
-        with suppress(Exception), interrupts.CTRL_C.deferred():
+        with suppress(Exception), signals.CTRL_C.deferred():
             self._modes.close()
 
     def ask_to_stop(self, *_: object) -> None:
@@ -112,7 +112,7 @@ class TerminalScreen:
     def _suspend(self) -> None:
         self._is_asked_to_stop = False
         self.leave()
-        with interrupts.handled_by(signal.SIG_DFL, signal.SIGTSTP):
+        with signals.handled_by(signal.SIG_DFL, signal.SIGTSTP):
             signal.raise_signal(signal.SIGTSTP)
         self.enter()
         if self._canvas:
@@ -195,7 +195,7 @@ class TerminalScreen:
         try:
             self.unread += self._available()
         except (EOFError, OSError):
-            raise interrupts.Terminated(getattr(signal, "SIGHUP", signal.SIGTERM)) from None
+            raise signals.Terminated(getattr(signal, "SIGHUP", signal.SIGTERM)) from None
         return True
 
     def _available(self) -> str:
@@ -244,7 +244,7 @@ def opened(typeahead: list[str]) -> Iterator[TerminalScreen | None]:
             return
         screen = TerminalScreen("".join(typeahead))
         if hasattr(signal, "SIGTSTP"):
-            stack.enter_context(interrupts.handled_by(screen.ask_to_stop, signal.SIGTSTP))
+            stack.enter_context(signals.handled_by(screen.ask_to_stop, signal.SIGTSTP))
         try:
             screen.enter()
             yield screen

@@ -8,7 +8,7 @@ from sparselife.model.rules.rule import Rule
 from sparselife.render.camera import Camera, Spot
 from sparselife.render.colours import colours_of, legible
 from sparselife.render.state_glyphs import shape_of_state, state_rows
-from sparselife.viewport.canvas import Canvas, Style, painted
+from sparselife.ui.viewport.canvas import Canvas, Style, painted
 
 _LIT = re.compile(rb"[^\0]+")
 _ENOUGH_COLOURS = 256  # to tell any rule's states apart

@@ -5,10 +5,10 @@ from time import monotonic
 from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned
 from sparselife.errors import LifeError
-from sparselife.viewport import dispatch
-from sparselife.viewport.frame import draw
-from sparselife.viewport.player import IDLE
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport import dispatch
+from sparselife.ui.viewport.frame import draw
+from sparselife.ui.viewport.player import IDLE
+from sparselife.ui.viewport.state import Viewport
 
 _LONGEST_BURST = 0.03  # seconds of events to take in before a frame shows what they did
 

@@ -9,7 +9,7 @@ from prompt_toolkit.styles import Style
 
 from sparselife.commands.lexer import Role, Token, tokens
 from sparselife.commands.table import COMMANDS
-from sparselife.shell import pastes
+from sparselife.ui.shell import pastes
 
 STYLE = Style.from_dict(
     {

@@ -12,9 +12,9 @@ from sparselife.session.session import Session
 from sparselife.storage.claims import Claims
 from sparselife.support import paths
 from sparselife.support.text import counted, strip_controls
-from sparselife.terminal import launch
-from sparselife.terminal.console import Console
-from sparselife.terminal.options import Options
+from sparselife.ui import launch
+from sparselife.ui.console import Console
+from sparselife.ui.options import Options
 
 
 def run_each(files: list[str], options: Options, console: Console) -> bool:

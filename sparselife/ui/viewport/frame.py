@@ -1,11 +1,11 @@
 """One frame: the viewport's state as a canvas."""
 
-from sparselife.viewport import bars, panels
-from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.menu import Menu
-from sparselife.viewport.overlays import CommandLine, Page
-from sparselife.viewport.scene import draw_scene
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport import bars, panels
+from sparselife.ui.viewport.canvas import Canvas, Style
+from sparselife.ui.viewport.menu import Menu
+from sparselife.ui.viewport.overlays import CommandLine, Page
+from sparselife.ui.viewport.scene import draw_scene
+from sparselife.ui.viewport.state import Viewport
 
 
 def draw(view: Viewport) -> Canvas:

@@ -14,13 +14,13 @@ from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.look import Look, Theme
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
-from sparselife.viewport.canvas import Canvas
-from sparselife.viewport.events import Gesture, Mouse, Screen
-from sparselife.viewport.live_cells import draw_cells, draw_trail
-from sparselife.viewport.lookout import Lookout
-from sparselife.viewport.player import Player
-from sparselife.viewport.speed import Speed
-from sparselife.viewport.themes import CellAges
+from sparselife.ui.viewport.canvas import Canvas
+from sparselife.ui.viewport.events import Gesture, Mouse, Screen
+from sparselife.ui.viewport.live_cells import draw_cells, draw_trail
+from sparselife.ui.viewport.lookout import Lookout
+from sparselife.ui.viewport.player import Player
+from sparselife.ui.viewport.speed import Speed
+from sparselife.ui.viewport.themes import CellAges
 
 _DELAY = 100  # milliseconds a frame
 _LINGERING = 30  # generations that are still shown after a board has settled

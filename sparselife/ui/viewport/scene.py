@@ -4,9 +4,9 @@ from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
 from sparselife.model.world import World
 from sparselife.render.camera import CLOSEST, Camera
-from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.live_cells import draw_cells, draw_dots, draw_trail
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport.canvas import Canvas, Style
+from sparselife.ui.viewport.live_cells import draw_cells, draw_dots, draw_trail
+from sparselife.ui.viewport.state import Viewport
 
 _MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
 

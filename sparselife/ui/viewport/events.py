@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from sparselife.render.camera import Spot
-from sparselife.viewport.canvas import Canvas
+from sparselife.ui.viewport.canvas import Canvas
 
 Key = str  # a character, or a name: up, enter, esc, tab, backspace, ctrl-u, …
 

@@ -13,10 +13,10 @@ from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
 from sparselife.session.changes import Cause, Change
 from sparselife.support.text import counted
-from sparselife.viewport.menu import Menu
-from sparselife.viewport.overlays import CommandLine
-from sparselife.viewport.state import Viewport
-from sparselife.viewport.themes import CellAges
+from sparselife.ui.viewport.menu import Menu
+from sparselife.ui.viewport.overlays import CommandLine
+from sparselife.ui.viewport.state import Viewport
+from sparselife.ui.viewport.themes import CellAges
 
 COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
 

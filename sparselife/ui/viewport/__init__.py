@@ -2,15 +2,15 @@
 
 from sparselife.commands.context import Viewing
 from sparselife.session.session import Session
-from sparselife.viewport import blessed_screen, loop
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport import blessed_screen, loop
+from sparselife.ui.viewport.state import Viewport
 
 
 def view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
     """False if there is no keyboard. Takes the keys typed ahead, and leaves the unused ones."""
     with blessed_screen.opened(typeahead) as screen:
         if screen and viewing.is_ambient:
-            from sparselife.viewport.ambient import Ambient
+            from sparselife.ui.viewport.ambient import Ambient
 
             Ambient(session, screen, viewing).run()
         elif screen:

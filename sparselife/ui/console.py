@@ -12,7 +12,7 @@ from sparselife.engines.controls import ShowProgress
 from sparselife.session.session import Session
 from sparselife.storage.autosave import Keeper
 from sparselife.support.text import harmless, progress_bar
-from sparselife.terminal.interrupts import CTRL_C, Terminated
+from sparselife.ui.signals import CTRL_C, Terminated
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]
 

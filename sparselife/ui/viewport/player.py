@@ -13,11 +13,11 @@ from sparselife.operations.result import Result
 from sparselife.operations.step import step
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
-from sparselife.viewport.recent_stats import RecentStats
-from sparselife.viewport.speed import Speed
+from sparselife.ui.viewport.recent_stats import RecentStats
+from sparselife.ui.viewport.speed import Speed
 
 if TYPE_CHECKING:
-    from sparselife.viewport.lookout import Lookout
+    from sparselife.ui.viewport.lookout import Lookout
 
 IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due
 _KEY_POLL_SECONDS = 0.01  # how long to wait for a step before looking for keys again
@@ -77,7 +77,7 @@ class Player:
             self.lookout.stop()
         self.last_generation, self.lookout = generation, None
         if or_settled:
-            from sparselife.viewport.lookout import Lookout
+            from sparselife.ui.viewport.lookout import Lookout
 
             self.lookout = Lookout(self.session)
 

@@ -12,13 +12,13 @@ from sparselife.model.rules.rule import Rule
 from sparselife.session.changes import Cause, Change
 from sparselife.storage import sources
 from sparselife.support import paths
-from sparselife.viewport import actions, mouse, panels
-from sparselife.viewport.editor import Stamp
-from sparselife.viewport.events import Event, Gesture, Mouse, Paste
-from sparselife.viewport.host import run_commands
-from sparselife.viewport.menu import BLANK, Item, Menu
-from sparselife.viewport.overlays import CommandLine, Page
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport import actions, mouse, panels
+from sparselife.ui.viewport.editor import Stamp
+from sparselife.ui.viewport.events import Event, Gesture, Mouse, Paste
+from sparselife.ui.viewport.host import run_commands
+from sparselife.ui.viewport.menu import BLANK, Item, Menu
+from sparselife.ui.viewport.overlays import CommandLine, Page
+from sparselife.ui.viewport.state import Viewport
 
 _WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
 

@@ -12,7 +12,7 @@ from sparselife.errors import LifeError
 from sparselife.formats import decoding
 from sparselife.session.session import Session
 from sparselife.support import paths
-from sparselife.terminal.console import Console
+from sparselife.ui.console import Console
 
 
 def run_startup(session: Session, console: Console) -> None:

@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 from sparselife.commands.completion import complete
 from sparselife.commands.table import Hint
-from sparselife.viewport.menu import Menu
+from sparselife.ui.viewport.menu import Menu
 
 
 @dataclass

@@ -3,13 +3,13 @@
 import textwrap
 
 from sparselife.render.camera import Camera, Spot
-from sparselife.viewport import actions
-from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.menu import Item, Menu
-from sparselife.viewport.overlays import CommandLine, Page
-from sparselife.viewport.painting import paint
-from sparselife.viewport.preview import Preview
-from sparselife.viewport.state import Viewport
+from sparselife.ui.viewport import actions
+from sparselife.ui.viewport.canvas import Canvas, Style
+from sparselife.ui.viewport.menu import Item, Menu
+from sparselife.ui.viewport.overlays import CommandLine, Page
+from sparselife.ui.viewport.painting import paint
+from sparselife.ui.viewport.preview import Preview
+from sparselife.ui.viewport.state import Viewport
 
 _LIST_TOP, _LIST_WIDTH = 2, 24
 _MOST_HINTS = 6

@@ -3,9 +3,9 @@
 from sparselife.model import geometry
 from sparselife.model.geometry import Box
 from sparselife.render.camera import CLOSEST
-from sparselife.viewport import actions
-from sparselife.viewport.events import Gesture, Mouse
-from sparselife.viewport.state import Drag, Viewport
+from sparselife.ui.viewport import actions
+from sparselife.ui.viewport.events import Gesture, Mouse
+from sparselife.ui.viewport.state import Drag, Viewport
 
 
 def handle(view: Viewport, mouse: Mouse) -> None:

@@ -8,9 +8,9 @@ from sparselife.model.cells import Cells
 from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.glyphs import slot_codes
 from sparselife.render.look import Look, Theme
-from sparselife.viewport.canvas import Canvas, Style, painted
-from sparselife.viewport.painting import paint
-from sparselife.viewport.themes import CellAges
+from sparselife.ui.viewport.canvas import Canvas, Style, painted
+from sparselife.ui.viewport.painting import paint
+from sparselife.ui.viewport.themes import CellAges
 
 _IS_LIT = b"\0" + b"\1" * 255
 _AGE_STYLES = Style.YOUNG, Style.NEWBORN

@@ -12,13 +12,13 @@ from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.render.look import Look
 from sparselife.session.session import Session
-from sparselife.viewport.editor import Editor
-from sparselife.viewport.events import Screen
-from sparselife.viewport.menu import Menu
-from sparselife.viewport.overlays import Overlay
-from sparselife.viewport.player import Player
-from sparselife.viewport.speed import Speed
-from sparselife.viewport.themes import CellAges
+from sparselife.ui.viewport.editor import Editor
+from sparselife.ui.viewport.events import Screen
+from sparselife.ui.viewport.menu import Menu
+from sparselife.ui.viewport.overlays import Overlay
+from sparselife.ui.viewport.player import Player
+from sparselife.ui.viewport.speed import Speed
+from sparselife.ui.viewport.themes import CellAges
 
 BARS = 2  # rows below the board
 _NOTE_SECONDS = 5

@@ -11,7 +11,7 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.storage import collection, library, sources
 from sparselife.storage.collection import OwnPattern
 from sparselife.storage.library import Entry
-from sparselife.viewport.preview import NOISE, Preview
+from sparselife.ui.viewport.preview import NOISE, Preview
 
 RANDOM, BLANK = "random board", "empty board..."
 _PAGE = 10

@@ -2,11 +2,11 @@
 
 from sparselife.render.chart import sparkline
 from sparselife.support.text import brief
-from sparselife.viewport.canvas import Canvas, Style
-from sparselife.viewport.menu import Menu
-from sparselife.viewport.overlays import Page
-from sparselife.viewport.painting import paint_sample
-from sparselife.viewport.state import Note, Viewport
+from sparselife.ui.viewport.canvas import Canvas, Style
+from sparselife.ui.viewport.menu import Menu
+from sparselife.ui.viewport.overlays import Page
+from sparselife.ui.viewport.painting import paint_sample
+from sparselife.ui.viewport.state import Note, Viewport
 
 
 def draw_status(canvas: Canvas, view: Viewport) -> None:
