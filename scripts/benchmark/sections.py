@@ -16,7 +16,7 @@ from benchmark.timing import golly, ours, timed
 from benchmark.workloads import OTHER_RULES, Workload, make
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.stepper import Stepper
-from sparselife.jit.loader import compiled
+from sparselife.jit import compiled
 from sparselife.operations.load import Choices, load
 from sparselife.storage.sources import read_file
 

@@ -4,11 +4,12 @@ import ctypes
 from array import array
 from typing import Any
 
+from sparselife import jit
 from sparselife.analysis import kernel as history_kernel
 from sparselife.analysis.objects.clusters import Cluster, with_states
 from sparselife.engines.base import Engine
 from sparselife.engines.tiles.engine import Tiles
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model.cells import block
 
 
@@ -17,7 +18,7 @@ class NativeHistory:
 
     def __init__(self, tiles: Tiles) -> None:
         self.tiles = tiles
-        self._kernel = loader.compiled(history_kernel.__name__, tiles.setting.rule)
+        self._kernel = jit.compiled(history_kernel.__name__, tiles.setting.rule)
         self._layers: list[Any] = []  # two sets of cells, tile by tile; empty between calls
 
     def run_until_periodic(self, most: int) -> "array[int]":

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from sparselife import jit
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.costs import Cost
-from sparselife.jit import loader
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import PLANE, World
@@ -21,7 +21,7 @@ class EngineSpec(NamedTuple):
     kernel: str | None = None  # the module of compiled code that it needs
 
     def build(self, setting: Setting) -> Engine:
-        with loader.building:
+        with jit.building:
             return self.new(setting)
 
     def kernel_for(self, rule: Rule) -> str | None:
@@ -29,7 +29,7 @@ class EngineSpec(NamedTuple):
 
     @property
     def is_installed(self) -> bool:
-        return self.kernel is None or loader.has_compiler()
+        return self.kernel is None or jit.has_compiler()
 
 
 def _anything(rule: Rule, world: World) -> bool:

@@ -1,20 +1,62 @@
-"""What a kernel is given by the rule that it is compiled for."""
+"""What a kernel takes from the rule that it is compiled for."""
 
+import operator
+from collections.abc import Callable
+from ctypes import c_uint8, c_uint16, c_uint32, sizeof
+from functools import reduce
 from typing import Any
 
-from sparselife.jit.language import Given
+from sparselife.jit.language import Parameter, vector
+from sparselife.model.rules.rule import Rule
+from sparselife.model.transform import FLIPS
 
-# next_state(above, level, below): each a tuple with a line for every plane; see `views.Lines`.
-next_state: Any = Given("next_state")
-# in_any_plane(planes): a tuple of them, joined with `|`.
-in_any_plane: Any = Given("in_any_plane")
+
+def _next_state(rule: Rule) -> Callable[..., Any]:
+    from sparselife.engines.circuits.circuit import circuit
+    from sparselife.engines.circuits.views import Lines
+
+    return lambda *rows: tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
+
+
+def _next_square(rule: Rule) -> Callable[[Any], Any]:
+    from sparselife.engines.circuits.patches import corner_rows, step_patches
+
+    def along_lanes(rows: Any, dx: int, dy: int) -> Any:
+        rows = rows.lanes(rows, dy % 32, 32) if dy else rows
+        return rows >> dx if dx > 0 else rows << -dx if dx else rows
+
+    def next_square(rows: Any) -> Any:
+        corners = rows.vector_of(corner_rows(_patch_side(rule), 32))
+        return step_patches(rule, rows, along_lanes, corners)
+
+    return (lambda rows: rows) if rule.is_looked_up else next_square
+
+
+def _patch_side(rule: Rule) -> int:
+    from sparselife.engines.circuits.patches import patch_side
+
+    return patch_side(rule)
+
+
+def _tally_type(rule: Rule) -> Any:
+    highest = max(rule.states - 1, sum(box.area * abs(weight) for box, weight in rule.rectangles))
+    return c_uint8 if highest < 1 << 7 else c_uint16 if highest < 1 << 15 else c_uint32
+
+
+# next_state(above, level, below): each a tuple with a line for every plane; see `Lines`.
+next_state: Any = Parameter(_next_state)
 # next_square(rows): one generation of a square, a row to a lane; but its rim comes out wrong.
-next_square: Any = Given("next_square")
+next_square: Any = Parameter(_next_square)
+# in_any_plane(planes): a tuple of them, joined with `|`.
+in_any_plane: Any = Parameter(lambda _: lambda planes: reduce(operator.or_, planes))
 
-PLANES: Any = Given("planes")
-IS_MIRRORED: Any = Given("is_mirrored")  # it makes no difference if above and below are swapped
-PATCH_SIDE: Any = Given("patch_side")  # see `circuits/patches.py`
-IS_LOOKED_UP: Any = Given("is_looked_up")  # then there is no `next_state` and no `next_square`
+PLANES: Any = Parameter(lambda rule: rule.plane_count)
+PATCH_SIDE: Any = Parameter(_patch_side)
+# It makes no difference if above and below are swapped.
+IS_MIRRORED: Any = Parameter(lambda rule: int(FLIPS["y"] in rule.symmetries))
+# There is no `next_state` and no `next_square`.
+IS_LOOKED_UP: Any = Parameter(lambda rule: int(rule.is_looked_up))
 
-TALLY_BITS: Any = Given("tally_bits")  # enough for any wide tally or state, and a sign
-Tallies: Any = Given("Tallies")  # a vector of 32 of those
+# Enough for any wide tally or state, and a sign; and a vector of 32 of those.
+TALLY_BITS: Any = Parameter(lambda rule: 8 * sizeof(_tally_type(rule)))
+Tallies: Any = Parameter(lambda rule: vector(_tally_type(rule), 32))

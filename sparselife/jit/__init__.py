@@ -1,7 +1,95 @@
-"""Compiles kernels for this machine, at run time. It needs llvmlite.
+"""A compiler from a subset of Python to this machine's code, by way of llvmlite.
 
-`language` says what a kernel may use, and `translate`, by way of `statements` and `expressions`,
-turns that into LLVM's language. `backend` compiles and links it, `machine_code` keeps the result,
-and `shortcut` runs what was kept without starting LLVM. `loader` starts all this only when a kernel
-is wanted.
+This page starts it only when a kernel is wanted, and keeps the latest kernels. `language` says what
+a kernel may use, and `translate`, by way of `statements` and `expressions`, turns that into LLVM's
+language. `backend` compiles and links it, `cache` keeps the result, and `elf_loader` runs what was
+kept without starting LLVM.
 """
+
+from __future__ import annotations
+
+import functools
+import os
+from _thread import allocate_lock
+from collections import defaultdict
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from sparselife.errors import CompilerBroken
+
+if TYPE_CHECKING:
+    from sparselife.jit.language import Variant
+
+# Seconds: more than with a warm cache, so that no small job pays a second to fill a cold one.
+_COMPILER_START = 0.08
+_NEXT_KERNEL = 0.04
+_LEAST_WAIT = 0.002
+_MOST_LOADED = 64
+
+_lock = allocate_lock()  # LLVM's global context serves one thread at a time
+building = allocate_lock()  # held while an engine's modules are imported and it is built
+_loaded: dict[tuple[str, Variant], Any] = {}
+_done_without: defaultdict[Variant, float] = defaultdict(float)  # seconds
+
+if hasattr(os, "register_at_fork"):
+    # A child has no other threads, so a lock or an import that one of them held would never end.
+    for _each in (_lock, building):  # a fork takes them from the last to the first
+        os.register_at_fork(
+            before=_each.acquire, after_in_parent=_each.release, after_in_child=_each.release
+        )
+
+
+def compiled(name: str, variant: Variant) -> Any:
+    """The entry points of the kernel in the module of this name."""
+    with _lock:
+        kernel = _loaded.get((name, variant))
+        try:
+            from sparselife.jit.cache import compile_kernel
+
+            kernel = kernel or compile_kernel(name, variant)
+        except (ImportError, OSError, RuntimeError) as error:
+            kernel = error
+        _loaded[name, variant] = kernel
+        if len(_loaded) > _MOST_LOADED:  # its code lasts for as long as anything still uses it
+            del _loaded[next(iter(_loaded))]
+    if isinstance(kernel, Exception):
+        raise CompilerBroken from kernel
+    return kernel
+
+
+@functools.cache
+def has_compiler() -> bool:
+    return find_spec("llvmlite") is not None
+
+
+def works() -> bool:
+    """As far as is known without starting it."""
+    return has_compiler() and not any(
+        isinstance(each, Exception) for each in list(_loaded.values())
+    )
+
+
+def expected_wait(name: str, variant: Variant) -> float:
+    """Seconds that `compiled` may take, less what doing without has cost this process already.
+
+    Many short jobs repay the start together, though none of them would alone.
+    """
+    if (name, variant) in _loaded:
+        return 0
+    return max(_LEAST_WAIT, (_NEXT_KERNEL if _loaded else _COMPILER_START) - _done_without[variant])
+
+
+def note_time_without(variant: Variant, seconds: float) -> None:
+    _done_without[variant] += seconds
+
+
+def compile_in_background(name: str, variant: Variant) -> None:
+    import threading
+
+    def work() -> None:
+        with suppress(CompilerBroken):  # the caller is doing without it already
+            compiled(name, variant)
+
+    if not _lock.locked():
+        threading.Thread(target=work).start()

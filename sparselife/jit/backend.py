@@ -6,15 +6,15 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from sparselife.model.rules.rule import Rule
+from sparselife.jit.language import Variant
 
 
-def object_code(kernel: ModuleType, rule: Rule) -> bytes:
-    from sparselife.engines.circuits.for_kernels import given_by
+def object_code(kernel: ModuleType, variant: Variant) -> bytes:
+    """Return the kernel as an object file for this machine."""
     from sparselife.jit.translate import translate
 
     machine = _target_machine()
-    module = llvm.parse_assembly(translate(kernel, given_by(rule)))
+    module = llvm.parse_assembly(translate(kernel, variant))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)

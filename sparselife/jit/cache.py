@@ -1,6 +1,11 @@
-"""Kernels as callable machine code: compiled once for each rule, and kept in the cache folder."""
+"""Kernels as callable machine code: compiled once for each variant, and kept in the cache folder.
+
+An entry is a checksum, a line that lists the source files which the kernel reaches, and the code.
+The checksum covers those files too, so an edit to any of them renews the entry, as damage does.
+"""
 
 import ctypes
+import os
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -12,22 +17,26 @@ from typing import Any
 import llvmlite
 
 from sparselife.jit import elf_loader
-from sparselife.jit.language import entry_points, symbol
-from sparselife.model.rules.rule import Rule
+from sparselife.jit.language import Variant, entry_points, symbol
 from sparselife.support import paths
 
-_DIGEST_BYTES = len(source_hash(b""))
+_CHECKSUM_BYTES = len(source_hash(b""))
+_MOST_ENTRIES = 256  # of some 30 kB each
 
 
-def compile_kernel(name: str, rule: Rule) -> SimpleNamespace:
-    """The entry points of the module of this name, as attributes."""
+def compile_kernel(name: str, variant: Variant) -> SimpleNamespace:
+    """Return the entry points of the module of this name, as attributes."""
     kernel = import_module(name)
-    path = paths.cache_file(f"{name.rpartition('.')[2]}-{_fingerprint(kernel, rule)}.kernel")
-    code = _read_checked(path)
+    processor = elf_loader.processor() or _backend().processor()
+    key = kernel.__file__, variant.key, llvmlite.__version__, sys.platform, sys.maxsize, processor
+    path = paths.cache_file(f"{source_hash(repr(key).encode()).hex()}.kernel")
+    code = _recalled(path)
     if code is None:
-        code = _backend().object_code(kernel, rule)
+        code = _backend().object_code(kernel, variant)
         with suppress(OSError):  # without a cache, the next process compiles again
-            paths.write_own(path, [_digest(path, code), code])
+            files = b"\0".join(map(os.fsencode, sorted(_sources(name) | _sources(__name__))))
+            paths.write_own(path, [_checksum(path, files, code), files, b"\n", code])
+            _prune(Path(path).parent)
     return linked(kernel, code)
 
 
@@ -54,29 +63,43 @@ def _backend() -> ModuleType:
     return backend
 
 
-def _fingerprint(kernel: ModuleType, rule: Rule) -> str:
-    """Changes with everything that the machine code depends on."""
-    processor = elf_loader.processor() or _backend().processor()
-    machine = f"{rule.key} {llvmlite.__version__} {sys.platform} {sys.maxsize} {processor}".encode()
-    engines = Path(__file__).parents[1] / "engines"
-    shared = [
-        path
-        for each in ("circuits", "../jit", "dense", "tiles", "hashlife")
-        for path in engines.glob(f"{each}/*.py")
-    ]
-    sources = map(Path.read_bytes, [Path(kernel.__file__ or ""), *sorted(shared)])
-    return source_hash(b"".join([machine, *sources])).hex()
-
-
-def _digest(path: str, code: bytes) -> bytes:
-    return source_hash(Path(path).name.encode() + code)
-
-
-def _read_checked(path: str) -> bytes | None:
-    """Damaged machine code would crash the process, so each file starts with a checksum."""
-    try:
+def _recalled(path: str) -> bytes | None:
+    """Return an entry's code, if it is there, whole and up to date."""
+    with suppress(OSError, ValueError):
         data = paths.read_own(path)
-    except OSError:
-        return None
-    digest, code = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]
-    return code if digest == _digest(path, code) else None
+        files, _, code = data[_CHECKSUM_BYTES:].partition(b"\n")
+        if data[:_CHECKSUM_BYTES] == _checksum(path, files, code):
+            return code
+    return None
+
+
+def _checksum(path: str, files: bytes, code: bytes) -> bytes:
+    sources = (Path(os.fsdecode(each)).read_bytes() for each in files.split(b"\0"))
+    return source_hash(b"".join([os.fsencode(os.path.basename(path)), code, *sources]))
+
+
+def _sources(name: str) -> set[str]:
+    """Return the files of a module and of all that it imports from its package, however late."""
+    import ast
+
+    package = name.partition(".")[0]
+    root = Path(import_module(package).__path__[0]).parent
+    found, names = set[str](), [name]
+    for each in names:
+        stem = root.joinpath(*each.split("."))
+        file = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
+        if each.startswith(package + ".") and str(file) not in found and file.is_file():
+            found.add(str(file))
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, ast.Import):
+                    names += (alias.name for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and node.module:
+                    names += [node.module, *(f"{node.module}.{a.name}" for a in node.names)]
+    return found
+
+
+def _prune(folder: Path) -> None:
+    """Delete all but the entries that were written last."""
+    entries = sorted(folder.glob("*.kernel"), key=lambda path: path.stat().st_mtime_ns)
+    for path in entries[:-_MOST_ENTRIES]:
+        path.unlink()

@@ -6,10 +6,10 @@ Linux on x86-64. For all else these functions give None, and `backend` does the 
 
 import ctypes
 import mmap
+import os
 import struct
 import sys
 from collections.abc import Callable, Iterator
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 # From the ELF format.
@@ -21,6 +21,12 @@ _X86_64 = b"\x7fELF\x02\x01", 62
 _SYMBOLS, _RELOCATIONS = 2, 4  # kinds of section
 _WRITABLE = 1  # a flag of a section
 _WHOLE_ADDRESS = 1  # a way to fill in
+
+# cpuid(leaf, subleaf, registers): push rbx; r8 = rdx; eax = edi; ecx = esi; cpuid;
+# store eax, ebx, ecx and edx at r8; pop rbx; ret.
+_CPUID = bytes.fromhex("53 4989d0 89f8 89f1 0fa2 418900 41895804 41894808 4189500c 5b c3")
+# Each leaf and subleaf, with the registers that tell of the model and not of one core.
+_FEATURES = (1, 0, (0, 2, 3)), (7, 0, (1, 2, 3)), (7, 1, (0, 3)), (0x8000_0001, 0, (2, 3))
 
 
 class _Section(NamedTuple):
@@ -37,22 +43,24 @@ class _Section(NamedTuple):
 
 
 def processor() -> str | None:
-    """Its model, and the instructions that it has."""
-    try:
-        with open("/proc/cpuinfo", encoding="ascii", errors="replace") as file:
-            first_core = list(takewhile(str.strip, file))
-    except OSError:
+    """Return the processor's model and instructions, asked of the processor as LLVM would ask."""
+    if sys.platform != "linux" or os.uname().machine != "x86_64" or sys.maxsize < 1 << 32:
         return None
-    facts = [line for line in first_core if line.startswith(("model", "flags"))]
-    return "".join(facts) if any("sse2" in line for line in facts) else None
+    pages, registers, facts = _pages(_CPUID), (ctypes.c_uint32 * 4)(), []
+    if not _make_executable(pages):
+        return None
+    cpuid = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p)
+    for leaf, subleaf, wanted in _FEATURES:
+        cpuid(_address(pages))(leaf, subleaf, registers)
+        facts += [registers[each] for each in wanted]
+    return str(facts)
 
 
 def link(code: bytes) -> Callable[[str], int] | None:
-    """As `backend.link`. The whole file goes into memory as it is."""
+    """Return the address of each symbol, as `backend.link` does. The whole file goes into memory as it is."""
     if sys.platform != "linux" or not (sections := _plain_sections(code)):
         return None
-    pages = mmap.mmap(-1, len(code), flags=mmap.MAP_PRIVATE)
-    pages.write(code)
+    pages = _pages(code)
     places, symbols = _symbols(code, sections)
     for section in (each for each in sections if each.kind == _RELOCATIONS):
         for place, how, symbol, plus in section.entries(_RELOCATION, code):
@@ -60,8 +68,7 @@ def link(code: bytes) -> Callable[[str], int] | None:
                 return None
             address = _address(pages) + places[symbol] + plus
             struct.pack_into("<Q", pages, sections[section.target].start + place, address)
-    start, size = ctypes.c_void_p(_address(pages)), ctypes.c_size_t(len(code))
-    if ctypes.CDLL(None).mprotect(start, size, mmap.PROT_READ | mmap.PROT_EXEC):
+    if not _make_executable(pages):
         return None
     return lambda name: _address(pages) + places[symbols[name]]
 
@@ -87,6 +94,17 @@ def _symbols(code: bytes, sections: list[_Section]) -> tuple[dict[int, int], dic
             numbers[code[name : code.index(0, name)].decode()] = number
             places[number] = sections[section].start + place
     return places, numbers
+
+
+def _pages(code: bytes) -> mmap.mmap:
+    pages = mmap.mmap(-1, len(code), flags=mmap.MAP_PRIVATE)
+    pages.write(code)
+    return pages
+
+
+def _make_executable(pages: mmap.mmap) -> bool:
+    start, size = ctypes.c_void_p(_address(pages)), ctypes.c_size_t(len(pages))
+    return not ctypes.CDLL(None).mprotect(start, size, mmap.PROT_READ | mmap.PROT_EXEC)
 
 
 def _address(pages: mmap.mmap) -> int:

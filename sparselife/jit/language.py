@@ -16,7 +16,7 @@ of 0) the kernel is wrong, and the tests find that by running it as Python.
 
 from collections.abc import Callable
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 
 class CompileError(SyntaxError):
@@ -73,13 +73,24 @@ bit_count = _primitive("count_bits")
 # lowest_bit(n): the index of the lowest set bit; 64 if there is none.
 lowest_bit = _primitive("lowest_bit")
 
-# per_plane(function, *arguments): a tuple of `function(plane, *arguments)` for each of the rule's
-# planes. An argument that is a tuple has an item for each plane.
-per_plane = _primitive("per_plane")
+# for_each(count, function, *arguments): the tuple of `function(i, *arguments)` for each i below a
+# constant. An argument that is a tuple has an item for each i.
+for_each = _primitive("for_each")
 
 
-class Given:
-    """A global whose value comes from the rule: a constant, or a function without branches."""
+class Parameter:
+    """A global that is worked out from the value that a kernel is compiled for.
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    It is a constant, a type, or a function without branches, which runs as the kernel compiles.
+    """
+
+    def __init__(self, value_for: Callable[[Any], Any]) -> None:
+        self.value_for = value_for
+
+
+class Variant(Protocol):
+    """A value that a kernel is compiled for. It is hashable."""
+
+    @property
+    def key(self) -> str:
+        """The same only where every parameter is."""

@@ -14,21 +14,31 @@ from llvmlite import ir
 
 from sparselife.jit import language
 from sparselife.jit.addresses import llvm_type, raw_as, typed
-from sparselife.jit.language import CompileError, entry_points, symbol
+from sparselife.jit.language import CompileError, Parameter, Variant, entry_points, symbol
 from sparselife.jit.statements import Body
 
 
-def translate(kernel: ModuleType, given: dict[str, Any]) -> str:
-    program = _Program(given)
+def translate(kernel: ModuleType, variant: Variant) -> str:
+    """Return the kernel in LLVM's language."""
+    program = _Program(variant)
     for function in entry_points(kernel):
         program.compiled(function).linkage = ""  # seen from outside
     return str(program.module)
 
 
 class _Program:
-    def __init__(self, given: dict[str, Any]) -> None:
-        self.module, self.given = ir.Module(), given
+    def __init__(self, variant: Variant) -> None:
+        self.module, self._variant = ir.Module(), variant
+        self.parameters: dict[Parameter, Any] = {}
         self._functions: dict[FunctionType, ir.Function] = {}
+
+    def resolved(self, value: Any) -> Any:
+        """A global's value; or, if that is a parameter, what it stands for."""
+        if not isinstance(value, Parameter):
+            return value
+        if value not in self.parameters:
+            self.parameters[value] = value.value_for(self._variant)
+        return self.parameters[value]
 
     def compiled(self, function: FunctionType) -> ir.Function:
         if function not in self._functions:
@@ -63,23 +73,18 @@ class _Calls(Body):
         function: FunctionType,
         within: tuple[FunctionType, ...],  # those that it is being written out in
     ) -> None:
-        scope = {
-            name: program.given[value.name] if isinstance(value, language.Given) else value
-            for name, value in function.__globals__.items()
-        }
+        scope = {name: program.resolved(value) for name, value in function.__globals__.items()}
         super().__init__(entry, builder, scope)
         self._program, self._within = program, (*within, function)
 
     def call(self, function: Any, arguments: list[Any]) -> Any:
-        if function is language.per_plane:
+        if function is language.for_each:
+            count, each, *rest = arguments
             return tuple(
-                self.call(
-                    arguments[0],
-                    [plane, *(a[plane] if isinstance(a, tuple) else a for a in arguments[1:])],
-                )
-                for plane in range(self._program.given["planes"])
+                self.call(each, [i, *(a[i] if isinstance(a, tuple) else a for a in rest)])
+                for i in range(count)
             )
-        if callable(function) and function in self._program.given.values():
+        if callable(function) and function in self._program.parameters.values():
             return function(*self.lifted(tuple(arguments)))
         if not isinstance(function, FunctionType):
             raise TypeError(f"a kernel cannot call {function!r}")

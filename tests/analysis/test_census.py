@@ -15,7 +15,7 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
 from sparselife.engines.controls import Controls
-from sparselife.jit.loader import has_compiler
+from sparselife.jit import has_compiler
 from sparselife.model.rules.rule import LIFE
 from sparselife.operations import soup_search
 from sparselife.operations.soup_search import Order

@@ -2,6 +2,8 @@
 
 import importlib.util
 import itertools
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from helpers import python_kernels
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
+from sparselife import jit
 from sparselife.jit.language import CompileError
 from sparselife.model.rules.rule import LIFE
 
@@ -223,3 +226,31 @@ def test_the_shortcut_leaves_to_llvm_what_it_cannot_link(program):
 
     module = backend.llvm.parse_assembly(program)
     assert elf_loader.link(backend._target_machine().emit_object(module)) is None
+
+
+@needs_fast
+def test_an_edited_helper_renews_the_cache(tmp_path):
+    Path("mine").mkdir()
+    Path("mine/__init__.py").touch()
+    Path("mine/helper.py").write_text("from mine.numbers import ANSWER\n")
+    Path("mine/kernel.py").write_text(
+        "from mine.helper import ANSWER\ndef answer() -> int:\n    return ANSWER\n"
+    )
+    program = "from sparselife import jit, model; from sparselife.model.rules.rule import LIFE\n"
+    program += "print(jit.compiled('mine.kernel', LIFE).answer())"
+    for answer in (41, 42):
+        Path("mine/numbers.py").write_text(f"ANSWER = {answer}\n")
+        assert int(subprocess.check_output([sys.executable, "-Bc", program])) == answer
+
+
+@needs_fast
+def test_the_cache_and_the_loaded_kernels_are_pruned(tmp_path, monkeypatch):
+    from sparselife.jit import cache
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(cache, "_MOST_ENTRIES", 2)
+    monkeypatch.setattr(jit, "_MOST_LOADED", 2)
+    monkeypatch.setattr(jit, "_loaded", {})
+    for count in range(1, 5):
+        jit.compiled("sparselife.engines.dense.kernel", LifeLike([count], []))
+    assert len(jit._loaded) == len(list(tmp_path.glob("sparselife/*.kernel"))) == 2

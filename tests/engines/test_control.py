@@ -13,11 +13,12 @@ from pathlib import Path
 import pytest
 from helpers.boards import COMMAND, every_engine, needs_fast
 
+from sparselife import jit
 from sparselife.engines import catalogue, stepper
 from sparselife.engines.base import MEGABYTE
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import EngineUnavailable, LifeError
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model import noise
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
@@ -92,8 +93,8 @@ def test_a_regular_pattern_fits_in_memory_whatever_the_clock_says(monkeypatch, t
 
 @needs_fast
 def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
-    monkeypatch.setattr(loader, "expected_wait", lambda kernel, rule: 1)
-    monkeypatch.setattr(loader, "compile_in_background", lambda kernel, rule: None)
+    monkeypatch.setattr(jit, "expected_wait", lambda kernel, rule: 1)
+    monkeypatch.setattr(jit, "compile_in_background", lambda kernel, rule: None)
     board = Board(noise.noise(Box.at(0, 0, 1024, 540), 0.5, 1), World(1024, 540))
     hurried = Stepper(memory=MEGABYTE, waits_for_compiler=False)  # only `dense` fits in that
     assert hurried.step(board, 3) == Stepper().step(board, 3)

@@ -9,6 +9,7 @@ import pytest
 from helpers import python_kernels
 from helpers.boards import GLIDER, drawn
 
+from sparselife import jit
 from sparselife.analysis.native import NativeHistory
 from sparselife.analysis.objects.clusters import states_of
 from sparselife.engines.base import Setting
@@ -19,7 +20,7 @@ from sparselife.engines.hashlife.engine import HashLife, hashlife_engine
 from sparselife.engines.tallies import next_states
 from sparselife.engines.tiles import engine as tiles
 from sparselife.formats.rules import sections
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model import noise
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -51,7 +52,7 @@ def checked(monkeypatch):
     monkeypatch.setattr(python_kernels, "allocations", {})
     monkeypatch.setattr(memory, "zeroed", known_array)
     monkeypatch.setattr(memory, "address", known_address)
-    monkeypatch.setattr(loader, "compiled", interpreted)
+    monkeypatch.setattr(jit, "compiled", interpreted)
     # At their usual sizes, these would hide the margins that count.
     monkeypatch.setattr(tiles, "_LEAST_CAPACITY", 1)
     monkeypatch.setattr(native_store, "_FUTURES_PER_SLICE", 30)

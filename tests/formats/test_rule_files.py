@@ -92,7 +92,7 @@ def test_a_save_carries_a_rule_that_would_not_be_found(run):
     result = run("load in/a; save in/b; save c; save c.mc; set 5 5 2")
     assert "@RULE" not in Path("in/b.rle").read_text() and "warning" not in result.err
     board = Life.load("in/a.rle")._board
-    autosave.Keeper().keep((board._replace(generation=1), board))
+    autosave.Keeper().keep([autosave.Drawing(None, (board._replace(generation=1), board))])
     Path("in/Drift.rule").unlink()
     assert drift(run, "c.rle") == drift(run, "c.mc") == drift(run, "last") == 1
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from helpers.rules import life_like, naive_state
 from sparselife.engines.catalogue import ENGINES
-from sparselife.jit.loader import has_compiler
+from sparselife.jit import has_compiler
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.world import Edges, World

@@ -10,7 +10,6 @@ import inspect
 import operator
 from types import FunctionType, SimpleNamespace
 
-from sparselife.engines.circuits.for_kernels import given_by
 from sparselife.jit import language
 
 # Memory that a pointer may lead to: by its address, its size and whatever keeps it alive.
@@ -199,7 +198,7 @@ class _Wrapping(ast.NodeTransformer):
 
 
 def interpreted(kernel, rule, most_rounds=10**7):
-    """In place of `loader.compiled`. One call may go round loops only so often."""
+    """In place of `jit.compiled`. One call may go round loops only so often."""
     rounds = [0]
 
     def count_round(_):
@@ -208,16 +207,15 @@ def interpreted(kernel, rule, most_rounds=10**7):
             raise Endless
 
     primitives = {getattr(language, name): each for name, each in _PRIMITIVES.items()}
-    given = given_by(rule)
-    primitives[language.per_plane] = lambda function, *arguments: tuple(
+    primitives[language.for_each] = lambda count, function, *arguments: tuple(
         function(plane, *(each[plane] if isinstance(each, tuple) else each for each in arguments))
-        for plane in range(given["planes"])
+        for plane in range(count)
     )
     scopes = {}
 
     def translated(value):
-        if isinstance(value, language.Given):
-            return given[value.name]
+        if isinstance(value, language.Parameter):
+            return value.value_for(rule)
         if not isinstance(value, FunctionType):
             return wrap(value)
         return primitives.get(value) or (lambda *arguments: redefined(value)(*arguments))

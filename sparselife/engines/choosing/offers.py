@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sparselife import jit
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import EngineSpec
 from sparselife.engines.costs import Cost, tiles_fit
-from sparselife.jit import loader
 from sparselife.model.cells import Cells, block, tree
 
 
@@ -28,10 +28,10 @@ class Survey(NamedTuple):
 
 
 def offer_of(spec: EngineSpec, cells: Cells, setting: Setting) -> Offer | None:
-    if not spec.supports(setting.rule, setting.world) or (spec.kernel and not loader.works()):
+    if not spec.supports(setting.rule, setting.world) or (spec.kernel and not jit.works()):
         return None
     kernel = spec.kernel_for(setting.rule)
-    wait = loader.expected_wait(kernel, setting.rule) if kernel else 0
+    wait = jit.expected_wait(kernel, setting.rule) if kernel else 0
     cost = spec.cost(cells, setting)
     return cost and Offer(spec.name, cost, bool(spec.kernel), wait)
 

@@ -1,5 +1,6 @@
 """Keeps the records that `choice` decides by, for as long as one pattern is stepped."""
 
+from sparselife import jit
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.choosing import choice
@@ -7,7 +8,6 @@ from sparselife.engines.choosing.choice import Turn
 from sparselife.engines.choosing.measurements import Measurements, Work
 from sparselife.engines.choosing.offers import Offer, Survey, offer_of, survey
 from sparselife.errors import EngineUnavailable, OutOfRoom
-from sparselife.jit import loader
 from sparselife.model.cells import Cells
 
 
@@ -23,7 +23,7 @@ class Scheduler:
     def finished(self, turn: Turn, work: Work) -> None:
         self._last = turn
         if not turn.offer.is_native:
-            loader.note_time_without(self._setting.rule, work.seconds)
+            jit.note_time_without(self._setting.rule, work.seconds)
         self._measured = self._measured.after(turn.offer.engine, turn.offer.leaps, work)
 
     def failed(self, offer: Offer, error: EngineUnavailable) -> None:
@@ -44,7 +44,7 @@ class Scheduler:
         turn = choice.next_turn(found, self._measured, remaining)
         kernel = ENGINES[turn.offer.engine].kernel_for(self._setting.rule)
         if kernel and turn.offer.wait and not self._waits:
-            loader.compile_in_background(kernel, self._setting.rule)
+            jit.compile_in_background(kernel, self._setting.rule)
             ready = [ENGINES[offer.engine] for offer in found.offers if not offer.wait]
             if (found := survey(ready, cells, self._setting)).offers:
                 return choice.next_turn(found, self._measured, remaining)

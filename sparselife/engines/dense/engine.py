@@ -2,13 +2,14 @@
 
 import ctypes
 
+from sparselife import jit
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
 from sparselife.engines.circuits.planes import cells_of, planes_of
 from sparselife.engines.dense import kernel
 from sparselife.engines.dense.framed import Frame, Framed
 from sparselife.engines.dense.kernel import LANES, Grid, Words
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box
 
@@ -22,7 +23,7 @@ class Dense(Framed):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._kernel = loader.compiled(kernel.__name__, setting.rule)
+        self._kernel = jit.compiled(kernel.__name__, setting.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, stride, planes = frame.box, _stride(frame.box), planes_of(cells, self.setting.rule)

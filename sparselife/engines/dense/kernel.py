@@ -9,7 +9,7 @@ from typing import Any
 
 from sparselife.engines.circuits.gates import add
 from sparselife.engines.parameters import PLANES, next_state
-from sparselife.jit.language import bit_count, load, per_plane, store, vector
+from sparselife.jit.language import bit_count, for_each, load, store, vector
 
 LANES = 4
 BAND = 48  # rows to finish before the next ones, so that they stay in the processor's cache
@@ -65,11 +65,11 @@ def _step_strip(
     now: Words, following: Words, index: int, rows: int, stride: int, size: int
 ) -> None:
     """One chunk wide, downwards: each row's sum serves three rows of the result."""
-    above = per_plane(_line, now, index - stride, size)
-    level = per_plane(_line, now, index, size)
+    above = for_each(PLANES, _line, now, index - stride, size)
+    level = for_each(PLANES, _line, now, index, size)
     for _ in range(rows):
-        below = per_plane(_line, now, index + stride, size)
-        per_plane(_store, following, index, size, next_state(above, level, below))
+        below = for_each(PLANES, _line, now, index + stride, size)
+        for_each(PLANES, _store, following, index, size, next_state(above, level, below))
         above, level = level, below
         index += stride
 

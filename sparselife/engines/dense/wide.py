@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
+from sparselife import jit
 from sparselife.engines import costs
 from sparselife.engines.base import Setting
 from sparselife.engines.dense import wide_kernel as kernel
 from sparselife.engines.dense.framed import Frame, Framed
 from sparselife.engines.dense.wide_kernel import LANES, Bytes, Grid
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rules.ranges import RangeRule
@@ -26,7 +27,7 @@ class Wide(Framed):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         assert isinstance(setting.rule, RangeRule)
-        self._rule, self._kernel = setting.rule, loader.compiled(kernel.__name__, setting.rule)
+        self._rule, self._kernel = setting.rule, jit.compiled(kernel.__name__, setting.rule)
         self._corners = _corners(setting.rule)
         self._spans = _spans(setting.rule)
 

@@ -3,11 +3,12 @@
 import ctypes
 from functools import partial
 
+from sparselife import jit
 from sparselife.engines.base import Setting
 from sparselife.engines.hashlife import kernel, lookup
 from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.errors import EngineUnavailable
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model.cells import block
 from sparselife.model.cells.tree import Node, Square
 from sparselife.model.rules.trees import Tree, TreeRule
@@ -22,7 +23,7 @@ _SPARE = 256  # for the joins between two checks of the room
 
 class NativeStore(Store):
     def __init__(self, setting: Setting) -> None:
-        self._kernel = loader.compiled(kernel.__name__, setting.rule)
+        self._kernel = jit.compiled(kernel.__name__, setting.rule)
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
         self._block = ctypes.create_string_buffer(block.BYTES)
         self._nodes = memory.zeroed(kernel.Node, 1)

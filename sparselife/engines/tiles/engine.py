@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable, Sequence
 
+from sparselife import jit
 from sparselife.engines import costs
 from sparselife.engines.base import Engine, Setting
 from sparselife.engines.circuits.planes import cells_of, stacked_blocks
@@ -10,7 +11,7 @@ from sparselife.engines.tiles import kernel
 from sparselife.engines.tiles.grid import SIDE, Box, Plane, Ship, Tile
 from sparselife.engines.tiles.ships import MOST_SHIPS
 from sparselife.errors import OutOfRoom
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model.cells import EMPTY, Cells, block
 
 _LEAST_CAPACITY = 1 << 14
@@ -26,7 +27,7 @@ class Tiles(Engine):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._kernel = loader.compiled(kernel.__name__, setting.rule)
+        self._kernel = jit.compiled(kernel.__name__, setting.rule)
         self._planes, self.plane = setting.rule.plane_count, Plane()
         self._lifts_ships = self._planes == 1 and not setting.world.sides
 

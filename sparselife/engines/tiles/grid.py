@@ -7,8 +7,8 @@ each side of it can be filled in from its neighbours, which gives its window.
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.parameters import in_any_plane
-from sparselife.jit.language import load, lowest_bit, per_plane, vector
+from sparselife.engines.parameters import PLANES, in_any_plane
+from sparselife.jit.language import for_each, load, lowest_bit, vector
 
 SIDE, RIM = 24, 4
 COLUMNS = (1 << SIDE) - 1 << RIM  # the tile's own bits in a row
@@ -105,7 +105,7 @@ def rows_of(bit: int, plane: Plane, index: int) -> Rows:
 
 def cells_of(plane: Plane, index: int) -> Rows:
     """In any state but 0."""
-    return in_any_plane(per_plane(rows_of, plane, index))
+    return in_any_plane(for_each(PLANES, rows_of, plane, index))
 
 
 def wake(plane: Plane, index: int, directions: int) -> None:

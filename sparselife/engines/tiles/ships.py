@@ -4,7 +4,7 @@ That is exact. Lifted ships never come near each other, and one is put back befo
 could reach it, even at the speed of light. It serves rules of two states, on the plane.
 """
 
-from sparselife.engines.parameters import in_any_plane
+from sparselife.engines.parameters import PLANES, in_any_plane
 from sparselife.engines.tiles.grid import (
     HERE,
     RIM,
@@ -27,9 +27,9 @@ from sparselife.engines.tiles.visit import MIXED, mixed_window, stepped, unmixed
 from sparselife.jit.language import (
     bit_count,
     filled,
+    for_each,
     lowest_bit,
     merged,
-    per_plane,
     store,
     vector_of,
 )
@@ -147,7 +147,7 @@ def _is_ship(plane: Plane, window: Rows, ship: Ship) -> bool:
     # Only in the middle of the window is nothing of the next four generations lost.
     if x < RIM or y < RIM or x + ship.width > RIM + SIDE or y + ship.height > RIM + SIDE:
         return False
-    planes = per_plane(_in_first_plane, window)
+    planes = for_each(PLANES, _in_first_plane, window)
     between = window
     for _ in range(RIM):
         between |= in_any_plane(planes)

@@ -6,7 +6,7 @@ Each generation spoils one more cell of the window's rim, so the tile itself com
 from typing import Any
 
 from sparselife.engines.circuits.gates import add
-from sparselife.engines.parameters import IS_MIRRORED, in_any_plane, next_state
+from sparselife.engines.parameters import IS_MIRRORED, PLANES, in_any_plane, next_state
 from sparselife.engines.tiles.grid import (
     COLUMNS,
     HERE,
@@ -25,10 +25,10 @@ from sparselife.engines.tiles.grid import (
 from sparselife.jit.language import (
     bit_count,
     filled,
+    for_each,
     lanes,
     load,
     merged,
-    per_plane,
     shuffled,
     store,
     vector_of,
@@ -59,24 +59,24 @@ Line = tuple[Any, Any, Any, Any, Any]  # see `views.Lines`
 def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:
     """Returns the directions of the tiles whose windows have changed by it."""
     tile = plane.tiles[index]
-    before = per_plane(mixed_window, plane, tile)
+    before = for_each(PLANES, mixed_window, plane, tile)
     after, is_plain = before, not (tile.is_at_wall or is_recording)
     for _ in range(generations if is_plain else 0):  # apart, so that it has all the registers
         after = stepped(after)
     for generation in range(0 if is_plain else generations):
         after = stepped(after)
         if tile.is_at_wall:
-            after = per_plane(_masked, after, _within_walls(plane, tile))
+            after = for_each(PLANES, _masked, after, _within_walls(plane, tile))
         if is_recording:
             population = bit_count(own(in_any_plane(after)))
             plane.populations[generation] += population - tile.populations[generation]
             tile.populations[generation] = population
-    return reach(in_any_plane(per_plane(_keep, plane, index, before, after)))
+    return reach(in_any_plane(for_each(PLANES, _keep, plane, index, before, after)))
 
 
 def stepped(planes: Planes) -> tuple[Any, ...]:
-    level = per_plane(_line, planes)
-    return next_state(per_plane(_above, level), level, per_plane(_below, level))
+    level = for_each(PLANES, _line, planes)
+    return next_state(for_each(PLANES, _above, level), level, for_each(PLANES, _below, level))
 
 
 def mixed(rows: Rows) -> Rows:

@@ -4,12 +4,12 @@ from functools import lru_cache
 from threading import get_ident
 from typing import NamedTuple
 
+from sparselife import jit
 from sparselife.analysis import guesses, periodicity
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.errors import EngineUnavailable
 from sparselife.formats import rle
-from sparselife.jit import loader
 from sparselife.model import soups
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
@@ -92,7 +92,7 @@ def _lifespan(history: PopulationHistory, settled: Settled, index: int) -> Lifes
 
 
 def _quick(rule: Rule) -> QuickSoups | None:
-    is_served = guesses.is_like_life(rule) and not rule.is_looked_up and loader.works()
+    is_served = guesses.is_like_life(rule) and not rule.is_looked_up and jit.works()
     return _quick_for(rule, get_ident()) if is_served else None
 
 

@@ -3,11 +3,12 @@
 import ctypes
 from typing import NamedTuple
 
+from sparselife import jit
 from sparselife.analysis.objects import orbits
 from sparselife.engines.tiles.engine import cells_on, empty_plane
 from sparselife.engines.tiles.grid import RIM, SIDE
 from sparselife.engines.tiles.ships import SMALL
-from sparselife.jit import loader, memory
+from sparselife.jit import memory
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
@@ -27,7 +28,7 @@ class Unusual(NamedTuple):
 
 class QuickSoups:
     def __init__(self, rule: Rule) -> None:
-        self._rule, self._kernel = rule, loader.compiled(kernel.__name__, rule)
+        self._rule, self._kernel = rule, jit.compiled(kernel.__name__, rule)
         self._plane, self._codes = empty_plane(_CAPACITY, planes=1), dict[int, list[str]]()
         search = self._search = Search(known=memory.zeroed(Known, SLOTS))
         search.live, search.area = (

@@ -2,13 +2,13 @@
 
 from itertools import chain
 
+from sparselife import jit
 from sparselife.analysis import guesses
 from sparselife.analysis.population_history import PopulationHistory
 from sparselife.analysis.proofs import Settled, prove_settled
 from sparselife.engines.base import Setting
 from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE
 from sparselife.engines.stepper import Stepper
-from sparselife.jit import loader
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
@@ -50,7 +50,7 @@ def _stays_erratic(soup: Board, memory: int) -> bool:
 
     Leaping there is far quicker than counting every generation on the way.
     """
-    stepper = Stepper(NATIVE_HASHLIFE if loader.works() else HASHLIFE, memory)
+    stepper = Stepper(NATIVE_HASHLIFE if jit.works() else HASHLIFE, memory)
     board, samples = soup, []
     for _ in range(6):
         board = stepper.step(board, MAX_SOUP_AGE // 6)

@@ -7,8 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import NamedTuple
 
+from sparselife import jit
 from sparselife.engines.controls import Controls
-from sparselife.jit import loader
 from sparselife.search.census.hauls import Haul, run_batch
 from sparselife.search.census.totals import CensusTotals
 from sparselife.search.cluster import cluster
@@ -30,7 +30,7 @@ def batches(
 
     Only a few are under way at a time, so memory does not grow with the count.
     """
-    size = 4 if not loader.works() else 250  # about a tenth of a second, in most rules
+    size = 4 if not jit.works() else 250  # about a tenth of a second, in most rules
     first, left = totals.soups, count - totals.soups
     ranges = (range(start, min(start + size, count)) for start in range(first, count, size))
     # Starting a process takes as long as some batches do.
