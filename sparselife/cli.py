@@ -10,12 +10,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, output
 from sparselife.commands.lexer import whole_commands
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, worded
 from sparselife.formats import decoding
 from sparselife.session.session import Session
 from sparselife.support import paths

@@ -7,10 +7,8 @@ from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sparselife.commands.advice import worded
 from sparselife.engines.controls import Controls, ShowProgress
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.operations.result import Result

@@ -11,10 +11,8 @@ from sparselife.analysis.analyze.outcomes import Outcome
 from sparselife.analysis.analyze.statistics import Statistics
 from sparselife.analysis.guesses import is_like_life
 from sparselife.analysis.objects.names import name_of
-from sparselife.commands.advice import worded
 from sparselife.engines import costs
-from sparselife.errors.notices import Notice
-from sparselife.errors.remedies import RaiseMemoryCap
+from sparselife.errors import RAISE_MEMORY_CAP, Notice, worded
 from sparselife.model.board import Board
 from sparselife.model.rules.rule import Rule
 from sparselife.support.text import counted
@@ -53,7 +51,7 @@ def _details(found: Outcome, board: Board) -> Iterator[str]:
             else:
                 yield "emits nothing that could be counted: no separate objects, or too many"
         case outcomes.Undecided(lacked_memory=True):
-            remedy = RaiseMemoryCap() if costs.could_ever_list(board.cells) else None
+            remedy = RAISE_MEMORY_CAP if costs.could_ever_list(board.cells) else None
             yield worded(Notice("it is too large to follow further", remedy))
         case outcomes.Undecided(examined):
             yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"

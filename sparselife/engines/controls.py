@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Protocol
 
 from sparselife.engines.stepper import Stepper
-from sparselife.errors.notices import Notice
+from sparselife.errors import Notice
 from sparselife.support.cancellation import Cancellation
 
 

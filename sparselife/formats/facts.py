@@ -5,9 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import NamedTuple
 
-from sparselife.errors import LifeError, UnknownRule
-from sparselife.errors.notices import Notice
-from sparselife.errors.remedies import DidYouMean, Remedy, SupplyRuleFile
+from sparselife.errors import LifeError, Notice, Remedy, UnknownRule
 from sparselife.formats import stated_rules
 from sparselife.formats.lines import EXACT_NOTE, SIZING_NOTES, Line
 from sparselife.model.cells import Cells
@@ -27,6 +25,12 @@ BOUNDARY = "LifeHistory's boundary cells"
 _MARKED_RULE = r"(?i)(.*?)-?(history|super)"
 _BOUNDARY_STATE = 6
 _SIZINGS = {note: sizing for sizing, note in SIZING_NOTES.items()}
+
+
+NAME_LIVE_MARKS = Remedy(
+    "--live CHARS names the live marks of a grid", "live= names the live marks of a grid"
+)
+_SUPPLY_RULE = Remedy("if it is a rule table, put its .rule file beside the pattern")
 
 
 class ReadOptions(NamedTuple):
@@ -120,8 +124,8 @@ class FileFacts:
         except UnknownRule as error:
             if self.options.rule and self.options.rule.name == name:  # its file may be far away
                 return self.options.rule
-            is_vague = not isinstance(error.remedy, DidYouMean)
-            raise UnknownRule(error.cause, SupplyRuleFile() if is_vague else error.remedy) from None
+            is_vague = not (error.remedy and error.remedy.command.endswith("?"))
+            raise UnknownRule(error.cause, _SUPPLY_RULE if is_vague else error.remedy) from None
 
     def set_generation(self, digits: str) -> None:
         self.generation = numerals.position(digits.replace(",", ""))

@@ -1,7 +1,6 @@
 """How large a pattern file may be. We write nothing that we would refuse to read."""
 
-from sparselife.errors import LifeError
-from sparselife.errors.remedies import SaveAs, SaveAsTree
+from sparselife.errors import LifeError, Remedy, save_as
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
@@ -19,7 +18,7 @@ def check_listable(cells: Cells, what: str, most: int = MAX_CELLS) -> None:
     if cells.population > most:
         raise LifeError(
             f"{brief(cells.population)} cells are too many for {what}, which takes {most:,}",
-            SaveAsTree(),
+            Remedy("`save NAME.mc` holds any number", '.save("NAME.mc") holds any number'),
         )
 
 
@@ -28,7 +27,7 @@ def check_area(cells: Cells, box: Box, what: str, most: int = MAX_AREA) -> None:
         raise LifeError(
             f"{brief(box.width)}x{brief(box.height)} is too large for {what}, which takes "
             f"{most:,} cells, live or dead",
-            SaveAs("rle", "mc") if cells.population <= MAX_CELLS else SaveAs("mc"),
+            save_as("rle", "mc") if cells.population <= MAX_CELLS else save_as("mc"),
         )
 
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from sparselife.errors import LifeError, PatternError
-from sparselife.errors.remedies import Remedy
+from sparselife.errors import LifeError, PatternError, Remedy
 from sparselife.formats.decoding import position
 from sparselife.model.geometry import Cell
 from sparselife.model.pattern_file import PatternFile

@@ -9,9 +9,8 @@ from typing import cast
 from PIL import Image, UnidentifiedImageError
 
 from sparselife.errors import LifeError
-from sparselife.errors.remedies import NameLiveMarks
 from sparselife.formats import limits
-from sparselife.formats.facts import FileFacts, ReadOptions
+from sparselife.formats.facts import NAME_LIVE_MARKS, FileFacts, ReadOptions
 from sparselife.formats.homemade import marks
 from sparselife.model.cells import bitmap, block
 from sparselife.model.geometry import Box
@@ -44,7 +43,7 @@ def read(data: bytes, options: ReadOptions) -> PatternFile | str:
     names = _names(sorted(levels))
     if facts.live is None and not _has_two_colours(sorted(levels), image.format in _LOSSY):
         cause = f"this {what} has more than two colours; as cells, its marks are dark and light"
-        raise LifeError(cause, NameLiveMarks())
+        raise LifeError(cause, NAME_LIVE_MARKS)
     counts: Counter[str] = Counter()
     for level, count in levels.items():
         counts[names[level]] += count

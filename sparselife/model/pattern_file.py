@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sparselife.errors.notices import Notice
+from sparselife.errors import Notice
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import Rule

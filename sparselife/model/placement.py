@@ -1,7 +1,6 @@
 """Putting cells in a world, and a board in another one."""
 
-from sparselife.errors import LifeError
-from sparselife.errors.remedies import Resize
+from sparselife.errors import LifeError, Remedy
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
@@ -14,10 +13,13 @@ def check_room(box: Box, world: World) -> None:
     if world.has_room_for(box):
         return
     width, height = max(box.width, world.width or 0), max(box.height, world.height or 0)
-    raise LifeError(
-        f"the pattern is {brief(box.width)}x{brief(box.height)}, too large for the {world}",
-        Resize((width, height) if max(width, height) <= MAX_SIDE else None),
+    sizes = [f"{width}x{height}"] * (max(width, height) <= MAX_SIDE) + ["inf"]
+    remedy = Remedy(
+        "it would fit in " + " or ".join(f"`size {each.replace('x', ' ')}`" for each in sizes),
+        "it would fit in " + " or ".join(f'size="{each}"' for each in sizes),
     )
+    size = f"{brief(box.width)}x{brief(box.height)}"
+    raise LifeError(f"the pattern is {size}, too large for the {world}", remedy)
 
 
 def laid(cells: Cells, world: World) -> Cells:

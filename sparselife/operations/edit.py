@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.model import placement
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells

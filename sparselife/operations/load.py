@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sparselife.errors.notices import Notice
+from sparselife.errors import Notice
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.pattern_file import PatternFile

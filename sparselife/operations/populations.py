@@ -6,8 +6,7 @@ from sparselife.engines.base import Setting
 from sparselife.engines.controls import Controls
 from sparselife.engines.costs import could_ever_list
 from sparselife.engines.recorder import Recorder
-from sparselife.errors import LifeError, OutOfRoom
-from sparselife.errors.remedies import RaiseMemoryCap
+from sparselife.errors import RAISE_MEMORY_CAP, LifeError, OutOfRoom
 from sparselife.model.board import Board
 from sparselife.operations.result import Result
 
@@ -43,7 +42,7 @@ def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequen
                 show(done)
     except OutOfRoom:
         cause = "the pattern is too large to follow one generation at a time"
-        raise LifeError(cause, RaiseMemoryCap() if could_ever_list(board.cells) else None) from None
+        raise LifeError(cause, RAISE_MEMORY_CAP if could_ever_list(board.cells) else None) from None
 
 
 def _samples(board: Board, generations: int, controls: Controls) -> Iterator[tuple[int, int]]:

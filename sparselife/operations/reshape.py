@@ -1,7 +1,6 @@
 """Moving, turning and cutting all of a board's cells. These work on the tree, at any population."""
 
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells

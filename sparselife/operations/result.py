@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from sparselife.errors.notices import Notice
+from sparselife.errors import Notice
 
 T = TypeVar("T")
 

@@ -1,6 +1,6 @@
 """A board under another rule, which may have fewer states."""
 
-from sparselife.errors.notices import Notice
+from sparselife.errors import Notice
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.rules.rule import Rule

@@ -9,9 +9,7 @@ from itertools import chain
 from typing import Any
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
-from sparselife.errors.remedies import SaveAs
+from sparselife.errors import LifeError, Notice, save_as
 from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
@@ -160,7 +158,7 @@ def _losses(board: Board, format: str) -> Iterator[Notice]:
         "an odd generation": "generation" in lacks and board.rule.clocked and board.generation % 2,
     }
     if what := " or ".join(each for each, is_lost in lost.items() if is_lost):
-        yield Notice(f"a .{format} file cannot hold {what}", SaveAs("rle"))
+        yield Notice(f"a .{format} file cannot hold {what}", save_as("rle"))
 
 
 def _beyond_golly(pattern: PatternFile, rule: Rule, format: str) -> Iterator[Notice]:
@@ -168,12 +166,12 @@ def _beyond_golly(pattern: PatternFile, rule: Rule, format: str) -> Iterator[Not
     is_larger_than_life = not rule.source and re.match("R[0-9]+,", rule.name)
     if format in ("rle", "lif") and box and not _GOLLY_REACH.covers(box):
         cause = f"Golly misreads cells beyond 10^9 from the middle in a .{format} file"
-        yield Notice(cause, SaveAs("mc"))
+        yield Notice(cause, save_as("mc"))
     if format not in ("rle", "mc"):
         return
     if is_larger_than_life and not world.is_plain:
         yield Notice(f"Golly cannot open this: it takes no {world} in a rule of that notation")
     elif format == "mc" and (is_larger_than_life or rule.clocked):
-        yield Notice(f"Golly cannot open macrocell in {rule}", SaveAs("rle"))
+        yield Notice(f"Golly cannot open macrocell in {rule}", save_as("rle"))
     elif (wider := world.as_in_golly(rule.range)) != world:
         yield Notice(f"under this rule, Golly will make the world {wider}")

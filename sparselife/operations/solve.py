@@ -5,8 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells

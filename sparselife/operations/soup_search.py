@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.objects.clusters import MAX_RANGE
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.formats.rules import sections
 from sparselife.model import soups
 from sparselife.model.rules import notations

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from sparselife.errors import LifeError
-from sparselife.errors.remedies import FewerFrames, SaveAs, UseScale
+from sparselife.errors import LifeError, Remedy, save_as
 from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
@@ -65,8 +64,11 @@ def checked_scale(board: Board, box: Box, options: PictureOptions, frames: int =
         return largest
     cause = f"the picture of {box.width:,}x{box.height:,} cells would be too large"
     if largest:
-        raise LifeError(cause, UseScale(largest))
-    raise LifeError(cause, SaveAs("rle") if side >= _LONGEST_SIDE else FewerFrames())
+        raise LifeError(
+            cause, Remedy(f"--scale {largest} would work", f"scale={largest} would work")
+        )
+    fewer = Remedy("fewer --frames would work", "fewer frames would work")
+    raise LifeError(cause, save_as("rle") if side >= _LONGEST_SIDE else fewer)
 
 
 def line_width(scale: int) -> int:

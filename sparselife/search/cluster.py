@@ -15,8 +15,7 @@ from typing import Any
 
 from sparselife import version
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.search.processes import Pool
 from sparselife.support.text import quoted, strip_controls
 

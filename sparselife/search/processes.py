@@ -8,8 +8,7 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
-from sparselife.errors.remedies import FewerJobs
+from sparselife.errors import LifeError, Remedy
 from sparselife.search.child_process import Child, ChildFailed
 
 
@@ -39,7 +38,9 @@ def processes(jobs: int, controls: Controls) -> Iterator[Pool]:
         try:
             yield Pool(partial(couriers.submit, call), lambda: jobs)
         except ChildFailed as failure:
-            raise LifeError(f"a worker failed: {failure}", FewerJobs()) from None
+            raise LifeError(
+                f"a worker failed: {failure}", Remedy("try fewer --jobs", "try fewer jobs")
+            ) from None
 
 
 def _yielding(function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:

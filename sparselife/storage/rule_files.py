@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
-from sparselife.errors import LifeError, UnknownRule
-from sparselife.errors.remedies import ListRules
+from sparselife.errors import LifeError, Remedy, UnknownRule
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.support.text import nearest, quoted
@@ -61,6 +60,8 @@ def goes_without_saying(rule: Rule, folder: str | None) -> bool:
 def _unknown(text: str) -> UnknownRule:
     from sparselife.model.rules.named import NAMED, key
 
+    advice = "write one like B36/S23, or see"
+    listing = Remedy(f"{advice} `rules`", f"{advice} `sparselife -c rules`")
     # Half the names that there are have "life" in them, so that one is no suggestion.
-    remedy = nearest(key(text), NAMED.keys() - {"life"}, cutoff=0.8) or ListRules()
+    remedy = nearest(key(text), NAMED.keys() - {"life"}, cutoff=0.8) or listing
     return UnknownRule(f"{quoted(text)} is an unknown rule", remedy)

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sparselife.errors import LifeError
-from sparselife.errors.remedies import NameFormat
+from sparselife.errors import LifeError, Remedy
 from sparselife.formats import grid, lif, limits, macrocell, rle
 from sparselife.model.pattern_file import PatternFile
 from sparselife.support import paths
@@ -41,7 +40,9 @@ def target(name: str, format: str | None = None) -> Target:
     is_gzipped = path.suffix.lower() == ".gz"
     extension = Path(path.stem if is_gzipped else path.name).suffix[1:].lower()
     if format is None and extension and extension not in FORMATS:
-        raise LifeError(f"the extension {quoted(extension)} names no format", NameFormat(FORMATS))
+        formats = "|".join(FORMATS)
+        remedy = Remedy(f"add --format {formats}", f"give format= one of {formats}")
+        raise LifeError(f"the extension {quoted(extension)} names no format", remedy)
     format = format or extension or "rle"
     if not path.suffix and not paths.is_stream(str(path)):
         path = path.with_name(f"{path.name}.{format}")

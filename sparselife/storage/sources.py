@@ -9,8 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from sparselife.errors import LifeError
-from sparselife.errors.remedies import ListPatterns
+from sparselife.errors import LifeError, Remedy
 from sparselife.formats.decoding import read_bytes, read_text
 from sparselife.formats.facts import BOUNDARY, NO_OPTIONS, ReadOptions
 from sparselife.model.cells import EMPTY
@@ -191,4 +190,5 @@ def _not_found(source: str, own_names: list[str]) -> LifeError:
             nearby = [strip_controls(name) for name in os.listdir(os.path.dirname(path) or ".")]
         return LifeError(f"no file {quoted(source, 80)}", nearest(os.path.basename(path), nearby))
     known = [*library.names(), *library.ALIASES, *own_names]
-    return LifeError(f"no pattern {quoted(source)}", nearest(source, known) or ListPatterns())
+    listing = Remedy("`patterns` lists the library", "`sparselife -c patterns` lists the library")
+    return LifeError(f"no pattern {quoted(source)}", nearest(source, known) or listing)

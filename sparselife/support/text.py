@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sparselife.errors.remedies import DidYouMean
+from sparselife.errors import Remedy
 
 # Control characters, line separators, direction overrides, and the halves of broken characters.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -47,15 +47,15 @@ def progress_bar(noun: str, done: int, total: int, news: str = "") -> str:
     return f"[{'#' * (20 * done // total):-<20}] {100 * done // total}%{amount}{news}"
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.65) -> DidYouMean | None:
-    """For a word that is not among the known ones."""
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.65) -> Remedy | None:
+    """Return a suggestion for a word that is not among the known ones."""
     from difflib import get_close_matches
 
     close = get_close_matches(word.lower()[:60], list(known), n=1, cutoff=cutoff)
-    return DidYouMean(close[0]) if close else None
+    return Remedy(f"did you mean {close[0]}?") if close else None
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """The same, as the end of a message."""
     close = nearest(word, known)
-    return f"; did you mean {close.name}?" if close else otherwise
+    return f"; {close.command}" if close else otherwise

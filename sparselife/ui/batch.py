@@ -2,12 +2,11 @@
 
 from contextlib import suppress
 
-from sparselife.commands.advice import worded
 from sparselife.commands.context import Context, Quit, status
 from sparselife.commands.loops import Unremarkable
 from sparselife.commands.parser import Call, Located
 from sparselife.commands.runner import execute
-from sparselife.errors import TOO_FAR_APART, LifeError
+from sparselife.errors import TOO_FAR_APART, LifeError, worded
 from sparselife.session.session import Session
 from sparselife.storage.claims import Claims
 from sparselife.support import paths

@@ -58,8 +58,8 @@ def parse(words: list[str]) -> Options:
 def _parser() -> Any:
     import argparse
 
-    from sparselife.commands.advice import worded
     from sparselife.commands.handlers.edits import checked_size
+    from sparselife.errors import worded
     from sparselife.storage.rule_files import find_rule
 
     def checked(parse: Callable[[str], object]) -> Callable[[str], object]:

@@ -4,11 +4,10 @@ import io
 import os
 from contextlib import suppress
 
-from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import run_script
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, worded
 from sparselife.formats import decoding
 from sparselife.session.session import Session
 from sparselife.support import paths

@@ -15,9 +15,8 @@ from PIL import Image
 
 from sparselife import Life
 from sparselife.errors import LifeError
-from sparselife.errors.remedies import NameLiveMarks
 from sparselife.formats import decoding
-from sparselife.formats.facts import ReadOptions
+from sparselife.formats.facts import NAME_LIVE_MARKS, ReadOptions
 from sparselife.formats.reading import read_data
 
 FOLDER = DATA / "homemade"
@@ -47,7 +46,7 @@ def read(data, live=None):
 
 
 def is_guess(pattern):
-    return any(isinstance(each.remedy, NameLiveMarks) for each in pattern.warnings)
+    return any(each.remedy == NAME_LIVE_MARKS for each in pattern.warnings)
 
 
 @pytest.mark.parametrize("row", FILES, ids=lambda row: row["file"])

@@ -6,8 +6,7 @@ from itertools import groupby
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.table import REST, Argument, Option, command, position
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.model import soups
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule

@@ -7,7 +7,7 @@ from sparselife.commands.table import (
     Option,
     command,
 )
-from sparselife.errors.notices import Notice
+from sparselife.errors import Notice
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.operations.load import Choices, load

@@ -2,8 +2,7 @@
 
 from sparselife.commands.context import Context, Messages, Viewing, status_line, warnings
 from sparselife.commands.table import COMMANDS, DELAY, Argument, Option, command
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.operations.step import step
 from sparselife.session.changes import Cause, Change
 from sparselife.support import numerals

@@ -8,8 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.errors.remedies import NameLiveMarks
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import NAME_LIVE_MARKS, FileFacts
 from sparselife.formats.lines import Line
 from sparselife.model.cells import bytemap
 from sparselife.model.geometry import Box
@@ -74,7 +73,7 @@ def _states(spellings: Counter[str], rows: list[Row], facts: FileFacts) -> dict[
         if facts.live is None and (odd := _odd_marks(counts)):
             line, mark = next((r.line, m) for r in rows for m in r.fields if plain(m) in odd)
             cause = f"{_named([mark])} is a mark too many; this grid has {_named(counts)}"
-            raise line.error(cause, max(0, line.text.find(mark)), NameLiveMarks())
+            raise line.error(cause, max(0, line.text.find(mark)), NAME_LIVE_MARKS)
         live = live_among(counts, facts)
         states = {mark: int(mark in live) for mark in counts}
     return {mark: states[plain(mark)] for mark in spellings}
@@ -105,9 +104,9 @@ def live_among(counts: Counter[str], facts: FileFacts, what: str = "a grid") -> 
         return () if is_plainly_dead(live) else (live,)
     if _doubt(live) == _doubt(dead[0]):
         if counts[live] == counts[dead[0]]:
-            raise LifeError(f"in {what} of {_named(counts)}, either could be live", NameLiveMarks())
+            raise LifeError(f"in {what} of {_named(counts)}, either could be live", NAME_LIVE_MARKS)
         guess = f"{_named([live])} live and {_named(dead)} dead"
-        facts.warn(f"read as {what} with {guess}", NameLiveMarks())
+        facts.warn(f"read as {what} with {guess}", NAME_LIVE_MARKS)
     return (live,)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from sparselife.errors import LifeError
-from sparselife.errors.remedies import NameLiveMarks
 from sparselife.formats import lif
-from sparselife.formats.facts import WORDS, FileFacts
+from sparselife.formats.facts import NAME_LIVE_MARKS, WORDS, FileFacts
 from sparselife.formats.homemade.marks import Row, is_plainly_dead, plain
 from sparselife.formats.homemade.surroundings import SETTINGS
 from sparselife.formats.lines import Line
@@ -45,7 +44,7 @@ def are_listed(rows: Sequence[Sequence[str]]) -> bool:
             return False
     if numbers <= {"0", "1"} and all(len(row) > 1 for row in rows):
         cause = "this could be x y pairs, which a first line `x y` would say, or a grid"
-        raise LifeError(cause, NameLiveMarks())
+        raise LifeError(cause, NAME_LIVE_MARKS)
     return not numbers <= {"0", "1"} or any(n not in ("0", "1") for row in rows for n in row)
 
 

@@ -11,13 +11,12 @@ from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
-from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, status
 from sparselife.commands.handlers.loading import load_found
 from sparselife.commands.lexer import whole_commands
 from sparselife.commands.parser import parse
 from sparselife.commands.runner import execute
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, worded
 from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions
 from sparselife.render.sketch import thumbnail

@@ -1,10 +1,8 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
-from sparselife.commands.advice import worded
 from sparselife.commands.handlers.edits import world_named
 from sparselife.commands.handlers.loading import load_change
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY

@@ -2,9 +2,8 @@
 
 from time import monotonic
 
-from sparselife.commands.advice import worded
 from sparselife.commands.context import Abandoned
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, worded
 from sparselife.ui.viewport import dispatch
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.player import IDLE

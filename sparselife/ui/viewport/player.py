@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
-from sparselife.errors import LifeError
-from sparselife.errors.notices import Notice
+from sparselife.errors import LifeError, Notice
 from sparselife.model.board import Board
 from sparselife.operations.result import Result
 from sparselife.operations.step import step

@@ -4,8 +4,8 @@ from textwrap import wrap
 from time import monotonic
 from typing import NamedTuple
 
-from sparselife.commands.advice import worded
 from sparselife.commands.context import Viewing
+from sparselife.errors import worded
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import DEFAULT_WORLD, Sizing

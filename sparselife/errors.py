@@ -1,9 +1,40 @@
-"""The errors that a user can cause and mend. Anything else that escapes is a bug."""
+"""Errors and warnings that a user can cause and mend. Anything else that escapes is a bug."""
 
-from sparselife.errors.remedies import RaiseMemoryCap, Remedy
+from typing import NamedTuple
 
 # The only deep recursion here is down a tree of cells, a level for each doubling of its side.
 TOO_FAR_APART = "the cells are too far apart for that"
+
+
+class Remedy(NamedTuple):
+    """What would help, as it is told to someone who types commands, and to a Python program."""
+
+    command: str
+    python: str | None = None  # None if it is the same; empty if Python has no such thing
+
+
+RAISE_MEMORY_CAP = Remedy("`engine --memory MB` raises the cap", "")
+
+
+def save_as(*formats: str) -> Remedy:
+    return Remedy(
+        " or ".join(f"`save NAME.{each}`" for each in formats) + " would work",
+        " or ".join(f'.save("NAME.{each}")' for each in formats) + " would work",
+    )
+
+
+class Notice(NamedTuple):
+    """A warning: the work was done, but perhaps not as the user expects."""
+
+    cause: str
+    remedy: Remedy | None = None
+
+
+def worded(problem: "LifeError | Notice", for_python: bool = False) -> str:
+    """Return the cause and its remedy as one sentence."""
+    command, python = problem.remedy or ("", None)
+    advice = python if for_python and python is not None else command
+    return f"{problem.cause}; {advice}" if advice else problem.cause
 
 
 class LifeError(Exception):
@@ -43,7 +74,7 @@ class MemoryCapReached(LifeError):
 
     def __init__(self, cap: int) -> None:
         cause = f"the pattern has outgrown the memory cap of {cap >> 20:,} MB"
-        super().__init__(cause, RaiseMemoryCap())
+        super().__init__(cause, RAISE_MEMORY_CAP)
         self.cap = cap
 
 
