@@ -1,6 +1,9 @@
 """Errors and warnings that a user can cause and mend. Anything else that escapes is a bug."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 # The only deep recursion here is down a tree of cells, a level for each doubling of its side.
 TOO_FAR_APART = "the cells are too far apart for that"
@@ -88,3 +91,15 @@ class OutOfRoom(EngineUnavailable):
 
 class CompilerBroken(EngineUnavailable):
     """llvmlite is missing or does not work here. `__cause__` says why."""
+
+
+class Result(Generic[T]):
+    """What an operation gives back, with its warnings.
+
+    If the work was cut short, the value is as far as it came.
+    """
+
+    def __init__(
+        self, value: T, notices: Iterable[Notice] = (), cut_short_by: BaseException | None = None
+    ) -> None:
+        self.value, self.notices, self.cut_short_by = value, tuple(notices), cut_short_by

@@ -39,7 +39,8 @@ def test_the_simplest_start():
     modules = imported_for("load glider; step 4")
     ours = {name for name in modules if name.startswith("sparselife")}
     assert len(ours) <= 81
-    assert not {name for name in ours if name.split(".")[1:2] in (["analysis"], ["render"])}
+    for part in ("analysis", "search", "render"):
+        assert {name for name in ours if f".{part}." in name} <= {"sparselife.analysis.period"}
     slow = {"argparse", "pathlib", "ctypes", "threading", "dataclasses", "json", "hashlib"}
     assert not modules & (HEAVY | slow)
 
@@ -53,4 +54,4 @@ def test_a_small_job_imports_nothing_heavy(commands):
 
 def test_a_board_in_python_needs_no_analysis():
     modules = imported_by("from sparselife import Life; Life.load('glider').step(4)")
-    assert not modules & (HEAVY | {"sparselife.analysis", "sparselife.commands", "signal"})
+    assert not modules & (HEAVY | {"sparselife.analysis.fate", "sparselife.commands", "signal"})

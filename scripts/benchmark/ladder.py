@@ -2,7 +2,7 @@
 
 import io
 import json
-from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
@@ -61,7 +61,7 @@ def solver_alone(task: Task) -> float:
 
     with (
         patch.object(Cadical195, "solve_limited", timed_solve),
-        patch("sparselife.search.sat.watch.in_child", lambda work, _: nullcontext(work())),
+        patch("sparselife.search.sat.solve.Problem.is_opaque", False),
         redirect_stdout(io.StringIO()) as output,
         redirect_stderr(io.StringIO()),
     ):

@@ -1,1 +1,6 @@
-"""Findings about boards: what a pattern is, what it becomes, and what soups leave behind."""
+"""What a given pattern is. Boards here are clocked, and each page builds on the ones before it:
+
+`period` finds when cells come back to their shape, and an `orbit` is cells that do so alone.
+`separation` cuts a board into objects, `settling` runs it until they will never meet again, and
+`fate` makes an answer of that, or of `growth`.
+"""

@@ -1,57 +1,64 @@
-"""What `PopulationHistory` can do much sooner while the tile engine has the cells."""
+"""What a `Recorder` can do much sooner while the tile engine has its cells."""
 
 import ctypes
 from array import array
+from functools import lru_cache
 from typing import Any
 
 from sparselife import jit
-from sparselife.analysis import kernel as history_kernel
-from sparselife.analysis.objects.clusters import Cluster, with_states
-from sparselife.engines.base import Engine
+from sparselife.analysis import kernel
+from sparselife.analysis.orbit import Object
+from sparselife.engines.stepper import Recorder
 from sparselife.engines.tiles.engine import Tiles
 from sparselife.jit import memory
-from sparselife.model.cells import block
+from sparselife.model.cells import Cells, block
 
 
-class NativeHistory:
-    """Both methods give the populations that they pass, and end early if the tiles run out."""
-
-    def __init__(self, tiles: Tiles) -> None:
-        self.tiles = tiles
-        self._kernel = jit.compiled(history_kernel.__name__, tiles.setting.rule)
-        self._layers: list[Any] = []  # two sets of cells, tile by tile; empty between calls
-
-    def run_until_periodic(self, most: int) -> "array[int]":
+def run_until_periodic(run: Recorder, most: int) -> None:
+    """Run to about where the population starts to repeat, unless another engine has the cells."""
+    if isinstance(tiles := run.engine, Tiles):
         populations = memory.words(most + 1)
-        made = self._kernel.until_periodic(self.tiles.plane, most, memory.address(populations))
-        self.tiles.was_advanced()
-        return populations[:made]
-
-    def clusters(self, span: int) -> "tuple[array[int], list[Cluster] | None]":
-        plane, kernel, populations = self.tiles.plane, self._kernel, memory.words(span + 1)
-        rows = block.SIDE * (plane.capacity + 1)
-        if not self._layers or len(self._layers[0]) != rows:
-            self._layers = [memory.zeroed(ctypes.c_uint32, rows) for _ in range(2)]
-        rule = self.tiles.setting.rule
-        states = self.tiles.cells().states() if rule.states > 2 else None
-        made = kernel.trace(plane, span, memory.address(populations), *self._layers)
-        self.tiles.was_advanced()
-        if made < span:
-            self._layers = []
-            return populations[:made], None
-        size = kernel.finish_trace(plane, self._layers[1])
-        stack, out = memory.words(3 * size + 3), memory.words(5 * size + 1)
-        end = kernel.list_clusters(plane, *self._layers, memory.address(stack), memory.address(out))
-        found, start, (left, top) = [], 0, self.tiles.corner
-        while start < end:
-            x, y, count = out[start : start + 3]
-            start += 3 + 2 * count
-            found.append((left + x, top + y, out[start - 2 * count : start].tobytes()))
-        return populations[:span], [
-            with_states(each, states, rule) for each in found
-        ] if states else found
+        made = _kernel(tiles).until_periodic(tiles.plane, most, memory.address(populations))
+        tiles.was_advanced()
+        run.populations += populations[:made]
 
 
-def shortcuts_for(engine: Engine) -> NativeHistory | None:
-    """There are none if it steps a torus, as copies on the plane."""
-    return NativeHistory(engine) if isinstance(engine, Tiles) else None
+def clusters(run: Recorder, span: int) -> list[Object] | None:
+    """Do as `separation.clusters`; or return None, with the run where it was."""
+    if not isinstance(tiles := run.engine, Tiles):  # it steps a torus, as copies on the plane
+        return None
+    plane, compiled, populations = tiles.plane, _kernel(tiles), memory.words(span + 1)
+    layers = [
+        memory.zeroed(ctypes.c_uint32, block.SIDE * (plane.capacity + 1), is_sparse=True)
+        for _ in range(2)
+    ]
+    before = tiles.cells()
+    if compiled.trace(plane, span, memory.address(populations), *layers) < span:
+        tiles.load(before)  # the tiles ran out
+        return None
+    tiles.was_advanced()
+    run.populations += populations[:span]
+    size = compiled.finish_trace(plane, layers[1])
+    stack, out = memory.words(3 * size + 3), memory.words(5 * size + 1)
+    end = compiled.list_clusters(plane, *layers, memory.address(stack), memory.address(out))
+    found, start, (left, top) = [], 0, tiles.corner
+    while start < end:
+        x, y, count = out[start : start + 3]
+        start += 3 + 2 * count
+        if count:
+            dx, dy, shape, _ = _object(out[start - 2 * count : start].tobytes())
+            found.append(Object(left + x + dx, top + y + dy, shape))
+    if not before.planes:
+        return found
+    states = before.states()  # the kernel lists only where the cells are
+    return [Object.of(Cells.compact({cell: states[cell] for cell in each.cells})) for each in found]
+
+
+@lru_cache(1 << 12)
+def _object(positions: bytes) -> Object:
+    words = array("q", positions)
+    return Object.of(Cells.compact(dict.fromkeys(zip(words[0::2], words[1::2], strict=True), 1)))
+
+
+def _kernel(tiles: Tiles) -> Any:
+    return jit.compiled(kernel.__name__, tiles.setting.rule)

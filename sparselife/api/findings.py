@@ -5,19 +5,22 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass
 
-from sparselife.analysis.analyze.report import Analysis, report
+from sparselife.analysis import fate
+from sparselife.analysis.fate import Analysis
 from sparselife.api.arguments import Source, rule_of
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
 from sparselife.api.problems import public, value_of, warn_now
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
-from sparselife.model.soups import symmetry_named
-from sparselife.operations import collisions, examine, solve, soup_search
-from sparselife.search.census.summary import Census
-from sparselife.search.census.workers import Workforce
+from sparselife.model.symmetry import symmetry_named
+from sparselife.search import collisions
+from sparselife.search.census import search
+from sparselife.search.census.search import Census, CensusConfig
+from sparselife.search.runner import Resources
+from sparselife.search.sat import solve
 from sparselife.search.sat.tasks import Answer
-from sparselife.ui.signals import DeafWorkers
+from sparselife.ui.signals import SigintBlocked
 
 __all__ = ["Analysis", "Census", "analyze", "census", "collide", "predecessor"]
 
@@ -28,8 +31,7 @@ def analyze(pattern: Life | Pattern | Source, *, limit: int | None = None) -> An
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life | Pattern) else Life.load(pattern, size="inf")
-    found = value_of(examine.analyze(life._board, limit, Controls.unwatched()))
-    return report(found, life._board)
+    return fate.report(fate.analyze(life._board, limit, Controls.unwatched()), life._board)
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,9 @@ def census(
     """As the command `census`."""
     if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
-    controls = Controls.unwatched()._replace(cancellation=DeafWorkers(), notify=warn_now)
-    order = soup_search.Order(soups, rule_of(rule), seed, symmetry_named(symmetry).name)
-    return value_of(soup_search.census(order, Workforce(jobs, scheduler), controls)).census
+    controls = Controls.unwatched()._replace(cancellation=SigintBlocked(), notify=warn_now)
+    config = CensusConfig(soups, rule_of(rule), seed, symmetry_named(symmetry).name)
+    return value_of(search.census(config, Resources(jobs, scheduler), controls))[0]
 
 
 @public
@@ -92,7 +94,7 @@ def predecessor(
     target = Pattern._of(board)
     if not board.cells:
         return target
-    controls = Controls.unwatched()._replace(cancellation=DeafWorkers())
+    controls = Controls.unwatched()._replace(cancellation=SigintBlocked())
     answer, parent, _ = value_of(
         solve.predecessor(target._board, generations, margin, smallest, timeout, controls)
     )

@@ -154,9 +154,10 @@ class Pattern(Viewable):
         >>> Pattern.load("glider").rotate(90).apgcode
         'xq4_153'
         """
-        from sparselife.operations.identify import apgcode
+        from sparselife.analysis import fate, limits
 
-        return apgcode(self._board, Controls.unwatched())
+        found = fate.fate_of(self._board, limits.REWOUND_PERIOD, Controls.unwatched())
+        return found.apgcode if isinstance(found, fate.Repeats) else None
 
     @public
     def objects(self) -> list[Pattern]:
@@ -165,9 +166,9 @@ class Pattern(Viewable):
         >>> [each.apgcode for each in Pattern.load("2ob2o$2ob2o!").objects()]
         ['xs4_33', 'xs4_33']
         """
-        from sparselife.operations.identify import things
+        from sparselife.analysis.separation import objects
 
-        parts = (Cells.in_states(each.states) for each in things(self._board, Controls.unwatched()))
+        parts = (each.cells for each in objects(self._board, Controls.unwatched()))
         return [self._with(part.occupied if self._board.rule.clocked else part) for part in parts]
 
     @public

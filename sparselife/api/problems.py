@@ -5,8 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from sparselife.errors import TOO_FAR_APART, LifeError, Notice, worded
-from sparselife.operations.result import Result
+from sparselife.errors import TOO_FAR_APART, LifeError, Notice, Result, worded
 
 P = ParamSpec("P")
 T = TypeVar("T")

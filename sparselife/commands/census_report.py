@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from sparselife.analysis.objects.names import name_of
+from sparselife.analysis.names import name_of
 from sparselife.model.rules.rule import Rule
-from sparselife.search.census.finds import finds, kind_of
-from sparselife.search.census.summary import Census
+from sparselife.search.census.search import Census, finds, kind_of
 from sparselife.support.text import counted, strip_controls
 
 _MOST_LISTED = 30  # finds, or soups that did not settle

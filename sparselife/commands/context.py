@@ -8,10 +8,9 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparselife.engines.controls import Controls, ShowProgress
-from sparselife.errors import LifeError, Notice, worded
+from sparselife.errors import LifeError, Notice, Result, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
-from sparselife.operations.result import Result
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
 from sparselife.storage import sources

@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sparselife.analysis.analyze.motion import Motion
 from sparselife.commands.wording import in_words
+from sparselife.model.geometry import Motion
 from sparselife.support.text import counted
 
 if TYPE_CHECKING:
-    from sparselife.operations.collisions import Collision
-    from sparselife.operations.identify import Sighting
+    from sparselife.analysis.names import ObjectInfo
+    from sparselife.search.collisions import Collision
 
 
-def sightings(found: list[Sighting]) -> Iterator[str]:
+def objects(found: list[ObjectInfo]) -> Iterator[str]:
     rows = [["x", "y", "size", "cells", "object", ""]]
     for each in found:
         numbers = map(str, (each.x, each.y, f"{each.width}x{each.height}", each.population))
@@ -26,7 +26,7 @@ def sightings(found: list[Sighting]) -> Iterator[str]:
         yield f"{start}  {name:{min(widths[4], 24)}}  {behaviour}".rstrip()
 
 
-def _behaviour(seen: Sighting) -> str:
+def _behaviour(seen: ObjectInfo) -> str:
     if seen.period is None:
         return "does not repeat"
     motion = Motion(seen.period, seen.dx or 0, seen.dy or 0)

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from sparselife.model.board import Board
-from sparselife.model.geometry import Box
-from sparselife.model.soups import C1, Symmetry
+from sparselife.model.geometry import Box, Motion
+from sparselife.model.symmetry import C1, Symmetry
 from sparselife.model.world import World
-from sparselife.search.sat.repeaters import Repeat
 from sparselife.search.sat.tasks import Answer
 from sparselife.support.text import counted
 
@@ -58,7 +57,7 @@ def about_still_life(board: Board, margin: int) -> Question:
 
 
 def about_repeater(
-    board: Board, size: tuple[int, int], repeat: Repeat, symmetry: Symmetry
+    board: Board, size: tuple[int, int], repeat: Motion, symmetry: Symmetry
 ) -> Question:
     (period, dx, dy), box, rule, world = repeat, "{}x{}".format(*size), board.rule, board.world
     if dx or dy:

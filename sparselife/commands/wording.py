@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sparselife.analysis.analyze import outcomes
-from sparselife.analysis.analyze.outcomes import Outcome
-from sparselife.analysis.analyze.statistics import Statistics
-from sparselife.analysis.guesses import is_like_life
-from sparselife.analysis.objects.names import name_of
+from sparselife.analysis import fate
+from sparselife.analysis.fate import Outcome
+from sparselife.analysis.growth import Grows
+from sparselife.analysis.names import name_of
+from sparselife.analysis.statistics import Statistics
 from sparselife.engines import costs
 from sparselife.errors import RAISE_MEMORY_CAP, Notice, worded
 from sparselife.model.board import Board
@@ -24,13 +24,13 @@ _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
 
 def analysis(found: Outcome, board: Board) -> Iterator[str]:
-    yield outcomes.headline(found) + (f" ({board.world})" if board.world.sides else "")
+    yield fate.headline(found) + (f" ({board.world})" if board.world.sides else "")
     yield from ("  " + line for line in _details(found, board))
 
 
 def _details(found: Outcome, board: Board) -> Iterator[str]:
     match found:
-        case outcomes.Repeats(motion, apgcode, objects=objects, statistics=statistics):
+        case fate.Repeats(motion, apgcode, objects=objects, statistics=statistics):
             if motion.speed:
                 yield f"moves by {motion.dx}, {motion.dy} every {_generations(motion.period)}"
             if apgcode:
@@ -38,22 +38,22 @@ def _details(found: Outcome, board: Board) -> Iterator[str]:
             yield from _listed(objects or {}, board.rule)
             if statistics:
                 yield from _infobox(statistics, motion.period, board)
-        case outcomes.Settles(peak=peak, peak_at=peak_at, objects=objects):
+        case fate.Settles(peak=peak, peak_at=peak_at, objects=objects):
             if peak:
                 yield f"peak: {peak:,} cells at generation {peak_at:,}"
-            if objects is None and is_like_life(board.rule):
-                yield "what is left leans on the world's edges, so it has no list of objects"
+            if objects is None and board.world.sides:
+                yield "what is left leans on the world's edges, or is too much to list"
             yield from _listed(objects or {}, board.rule)
-        case outcomes.Grows(examined=examined, emits=emits):
+        case Grows(examined=examined, emits=emits):
             yield f"steadily, as far as it was followed ({_generations(examined)})"
             if emits:
                 yield from _listed(emits, board.rule, "emits, in each period: ")
             else:
                 yield "emits nothing that could be counted: no separate objects, or too many"
-        case outcomes.Undecided(lacked_memory=True):
+        case fate.Undecided(lacked_memory=True):
             remedy = RAISE_MEMORY_CAP if costs.could_ever_list(board.cells) else None
             yield worded(Notice("it is too large to follow further", remedy))
-        case outcomes.Undecided(examined):
+        case fate.Undecided(examined):
             yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
 
 
@@ -96,17 +96,17 @@ def _noun(count: int, apgcode: str, rule: Rule) -> str:
 
 
 def why(explanation: Explanation, rule: Rule) -> Iterator[str]:
-    cell, verdict, object_name = explanation
-    middle = len(verdict.square) // 2
+    cell, square, own, sentence, object_name = explanation
+    middle = len(square) // 2
     letters = [".", "O"] if rule.states == 2 else [".", *map(str, range(1, rule.states))]
-    width = len(letters[max(state or 0 for row in verdict.square for state in row)])
-    for y, row in enumerate(verdict.square):
+    width = len(letters[max(state or 0 for row in square for state in row)])
+    for y, row in enumerate(square):
         marks = [("" if state is None else letters[state]).rjust(width) for state in row]
         cells = (f"[{mark}]" if x == y == middle else f" {mark} " for x, mark in enumerate(marks))
         yield (" " + "".join(cells)).rstrip()
-    yield f"Cell {cell[0]} {cell[1]} is {verdict.sentence}."
+    yield f"Cell {cell[0]} {cell[1]} is {sentence}."
     if object_name:
-        yield f"It is {'part of' if verdict.state else 'next to'} this object: {object_name}."
+        yield f"It is {'part of' if own else 'next to'} this object: {object_name}."
 
 
 def extremes(populations: dict[int, int], is_sampled: bool) -> str:

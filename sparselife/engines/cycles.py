@@ -1,15 +1,9 @@
 """Noticing that a board has come round, so that the laps that are left can be skipped."""
 
 from collections import deque
-from typing import NamedTuple
 
 from sparselife.engines.base import Snapshot
-
-
-class Cycle(NamedTuple):
-    generations: int
-    dx: int
-    dy: int
+from sparselife.model.geometry import Motion
 
 
 class CycleFinder:
@@ -21,7 +15,7 @@ class CycleFinder:
         self._anchor: list[tuple[int, Snapshot]] = []
         self._age = self._snapshots = 0
 
-    def see(self, made: int, snapshot: Snapshot | None) -> Cycle | None:
+    def see(self, made: int, snapshot: Snapshot | None) -> Motion | None:
         """Take in the snapshot that came `made` generations after the last."""
         self._age += made
         if snapshot is None or (made == 0 and self._anchor):
@@ -32,5 +26,5 @@ class CycleFinder:
             self._anchor = [(self._age, snapshot)]
         for age, other in earlier:
             if other.shape == snapshot.shape:
-                return Cycle(self._age - age, snapshot.x - other.x, snapshot.y - other.y)
+                return Motion(self._age - age, snapshot.x - other.x, snapshot.y - other.y)
         return None

@@ -1,11 +1,13 @@
 """Advances a board by any number of generations, with whichever engines suit them."""
 
+from array import array
 from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
 from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
 from sparselife.engines.catalogue import ENGINES, EngineSpec
+from sparselife.engines.choosing.choice import Turn
 from sparselife.engines.choosing.measurements import Work
 from sparselife.engines.choosing.offers import Offer
 from sparselife.engines.choosing.scheduler import Scheduler
@@ -15,8 +17,7 @@ from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.support.cancellation import Cancellation, Cancelled
 
-# Called between slices with the generations made so far. If it returns True, the step ends there.
-Watcher = Callable[[int], bool | None]
+Watcher = Callable[[int], object]  # called between slices, with the generations made so far
 
 
 class Advanced(NamedTuple):
@@ -39,6 +40,7 @@ class Stepper:
         self._engines: dict[bool, tuple[str, Engine]] = {}  # by whether it leaps
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
+        self._is_between_slices = True
 
     def step(self, board: Board, generations: int = 1, watch: Watcher | None = None) -> Board:
         """All of the step, or an exception."""
@@ -58,7 +60,8 @@ class Stepper:
                 self._run(board, generations, watch, cancellation)
         except (Cancelled, MemoryCapReached) as reason:
             outcome = Advanced(self._result(board), reason)
-            self._drop_engines()
+            if not (isinstance(reason, Cancelled) and self._is_between_slices):
+                self._drop_engines()
             return outcome
         except BaseException:
             self._drop_engines()
@@ -74,6 +77,9 @@ class Stepper:
         self._watch, self._cancellation = watch, cancellation
         if setting != self._setting or board.cells is not self._current_cells():
             self._start(board.cells, setting)
+        self._take_turns(setting)
+
+    def _take_turns(self, setting: Setting) -> None:
         try:
             while self._made < self._goal:
                 self._take_turn(setting)
@@ -107,31 +113,45 @@ class Stepper:
         self._setting = self._engine = None
         self._engines.clear()
 
+    def _next_turn(self, remaining: int) -> Turn | None:
+        """Return whose turn it is; None for an empty board, which stays so."""
+        turn = self._scheduler.repeated_turn(remaining)
+        if turn is None and self._current_cells():
+            return self._scheduler.next_turn(self._current_cells(), remaining)
+        return turn
+
     def _take_turn(self, setting: Setting) -> None:
-        turn = self._scheduler.repeated_turn(self._goal - self._made)
-        if turn is None and not self._current_cells():  # an empty board stays empty
+        turn = self._next_turn(self._goal - self._made)
+        if turn is None:
             self._made = self._goal
             return
-        turn = turn or self._scheduler.next_turn(self._current_cells(), self._goal - self._made)
         try:
+            self._is_between_slices = False
             engine = self._engine_for(turn.offer, setting)
             start, made_before = perf_counter(), self._made
             if engine is not self._engine:
                 self._hand_over(engine, self._current_cells())
             self.last_used, engine.cancellation = ENGINES[turn.offer.engine], self._cancellation
-            while True:
-                self._slice(engine)
-                if self._watch and self._watch(self._made):
-                    self._goal = self._made
-                self._cancellation.check()
-                if self._made == self._goal or perf_counter() - start > turn.seconds:
-                    break
+            try:
+                self._slices(engine, start + turn.seconds)
+            finally:
+                work = Work(perf_counter() - start, self._made - made_before)
+                self._scheduler.finished(turn, work)
         except EngineUnavailable as error:
             self._take_back()
             self._scheduler.failed(turn.offer, error)
             self._engines.pop(turn.offer.leaps, None)
-            return
-        self._scheduler.finished(turn, Work(perf_counter() - start, self._made - made_before))
+
+    def _slices(self, engine: Engine, deadline: float) -> None:
+        while True:
+            self._is_between_slices = False
+            self._slice(engine)
+            self._is_between_slices = True
+            if self._watch:
+                self._watch(self._made)
+            self._cancellation.check()
+            if self._made == self._goal or perf_counter() > deadline:
+                return
 
     def _engine_for(self, offer: Offer, setting: Setting) -> Engine:
         # What HashLife remembers is worth keeping through the turns of a steady engine.
@@ -157,8 +177,56 @@ class Stepper:
         if self._made == self._goal:
             self._cycles.see(made, None)
         elif cycle := self._cycles.see(made, engine.snapshot()):
-            laps = (self._goal - self._made) // cycle.generations
-            self._made += laps * cycle.generations
+            laps = (self._goal - self._made) // cycle.period
+            self._made += laps * cycle.period
             if laps and (cycle.dx or cycle.dy):
                 moved = self._current_cells().shifted(laps * cycle.dx, laps * cycle.dy)
                 self._hand_over(engine, engine.setting.world.wrapped(moved))
+
+
+class Recorder(Stepper):
+    """A stepper that follows one clocked board at a time, and keeps every population."""
+
+    def __init__(self, memory: int = DEFAULT_MEMORY, expected: int = 0) -> None:
+        super().__init__(memory=memory)
+        self.expected = expected  # generations still to come, which may repay a costly start
+        self._watch, self._cancellation = None, Cancellation()
+
+    def start(self, board: Board) -> "Recorder":
+        self.first, self.populations = board, array("q", [0])
+        if board.population >> 63:
+            raise MemoryCapReached(self.memory)
+        self.populations[0] = board.population
+        self._start(board.cells, Setting(board.rule, board.world, self.memory))
+        return self
+
+    @property
+    def age(self) -> int:
+        return len(self.populations) - 1
+
+    @property
+    def board(self) -> Board:
+        generation = self.first.generation + self.age
+        return self.first._replace(cells=self._current_cells(), generation=generation)
+
+    @property
+    def engine(self) -> Engine | None:
+        """The one that holds the cells."""
+        return self._engine
+
+    def prefer(self, spec: EngineSpec) -> None:
+        """Use this engine from now on, wherever it can record."""
+        self._scheduler.prefer(spec)
+
+    def record(self, generations: int) -> None:
+        assert self._setting
+        self._made, self._goal = 0, generations
+        self._take_turns(self._setting)
+
+    def _next_turn(self, remaining: int) -> Turn:
+        return self._scheduler.recording_turn(self._current_cells, max(remaining, self.expected))
+
+    def _slice(self, engine: Engine) -> None:
+        populations = engine.record(self._goal - self._made)
+        self.populations.extend(populations)
+        self._made += len(populations)

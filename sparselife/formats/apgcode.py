@@ -1,14 +1,21 @@
-"""Catagolue's names for objects, such as `xq4_153`: a kind, a number, and the cells in strips."""
+"""Catagolue's names for objects, such as `xq4_153`: a kind, a number, and the cells.
+
+The cells are in the extended Wechsler format, in the phase and orientation whose spelling is the
+shortest, and then the first in ASCII order.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, reduce
+from operator import or_
 
 from sparselife.errors import LifeError
-from sparselife.model.cells import Cells
-from sparselife.model.geometry import Box, Cell
+from sparselife.model.cells import EMPTY, Cells, bitmap
+from sparselife.model.cells.states import by_state
+from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
+from sparselife.model.transform import IDENTITY, SQUARE_SYMMETRIES, Transform
 from sparselife.support.text import counted, quoted
 
 CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+(?:_[0-9a-z]+){0,9})", re.I)
@@ -16,7 +23,7 @@ CODE = re.compile(r"x([spq])([0-9]{1,20})_([0-9a-z]+(?:_[0-9a-z]+){0,9})", re.I)
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5  # rows; a column of one is a digit from 0 to v, with the top cell worth 1
 _GAPS = {"w": 2, "x": 3}
-_LONGEST_GAP = 39  # `y` and a digit stand for 4 to 39 empty columns
+_ZEROS = re.compile("(000{0,37})")  # `y` and a digit stand for 4 to 39 empty columns
 
 
 def read(code: re.Match[str], rule: Rule) -> Cells:
@@ -55,35 +62,63 @@ def _layers_of(state: int, rule: Rule) -> int:
     return state if state == 1 or rule.is_table else 2 | rule.states - 1 - state << 2
 
 
-def code_of(phases: Sequence[Mapping[Cell, int]], moves: bool, rule: Rule) -> str:
-    """Of all phases, in every orientation that the rule allows: the shortest, and then the first
-    in ASCII order."""
-    bodies: list[str] = []
-    for phase in phases:
-        if rule.has_b0 and 2 in phase.values():  # an odd generation
-            continue
-        bits = [_layers_of(state, rule) for state in phase.values()]
-        bodies += (_layered_body(turn.each(phase), bits) for turn in rule.symmetries)
-    body = min(bodies, key=lambda body: (len(body), body))
+def code_of(phases: Sequence[Cells], moves: bool, rule: Rule) -> str:
+    """Return the apgcode of what goes through these phases."""
+    evens = (phase for phase in phases if not (rule.has_b0 and phase.planes))
+    body = min((least_body(phase, rule) for phase in evens), key=_order)
     if moves or len(phases) > 1:
         return f"x{'q' if moves else 'p'}{len(phases)}_{body}"
-    return f"xs{len(phases[0])}_{body}"
+    return f"xs{phases[0].population}_{body}"
 
 
-def _layered_body(cells: list[Cell], bits: list[int]) -> str:
-    box, layers = Box.around(cells), range(max(bits).bit_length())
-    return "_".join(_body(compress(cells, (n >> k & 1 for n in bits)), box) for k in layers)
+def least_body(cells: Cells, rule: Rule) -> str:
+    """Return one spelling for a shape, however it lies, of those that the rule allows."""
+    if set(rule.symmetries) <= set(SQUARE_SYMMETRIES):
+        return min(_bodies(cells, rule.symmetries, rule), key=_order)
+    turned = (Cells.compact(turn.with_states(cells.states())) for turn in rule.symmetries)
+    return min((body for each in turned for body in _bodies(each, [IDENTITY], rule)), key=_order)
 
 
-def _body(cells: Iterable[Cell], box: Box) -> str:
-    strips = [[0] * box.width for _ in range(0, box.height, _STRIP)]
-    for x, y in cells:
-        strip, row = divmod(y - box.top, _STRIP)
-        strips[strip][x - box.left] |= 1 << row
-    text = "z".join("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips)
-    return re.sub(f"0{{2,{_LONGEST_GAP}}}", _gap, text.rstrip("z")) or "0"
+def _order(body: str) -> tuple[int, str]:
+    return len(body), body
 
 
-def _gap(zeros: re.Match[str]) -> str:
-    length = len(zeros[0])
-    return "wx"[length - 2] if length < 4 else "y" + _DIGITS[length - 4]
+def _bodies(cells: Cells, turns: Iterable[Transform], rule: Rule) -> Iterator[str]:
+    """Yield the spellings after some of the square's symmetries, which share most of the work."""
+    box, parts = cells.box, {_layers_of(n, rule): each for n, each in by_state(cells).items()}
+    bits = range(max(parts).bit_length())
+    layers = (reduce(or_, (each for n, each in parts.items() if n >> k & 1), EMPTY) for k in bits)
+    pictures = [bitmap.digit_rows(layer, box) for layer in (layers if cells.planes else [cells])]
+
+    @cache
+    def lines(is_transposed: bool) -> list[list[str]]:
+        texts = map("".join, pictures) if is_transposed else ()
+        return [[text[x :: box.width] for x in range(box.width)] for text in texts] or pictures
+
+    @cache
+    def strips(is_transposed: bool, down: int) -> list[list[str]]:
+        return [_strips(rows[::down]) for rows in lines(is_transposed)]
+
+    for xx, xy, yx, yy in turns:
+        yield "_".join(_spelled(each, xx + xy) for each in strips(bool(xy), yx + yy))
+
+
+def _strips(rows: list[str]) -> list[str]:
+    """Return rows of 0 and 1 as strips of digits. They are added up as numbers, a byte a cell."""
+    width, size = len(rows[0]), len(rows[0]) * -(-len(rows) // _STRIP)
+    ones = int.from_bytes(b"\1" * size, "little")
+    lines = ("".join(rows[k::_STRIP]).encode() for k in range(_STRIP))
+    total = sum((int.from_bytes(each, "little") & ones) << k for k, each in enumerate(lines))
+    text = total.to_bytes(size, "little").translate(_DIGITS.encode().ljust(256)).decode()
+    return [text[start : start + width] for start in range(0, size, width)]
+
+
+def _spelled(strips: list[str], across: int) -> str:
+    pieces = _ZEROS.split("z".join([each[::across].rstrip("0") for each in strips]).rstrip("z"))
+    pieces[1::2] = map(_gap, pieces[1::2])
+    return "".join(pieces) or "0"
+
+
+@cache
+def _gap(zeros: str) -> str:
+    return "wx"[len(zeros) - 2] if len(zeros) < 4 else "y" + _DIGITS[len(zeros) - 4]

@@ -57,7 +57,10 @@ def processor() -> str | None:
 
 
 def link(code: bytes) -> Callable[[str], int] | None:
-    """Return the address of each symbol, as `backend.link` does. The whole file goes into memory as it is."""
+    """Return the address of each symbol, as `backend.link` does.
+
+    The whole file goes into memory as it is.
+    """
     if sys.platform != "linux" or not (sections := _plain_sections(code)):
         return None
     pages = _pages(code)

@@ -60,6 +60,11 @@ class Board(NamedTuple):
             cells=in_state(self.cells, 1 + self.generation % 2), rule=self.rule.clocked
         )
 
+    def cleared(self) -> "Board":
+        """Return an empty board at generation 0, in this world and rule."""
+        sizing = Sizing.OPEN if self.sizing is Sizing.HELD else self.sizing
+        return Board(EMPTY, self.world, self.rule, sizing=sizing)
+
     def on_plane(self) -> "Board":
         return self._replace(world=PLANE, sizing=Sizing.OPEN)
 

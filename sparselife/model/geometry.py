@@ -1,9 +1,12 @@
-"""Cells and boxes. x grows to the right and y downwards."""
+"""Cells, boxes and motions. x grows to the right and y downwards."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from itertools import product
+from math import gcd
 from typing import NamedTuple
 
 Cell = tuple[int, int]
+Wrap = Callable[[Cell], Cell | None]  # gives the cell of a world that a position stands for
 
 
 class Box(NamedTuple):
@@ -70,3 +73,61 @@ def line(start: Cell, end: Cell) -> Iterator[Cell]:
     yield start
     for i in range(1, steps + 1):
         yield x + (2 * dx * i + steps) // (2 * steps), y + (2 * dy * i + steps) // (2 * steps)
+
+
+def flood(start: Cell, area: set[Cell], reach: int, wrap: Wrap | None) -> list[tuple[Cell, Cell]]:
+    """Take all that is connected to one cell out of an area, and return it.
+
+    Each cell comes after its position as if no edge had wrapped on the way there.
+    """
+    steps, found = list(product(range(-reach, reach + 1), repeat=2)), [(start, start)]
+    stack = [start]
+    area.remove(start)
+    while stack:
+        x, y = stack.pop()
+        near = [(x + dx, y + dy) for dx, dy in steps]
+        wraps = wrap and (wrap(near[0]) != near[0] or wrap(near[-1]) != near[-1])
+        for position, cell in zip(near, map(wrap, near) if wrap and wraps else near, strict=True):
+            if cell in area:
+                area.remove(cell)
+                found.append((position, cell))
+                stack.append(position)
+    return found
+
+
+class Motion(NamedTuple):
+    """How a pattern repeats: after this period, it is back in its shape and has moved so far."""
+
+    period: int
+    dx: int = 0
+    dy: int = 0
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.dx or self.dy)
+
+    @property
+    def kind(self) -> str:
+        return "spaceship" if self.moves else "still life" if self.period == 1 else "oscillator"
+
+    @property
+    def velocity(self) -> "Motion":
+        """The same in lowest terms."""
+        return Motion(*(each // gcd(*self) for each in self))
+
+    @property
+    def primes(self) -> list[int]:
+        """The primes that divide all three. What repeats sooner does so in one such fraction."""
+        factors = [n for n in range(2, gcd(*self) + 1) if gcd(*self) % n == 0]
+        return [n for n in factors if not any(n % other == 0 for other in factors if other < n)]
+
+    @property
+    def speed(self) -> str | None:
+        """As people say it, such as "c/4 diagonal"."""
+        period, *move = self.velocity
+        far, near = sorted(map(abs, move), reverse=True)
+        fraction = "c" if period == 1 else f"c/{period}"
+        if near not in (0, far):
+            return f"({far},{near}){fraction} oblique"
+        direction = "diagonal" if near else "orthogonal"
+        return f"{far if far > 1 else ''}{fraction} {direction}" if far else None

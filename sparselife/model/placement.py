@@ -22,7 +22,7 @@ def check_room(box: Box, world: World) -> None:
     raise LifeError(f"the pattern is {size}, too large for the {world}", remedy)
 
 
-def laid(cells: Cells, world: World) -> Cells:
+def wrapped_into(cells: Cells, world: World) -> Cells:
     """Wrapped into the world. It is an error if that would lose a cell."""
     if cells.bounds is None or world.covers(cells.bounds):
         return cells
@@ -41,7 +41,7 @@ def resized(board: Board, world: World) -> Board:
         return board._replace(world=world)
     is_split = seams.lies_across(cells, board.world)
     if is_split or not world.has_room_for(box):
-        cells = seams.gathered(cells, board.world)
+        cells = seams.unwrapped(cells, board.world)
     if is_split or not world.covers(box):
         check_room(cells.bounds or box, world)
         cells = cells.centred_on(world.middle)

@@ -1,8 +1,9 @@
 """Patterns that lie across the joined edges of a world."""
 
+from collections import defaultdict
 from itertools import islice, pairwise, product
 
-from sparselife.model.cells import Cells, bitmap
+from sparselife.model.cells import Cells, block
 from sparselife.model.geometry import Box
 from sparselife.model.world import Edges, Seam, World
 
@@ -27,26 +28,41 @@ def lies_across(cells: Cells, world: World, reach: int = _REACH) -> bool:
     )
 
 
-def gathered(cells: Cells, world: World) -> Cells:
-    """In one piece: cut along the widest empty band, and what came before it carried across."""
+def unwrapped(cells: Cells, world: World) -> Cells:
+    """Return the cells in one piece: cut along the widest empty band, and joined at the edge."""
     if world.has_walls or world.edges is Edges.SPHERE or cells.block_count > _MOST_BLOCKS:
         return cells
-    if world.height:
-        cells = _gathered_downwards(cells, world.height, world.top_seam, world.width or 0)
-    if world.width:
+    if (
+        world.height
+        and (last := _last_before_gap(cells, world.height, is_across=False)) is not None
+    ):
+        cells = _carried_down(cells, last, world.height, world.top_seam, world.width or 0)
+    if world.width and (last := _last_before_gap(cells, world.width, is_across=True)) is not None:
         turned = cells.transposed()
-        cells = _gathered_downwards(turned, world.width, world.side_seam, world.height or 0)
+        cells = _carried_down(turned, last, world.width, world.side_seam, world.height or 0)
         cells = cells.transposed()
     return cells
 
 
-def _gathered_downwards(cells: Cells, height: int, seam: Seam, width: int) -> Cells:
-    box = cells.bounds
-    rows = sorted({y for _, y, _ in bitmap.stretches(cells)})
-    gap, last = max(((b - a, a) for a, b in pairwise(rows)), default=(0, 0))
-    if box is None or box.height > height or gap <= box.top + height - box.bottom:
-        return cells
-    before = cells.cropped(box._replace(bottom=last))
+def _last_before_gap(cells: Cells, side: int, is_across: bool) -> int | None:
+    """Return the row or column before the widest empty band, unless that is the one at the edge."""
+    strips: defaultdict[int, int] = defaultdict(int)
+    for column, row, bits in cells.blocks():
+        strips[column if is_across else row] |= bits
+    start = cells.left if is_across else cells.top
+    mask, stride = (block.FIRST_COLUMN, 1) if is_across else (block.ROW, block.SIDE)
+    lines = [
+        start + block.SIDE * strip + line
+        for strip, bits in sorted(strips.items())
+        for line in range(block.SIDE)
+        if bits & mask << stride * line
+    ]
+    gap, last = max(((b - a, a) for a, b in pairwise(lines)), default=(0, 0))
+    return last if lines and 0 < lines[0] + side - lines[-1] < gap else None
+
+
+def _carried_down(cells: Cells, last: int, height: int, seam: Seam, width: int) -> Cells:
+    before = cells.cropped(cells.extent._replace(bottom=last))
     carried = before.mirrored() if seam.twisted else before
     whole = (cells - before) | carried.shifted(seam.carry(0, -1, width), height)
     return whole if whole.population == cells.population else cells

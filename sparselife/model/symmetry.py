@@ -1,41 +1,142 @@
-"""The sixteen ways in which a pattern on the square grid can be symmetric."""
+"""The sixteen ways in which a pattern on the square grid can be symmetric, and soups' strips."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
+from sparselife.errors import LifeError
+from sparselife.model.cells import Cells
+from sparselife.model.cells.runs import from_runs
 from sparselife.model.geometry import Box
-from sparselife.model.transform import DIAGONAL_FLIPS, FLIPS, ROTATIONS, Transform
+from sparselife.model.transform import (
+    DIAGONAL_FLIPS,
+    FLIPS,
+    IDENTITY,
+    ROTATIONS,
+    SQUARE_SYMMETRIES,
+    TRANSPOSE,
+    Transform,
+)
+from sparselife.support.text import quoted
 
 
-class SymmetryClass(NamedTuple):
-    name: str  # Catagolue's, as for soups
-    mark: str  # Dean Hickerson's: c, e and k are a centre on a cell, an edge and a corner
+class Group(NamedTuple):
+    """The turns and reflections of a symmetry."""
+
+    sign: str  # Dean Hickerson's
+    turns: tuple[Transform, ...]
+    # Given a row, the ends of its stretch of the part that decides all the rest. All are in half
+    # cells from the centre; an end is None if it is the box's own.
+    stretch: Callable[[int], tuple[int | None, int | None]]
+    fills_lower_half: bool = False
 
 
-_DIAGONALS = frozenset(DIAGONAL_FLIPS)
+_HALF_TURN = IDENTITY, ROTATIONS[180]
+_NONE = Group("n", (IDENTITY,), lambda v: (None, None), True)
+_C2 = Group(".", _HALF_TURN, lambda v: (None, None if v else 0))
+_C4 = Group("r", tuple(ROTATIONS.values()), lambda v: (None if v else 0, 0))
+_D2 = Group("-", (IDENTITY, FLIPS["y"]), lambda v: (None, None))
+_D2_DIAGONAL = Group("/", (IDENTITY, TRANSPOSE), lambda v: (v, None), True)
+_D4 = Group("+", (*_HALF_TURN, *FLIPS.values()), lambda v: (None, 0))
+_D4_DIAGONAL = Group("x", (*_HALF_TURN, *DIAGONAL_FLIPS), lambda v: (v, -v))
+_D8 = Group("*", SQUARE_SYMMETRIES, lambda v: (v, 0))
 
-# By how many of the box's sides are even.
-_CENTRED = {
-    "*": ("D8_1", None, "D8_4"),
-    "r": ("C4_1", None, "C4_4"),
-    "+": ("D4_+1", "D4_+2", "D4_+4"),
-    "x": ("D4_x1", None, "D4_x4"),
-    ".": ("C2_1", "C2_2", "C2_4"),
-    "-": ("D2_+1", "D2_+2"),
+
+class Symmetry(NamedTuple):
+    """A group, and whether its centre lies on a cell, an edge or a corner."""
+
+    name: str  # Catagolue's
+    group: Group = _NONE
+    even_width: bool | None = None  # None if it may be either
+    even_height: bool | None = None
+    shape: tuple[int, int] | None = None  # width and height, of the soups that are strips
+
+    @property
+    def mark(self) -> str:
+        """Hickerson's name for it: c, e and k are a centre on a cell, an edge and a corner."""
+        sides = [each for each in (self.even_width, self.even_height) if each is not None]
+        return self.group.sign + "cek"[sum(sides)] * bool(sides)
+
+    def orientations(self) -> list[tuple[frozenset[Transform], "Symmetry"]]:
+        """Return each way that it can lie: its turns then, and itself with the parities then."""
+        sideways = self._replace(even_width=self.even_height, even_height=self.even_width)
+        # Transposing lays an upright mirror flat, and flipping moves one to the other diagonal.
+        return [
+            (frozenset(view.then(turn).then(view) for turn in self.group.turns), parities)
+            for view, parities in ((IDENTITY, self), (TRANSPOSE, sideways), (FLIPS["x"], self))
+        ]
+
+
+SYMMETRIES = {
+    each.name: each
+    for each in (
+        Symmetry("C1"),
+        Symmetry("C2_1", _C2, False, False),
+        Symmetry("C2_2", _C2, True, False),
+        Symmetry("C2_4", _C2, True, True),
+        Symmetry("C4_1", _C4, False, False),
+        Symmetry("C4_4", _C4, True, True),
+        Symmetry("D2_+1", _D2, None, False),
+        Symmetry("D2_+2", _D2, None, True),
+        Symmetry("D2_x", _D2_DIAGONAL),
+        Symmetry("D4_+1", _D4, False, False),
+        Symmetry("D4_+2", _D4, True, False),
+        Symmetry("D4_+4", _D4, True, True),
+        Symmetry("D4_x1", _D4_DIAGONAL, False, False),
+        Symmetry("D4_x4", _D4_DIAGONAL, True, True),
+        Symmetry("D8_1", _D8, False, False),
+        Symmetry("D8_4", _D8, True, True),
+        *(Symmetry(f"{rows}x{256 // rows}", shape=(256 // rows, rows)) for rows in (8, 4, 2, 1)),
+    )
 }
+C1 = SYMMETRIES["C1"]
 
 
-def symmetry_of(keeping: Set[Transform], box: Box) -> SymmetryClass:
-    """Of a pattern in this box, which these turns and reflections leave as it is."""
-    mirrors = [axis for axis, flip in FLIPS.items() if flip in keeping]
-    sides = {"x": box.width, "y": box.height}
-    if ROTATIONS[90] in keeping:
-        sign = "*" if mirrors else "r"
-    elif ROTATIONS[180] in keeping:
-        sign = "+" if mirrors else "x" if keeping & _DIAGONALS else "."
-    elif mirrors:
-        sign, sides = "-", {axis: sides[axis] for axis in mirrors}
-    else:
-        return SymmetryClass("D2_x", "/") if keeping & _DIAGONALS else SymmetryClass("C1", "n")
-    even = sum(side % 2 == 0 for side in sides.values())
-    return SymmetryClass(str(_CENTRED[sign][even]), sign + "cek"[even])
+def symmetry_named(name: str) -> Symmetry:
+    known = {key.lower(): each for key, each in SYMMETRIES.items()}
+    if name.lower() not in known:
+        raise LifeError(f"{quoted(name)} is not a symmetry; choose from {', '.join(SYMMETRIES)}")
+    return known[name.lower()]
+
+
+def symmetry_of(keeping: Set[Transform], box: Box) -> Symmetry:
+    """Return the symmetry of a pattern in this box, which just these turns leave as it is."""
+    return next(
+        each
+        for each in SYMMETRIES.values()
+        for turns, lying in each.orientations()
+        if turns == keeping
+        and lying.even_width != box.width % 2
+        and lying.even_height != box.height % 2
+    )
+
+
+def with_images(cells: Cells, box: Box, group: Group) -> Cells:
+    """With their images about the middle of a box."""
+    whole = cells
+    for turn in group.turns[1:]:
+        turned = Box.around(turn.each([box[:2], box[2:]]))
+        whole |= turn.of(cells).shifted(box.left - turned.left, box.top - turned.top)
+    return whole
+
+
+def fitted(box: Box, symmetry: Symmetry) -> Box:
+    """The largest box in the middle of this one that can have the symmetry."""
+    width, height = box.width, box.height
+    if any(turn.xy for turn in symmetry.group.turns):
+        width = height = min(width, height)
+    width -= symmetry.even_width is bool(width % 2)
+    height -= symmetry.even_height is bool(height % 2)
+    if not (width and height):
+        raise LifeError(f"{box.width}x{box.height} is too small for the symmetry {symmetry.name}")
+    return Box.centred_on(box.middle, width, height)
+
+
+def made_symmetric(noise: Cells, box: Box, symmetry: Symmetry) -> Cells:
+    """One part of the box is kept and copied over the rest, so that the density stays."""
+    group, runs = symmetry.group, []
+    for y in range(box.height if group.fills_lower_half else (box.height + 1) // 2):
+        first, last = group.stretch(2 * y + 1 - box.height)
+        start = 0 if first is None else (first + box.width) // 2
+        end = box.width if last is None else (last + box.width + 1) // 2
+        runs.append((start, end, y))
+    return with_images(noise & from_runs(runs).shifted(box.left, box.top), box, group)

@@ -151,6 +151,13 @@ class World(NamedTuple):
         whole = self.spanning(box)
         return box.width <= whole.width and box.height <= whole.height
 
+    @property
+    def free_axes(self) -> tuple[bool, bool]:
+        """Whether a pattern can move across, and down, for ever and find the world the same."""
+        if self.has_walls:
+            return not self.width, not self.height
+        return self.edges is Edges.TORUS, self.edges is Edges.TORUS
+
     def check_range(self, reach: int) -> None:
         if reach > 1 and not self.is_plain:
             raise LifeError(f"a rule of range {reach} cannot run on a {self}; it needs plain edges")

@@ -1,5 +1,9 @@
 """The world until a size is chosen: the 80×40 torus while it can do no harm, and else the plane."""
 
+from itertools import accumulate
+from math import prod
+
+from sparselife.analysis.period import find_motion
 from sparselife.engines.stepper import Stepper
 from sparselife.model.board import Board
 from sparselife.model.geometry import Cell
@@ -13,14 +17,13 @@ def suits_torus(board: Board) -> bool:
 
     Then the torus, wherever they are put in it, cannot change their story.
     """
-    phases, stepper = [board.on_plane().clocked()], Stepper()
-    shape = phases[0].cells.moved_to(0, 0)
-    while len(phases) <= _LONGEST_PERIOD and _has_room(phases[-1]):
-        following = stepper.step(phases[-1], 1)
-        if following.population == board.population and following.cells.moved_to(0, 0) == shape:
-            return not any(map(_reaches_round, phases))
-        phases.append(following)
-    return False
+    plane, stepper = board.on_plane().clocked(), Stepper()
+    most_cells = prod(DEFAULT_WORLD.sides)
+    motion = _has_room(plane) and find_motion(plane, _LONGEST_PERIOD, stepper, most_cells)
+    if not motion:
+        return False
+    phases = accumulate(range(motion.period - 1), lambda each, _: stepper.step(each), initial=plane)
+    return all(_has_room(each) and not _reaches_round(each) for each in phases)
 
 
 def _has_room(board: Board) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError, Notice
+from sparselife.errors import LifeError, Notice, Result
 from sparselife.model import placement
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
@@ -16,7 +16,6 @@ from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.model.world import PLANE, Sizing, World
 from sparselife.operations import default_world
-from sparselife.operations.result import Result
 from sparselife.operations.rule_change import in_states_beyond
 from sparselife.support.text import brief
 
@@ -83,10 +82,10 @@ def stamped(board: Board, cells: Cells, mode: Mode = operator.or_) -> Board:
 
 def lay(board: Board, cells: Cells, mode: Mode = operator.or_) -> Result[Board]:
     """The cells wrap on joined sides."""
-    return Result(board.edited(mode(board.cells, placement.laid(cells, board.world))))
+    return Result(board.edited(mode(board.cells, placement.wrapped_into(cells, board.world))))
 
 
-def instead(old: Cells, new: Cells) -> Cells:
+def replace(old: Cells, new: Cells) -> Cells:
     return new
 
 
@@ -99,7 +98,7 @@ def set_cell(board: Board, cell: Cell, state: int) -> Result[Board]:
     if not state and board.held_if_across().sizing is Sizing.OPEN and not board.world.holds(cell):
         return Result(board)  # on the plane, it is dead already
     board = default_world.holding(board, cell)
-    return Result(painted(board, placement.laid(Cells.of([cell]), board.world), state))
+    return Result(painted(board, placement.wrapped_into(Cells.of([cell]), board.world), state))
 
 
 def check_state(state: int, rule: Rule) -> None:

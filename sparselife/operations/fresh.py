@@ -2,24 +2,17 @@
 
 import os
 
-from sparselife.errors import LifeError
-from sparselife.model import noise, soups
+from sparselife.errors import LifeError, Result
+from sparselife.model import noise
 from sparselife.model.board import Board
-from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
-from sparselife.model.soups import C1, Symmetry
+from sparselife.model.symmetry import C1, Symmetry, fitted, made_symmetric
 from sparselife.model.world import Sizing
-from sparselife.operations.result import Result
 
 DEFAULT_DENSITY = 0.35
 _DEFAULT_SIDE = 64  # of random noise, along a side that is too long to fill
 _LONGEST_FILLED = 8192
 _MOST_NOISE = 16384 * 16384
-
-
-def clear(board: Board) -> Result[Board]:
-    sizing = Sizing.OPEN if board.sizing is Sizing.HELD else board.sizing
-    return Result(Board(EMPTY, board.world, board.rule, sizing=sizing))
 
 
 def new_seed() -> int:
@@ -42,12 +35,12 @@ def random(
         raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
     if max(width, 32) * max(height, 32) > _MOST_NOISE:
         raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
-    box = soups.fitted(box, symmetry)
+    box = fitted(box, symmetry)
     cells = noise.noise(box, density, seed)
     if board.rule.is_table and not board.rule.name.endswith("History"):  # state 1 is not special
         cells = noise.in_random_states(cells, box, board.rule.states, seed)
     if symmetry.group.turns[1:]:
-        cells = soups.made_symmetric(cells, box, symmetry)
-    board = clear(board).value._replace(cells=cells)
+        cells = made_symmetric(cells, box, symmetry)
+    board = board.cleared()._replace(cells=cells)
     is_filled = board.is_on_default_torus and box == world.box  # however thin the noise is
     return Result(board._replace(sizing=Sizing.HELD) if is_filled else board.held_if_across())

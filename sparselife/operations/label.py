@@ -1,8 +1,8 @@
 """What a save says about the pattern."""
 
+from sparselife.errors import Result
 from sparselife.model.board import Board
 from sparselife.model.pattern_file import LABEL_FIELDS, Notes
-from sparselife.operations.result import Result
 from sparselife.support.text import strip_controls
 
 

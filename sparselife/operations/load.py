@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sparselife.errors import Notice
+from sparselife.errors import Notice, Result
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.pattern_file import PatternFile
@@ -10,7 +10,6 @@ from sparselife.model.placement import check_room
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, Sizing, World
 from sparselife.operations.default_world import suits_torus
-from sparselife.operations.result import Result
 
 
 class Choices(NamedTuple):

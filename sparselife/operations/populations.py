@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from sparselife.engines.base import Setting
 from sparselife.engines.controls import Controls
 from sparselife.engines.costs import could_ever_list
-from sparselife.engines.recorder import Recorder
-from sparselife.errors import RAISE_MEMORY_CAP, LifeError, OutOfRoom
+from sparselife.engines.stepper import Recorder
+from sparselife.errors import RAISE_MEMORY_CAP, LifeError, MemoryCapReached, Result
 from sparselife.model.board import Board
-from sparselife.operations.result import Result
 
 _RUN = 256  # generations
 _MOST_UNSAMPLED = 100_000  # generations, or blocks of cells
@@ -31,16 +29,15 @@ def overview(board: Board, generations: int, controls: Controls) -> Result[dict[
 
 
 def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:
-    board = board.clocked()
-    recorder = Recorder(Setting(board.rule, board.world, controls.memory), generations)
     try:
-        recorder.load(board.cells)
-        yield [board.population]
+        run = Recorder(controls.memory, generations).start(board.clocked())
         with controls.progress("generations", generations) as show:
-            for done in range(0, generations, _RUN):
-                yield recorder.record(min(_RUN, generations - done))
+            for done in range(0, generations or 1, _RUN):
+                run.record(min(_RUN, generations - done))
+                yield run.populations[:]
+                del run.populations[:]  # or a long series would fill the memory
                 show(done)
-    except OutOfRoom:
+    except MemoryCapReached:
         cause = "the pattern is too large to follow one generation at a time"
         raise LifeError(cause, RAISE_MEMORY_CAP if could_ever_list(board.cells) else None) from None
 

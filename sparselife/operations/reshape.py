@@ -1,6 +1,6 @@
 """Moving, turning and cutting all of a board's cells. These work on the tree, at any population."""
 
-from sparselife.errors import LifeError, Notice
+from sparselife.errors import LifeError, Notice, Result
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
@@ -8,12 +8,11 @@ from sparselife.model.geometry import Box
 from sparselife.model.transform import Transform
 from sparselife.model.world import World
 from sparselife.operations import edit
-from sparselife.operations.result import Result
 from sparselife.support.text import brief
 
 
 def shift(board: Board, dx: int, dy: int) -> Result[Board]:
-    return edit.lay(board, board.cells.shifted(dx, dy), edit.instead)
+    return edit.lay(board, board.cells.shifted(dx, dy), edit.replace)
 
 
 def turn(board: Board, transform: Transform) -> Result[Board]:
@@ -22,7 +21,7 @@ def turn(board: Board, transform: Transform) -> Result[Board]:
     if cells.bounds is None:
         return Result(board)
     turned = transform.of(cells).centred_on(cells.bounds.middle)
-    result = edit.lay(board, turned, edit.instead)
+    result = edit.lay(board, turned, edit.replace)
     # The next turn must find the same middle, or four of them would not lead back.
     if not board.world.covers(turned.bounds):
         whole = _in_one_piece(result.value.cells, board.world)
@@ -38,7 +37,7 @@ def turn(board: Board, transform: Transform) -> Result[Board]:
 
 def _in_one_piece(cells: Cells, world: World) -> Cells:
     """A small pattern that lies across an edge has a box as wide as the world."""
-    whole = seams.gathered(cells, world) if seams.lies_across(cells, world) else EMPTY
+    whole = seams.unwrapped(cells, world) if seams.lies_across(cells, world) else EMPTY
     is_compact = whole.bounds and cells.bounds and 2 * whole.bounds.area <= cells.bounds.area
     return whole if is_compact else cells
 

@@ -1,12 +1,11 @@
 """An earlier generation of a board on which everything repeats."""
 
+from sparselife.analysis import fate, limits, separation
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, Result
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import Cell
-from sparselife.operations import edit, identify
-from sparselife.operations.result import Result
+from sparselife.operations import edit
 from sparselife.support.text import counted
 
 
@@ -16,7 +15,7 @@ def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
         raise LifeError(
             f"in {board.rule} even and odd generations differ; rewind by an even number"
         )
-    return edit.lay(board, _unwrapped_past(board, generations, controls), edit.instead)
+    return edit.lay(board, _unwrapped_past(board, generations, controls), edit.replace)
 
 
 def earlier(board: Board, generations: int, controls: Controls) -> Board:
@@ -33,7 +32,7 @@ def _unwrapped_past(board: Board, generations: int, controls: Controls) -> Cells
             _each_taken_back(board, generations, controls), board, generations, controls
         )
     except LifeError:
-        # A loop of gliders repeats only with its reflectors, and a huge ship is not taken apart.
+        # What leans on the edges repeats only as a whole, and a huge ship is not taken apart.
         cells = _whole_taken_back(board, generations, controls)
         if cells is None:
             raise
@@ -41,21 +40,18 @@ def _unwrapped_past(board: Board, generations: int, controls: Controls) -> Cells
 
 
 def _each_taken_back(board: Board, generations: int, controls: Controls) -> Cells:
-    states: dict[Cell, int] = {}
-    for thing in identify.things(board, controls):
-        if thing.orbit is None:
-            seen = identify.sighting(thing, board)
-            what = f"the {seen.width}x{seen.height} object at {seen.x} {seen.y}"
-            raise LifeError(
-                f"{what} ({counted(seen.population, 'cell')}) does not repeat, so it cannot go back"
-            )
-        states |= thing.at(-generations)
-    return Cells.in_states(states)
+    objects = separation.objects(board, controls)
+    if unsettled := next((each for each in objects if not each.orbit), None):
+        (x, y), box = separation.corner_of(unsettled, board), unsettled.shape.box
+        cells = counted(unsettled.shape.population, "cell")
+        what = f"the {box.width}x{box.height} object at {x} {y} ({cells})"
+        raise LifeError(f"{what} does not repeat, so it cannot go back")
+    return separation.cells_of(objects, -generations)
 
 
 def _whole_taken_back(board: Board, generations: int, controls: Controls) -> Cells | None:
-    found = identify.as_it_repeats(board, controls)
-    if found is None:
+    found = fate.fate_of(board, limits.REWOUND_PERIOD, controls)
+    if not isinstance(found, fate.Repeats):
         return None
     period, dx, dy = found.motion
     laps, phase = divmod(-generations, period)

@@ -1,10 +1,9 @@
 """A board under another rule, which may have fewer states."""
 
-from sparselife.errors import Notice
+from sparselife.errors import Notice, Result
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.rules.rule import Rule
-from sparselife.operations.result import Result
 from sparselife.support.text import counted
 
 

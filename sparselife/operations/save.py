@@ -9,14 +9,13 @@ from itertools import chain
 from typing import Any
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError, Notice, save_as
+from sparselife.errors import LifeError, Notice, Result, save_as
 from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE
-from sparselife.operations.result import Result
 from sparselife.render import picture
 from sparselife.render.framing import PictureOptions
 from sparselife.storage import saving

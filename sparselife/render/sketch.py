@@ -37,7 +37,7 @@ def thumbnail(board: Board, columns: int, rows: int, unicode: bool) -> list[str]
     """The live cells, as closely as they fit, with no empty margin."""
     cells = board.cells
     if cells.block_count <= _FEW_BLOCKS and seams.lies_across(cells, board.world):
-        cells = seams.gathered(cells, board.world)
+        cells = seams.unwrapped(cells, board.world)
     if cells.bounds is None:
         return []
     camera = Camera(columns, rows).fitted(cells.bounds)

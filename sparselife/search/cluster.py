@@ -4,7 +4,7 @@ import hashlib
 import logging
 import pickle
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
@@ -16,7 +16,7 @@ from typing import Any
 from sparselife import version
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError, Notice
-from sparselife.search.processes import Pool
+from sparselife.search.workers import Task, Workers
 from sparselife.support.text import quoted, strip_controls
 
 _CONNECT_SECONDS = 10
@@ -33,7 +33,7 @@ def build_name() -> str:
     return f"{version.VERSION} ({digest.hexdigest()[:8]})"
 
 
-def _submit(executor: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+def _submit(executor: Any, task: Task[Any], _: object) -> Any:
     # A local function travels whole, and bytes as they are. So a worker can unpack this task, and
     # say what is wrong, whatever it has installed.
     def in_this_build(module: str, wanted: str, call: bytes) -> Any:
@@ -43,15 +43,15 @@ def _submit(executor: Any, function: Callable[..., Any], *arguments: Any) -> Any
             found = "an older sparselife, or none"
         if found != wanted:
             raise ImportError(f"a worker has {found}, but this is {wanted}; they must match")
-        return pickle.loads(call)()
+        return list(pickle.loads(call)())
 
-    call = pickle.dumps(partial(function, *arguments))
+    call = pickle.dumps(task)
     return executor.submit(in_this_build, __name__, f"sparselife {build_name()}", call)
 
 
 @contextmanager
-def cluster(address: str, controls: Controls) -> Iterator[Pool]:
-    """Dask gives a dead worker's batches to another."""
+def cluster(address: str, controls: Controls) -> Iterator[Workers]:
+    """Give the workers of a scheduler. Dask gives a dead worker's tasks to another."""
     with _quiet_dask(), _connected(address) as client:
         executor, counted, due = client.get_executor(pure=False), -1, 0.0
 
@@ -69,7 +69,7 @@ def cluster(address: str, controls: Controls) -> Iterator[Pool]:
             return counted or 1
 
         try:
-            yield Pool(partial(_submit, executor), workers)
+            yield Workers(partial(_submit, executor), workers)
         except (BrokenPipeError, LifeError):
             raise
         except Exception as error:  # whatever a worker raised, or the loss of the scheduler

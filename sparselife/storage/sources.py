@@ -59,8 +59,9 @@ def _spelled_out(source: str, options: ReadOptions) -> Found | None:
         return Found(pattern, f"the unsaved drawing `{name}`", True, as_drawn)
     if soup := re.match(r"(?i)soup(?:-([^:/\\]*))?:", source):
         from sparselife.model import soups
+        from sparselife.model.symmetry import C1, symmetry_named
 
-        symmetry = soups.C1 if soup[1] is None else soups.symmetry_named(soup[1])
+        symmetry = C1 if soup[1] is None else symmetry_named(soup[1])
         cells, label = soups.soup(source[soup.end() :], symmetry), strip_controls(source)
         cells = soups.mirrored(cells) if soups.mirrors(options.rule or LIFE) else cells
         return Found(PatternFile(cells, notes=Notes(label)), label)

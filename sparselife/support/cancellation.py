@@ -10,7 +10,7 @@ class Cancelled(KeyboardInterrupt):
 
 class Cancellation:
     def __init__(self) -> None:
-        self.is_deferred = self.is_pending = False
+        self.is_deferred = self.is_pending = self._is_abandoned = False
 
     def request(self) -> None:
         """Break off the work that this call has interrupted, as soon as it allows."""
@@ -18,9 +18,13 @@ class Cancellation:
         if not self.is_deferred:
             raise Cancelled
 
+    def abandon(self) -> None:
+        """From any thread: make every `check` from now on stop the work."""
+        self._is_abandoned = True
+
     def check(self) -> None:
         """Stop here, if a request is waiting."""
-        if self.is_pending:
+        if self.is_pending or self._is_abandoned:
             raise Cancelled
 
     def deferred(self) -> AbstractContextManager[None]:

@@ -38,7 +38,7 @@ def raise_on_termination() -> Iterator[None]:
         yield
 
 
-class DeafWorkers(Cancellation):
+class SigintBlocked(Cancellation):
     """Ctrl-C and a hang-up reach every process of a job. They are the parent's business."""
 
     @contextmanager
@@ -51,7 +51,7 @@ class DeafWorkers(Cancellation):
             yield
 
 
-class _CtrlC(DeafWorkers):
+class _CtrlC(SigintBlocked):
     """The handler of SIGINT."""
 
     waits_for_imports = False

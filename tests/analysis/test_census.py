@@ -14,16 +14,16 @@ from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
+from sparselife.engines.base import DEFAULT_MEMORY
 from sparselife.engines.controls import Controls
 from sparselife.jit import has_compiler
 from sparselife.model.rules.rule import LIFE
-from sparselife.operations import soup_search
-from sparselife.operations.soup_search import Order
 from sparselife.search import cluster
-from sparselife.search.census.hauls import Haul, run_batch
-from sparselife.search.census.summary import conclude
-from sparselife.search.census.totals import CensusTotals
-from sparselife.search.census.workers import Workforce
+from sparselife.search.census import search
+from sparselife.search.census.batch import Haul, run_batch
+from sparselife.search.census.search import CensusConfig, conclude
+from sparselife.search.census.totals import Totals
+from sparselife.search.runner import Resources
 
 
 def test_soups_are_catagolues():
@@ -85,10 +85,10 @@ def test_soups_that_do_not_settle_are_listed():
 
 
 def test_batches_add_up_in_any_order():
-    whole, parts = CensusTotals(), CensusTotals()
-    whole.add(run_batch(Haul(LIFE, "x"), range(14)))
+    whole, parts = Totals(), Totals()
+    whole.add(*run_batch(Haul(LIFE, "x"), range(14), 0, DEFAULT_MEMORY))
     for batch in (range(9, 14), range(2), range(2, 9)):
-        parts.add(run_batch(Haul(LIFE, "x"), batch, parts.bar))
+        parts.add(*run_batch(Haul(LIFE, "x"), batch, parts.bar, DEFAULT_MEMORY))
     assert conclude(whole, Haul(LIFE, "x")) == conclude(parts, Haul(LIFE, "x"))
     assert len(parts.lifespans) < 14
 
@@ -122,14 +122,14 @@ def test_a_cluster_that_loses_a_worker(local_cluster):
     with local_cluster(n_workers=2) as running:
         victims, address = [running.workers[0].pid], running.scheduler_address
 
-        def kill_one(soups):
+        def kill_one(soups, news):
             if soups and victims:
                 assert soups < 4000
                 os.kill(victims.pop(), signal.SIGKILL)
 
-        soup_search.census(Order(300, seed="c", file="kept"), Workforce(1), Controls.unwatched())
-        order, force = Order(4000, file="kept"), Workforce(scheduler=address)
-        found = soup_search.census(order, force, watching(kill_one)).value.census
+        search.census(CensusConfig(300, seed="c", file="kept"), Resources(1), Controls.unwatched())
+        order, force = CensusConfig(4000, file="kept"), Resources(scheduler=address)
+        found = search.census(order, force, watching(kill_one)).value[0]
         assert not victims and found == census(4000, seed="c")
         command = f"census 5 --seed c --scheduler {address}"
         assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)

@@ -4,7 +4,7 @@ import pytest
 from helpers.boards import needs_solver
 
 from sparselife import Life, Pattern
-from sparselife.search.sat import watch
+from sparselife.search.sat import solve
 
 ENDLESS = "search 20 20 --period 19"
 
@@ -122,11 +122,15 @@ def test_no_answer_is_a_failure(cli, start, command, result, message):
     ],
 )
 def test_refusals_come_before_any_solver(fails, monkeypatch, commands, message):
-    monkeypatch.delattr(watch, "in_child")
+    monkeypatch.delattr(solve.runner, "run")
     assert message in fails(commands)
 
 
 @pytest.mark.parametrize("command", ["predecessor", "stabilize", "search 3 3 --period 2"])
 def test_without_the_extra(fails, monkeypatch, command):
-    monkeypatch.setattr(watch, "find_spec", lambda name: None)
+    monkeypatch.setattr(solve, "find_spec", lambda name: None)
     assert "python-sat" in fails(f"load glider; {command}")
+
+
+def test_the_solver_keeps_to_the_memory_cap(fails):
+    assert "memory cap of 20 MB" in fails("engine --memory 20; search 32 32 --period 19")

@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 
 from sparselife import jit
 from sparselife.jit.language import CompileError
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules.rule import LIFE, LifeLike
 
 pytest.importorskip("llvmlite")
 
 PRELUDE = """
 from ctypes import *
-from sparselife.engines.compiler.language import *
+from sparselife.jit.language import *
 
 Four, Wide = vector(c_uint16, 4), vector(c_uint64, 2)
 HUGE, ORDER, g = 2**64 - 3, (7, 0, 2, 5), 11
@@ -228,7 +228,6 @@ def test_the_shortcut_leaves_to_llvm_what_it_cannot_link(program):
     assert elf_loader.link(backend._target_machine().emit_object(module)) is None
 
 
-@needs_fast
 def test_an_edited_helper_renews_the_cache(tmp_path):
     Path("mine").mkdir()
     Path("mine/__init__.py").touch()
@@ -243,7 +242,6 @@ def test_an_edited_helper_renews_the_cache(tmp_path):
         assert int(subprocess.check_output([sys.executable, "-Bc", program])) == answer
 
 
-@needs_fast
 def test_the_cache_and_the_loaded_kernels_are_pruned(tmp_path, monkeypatch):
     from sparselife.jit import cache
 

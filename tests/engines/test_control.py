@@ -168,14 +168,14 @@ print("llvmlite.binding" in sys.modules)
 
 
 @needs_fast
-def test_llvm_links_to_the_same_effect_as_the_shortcut():
+def test_llvm_links_to_the_same_effect_as_our_loader():
     program = f"""
 import sparselife.cli
 assert sparselife.cli.main(["-q", "-c", {EVERY_KERNEL!r} + "; cells"]) == 0
 """
     without = """
-from sparselife.engines.compiler import shortcut
-shortcut.link = shortcut.processor = lambda *_: None
+from sparselife.jit import elf_loader
+elf_loader.link = elf_loader.processor = lambda *_: None
 """
     assert _python(without + program) == _python(program)
 
@@ -221,13 +221,13 @@ def test_a_fork_while_a_thread_compiles():
     _python("""
 import os, threading, warnings
 from sparselife import Life
-from sparselife.engines.compiler import loader
+from sparselife import jit
 warnings.simplefilter("ignore")
 def work():
     return Life.load("lidka", size="inf").step(20_000).population
 thread = threading.Thread(target=work)
 thread.start()
-while thread.is_alive() and not loader._lock.locked():
+while thread.is_alive() and not jit._lock.locked():
     pass
 if (child := os.fork()) == 0:
     os._exit(0 if work() else 1)

@@ -19,8 +19,7 @@ from hypothesis import strategies as st
 from sparselife.engines import catalogue
 from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.circuits.circuit import step_rows
-from sparselife.engines.recorder import Recorder
-from sparselife.engines.stepper import Stepper
+from sparselife.engines.stepper import Recorder, Stepper
 from sparselife.engines.tally import next_generation
 from sparselife.model import noise
 from sparselife.model.board import Board
@@ -136,11 +135,11 @@ def test_engines_record_every_population(spec, board):
 @fewer
 @given(boards(reach=100), st.sampled_from([0, 10**6]))
 def test_a_recorder_takes_any_board(board, expected):
-    recorder = Recorder(Setting(board.rule, board.world), expected)
-    recorder.load(board.cells)
-    populations = [*recorder.record(3), *recorder.record(17)]
-    assert populations == [len(by_tally(board, n)) for n in range(1, 21)]
-    assert set(recorder.cells()) == by_tally(board, 20)
+    recorder = Recorder(expected=expected).start(board)
+    recorder.record(3)
+    recorder.record(17)
+    assert list(recorder.populations) == [len(by_tally(board, n)) for n in range(21)]
+    assert set(recorder.board.cells) == by_tally(board, 20)
 
 
 @given(boards(worlds()), st.integers(0, 30), st.integers(0, 30))

@@ -10,25 +10,28 @@ from helpers import python_kernels
 from helpers.boards import GLIDER, drawn
 
 from sparselife import jit
-from sparselife.analysis.native import NativeHistory
-from sparselife.analysis.objects.clusters import states_of
+from sparselife.analysis import native as analysis_native
+from sparselife.analysis.separation import cells_of
 from sparselife.engines.base import Setting
+from sparselife.engines.catalogue import TILES
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.dense import wide
 from sparselife.engines.hashlife import native_store
 from sparselife.engines.hashlife.engine import HashLife, hashlife_engine
+from sparselife.engines.stepper import Recorder
 from sparselife.engines.tallies import next_states
 from sparselife.engines.tiles import engine as tiles
 from sparselife.formats.rules import sections
 from sparselife.jit import memory
 from sparselife.model import noise
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.search.census import native as quick_soups
-from sparselife.search.census.totals import CensusTotals
+from sparselife.search.census.totals import Totals
 
 SPREADS = notations.parse("B1/S012345678")
 
@@ -37,7 +40,7 @@ SPREADS = notations.parse("B1/S012345678")
 def checked(monkeypatch):
     zeroed, address = memory.zeroed, memory.address
 
-    def known_array(ctype, count):
+    def known_array(ctype, count, **_):
         array = zeroed(ctype, count)
         python_kernels.register(ctypes.addressof(array), ctypes.sizeof(array), array)
         return array
@@ -152,8 +155,8 @@ def test_the_censuss_kernel(monkeypatch):
     monkeypatch.setattr(quick_soups, "_CAPACITY", 64)
     glider_and_block = Cells.of({(x + 12, y + 12) for x, y in GLIDER} | {*product((0, 1), (0, 1))})
     carrier, strip = Cells.of(drawn("OO.. O..O ..OO")), Cells.of([(0, 0), (255, 0)])
-    totals = CensusTotals()
-    outcomes = quick_soups.QuickSoups(LIFE).run(
+    totals = Totals()
+    outcomes = quick_soups.NativeCensus(LIFE).run(
         [glider_and_block, carrier, strip], range(3), totals
     )
     assert totals.objects == {"xq4_153": 1, "xs4_33": 1}
@@ -168,12 +171,13 @@ def test_the_censuss_kernel(monkeypatch):
     ],
 )
 def test_the_analysiss_kernel(cells):
-    engine = tiles.Tiles(Setting(notations.parse("B/S012345678"), PLANE))
-    engine.load(Cells.of(cells))
-    native = NativeHistory(engine)
-    assert set(native.run_until_periodic(5)) == set(native.run_until_periodic(99)) == {len(cells)}
-    _, found = native.clusters(2)
-    assert {(x + dx, y + dy) for x, y, shape in found for dx, dy in states_of(shape, LIFE)} == cells
+    run = Recorder().start(Board(Cells.of(cells), PLANE, notations.parse("B/S012345678")))
+    run.prefer(TILES)
+    run.record(1)
+    for most in (5, 99):
+        analysis_native.run_until_periodic(run, most)
+    assert run.age > 30 and set(run.populations) == {len(cells)}
+    assert set(cells_of(analysis_native.clusters(run, 2))) == cells
 
 
 @pytest.mark.parametrize(

@@ -74,3 +74,21 @@ def test_a_line_has_no_gaps(start, end):
     cells = list(line(start, end))
     assert (cells[0], cells[-1]) == (start, end)
     assert all(Box(*a, *a).grown(1).holds(b) for a, b in zip(cells, cells[1:], strict=False))  # noqa: RUF007
+
+
+@given(st.sets(st.tuples(*[st.integers(-40, 40)] * 2), max_size=30), st.integers(0, 9))
+def test_dilation_and_components(places, reach):
+    def are_near(a, b):
+        return max(abs(a[0] - b[0]), abs(a[1] - b[1])) <= reach
+
+    steps = range(-reach, reach + 1)
+    cells, groups = Cells.of(places), []
+    assert set(cells.dilated(reach)) == {
+        (x + i, y + j) for x, y in places for i in steps for j in steps
+    }
+    for place in places:
+        near = [each for each in groups if any(are_near(place, other) for other in each)]
+        groups = [each for each in groups if each not in near] + [{place}.union(*near)]
+    if reach:
+        assert sorted(map(sorted, cells.components(reach))) == sorted(map(sorted, groups))
+    assert hash(Cells.compact(cells.states())) == hash(cells)

@@ -2,7 +2,6 @@
 
 import base64
 from collections import defaultdict
-from contextlib import nullcontext
 from itertools import compress, count, product
 
 import pytest
@@ -15,15 +14,16 @@ from sparselife import Pattern
 from sparselife.engines.controls import Controls
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.geometry import Motion
 from sparselife.model.rules.notations import parse
 from sparselife.model.rules.rule import LIFE
-from sparselife.model.soups import C1, symmetry_named
+from sparselife.model.symmetry import C1, symmetry_named
 from sparselife.model.world import PLANE, World
-from sparselife.operations import solve
-from sparselife.search.sat import tasks, watch
+from sparselife.search import runner
+from sparselife.search.sat import solve, tasks
 from sparselife.search.sat.cadical import Solver
 from sparselife.search.sat.framings import framings
-from sparselife.search.sat.repeaters import Repeat, repeater
+from sparselife.search.sat.repeaters import repeater
 from sparselife.search.sat.rule_clauses import solver_table
 from sparselife.search.sat.tasks import Answer, Finding
 
@@ -39,7 +39,7 @@ def worlds(grids):
 @pytest.fixture(autouse=True)
 def no_child(monkeypatch):
     """Hundreds of processes would take longer than all the solving."""
-    monkeypatch.setattr(watch, "in_child", lambda task, cancellation: nullcontext(task()))
+    monkeypatch.setattr(solve.Problem, "is_opaque", False)
 
 
 def every_pattern(places):
@@ -142,7 +142,7 @@ def repeat_of(cells, rule, world, places, moves=False):
             return None
         dx, dy = (b - a for a, b in zip(min(cells), min(later), strict=True)) if moves else (0, 0)
         if later == {(x + dx, y + dy) for x, y in cells}:
-            return Repeat(age, dx, dy)
+            return Motion(age, dx, dy)
     return None
 
 
@@ -175,7 +175,7 @@ def assert_one_of(answers, found):
 @given(rules, worlds("T0,0 T3,3 T4,3 T3,0 T7,7 P3,3 P4,3 P0,3"))
 def test_oscillators(rule, world):
     found = repeaters(rule, world, (3, 3))
-    for repeat in map(Repeat, range(1, 5)):
+    for repeat in map(Motion, range(1, 5)):
         assert_one_of(found[repeat], searched(rule, world, (3, 3), repeat))
 
 
@@ -193,7 +193,7 @@ def rules_with_small_ships(draw):
 def test_spaceships(rule, world, size):
     found = repeaters(rule, world, size, moves=True)
     event(f"has a ship: {any(repeat.dx or repeat.dy for repeat in found)}")
-    for repeat in {*found, Repeat(1, 0, -1), Repeat(2, -1, 1), Repeat(2, 2, 0), Repeat(3, -1, 0)}:
+    for repeat in {*found, Motion(1, 0, -1), Motion(2, -1, 1), Motion(2, 2, 0), Motion(3, -1, 0)}:
         assert_one_of(found[repeat], searched(rule, world, size, repeat))
 
 
@@ -210,7 +210,7 @@ TURNS = {  # about the middle of the box; either list will do
 @some
 @given(rules, worlds("T0,0 T3,3 T4,3 P3,4 T5,3"), st.integers(1, 2), st.sampled_from([*TURNS]))
 def test_symmetries(rule, world, period, name):
-    repeat, (across, down) = Repeat(period), world.middle
+    repeat, (across, down) = Motion(period), world.middle
 
     def is_symmetric(cells):
         phases = [after(cells, age, rule, world) for age in range(period)]
@@ -227,7 +227,7 @@ def test_symmetries(rule, world, period, name):
 def test_period_6_is_not_a_period_2_beside_a_period_3():
     def is_period_6(pattern):
         box = Cells.of(pattern.cells).bounds.grown(2)
-        formula = repeater(solver_table(LIFE), PLANE, framings(box, C1, (0, 0))[0], Repeat(6))
+        formula = repeater(solver_table(LIFE), PLANE, framings(box, C1, (0, 0))[0], Motion(6))
         for cell, literal in formula.answer.items():
             formula.demand(literal if cell in pattern.cells else -literal)
         return Solver(formula).is_solvable()
@@ -246,7 +246,7 @@ def test_an_answer_that_does_not_hold_is_never_shown(monkeypatch):
 
 
 def test_a_timeout_keeps_the_best_so_far(run, monkeypatch):
-    monkeypatch.setattr(watch, "monotonic", count().__next__)  # a second for each answer
+    monkeypatch.setattr(runner, "monotonic", count().__next__)  # a second for each answer
     result = run("load text:HI; predecessor --smallest --timeout 2 --json")
     assert result.json["result"] == "found" and not result.json["smallest"]
     assert f"{result.json['population']} cells, is not proved smallest" in result.err

@@ -3,7 +3,7 @@
 import pytest
 
 from sparselife import Life, analyze
-from sparselife.analysis.objects.names import name_of
+from sparselife.analysis.names import name_of
 from sparselife.engines.tallies import next_states
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE

@@ -75,4 +75,4 @@ def test_the_solver_does_not_outlive_us(number):
 def test_a_solver_that_is_killed_is_reported():
     with Terminal("-c", ENDLESS, size=(200, 24)) as terminal:
         os.kill(solver_of(terminal), signal.SIGKILL)
-        assert terminal.exit_code() == 1 and "the solver failed" in terminal.text
+        assert terminal.exit_code() == 1 and "a worker ended" in terminal.text

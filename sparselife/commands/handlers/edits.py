@@ -6,13 +6,12 @@ from itertools import groupby
 from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, status_line, warnings
 from sparselife.commands.table import REST, Argument, Option, command, position
-from sparselife.errors import LifeError, Notice
-from sparselife.model import soups
+from sparselife.errors import LifeError, Notice, Result
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
+from sparselife.model.symmetry import C1, SYMMETRIES, Symmetry, symmetry_named
 from sparselife.model.world import Edges, World
 from sparselife.operations import edit, fresh
-from sparselife.operations.result import Result
 from sparselife.operations.rule_change import with_rule
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
@@ -129,8 +128,8 @@ SYMMETRY = Option(
     "symmetry",
     "one of Catagolue's, such as C2_4 or D8_1",
     "NAME",
-    soups.symmetry_named,
-    lambda _: ((name, "") for name in soups.SYMMETRIES),
+    symmetry_named,
+    lambda _: ((name, "") for name in SYMMETRIES),
 )
 
 
@@ -147,7 +146,7 @@ def random(
     density: float = fresh.DEFAULT_DENSITY,
     seed: int | None = None,
     area: tuple[int, int] | None = None,
-    symmetry: soups.Symmetry = soups.C1,
+    symmetry: Symmetry = C1,
 ) -> Messages:
     """Replace the board with noise (35% alive)."""
     seed = fresh.new_seed() if seed is None else seed

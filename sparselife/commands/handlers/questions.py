@@ -34,8 +34,7 @@ def analyze(
     With no SOURCE: the board, in its own world. With one: that pattern, in its file's grid or
     else on the plane. The board stays as it is.
     """
-    from sparselife.analysis.analyze.report import report
-    from sparselife.operations import examine
+    from sparselife.analysis import fate
 
     board = context.board
     if source is not None:
@@ -43,11 +42,11 @@ def analyze(
         loaded = load(context.find(source, ReadOptions(rule=choices.rule)).pattern, choices)
         board = loaded.value
         yield from warnings(loaded.notices)
-    result = examine.analyze(board, limit, context.controls)
+    found = fate.analyze(board, limit, context.controls)
     if json:
-        yield context.as_json(vars(report(result.value, board)))
+        yield context.as_json(vars(fate.report(found, board)))
     else:
-        yield output(*wording.analysis(result.value, board))
+        yield output(*wording.analysis(found, board))
 
 
 @command("settle", LIMIT, examples=("load r-pentomino; settle",))
@@ -64,13 +63,14 @@ def objects(context: Context, json: bool = False) -> Messages:
 
     X Y is the top-left corner, as for `place`.
     """
-    from sparselife.operations import identify
+    from sparselife.analysis import names, separation
 
-    found = identify.objects(context.board, context.controls).value
+    board = context.board
+    found = [names.object_info(each, board) for each in separation.objects(board, context.controls)]
     if json:
         yield context.as_json({"objects": [each._asdict() for each in found]})
     else:
-        yield output(*listings.sightings(found)) if found else status("the board is empty")
+        yield output(*listings.objects(found)) if found else status("the board is empty")
 
 
 @command(
@@ -94,7 +94,7 @@ def collide(
 
     B is a glider unless given. Each collision is a SOURCE, to load or place.
     """
-    from sparselife.operations import collisions
+    from sparselife.search import collisions
 
     chosen = context.session.state.choices.rule
     a, b = (context.find(each, ReadOptions(rule=chosen)).pattern for each in (source, other))

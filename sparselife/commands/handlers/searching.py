@@ -7,11 +7,11 @@ from sparselife.commands.context import Context, Messages, output, status, warni
 from sparselife.commands.handlers.edits import SYMMETRY
 from sparselife.commands.table import JSON, Argument, Option, between, command
 from sparselife.model.rules.rule import LIFE
-from sparselife.model.soups import Symmetry
+from sparselife.model.symmetry import Symmetry
 from sparselife.support import numerals, paths
 
 if TYPE_CHECKING:
-    from sparselife.search.census.hauls import Haul
+    from sparselife.search.census.batch import Haul
 
 _LONG_CENSUS = 10_000  # soups
 
@@ -48,8 +48,8 @@ def census(
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
     from sparselife.commands import census_report
-    from sparselife.operations import soup_search
-    from sparselife.search.census.workers import Workforce
+    from sparselife.search.census import search
+    from sparselife.search.runner import Resources
 
     def announce(haul: "Haul", apgcode: str, soup: int) -> None:
         if count >= _LONG_CENSUS:
@@ -57,12 +57,12 @@ def census(
 
     rule = context.board.rule
     is_rule_given = context.session.state.choices.rule or rule != LIFE
-    order = soup_search.Order(
+    config = search.CensusConfig(
         count, rule if is_rule_given else None, seed, symmetry and symmetry.name, resume
     )
-    result = soup_search.census(order, Workforce(jobs, scheduler), context.controls, announce)
-    found = result.value
-    yield context.as_json(vars(found.census)) if json else output(*census_report.report(*found))
+    result = search.census(config, Resources(jobs, scheduler), context.controls, announce)
+    found, rule = result.value
+    yield context.as_json(vars(found)) if json else output(*census_report.report(found, rule))
     yield from warnings(result.notices)
     if result.cut_short_by:
         raise result.cut_short_by

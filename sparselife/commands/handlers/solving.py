@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 from sparselife.commands.context import Context, Messages, status
 from sparselife.commands.handlers.edits import SYMMETRY
 from sparselife.commands.table import JSON, Argument, Option, command
-from sparselife.errors import LifeError
-from sparselife.model.soups import C1, Symmetry
-from sparselife.operations.result import Result
+from sparselife.errors import LifeError, Result
+from sparselife.model.symmetry import C1, Symmetry
 from sparselife.session.changes import Cause
 from sparselife.support import numerals
 
 if TYPE_CHECKING:
     from sparselife.commands.solver_report import Question
-    from sparselife.operations.solve import Solution
+    from sparselife.search.sat.solve import Solution
 
 _TIMEOUT = Option("timeout", "give up after this long", "SECONDS", numerals.seconds)
 
@@ -40,7 +39,7 @@ def predecessor(
     They take the place of these; `undo` brings them back.
     """
     from sparselife.commands.solver_report import about_predecessor
-    from sparselife.operations import solve
+    from sparselife.search.sat import solve
 
     board = context.board
     result = solve.predecessor(board, generations, margin, smallest, timeout, context.controls)
@@ -63,7 +62,7 @@ def stabilize(
     If it is stopped, it keeps the best so far.
     """
     from sparselife.commands.solver_report import about_still_life
-    from sparselife.operations import solve
+    from sparselife.search.sat import solve
 
     result = solve.stabilize(context.board, margin, timeout, context.controls)
     return _answered(context, about_still_life(context.board, margin), result, Cause.DRAW, json)
@@ -97,12 +96,12 @@ def search(
     It replaces the board. A ship's box holds its whole way through one period.
     """
     from sparselife.commands.solver_report import about_repeater
-    from sparselife.operations import solve
-    from sparselife.search.sat.repeaters import Repeat
+    from sparselife.model.geometry import Motion
+    from sparselife.search.sat import solve
 
     if period is None:
         raise LifeError(f"search needs a period, as in `search {width} {height} --period 2`")
-    board, size, repeat = context.board, (width, height), Repeat(period, dx, dy)
+    board, size, repeat = context.board, (width, height), Motion(period, dx, dy)
     result = solve.search(board, size, repeat, symmetry, timeout, context.controls)
     question = about_repeater(board, size, repeat, symmetry)
     return _answered(context, question, result, Cause.NEW, json)

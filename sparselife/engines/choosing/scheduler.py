@@ -1,14 +1,19 @@
 """Keeps the records that `choice` decides by, for as long as one pattern is stepped."""
 
+from collections.abc import Callable
+
 from sparselife import jit
 from sparselife.engines.base import Setting
-from sparselife.engines.catalogue import ENGINES, EngineSpec
+from sparselife.engines.catalogue import ENGINES, TALLY, EngineSpec
 from sparselife.engines.choosing import choice
 from sparselife.engines.choosing.choice import Turn
 from sparselife.engines.choosing.measurements import Measurements, Work
 from sparselife.engines.choosing.offers import Offer, Survey, offer_of, survey
+from sparselife.engines.costs import Cost
 from sparselife.errors import EngineUnavailable, OutOfRoom
 from sparselife.model.cells import Cells
+
+_TINY = 100  # cells times generations, which the tally makes before the others are even asked
 
 
 class Scheduler:
@@ -19,6 +24,7 @@ class Scheduler:
         self._last: Turn | None = None
         self._failed: dict[str, int] = {}  # each engine with the generation at which it did
         self._leapers: list[str] = []  # in the last survey
+        self._preferred, self._turn_ends = "", 0.0  # for recording
 
     def finished(self, turn: Turn, work: Work) -> None:
         self._last = turn
@@ -39,6 +45,9 @@ class Scheduler:
         offer = self._forced and offer_of(self._forced, cells, self._setting)
         if offer and offer.engine not in self._failed:
             return choice.forced_turn(offer, self._measured)
+        work = cells.population * (remaining + self._measured.total.generations)
+        if work * self._setting.rule.range**2 <= _TINY and not self._failed:
+            return Turn(Offer(TALLY.name, Cost(0, 0)), choice.MIN_TURN_SECONDS)
         found = self._survey(cells)
         self._leapers = [offer.engine for offer in found.offers if offer.leaps]
         turn = choice.next_turn(found, self._measured, remaining)
@@ -50,13 +59,20 @@ class Scheduler:
                 return choice.next_turn(found, self._measured, remaining)
         return turn
 
-    def recording_turn(self, cells: Cells, remaining: int, preferred: EngineSpec | None) -> Turn:
-        found = self._survey(cells)
-        wanted = tuple(each for each in found.offers if ENGINES[each.engine] is preferred)
+    def prefer(self, spec: EngineSpec) -> None:
+        if spec.name != self._preferred:
+            self._preferred, self._last = spec.name, None
+
+    def recording_turn(self, cells: Callable[[], Cells], remaining: int) -> Turn:
+        """Return the turn of an engine that counts. It may last through many short calls."""
+        if self._last and self._measured.total.seconds < self._turn_ends:
+            return self._last
+        found = self._survey(cells())
+        wanted = tuple(each for each in found.offers if each.engine == self._preferred)
         for offers in (wanted, found.offers):
-            if turn := choice.recording_turn(
-                found._replace(offers=offers), self._measured, remaining
-            ):
+            candidates = found._replace(offers=offers)
+            if turn := choice.recording_turn(candidates, self._measured, remaining):
+                self._turn_ends = self._measured.total.seconds + turn.seconds
                 return turn
         raise OutOfRoom
 

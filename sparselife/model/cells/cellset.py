@@ -10,7 +10,9 @@ from typing import cast
 
 from sparselife.model.cells import block, tree
 from sparselife.model.cells.tree import CORNERS, Node, Square
-from sparselife.model.geometry import Box, Cell
+from sparselife.model.geometry import Box, Cell, Wrap, flood
+
+_MOST_HASHED = 10_000_000  # cells that are read for a hash; a tree may stand for far more
 
 
 class Cells:
@@ -40,6 +42,18 @@ class Cells:
 
         return from_mapping(states)
 
+    @staticmethod
+    def compact(states: Mapping[Cell, int]) -> Cells:
+        """Return `in_states`, in a tree that starts at their corner: the quickest to hash."""
+        left, top = Box.around(states)[:2] if states else (0, 0)
+        moved = {(x - left, y - top): state for (x, y), state in states.items()}
+        return Cells.in_states(moved).shifted(left, top)
+
+    @staticmethod
+    def union(parts: Iterable[Cells]) -> Cells:
+        """Return many small parts as one, at a cost in line with their cells."""
+        return Cells.in_states({cell: n for part in parts for cell, n in part.states().items()})
+
     @property
     def occupied(self) -> Cells:
         """The same cells, all in state 1."""
@@ -51,6 +65,8 @@ class Cells:
     @staticmethod
     def from_blocks(blocks: dict[Cell, int], left: int = 0, top: int = 0) -> Cells:
         """From blocks by their column and row, where block (0, 0) starts at (left, top)."""
+        if blocks.keys() == {(0, 0)}:
+            return Cells(blocks[0, 0], block.LEVEL, left, top)
         return Cells.from_squares(blocks, block.LEVEL).shifted(left, top)
 
     @staticmethod
@@ -74,6 +90,12 @@ class Cells:
         return tree.bounds(self.root, self.level).shifted(self.left, self.top)
 
     @property
+    def box(self) -> Box:
+        """The bounds of cells that are known not to be empty."""
+        assert self.bounds
+        return self.bounds
+
+    @property
     def extent(self) -> Box:
         """The tree's own square: a box that holds every cell, and costs nothing to find."""
         return Box.at(self.left, self.top, 1 << self.level, 1 << self.level)
@@ -88,7 +110,7 @@ class Cells:
     def moved_to(self, x: int, y: int) -> Cells:
         """With the top-left corner of the live cells at (x, y)."""
         box = self.bounds
-        return self.shifted(x - box.left, y - box.top) if box else self
+        return self.shifted(x - box.left, y - box.top) if box and box[:2] != (x, y) else self
 
     def centred_on(self, middle: Cell) -> Cells:
         x, y = self.bounds.middle if self.bounds else middle
@@ -97,6 +119,32 @@ class Cells:
     def cropped(self, box: Box) -> Cells:
         root = tree.crop(self.root, self.level, box.shifted(-self.left, -self.top))
         return Cells(root, self.level, self.left, self.top)
+
+    def dilated(self, margin: int) -> Cells:
+        """Return every position within this distance of a cell, across or diagonally."""
+        cells = self.occupied
+        for dx, dy in ((1, 0), (0, 1)):
+            done = 0
+            while step := min(2 * done + 1, margin - done):
+                cells |= cells.shifted(step * dx, step * dy) | cells.shifted(-step * dx, -step * dy)
+                done += step
+        return cells
+
+    def components(
+        self, reach: int = 1, along: Cells | None = None, wrap: Wrap | None = None
+    ) -> list[Cells]:
+        """Return the groups of cells that steps of at most `reach` connect.
+
+        The steps are taken on the cells themselves, or `along` a larger set. With a world's
+        `wrap` they cross its edges, and each group comes in one piece, partly beyond them.
+        """
+        margin = (reach - 1) // 2  # long steps between thin cells are short ones between fat cells
+        fat = (along or self).dilated(margin)
+        area = set(filter(None, map(wrap, fat)) if wrap and margin else fat)
+        states, starts = self.states(), sorted(area)
+        floods = (flood(each, area, reach - 2 * margin, wrap) for each in starts if each in area)
+        groups = ({at: states[cell] for at, cell in each if cell in states} for each in floods)
+        return [Cells.compact(each) for each in groups if each]
 
     def mirrored(self) -> Cells:
         """Each (x, y) becomes (−x, y)."""
@@ -167,14 +215,28 @@ class Cells:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Cells):
             return NotImplemented
-        return self is other or (
+        return self._tree == other._tree or (
             self.population == other.population
             and self.bounds == other.bounds
             and not self._combined(other, operator.xor)
         )
 
     def __hash__(self) -> int:
-        return hash((self.population, self.bounds))
+        return self._hash
+
+    @property
+    def _tree(self) -> tuple[Square, int, int, int]:
+        return self.root, self.level, self.left, self.top
+
+    @cached_property
+    def _hash(self) -> int:
+        box = self.bounds
+        if box is None or self.population > _MOST_HASHED:
+            return hash((self.population, box))
+        planes = (self.occupied, *self.planes)
+        trees = (each if (each.left, each.top) == box[:2] else each.aligned(box) for each in planes)
+        # As text, since Python's hash of an integer repeats every 61 bits.
+        return hash((box, *(frozenset((x, y, hex(b)) for x, y, b in t.blocks()) for t in trees)))
 
     def __bool__(self) -> bool:
         return bool(self.root)

@@ -1,6 +1,9 @@
 """Runs soups until all that is left repeats every four generations, and counts their pieces.
 
-It serves the usual soup, in a rule of two states, and stops at any other.
+It serves the usual soup, in a rule of two states, and stops at any other. The method is that of
+Adam Goucher's apgsearch: step only the tiles that change, take escaping ships off them, and know
+the commonest pieces by their bits. A piece is two words, each a square of 8×8 cells with (x, y) at
+bit 8y + x: its cells now, and its cells in any phase.
 """
 
 from ctypes import POINTER, Structure, c_int64

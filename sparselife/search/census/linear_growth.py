@@ -8,20 +8,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from sparselife.analysis.objects.inventory import Thing, things_on
-from sparselife.analysis.population_history import PopulationHistory
-from sparselife.engines.base import Setting
-from sparselife.engines.stepper import Stepper
+from sparselife.analysis import separation
+from sparselife.analysis.orbit import Object
+from sparselife.engines.stepper import Recorder, Stepper
 from sparselife.model.board import Board
-from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 
 _LONGEST_LAG = 4799
 _LEAST_LAPS = 6
-_RUN_IN = (
-    2048  # generations, for an engine to get away from the ash, or to recover from being cut out
-)
-_NEAR = 48  # cells, within which things may be part of one engine
+_RUN_IN = 2048  # generations, for an engine to get away from the ash, or recover from being cut out
+_NEAR = 48  # cells, within which objects may be part of one engine
 
 
 class Steady(NamedTuple):
@@ -33,7 +29,7 @@ class Steady(NamedTuple):
 
 
 def steady(populations: Sequence[int]) -> Steady | None:
-    """With the least lag that holds for the last third."""
+    """Return the growth with the least lag that holds for the last third."""
     end = len(populations) - 1
 
     def holds(time: int, lag: int) -> bool:
@@ -49,7 +45,7 @@ def steady(populations: Sequence[int]) -> Steady | None:
 
 
 def code_of(populations: Sequence[int], lag: int) -> str:
-    """From the last populations of something that grows steadily."""
+    """Return the `yl` code, from the last populations of something that grows steadily."""
     last = populations[-3 * lag :]
     gains = [last[time + lag] - last[time] for time in range(2 * lag)]
     period = next(q for q in range(1, lag + 1) if gains[q : q + lag] == gains[:lag])
@@ -60,46 +56,36 @@ def code_of(populations: Sequence[int], lag: int) -> str:
 
 
 def apgcodes(soup: Board, populations: Sequence[int], memory: int) -> list[str] | None:
-    """Of each engine, and of what was there when the growth became steady; not of their trails."""
+    """Return the codes of the engines, and of what was there when the growth became steady."""
     growth = steady(populations)
     if growth is None:
         return None
     stepper = Stepper(memory=memory)
     at_onset = stepper.step(soup, growth.onset)
-    things = things_on(stepper.step(at_onset, _RUN_IN), memory, lambda _: None, joins_parts=False)
-    engines = [_engine(box, things, soup, growth.lag, memory) for box in _restless_boxes(things)]
+    objects = separation.objects_on(stepper.step(at_onset, _RUN_IN), memory, spans=[0])
+    unsettled = separation.cells_of(each for each in objects if not each.orbit).components(_NEAR)
+    engines = [_engine(each.box, objects, soup, growth.lag, memory) for each in unsettled]
     found = [engine for engine in engines if engine]
     if len(found) < len(engines) or sum(rate for _, rate in found) != growth.rate:
         return None
     there = set(at_onset.cells)
-    ash = (each for each in things if each.orbit and each.at(-_RUN_IN).keys() <= there)
-    return [code for code, _ in found] + [each.orbit.apgcode for each in ash if each.orbit]
-
-
-def _restless_boxes(things: list[Thing]) -> list[Box]:
-    boxes: list[Box] = []
-    for box in (thing.box for thing in things if thing.orbit is None):
-        while near := next((other for other in boxes if other.overlap(box.grown(_NEAR))), None):
-            boxes.remove(near)
-            box = box.joined(near)
-        boxes.append(box)
-    return boxes
+    ash = (each for each in objects if each.orbit and there.issuperset(each.at(-_RUN_IN)))
+    return [code for code, _ in found] + separation.apgcodes(ash)
 
 
 def _engine(
-    box: Box, things: list[Thing], soup: Board, lag: int, memory: int
+    box: Box, objects: list[Object], soup: Board, lag: int, memory: int
 ) -> tuple[str, Fraction] | None:
-    """Its code and its rate, when it runs alone.
+    """Return the code and the rate of what grows in a box, when it runs alone.
 
     What is near is kept, since it may need that; but if it can do without what changes in
     population, that is left out, or it would show in the code.
     """
-    near = [thing for thing in things if thing.box.overlap(box.grown(_NEAR))]
-    even = [t for t in near if t.orbit is None or len(set(map(len, t.orbit.phases))) == 1]
+    near = [each for each in objects if each.cells.box.overlap(box.grown(_NEAR))]
+    even = [e for e in near if not e.orbit or len({p.population for p in e.orbit.phases}) == 1]
     for kept in (even, near):
-        history = PopulationHistory(Setting(soup.rule, soup.world, memory), _RUN_IN)
-        history.start(Cells.of(cell for thing in kept for cell in thing.states))
-        history.run(_RUN_IN + _LEAST_LAPS * lag)
-        if growth := steady(history.populations):
-            return code_of(history.populations, growth.lag), growth.rate
+        run = Recorder(memory, _RUN_IN).start(soup._replace(cells=separation.cells_of(kept)))
+        run.record(_RUN_IN + _LEAST_LAPS * lag)
+        if growth := steady(run.populations):
+            return code_of(run.populations, growth.lag), growth.rate
     return None

@@ -1,10 +1,11 @@
-"""The quick way with a soup, in native code. Whatever it leaves goes the plain way."""
+"""Drives the census's kernel, and teaches it the objects that it meets."""
 
 import ctypes
 from typing import NamedTuple
 
 from sparselife import jit
-from sparselife.analysis.objects import orbits
+from sparselife.analysis.orbit import Object
+from sparselife.analysis.separation import apgcodes
 from sparselife.engines.tiles.engine import cells_on, empty_plane
 from sparselife.engines.tiles.grid import RIM, SIDE
 from sparselife.engines.tiles.ships import SMALL
@@ -14,7 +15,7 @@ from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 from sparselife.search.census import kernel
 from sparselife.search.census.kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
-from sparselife.search.census.totals import CensusTotals
+from sparselife.search.census.totals import Totals
 
 _CAPACITY = 1 << 13  # tiles
 
@@ -26,7 +27,7 @@ class Unusual(NamedTuple):
     age: int
 
 
-class QuickSoups:
+class NativeCensus:
     def __init__(self, rule: Rule) -> None:
         self._rule, self._kernel = rule, jit.compiled(kernel.__name__, rule)
         self._plane, self._codes = empty_plane(_CAPACITY, planes=1), dict[int, list[str]]()
@@ -37,7 +38,7 @@ class QuickSoups:
         search.found = memory.zeroed(ctypes.c_uint64, 3 * SIDE * SIDE * _CAPACITY)
         search.pieces = memory.zeroed(ctypes.c_uint64, 2 * MOST_PIECES)
 
-    def run(self, soups: list[Cells], indexes: range, totals: CensusTotals) -> list[int | Unusual]:
+    def run(self, soups: list[Cells], indexes: range, totals: Totals) -> list[int | Unusual]:
         """Add the objects of the usual soups to the totals; for those, give an age by which each
         had settled."""
         search, unusual, count = self._search, dict[int, Unusual](), len(soups)
@@ -85,7 +86,7 @@ class QuickSoups:
 
 
 def _blocks_of(soup: Cells) -> bytes:
-    """It is no higher than a block."""
+    """Return a soup, which is no higher than a block, as blocks side by side."""
     squares, box = [soup.root], soup.level > block.LEVEL and soup.bounds
     if box:
         starts = range(box.left, box.right + 1, block.SIDE)
@@ -94,13 +95,13 @@ def _blocks_of(soup: Cells) -> bytes:
 
 
 def _apgcodes(cells: set[Cell], area: set[Cell], rule: Rule) -> list[str]:
-    """None of them, if the piece does otherwise without its neighbours."""
-    orbit = orbits.of_cells(dict.fromkeys(cells, 1), rule, RIM) if cells else None
-    if orbit is None:
+    """Return a piece's apgcodes; none, if it does otherwise without its neighbours."""
+    piece = Object.of(Cells.of(cells)).followed(rule, RIM) if cells else None
+    if not (piece and piece.orbit):
         return []
     # No other piece touches the area. So if this one stays in it alone, it does the same here.
-    phases = (orbit.at(time, *min(cells)).keys() for time in range(orbit.period + 1))
-    return orbit.apgcodes if not area or all(phase <= area for phase in phases) else []
+    phases = (piece.at(time) for time in range(piece.motion.period + 1))
+    return apgcodes([piece]) if not area or all(map(area.issuperset, phases)) else []
 
 
 def _cells_in(shape: int) -> set[Cell]:

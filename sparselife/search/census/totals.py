@@ -18,7 +18,7 @@ class Lifespan(NamedTuple):
 
 
 @dataclass
-class CensusTotals:
+class Totals:
     """Adding these gives the same sum in any order and any grouping."""
 
     soups: int = 0
@@ -32,7 +32,7 @@ class CensusTotals:
             self.objects[code] += times
             self.samples[code] = min(soup, self.samples.get(code, soup))
 
-    def add(self, other: CensusTotals) -> None:
+    def add(self, other: Totals) -> None:
         self.soups += other.soups
         self.objects.update(other.objects)
         for code, soup in other.samples.items():

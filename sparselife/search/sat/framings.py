@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.soups import Symmetry, fitted
-from sparselife.model.transform import FLIPS, IDENTITY, TRANSPOSE, Transform
+from sparselife.model.symmetry import Symmetry, fitted
+from sparselife.model.transform import Transform
 
 
 class Framing(NamedTuple):
@@ -25,12 +25,9 @@ def framings(box: Box, symmetry: Symmetry, movement: Cell) -> list[Framing]:
     """A symmetry's name does not say which way its mirror lies, so there may be two."""
     if symmetry.shape:
         raise LifeError(f"{symmetry.name} is a shape of soup, not a symmetry")
-    sideways = symmetry._replace(even_width=symmetry.even_height, even_height=symmetry.even_width)
     found: list[Framing] = []
     fault = None
-    # Transposing lays an upright mirror flat, and flipping moves one to the other diagonal.
-    for view, parities in ((IDENTITY, symmetry), (TRANSPOSE, sideways), (FLIPS["x"], symmetry)):
-        turns = frozenset(view.then(turn).then(view) for turn in symmetry.group.turns)
+    for turns, parities in symmetry.orientations():
         if all(turn.each([movement]) == [movement] for turn in turns):
             try:
                 found.append(Framing(fitted(box, parities), turns))

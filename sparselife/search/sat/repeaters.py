@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from math import gcd
-from typing import NamedTuple
 
+from sparselife.model.geometry import Motion
 from sparselife.model.rules.tables import symmetries_of
 from sparselife.model.transform import IDENTITY
 from sparselife.model.world import World
@@ -11,24 +11,7 @@ from sparselife.search.sat.formula import FALSE, Formula, Grid, Literal, cells_i
 from sparselife.search.sat.framings import Framing
 
 
-class Repeat(NamedTuple):
-    period: int
-    dx: int = 0
-    dy: int = 0
-
-    @property
-    def parts(self) -> int:
-        """Into how many equal, shorter repeats it could fall."""
-        return gcd(*self)
-
-    @property
-    def primes(self) -> list[int]:
-        """Those that divide `parts`. What repeats sooner does so in one of these fractions."""
-        factors = [n for n in range(2, self.parts + 1) if self.parts % n == 0]
-        return [n for n in factors if not any(n % other == 0 for other in factors if other < n)]
-
-
-def repeater(table: int, world: World, framing: Framing, repeat: Repeat) -> Formula:
+def repeater(table: int, world: World, framing: Framing, repeat: Motion) -> Formula:
     """Generations 0 to the period, both included, lie in the box."""
     formula, box, (period, dx, dy) = Formula(table, world), framing.box, repeat
     firsts = {cell: framing.first_image(cell, framing.turns) for cell in cells_in(box, world)}
@@ -56,10 +39,10 @@ def repeater(table: int, world: World, framing: Framing, repeat: Repeat) -> Form
     return formula
 
 
-def _histories(grids: list[Grid], repeat: Repeat) -> Iterator[tuple[Literal, ...]]:
+def _histories(grids: list[Grid], repeat: Motion) -> Iterator[tuple[Literal, ...]]:
     """The states of each cell through one period. In a ship, of a cell that goes along with it."""
-    parts = range(repeat.parts)
-    time, dx, dy = (each // repeat.parts for each in repeat)
+    parts = range(gcd(*repeat))
+    time, dx, dy = (each // gcd(*repeat) for each in repeat)
     for start in range(time):
         cells = {(x - i * dx, y - i * dy) for i in parts for x, y in grids[start + i * time]}
         yield from {
@@ -68,7 +51,7 @@ def _histories(grids: list[Grid], repeat: Repeat) -> Iterator[tuple[Literal, ...
         }
 
 
-def _has_whole_period(formula: Formula, history: tuple[Literal, ...], repeat: Repeat) -> Literal:
+def _has_whole_period(formula: Formula, history: tuple[Literal, ...], repeat: Motion) -> Literal:
     """One cell must, or a blinker beside a period 3 would pass for a period 6."""
     if not repeat.primes:
         return history[0]  # it only has to be alive

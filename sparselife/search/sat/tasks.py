@@ -5,14 +5,14 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from sparselife.model.geometry import Cell
+from sparselife.model.geometry import Cell, Motion
 from sparselife.model.world import World
 from sparselife.search.sat import predecessor
 from sparselife.search.sat.cadical import Solver
 from sparselife.search.sat.formula import Formula, clamped
 from sparselife.search.sat.framings import Framing
 from sparselife.search.sat.predecessor import Site
-from sparselife.search.sat.repeaters import Repeat, repeater
+from sparselife.search.sat.repeaters import repeater
 
 # Spent on proving that no margin would help. That may never end, and `NONE` is an answer too.
 _LOOSER_ROUNDS = 20
@@ -62,7 +62,7 @@ def _findings(
 
 
 def find_repeater(
-    table: int, world: World, framings: list[Framing], repeat: Repeat
+    table: int, world: World, framings: list[Framing], repeat: Motion
 ) -> Iterator[Finding]:
     for framing in framings:
         solver = Solver(repeater(table, world, framing, repeat))

@@ -215,8 +215,8 @@ def _paste(view: Viewport) -> None:
 def _why(view: Viewport) -> None:
     from sparselife.analysis import explain
 
-    _, verdict, name = explain.explain(view.session.board, view.editor.cursor)
-    view.say(f"{name}: {verdict.sentence}" if name else verdict.sentence)
+    *_, sentence, name = explain.explain(view.session.board, view.editor.cursor)
+    view.say(f"{name}: {sentence}" if name else sentence)
 
 
 def _keys(keys: str, action: Action) -> dict[str, Action]:

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from sparselife.commands.context import Viewing
 from sparselife.errors import LifeError
-from sparselife.model import noise, placement, soups
+from sparselife.model import noise, placement
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
+from sparselife.model.symmetry import C1, SYMMETRIES
 from sparselife.model.world import PLANE, Sizing, World
 from sparselife.operations import fresh
 from sparselife.render.camera import CLOSEST, Camera
@@ -77,8 +78,8 @@ class Ambient:
 
     def _soup(self) -> Board:
         world, rule = self._world, self._user.board.rule
-        symmetry = soups.SYMMETRIES[random.choice(_SYMMETRIES)]
-        symmetry = symmetry if min(world.sides) > 1 else soups.C1
+        symmetry = SYMMETRIES[random.choice(_SYMMETRIES)]
+        symmetry = symmetry if min(world.sides) > 1 else C1
         empty = Board(world=world, rule=rule)
         return fresh.random(empty, fresh.DEFAULT_DENSITY, fresh.new_seed(), None, symmetry).value
 

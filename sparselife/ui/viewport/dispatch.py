@@ -2,7 +2,7 @@
 
 from sparselife.commands.handlers.edits import world_named
 from sparselife.commands.handlers.loading import load_change
-from sparselife.errors import LifeError, Notice, worded
+from sparselife.errors import LifeError, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
@@ -81,7 +81,7 @@ def _paste(view: Viewport, text: str) -> None:
     view.overlay = None
     view.editor.take(Stamp(pattern.cells, pattern.notes.name or "the paste"))
     view.start_editing()
-    view.player.news += pattern.warnings[:1] or pattern.mismatch(view.session.board.rule)
+    view.warn(pattern.warnings[:1] or pattern.mismatch(view.session.board.rule))
 
 
 def _choose(view: Viewport, menu: Menu) -> None:
@@ -94,7 +94,7 @@ def _choose(view: Viewport, menu: Menu) -> None:
         pattern = _found(item, view.session.board.rule).pattern
         view.overlay = None
         view.editor.take(Stamp(pattern.cells, item.name))
-        view.player.news += pattern.warnings[:1] or pattern.mismatch(view.session.board.rule)
+        view.warn(pattern.warnings[:1] or pattern.mismatch(view.session.board.rule))
     else:
         view.player.pause()
         _open(view, item) if item.entry or item.own else run_commands(view, "random")
@@ -115,10 +115,10 @@ def _open(view: Viewport, item: Item) -> None:
     world, box = choices.world, found.pattern.cells.bounds
     if world and box and not world.has_room_for(box):
         choices = choices._replace(world=None)
-        view.player.news.append(Notice(f"{item.name} needs more room than the {world}"))
+        view.say(f"{item.name} needs more room than the {world}")
     change, notices = load_change(found, choices)
     view.session.apply(change)
-    view.player.news += notices
+    view.warn(notices)
     view.overlay = None
     view.board_replaced()
 

@@ -10,7 +10,6 @@ from sparselife.commands.runner import execute
 from sparselife.engines.controls import ShowProgress
 from sparselife.errors import LifeError
 from sparselife.session.session import Session
-from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import progress_bar
 from sparselife.ui.signals import CTRL_C
 from sparselife.ui.viewport.frame import draw
@@ -90,7 +89,7 @@ class _ViewportHost(Host):
                 due = monotonic() + IDLE
                 self._show(progress_bar(noun, done, total, news) + "  (esc stops)")
                 if self._view.screen.event(0) in ("esc", "q"):
-                    raise Cancelled
+                    self.cancellation.request()
 
         yield show
 

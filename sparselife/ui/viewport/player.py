@@ -1,17 +1,16 @@
 """Playing the board. Heavy steps run in a thread, so that keys never wait for them."""
 
-import threading
+from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
-from sparselife.errors import LifeError, Notice
+from sparselife.errors import LifeError
 from sparselife.model.board import Board
-from sparselife.operations.result import Result
-from sparselife.operations.step import step
 from sparselife.session.changes import Cause, Change
 from sparselife.session.session import Session
+from sparselife.ui.viewport.job import Job
 from sparselife.ui.viewport.recent_stats import RecentStats
 from sparselife.ui.viewport.speed import Speed
 
@@ -24,33 +23,6 @@ _LONGEST_FRAME = 0.25  # after which a step shows how far it has come
 _MOST_WORK_WITHOUT_THREAD = 32  # blocks times generations
 
 
-class _Job:
-    def __init__(self, board: Board, generations: int, stepper: Stepper) -> None:
-        self.result: Result[Board] | None = None
-        self.is_cancelled = False
-        self._done = threading.Event()
-        if board.cells.block_count * generations <= _MOST_WORK_WITHOUT_THREAD:
-            self._work(board, generations, stepper)
-        else:
-            arguments = board, generations, stepper
-            threading.Thread(target=self._work, args=arguments, daemon=True).start()
-
-    def _work(self, board: Board, generations: int, stepper: Stepper) -> None:
-        deadline = monotonic() + _LONGEST_FRAME
-
-        def is_enough(made: int) -> bool:
-            return self.is_cancelled or (made > 0 and monotonic() > deadline)
-
-        try:
-            self.result = step(board, generations, Controls.unwatched(stepper), is_enough)
-        except BaseException as bug:  # for the main thread to raise
-            self.result = Result(board, (), bug)
-        self._done.set()
-
-    def wait(self, seconds: float) -> bool:
-        return self._done.wait(seconds)
-
-
 class Player:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -58,10 +30,9 @@ class Player:
         self.is_playing = False
         self.last_generation: int | None = None  # of `run N`
         self.lookout: Lookout | None = None  # of `run --until-settled`
-        self.news: list[Notice] = []  # for the viewport to pass on
         self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
-        self._job: _Job | None = None
+        self._job: Job[Board] | None = None
         self._frame_start = monotonic()
         self._gesture = object()
         self.renew_stepper()
@@ -103,7 +74,7 @@ class Player:
     def _drop_job(self) -> None:
         job, self._job = self._job, None
         if job:
-            job.is_cancelled = True
+            job.cancel()
             if not job.wait(_KEY_POLL_SECONDS):
                 self.renew_stepper()  # the old one is still busy
 
@@ -142,12 +113,12 @@ class Player:
             self._job = self._next_job()
         if self._job is None or not self._job.wait(_KEY_POLL_SECONDS):
             return False
-        assert self._job.result
-        result, self._job = self._job.result, None
-        if result.cut_short_by:
+        job, self._job, now = self._job, None, self.session.board.generation
+        try:
+            board = job.value()
+        except BaseException:
             self.pause()
-            raise result.cut_short_by
-        board, now = result.value, self.session.board.generation
+            raise
         if self._goal is not None and board.generation < self._goal < now:
             self.session.remember(board)  # only on the way back, so not to be shown
             return False
@@ -160,11 +131,27 @@ class Player:
             self.pause()
         return True
 
-    def _next_job(self) -> _Job:
+    def _next_job(self) -> Job[Board]:
         self._frame_start, goal = monotonic(), self._goal
         if goal is None:
             # If the lookout's answer came late, this leads back to where the board settled.
             ends = (end for end in (self.last_generation, self._settles_at) if end is not None)
             goal = min([self.session.board.generation + self.speed.step, *ends])
         start = self.session.checkpoint_for(goal)
-        return _Job(start, goal - start.generation, self._stepper)
+        generations = goal - start.generation
+        is_quick = start.cells.block_count * generations <= _MOST_WORK_WITHOUT_THREAD
+        return Job(partial(_frame, start, generations), self._stepper, is_quick)
+
+
+def _frame(board: Board, generations: int, controls: Controls) -> Board:
+    """Return a later board: after these generations, or as many as a frame has time for."""
+    deadline, cancellation = monotonic() + _LONGEST_FRAME, controls.cancellation
+
+    def watch(made: int) -> None:
+        if made and monotonic() > deadline:
+            cancellation.abandon()
+
+    later, reason = controls.stepper.advance(board, generations, watch, cancellation)
+    if isinstance(reason, LifeError):
+        raise reason
+    return later

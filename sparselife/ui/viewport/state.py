@@ -1,11 +1,12 @@
 """Everything that the viewport knows. It reaches the terminal only through a `Screen`."""
 
+from collections.abc import Sequence
 from textwrap import wrap
 from time import monotonic
 from typing import NamedTuple
 
 from sparselife.commands.context import Viewing
-from sparselife.errors import worded
+from sparselife.errors import Notice, worded
 from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import DEFAULT_WORLD, Sizing
@@ -84,6 +85,10 @@ class Viewport:
     def say(self, text: str, is_error: bool = False) -> None:
         self.note = Note(text, is_error, monotonic() + _NOTE_SECONDS)
 
+    def warn(self, notices: Sequence[Notice]) -> None:
+        if notices:
+            self.say("\n".join(map(worded, notices)))
+
     def play(self) -> None:
         self.stop_editing()
         self.player.play()
@@ -97,10 +102,6 @@ class Viewport:
             is_stale |= self.overlay.tick()
         elif self.overlay is None:
             is_stale |= self.player.tick()
-        if self.player.news:
-            self.say("\n".join(map(worded, self.player.news)))
-            is_stale = True
-        self.player.news.clear()
         lookout = self.player.lookout
         if lookout and lookout.forecast and lookout.forecast.grows:
             self.say(lookout.forecast.why_not)
@@ -162,7 +163,7 @@ class Viewport:
             self.camera = self.camera.including(self.editor.cursor)
         elif self.is_following and cells.bounds:
             is_small = world.sides and cells.block_count <= _SMALL
-            box = (seams.gathered(cells, world) if is_small else cells).bounds or cells.bounds
+            box = (seams.unwrapped(cells, world) if is_small else cells).bounds or cells.bounds
             camera = self.camera.centred(box.middle)
             if not camera.shows(box):
                 camera = camera.fitted(box)

@@ -2,10 +2,13 @@
 
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from sparselife.analysis.objects import orbits
+from sparselife.analysis.orbit import Object
+from sparselife.analysis.separation import corner_of
 from sparselife.engines.tallies import next_states
 from sparselife.formats.apgcode import CODE, read
+from sparselife.model.board import Board
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.storage import library
@@ -47,9 +50,24 @@ _COMMON = {
 _MOST_CELLS, _LONGEST_PERIOD = 400, 140  # of anything that has a name
 
 
+class ObjectInfo(NamedTuple):
+    """The keys of `objects --json`."""
+
+    name: str | None
+    apgcode: str | None
+    x: int
+    y: int
+    width: int
+    height: int
+    population: int
+    period: int | None
+    dx: int | None
+    dy: int | None
+
+
 @lru_cache(1 << 12)
 def name_of(apgcode: str, rule: Rule) -> str | None:
-    """Life's names hold in any rule in which the object goes through the same phases."""
+    """Return an object's name. Life's hold in any rule that gives it the same phases."""
     if name := _names(rule.name).get(apgcode):
         return name
     code = None if rule == LIFE else _apgcode_in_life(apgcode, rule)
@@ -72,8 +90,16 @@ def _apgcode_in_life(apgcode: str, rule: Rule) -> str | None:
     if not code or "_" in code[3] or len(apgcode) > _MOST_CELLS:
         return None
     period = 1 if code[1] == "s" else min(int(code[2]), _LONGEST_PERIOD)
-    orbit = orbits.of_cells(read(code, LIFE).states(), LIFE, period, _MOST_CELLS)
+    orbit = Object.of(read(code, LIFE)).followed(LIFE, period, _MOST_CELLS).orbit
     if orbit is None:
         return None
-    steps = pairwise(map(orbit.at, range(orbit.period + 1)))
+    steps = pairwise(orbit.at(time).states() for time in range(orbit.motion.period + 1))
     return orbit.apgcode if all(next_states(a, rule, PLANE) == b for a, b in steps) else None
+
+
+def object_info(found: Object, board: Board) -> ObjectInfo:
+    box, orbit = found.shape.box, found.orbit
+    where = *corner_of(found, board), box.width, box.height, found.shape.population
+    if orbit is None:
+        return ObjectInfo(None, None, *where, None, None, None)
+    return ObjectInfo(name_of(orbit.apgcode, orbit.rule), orbit.apgcode, *where, *orbit.motion)

@@ -6,18 +6,15 @@ from itertools import pairwise, zip_longest
 from operator import and_, or_
 from typing import NamedTuple
 
-from sparselife.analysis.analyze.motion import Motion
+from sparselife.analysis import limits
 from sparselife.engines.stepper import Stepper
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.geometry import Box
+from sparselife.model.geometry import Motion
 from sparselife.model.rules.rule import Rule
 from sparselife.model.symmetry import symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES, Transform
-
-_MOST_BLOCKS = 50_000  # of cells, over all phases
-_LONGEST_PERIOD = 10_000
 
 
 class Statistics(NamedTuple):
@@ -36,10 +33,11 @@ class Statistics(NamedTuple):
 
 
 def statistics(
-    board: Board, motion: Motion, stepper: Stepper, watch: Callable[[int], None]
+    board: Board, motion: Motion, stepper: Stepper, watch: Callable[[int], object]
 ) -> Statistics | None:
-    """Of a clocked board, unless it is very large."""
-    if motion.period > _LONGEST_PERIOD or motion.period * board.cells.block_count > _MOST_BLOCKS:
+    """Return the statistics of a board that repeats, unless it is very large."""
+    blocks = motion.period * board.cells.block_count
+    if motion.period > limits.STATISTICS_PERIOD or blocks > limits.STATISTICS_BLOCKS:
         return None
 
     def phases_of(board: Board) -> list[Cells]:
@@ -55,7 +53,7 @@ def statistics(
     populations = [phase.population for phase in phases]
     if board.world.sides:  # its shape is that on the plane, if the edges do nothing to it
         phases = phases_of(
-            board.on_plane()._replace(cells=seams.gathered(board.cells, board.world))
+            board.on_plane()._replace(cells=seams.unwrapped(board.cells, board.world))
         )
     has_shape = phases[-1] == phases[0].shifted(motion.dx, motion.dy)
     has_shape &= populations == [phase.population for phase in phases]
@@ -83,8 +81,7 @@ def _with_rotor(found: Statistics, phases: list[Cells], rotor: Cells) -> Statist
     period, stator = len(phases), (phases[0] - rotor).population
     total = rotor.population + stator
     # A cell has the whole period unless it repeats in the period over one of its prime factors.
-    factors = [n for n in range(2, period + 1) if period % n == 0]
-    lags = [period // n for n in factors if not any(n % m == 0 for m in factors if m < n)]
+    lags = [period // prime for prime in Motion(period).primes]
     moving = (_union(map(_differing, phases, phases[lag:])) for lag in lags)
     return found._replace(
         rotor=rotor.population,
@@ -111,24 +108,19 @@ def _with_symmetries(
         for turn in turns_to(first)
         if turn in rule.symmetries or all(_is_kept(phase, turn, whole) for phase in phases)
     }
-    still = symmetry_of(keeping, _box(first))
-    for mod in (period // n for n in (4, 2) if period % n == 0):
-        if turning := turns_to(phases[mod]) & set(rule.symmetries):
+    still = symmetry_of(keeping, first.box)
+    mod, mark = period, still.mark
+    for part in (period // n for n in (4, 2) if period % n == 0):
+        if turning := turns_to(phases[part]) & set(rule.symmetries):
             group = keeping | turning | {a.then(b) for a in turning for b in turning | keeping}
             group |= {a.then(b) for a in group for b in group}
-            mark = still.mark + symmetry_of(group, _box(_union(phases[::mod]))).mark
+            mod = part
+            mark += "" if motion.moves else symmetry_of(group, _union(phases[::mod]).box).mark
             break
-    else:
-        mod, mark = period, still.mark
-    kinetic = None if motion.speed else mark
+    kinetic = None if motion.moves else mark
     return found._replace(mod=mod, symmetry=still.name, kinetic_symmetry=kinetic)
 
 
 def _is_kept(phase: Cells, turn: Transform, whole: Cells) -> bool:
-    box, turned = _box(whole), _box(turn.of(whole))
+    box, turned = whole.box, turn.of(whole).box
     return turn.of(phase).shifted(box.left - turned.left, box.top - turned.top) == phase
-
-
-def _box(cells: Cells) -> Box:
-    assert cells.bounds
-    return cells.bounds

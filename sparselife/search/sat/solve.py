@@ -1,27 +1,28 @@
 """Boards that a SAT solver finds: an ancestor, a still life, an oscillator or a spaceship."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from sparselife.engines.controls import Controls
-from sparselife.errors import LifeError, Notice
+from sparselife.errors import LifeError, Notice, Result
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import Box
-from sparselife.model.soups import Symmetry
+from sparselife.model.geometry import Box, Motion
+from sparselife.model.placement import wrapped_into
+from sparselife.model.symmetry import Symmetry
 from sparselife.model.world import World
-from sparselife.operations import edit, fresh
-from sparselife.operations.result import Result
+from sparselife.search import runner
 from sparselife.search.sat import tasks
 from sparselife.search.sat.formula import clamped
 from sparselife.search.sat.framings import framings
 from sparselife.search.sat.predecessor import Site
-from sparselife.search.sat.repeaters import Repeat
 from sparselife.search.sat.rule_clauses import solver_table
 from sparselife.search.sat.tasks import Answer, Finding
-from sparselife.search.sat.watch import last_finding
+from sparselife.search.workers import Task
 from sparselife.support.text import brief, counted
 
 MOST_UNKNOWNS = 20_000  # cells times generations; each costs some 200 clauses
@@ -34,11 +35,29 @@ class Solution(NamedTuple):
     is_smallest: bool = False  # proved so, within the margin
 
 
-class _Problem(NamedTuple):
-    task: Callable[[], Iterator[Finding]]
+@dataclass
+class Problem(runner.Search[Finding]):
+    """One task for the solver, of which the last finding stands."""
+
+    task: Task[Finding]
     board: Board  # that the answer is laid on
     is_solved_by: Callable[[Cells], bool]  # by our own stepping
     wants_smallest: bool = False
+
+    noun, is_opaque, latest = "s of solving", True, Finding(Answer.TIMEOUT)
+
+    def tasks(self) -> list[Task[Finding]]:
+        return [self.task]
+
+    def take(self, result: Finding) -> None:
+        self.latest = result
+
+    def progress(self, seconds: float) -> tuple[int, str]:
+        news = {
+            Answer.FOUND: f"best so far: {counted(len(self.latest.cells), 'cell')}",
+            Answer.NONE: "none in the margin; would a wider one help?",
+        }
+        return int(seconds), news.get(self.latest.answer, "")
 
 
 def predecessor(
@@ -56,7 +75,7 @@ def predecessor(
         return _later(board, cells, generations, controls) == board.cells
 
     task = partial(tasks.find_ancestor, site, generations, smallest)
-    return _solve(_Problem(task, board, is_ancestor, smallest), timeout, controls)
+    return _solve(Problem(task, board, is_ancestor, smallest), timeout, controls)
 
 
 def stabilize(
@@ -66,13 +85,13 @@ def stabilize(
         return not board.cells - cells and _later(board, cells, 1, controls) == cells
 
     task = partial(tasks.find_still_life, _site(board, margin, 1, smallest=True))
-    return _solve(_Problem(task, board, is_still_life, wants_smallest=True), timeout, controls)
+    return _solve(Problem(task, board, is_still_life, wants_smallest=True), timeout, controls)
 
 
 def search(
     board: Board,
     size: tuple[int, int],
-    repeat: Repeat,
+    repeat: Motion,
     symmetry: Symmetry,
     timeout: float | None,
     controls: Controls,
@@ -94,10 +113,10 @@ def search(
 
     ways = framings(box, symmetry, (repeat.dx, repeat.dy))
     task = partial(tasks.find_repeater, table, _world_to_search(world, box, repeat), ways, repeat)
-    return _solve(_Problem(task, fresh.clear(board).value, is_repeater), timeout, controls)
+    return _solve(Problem(task, board.cleared(), is_repeater), timeout, controls)
 
 
-def _world_to_search(world: World, box: Box, repeat: Repeat) -> World:
+def _world_to_search(world: World, box: Box, repeat: Motion) -> World:
     """Endless where a ship goes, or it might lean on a wall ahead, or on its own tail round a
     torus. A torus too short to hold it as the plane would is refused."""
     path = Box.at(0, 0, box.width + 2 * bool(repeat.dx), box.height + 2 * bool(repeat.dy))
@@ -118,7 +137,7 @@ def _table_for(board: Board) -> int:
 def _site(board: Board, margin: int, generations: int, smallest: bool) -> Site:
     table, world = _table_for(board), board.world
     is_few = board.population <= MOST_UNKNOWNS  # more are refused below, wherever they lie
-    if not (bounds := (seams.gathered(board.cells, world) if is_few else board.cells).bounds):
+    if not (bounds := (seams.unwrapped(board.cells, world) if is_few else board.cells).bounds):
         raise LifeError("the board is empty")
     box = bounds.grown(margin)
     reach = clamped(box.grown(generations - 1), world)
@@ -147,8 +166,11 @@ def _later(board: Board, cells: Cells, generations: int, controls: Controls) -> 
     return controls.spare_stepper().step(board._replace(cells=cells), generations).cells
 
 
-def _solve(problem: _Problem, timeout: float | None, controls: Controls) -> Result[Solution]:
-    finding, cut_short_by = last_finding(problem.task, timeout, controls)
+def _solve(problem: Problem, timeout: float | None, controls: Controls) -> Result[Solution]:
+    if not find_spec("pysat"):
+        raise LifeError("this needs python-sat, which is not installed here")
+    cut_short_by = runner.run(problem, runner.Resources(timeout=timeout), controls)
+    finding, board = problem.latest, problem.board
     if finding.answer is not Answer.FOUND:
         if cut_short_by:
             raise cut_short_by
@@ -156,9 +178,9 @@ def _solve(problem: _Problem, timeout: float | None, controls: Controls) -> Resu
     cells = Cells.of(finding.cells)
     if not problem.is_solved_by(cells):
         raise RuntimeError("the solver's answer did not hold when it was stepped")
-    laid = edit.lay(problem.board, cells, edit.instead)
+    board = board.edited(wrapped_into(cells, board.world))
     notices = []
     if problem.wants_smallest and not finding.is_smallest:
         best = counted(cells.population, "cell")
         notices.append(Notice(f"stopped early: the best so far, {best}, is not proved smallest"))
-    return Result(Solution(Answer.FOUND, laid.value, finding.is_smallest), notices, cut_short_by)
+    return Result(Solution(Answer.FOUND, board, finding.is_smallest), notices, cut_short_by)

@@ -11,15 +11,16 @@ from helpers.boards import COMMAND, DATA, needs_fast
 from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
+from sparselife.analysis.separation import apgcodes, cells_of
+from sparselife.engines.stepper import Recorder
 from sparselife.model.cells import Cells
-from sparselife.model.soups import SYMMETRIES
-from sparselife.model.symmetry import symmetry_of
+from sparselife.model.symmetry import SYMMETRIES, symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
 from sparselife.search import checkpoint
-from sparselife.search.census import hauls, linear_growth, reference
-from sparselife.search.census.finds import finds
-from sparselife.search.census.native import QuickSoups
-from sparselife.search.census.totals import CensusTotals
+from sparselife.search.census import batch, linear_growth
+from sparselife.search.census.native import NativeCensus
+from sparselife.search.census.search import finds
+from sparselife.search.census.totals import Totals
 from sparselife.storage.rule_files import find_rule
 
 BLOCK_LAYER = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
@@ -27,17 +28,19 @@ BLOCK_LAYER = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
 
 def compare(rule, cells):
     """Says whether the kernel counted it."""
-    totals = CensusTotals()
+    totals = Totals()
     [outcome] = quick_for(rule).run([cells], range(1), totals)
     if isinstance(outcome, int):
-        history = reference.new_history(rule)
-        settled = reference.settle(history, cells)
-        assert totals.objects == Counter(settled.ash.apgcodes())
-        assert settled.ash.at(outcome) == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
+        settled = batch.settle(Recorder(), cells, rule)
+        assert totals.objects == Counter(apgcodes(settled.ash))
+        assert (
+            cells_of(settled.ash, outcome - settled.age)
+            == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
+        )
     return isinstance(outcome, int)
 
 
-quick_for = cache(QuickSoups)
+quick_for = cache(NativeCensus)
 
 
 @needs_fast
@@ -54,7 +57,7 @@ quick_for = cache(QuickSoups)
     ],
 )
 def test_soup_by_soup(rule, symmetry, count):
-    haul = hauls.Haul(find_rule(rule), "both", symmetry)
+    haul = batch.Haul(find_rule(rule), "both", symmetry)
     assert sum(compare(haul.rule, haul.soup(index)) for index in range(count)) > count // 3
 
 
@@ -75,19 +78,23 @@ def test_a_glider_that_had_left_is_caught_again():
 @needs_fast
 def test_the_totals_are_the_same_without_the_quick_way(monkeypatch):
     quickly = census(600, seed="docs")
-    monkeypatch.setattr(hauls, "_quick", lambda rule: None)
+    monkeypatch.setattr(batch, "_native", lambda rule: None)
     assert census(600, seed="docs") == quickly
 
 
 @needs_fast
 def test_a_switch_engine_is_named_and_the_rest_counted():
-    totals = hauls.run_batch(hauls.Haul(find_rule("life"), "docs"), range(12334, 12335))
+    [totals] = batch.run_batch(
+        batch.Haul(find_rule("life"), "docs"), range(12334, 12335), 0, 1 << 29
+    )
     assert (totals.objects[BLOCK_LAYER], totals.objects["xs6_696"], totals.undecided) == (1, 6, [])
 
 
 @needs_fast
 def test_a_replicator_stays_undecided():
-    totals = hauls.run_batch(hauls.Haul(find_rule("highlife"), "docs"), range(520, 521))
+    [totals] = batch.run_batch(
+        batch.Haul(find_rule("highlife"), "docs"), range(520, 521), 0, 1 << 29
+    )
     assert totals.undecided == [520] and not totals.objects
 
 
@@ -190,7 +197,7 @@ def test_a_damaged_file_is_refused_and_left_alone(run, fails, damage, cause):
 
 
 def test_a_second_run_on_one_file_is_refused(fails):
-    with checkpoint.locked("kept"):
+    with checkpoint.Checkpoint("kept", "census", 2).locked():
         assert "another census is using kept" in fails("census 1 --resume kept")
 
 

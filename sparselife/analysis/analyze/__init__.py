@@ -1,1 +1,0 @@
-"""`analyze`: what a pattern is, or what becomes of it."""

@@ -1,0 +1,204 @@
+"""`analyze`: what a pattern is, or what becomes of it. Generations count as the board's do."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from math import lcm
+from typing import Any, NamedTuple
+
+from sparselife.analysis import limits
+from sparselife.analysis.growth import Grows, emitted, steady_growth
+from sparselife.analysis.names import name_of
+from sparselife.analysis.orbit import Object
+from sparselife.analysis.period import onset, recurrence
+from sparselife.analysis.separation import Counts, apgcodes, by_frequency, whole_of
+from sparselife.analysis.settling import FIRST_LOOK, Settled, final_objects, settle, settling_age
+from sparselife.analysis.statistics import Statistics, statistics
+from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.errors import MemoryCapReached
+from sparselife.model.board import Board
+from sparselife.model.geometry import Motion
+from sparselife.support.text import counted
+
+
+class Empty(NamedTuple):
+    examined: int = 0
+
+
+class Repeats(NamedTuple):
+    """A still life, an oscillator or a spaceship."""
+
+    motion: Motion
+    apgcode: str | None = None  # None if it is very large, or leans on the world's edges
+    name: str | None = None
+    objects: Counts | None = None  # if it is several
+    statistics: Statistics | None = None
+
+
+class Dies(NamedTuple):
+    settles_at: int
+
+
+class Settles(NamedTuple):
+    settles_at: int
+    population: int
+    peak: int | None  # None if the objects take longer to repeat together than they were watched
+    peak_at: int | None
+    objects: Counts | None  # None if what is left leans on the world's edges
+
+
+class Undecided(NamedTuple):
+    examined: int
+    lacked_memory: bool = False
+
+
+Outcome = Empty | Repeats | Dies | Settles | Grows | Undecided
+
+
+def fate_of(board: Board, limit: int | None, controls: Controls) -> Outcome:
+    """Return what a board is or becomes, as far as this many generations show it."""
+    if not board.cells:
+        return Empty()
+    # Most questions are answered at the first look, too soon to start the compiler for.
+    run, growth = Recorder(controls.memory, FIRST_LOOK), None
+    last, is_endless = limit or limits.GENERATIONS, not board.world.box
+
+    def is_hopeless() -> bool:
+        nonlocal growth
+        show(run.age)
+        growth = steady_growth(run) if is_endless else None
+        has_run_away = max(run.populations) > limits.CELLS_GAINED + 4 * board.population
+        return bool(growth) or (is_endless and has_run_away and limit is None)
+
+    try:
+        with controls.progress("generations", last) as show:
+            if settled := settle(run.start(board.clocked()), last, is_hopeless):
+                return _outcome(run, settled, controls.spare_stepper())
+    except MemoryCapReached:
+        return Undecided(run.age, lacked_memory=True)
+    return growth or Undecided(min(run.age, last))
+
+
+def _outcome(run: Recorder, settled: Settled, stepper: Stepper) -> Outcome:
+    board, populations = run.first, run.populations
+    if not settled.board.cells:
+        return Dies(board.generation + populations.index(0))
+    age = settling_age(board, settled, onset(populations, settled.period), stepper)
+    if age == 0 and not board.world.is_plain:  # a twist may have turned its ships round since
+        settled = settled._replace(board=board, age=0, ash=None) if settled.cycle else settled
+    objects = cache(lambda: final_objects(settled, stepper))
+    if age == 0:
+        motion = settled.cycle and recurrence(board, settled.cycle.period, 1, stepper)
+        # Ships that merely circle a torus in different directions are not one oscillator.
+        if not motion or board.world.sides:
+            motion = _common_motion(objects() or []) if objects() else motion
+        if motion:
+            is_named = board.population * motion.period <= limits.NAMED_SIZE
+            return _named(board, motion, is_named, objects() if is_named or settled.ash else None)
+    # The ash may have a longer period than was watched, and then a peak that was not seen.
+    is_all_seen = settled.cycle or settled.age + settled.period <= run.age
+    peak = max(populations) if is_all_seen else None
+    peak_at = None if peak is None else board.generation + populations.index(peak)
+    return Settles(board.generation + age, populations[age], peak, peak_at, _counts(objects()))
+
+
+def _common_motion(objects: list[Object]) -> Motion | None:
+    """Return how objects repeat together, if they all go the same way."""
+    velocities = {each.motion.velocity for each in objects}
+    period, (time, dx, dy) = lcm(*(each.motion.period for each in objects)), velocities.pop()
+    return None if velocities else Motion(period, dx * period // time, dy * period // time)
+
+
+def _named(board: Board, motion: Motion, is_named: bool, objects: list[Object] | None) -> Repeats:
+    counts = _counts(objects)
+    found = Repeats(motion, objects=counts if counts and sum(counts.values()) > 1 else None)
+    if not (is_named and objects):
+        return found
+    whole = objects[0] if len(objects) == 1 else whole_of(board, motion.period)
+    orbit = (
+        whole.orbit
+        if whole.holds_in(board.world) and whole.motion.period == motion.period
+        else None
+    )
+    if orbit and max(orbit.box.width, orbit.box.height) <= limits.NAMED_SIDE:
+        return found._replace(apgcode=orbit.apgcode, name=name_of(orbit.apgcode, board.rule))
+    return found
+
+
+def _counts(objects: list[Object] | None) -> Counts | None:
+    return None if objects is None else by_frequency(Counter(apgcodes(objects)))
+
+
+def analyze(board: Board, limit: int | None, controls: Controls) -> Outcome:
+    """Return a board's fate, with the statistics of what repeats and the output of what grows."""
+    found, stepper = fate_of(board, limit, controls), controls.spare_stepper()
+    if isinstance(found, Repeats):
+        with controls.progress("phases", found.motion.period) as show:
+            facts = statistics(board.clocked(), found.motion, stepper, show)
+            return found._replace(statistics=facts)
+    if isinstance(found, Grows):
+        with controls.progress("cells", 0) as show:
+            return found._replace(emits=emitted(board.clocked(), found, stepper, show))
+    return found
+
+
+def headline(found: Outcome) -> str:
+    match found:
+        case Empty():
+            return "empty: there are no live cells"
+        case Repeats(motion, name=name):
+            how_often = f"period {motion.period:,}" if motion.kind != "still life" else ""
+            facts = ", ".join(filter(None, (motion.kind, motion.speed, how_often)))
+            return f"{name}: {facts}" if name else facts
+        case Dies(generation):
+            return f"dies out at generation {generation:,}"
+        case Settles(generation, population):
+            return f"settles at generation {generation:,}, with {counted(population, 'cell')}"
+        case Grows(period, growth):
+            return f"grows by {counted(growth, 'cell')} every {counted(period, 'generation')}"
+        case Undecided(examined):
+            return f"undecided after {counted(examined, 'generation')}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """The keys of `analyze --json`. One that does not apply is None."""
+
+    kind: str
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    settles_at: int | None = None
+    population: int | None = None
+    peak: int | None = None
+    peak_at: int | None = None
+    objects: dict[str, int] | None = None
+    growth: int | None = None
+    examined: int | None = None
+    grid: str | None = None
+    mod: int | None = None
+    heat: float | None = None
+    volatility: float | None = None
+    strict_volatility: float | None = None
+    rotor: int | None = None
+    stator: int | None = None
+    symmetry: str | None = None
+    kinetic_symmetry: str | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    emits: dict[str, int] | None = None
+
+
+def report(outcome: Outcome, board: Board) -> Analysis:
+    facts: dict[str, Any] = dict(outcome._asdict(), grid=board.world.grid)
+    facts.pop("lacked_memory", None)
+    if not isinstance(outcome, Repeats):
+        return Analysis(kind=type(outcome).__name__.lower(), **facts)
+    motion, statistics = facts.pop("motion"), facts.pop("statistics")
+    facts |= statistics._asdict() if statistics else {}
+    facts["population"] = board.population
+    return Analysis(kind=motion.kind, speed=motion.speed, **motion._asdict(), **facts)

@@ -1,1 +1,0 @@
-"""Telling the objects on a board apart, following each on its own, and naming it."""

@@ -1,0 +1,118 @@
+"""Cells that come back to their shape when left alone on the plane, and objects that follow one."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache, reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+from sparselife.analysis import limits, splitting
+from sparselife.analysis.period import find_motion
+from sparselife.engines.stepper import Stepper
+from sparselife.errors import MemoryCapReached
+from sparselife.formats.apgcode import code_of
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box, Motion
+from sparselife.model.rules.rule import Rule
+from sparselife.model.world import PLANE, World
+
+_MOST_REMEMBERED = 1000  # cells, of a shape whose orbit is kept for its other copies
+
+
+class Orbit:
+    """The phases of a still life, an oscillator or a spaceship, or of several together."""
+
+    def __init__(self, start: Cells, motion: Motion, rule: Rule) -> None:
+        self.start, self.motion, self.rule = start, motion, rule
+
+    @cached_property
+    def phases(self) -> list[Cells]:
+        boards, stepper = [Board(self.start, PLANE, self.rule)], Stepper()
+        while len(boards) < self.motion.period:
+            boards.append(stepper.step(boards[-1]))
+        return [board.cells for board in boards]
+
+    def at(self, generation: int) -> Cells:
+        """Return its cells at any time, before its start too."""
+        laps, phase = divmod(generation, self.motion.period)
+        return self.phases[phase].shifted(laps * self.motion.dx, laps * self.motion.dy)
+
+    @cached_property
+    def box(self) -> Box:
+        """The box around all its phases."""
+        return reduce(Box.joined, (phase.box for phase in self.phases))
+
+    @cached_property
+    def apgcode(self) -> str:
+        return code_of(self.phases, self.motion.moves, self.rule)
+
+    @cached_property
+    def parts(self) -> list[Object]:
+        """The smallest objects in it that would do the same without each other."""
+        parts = splitting.split(self.phases, self.motion, self.rule)
+        if len(parts) == 1:
+            return [Object(0, 0, self.start, self)]
+        return [Object.of(part).followed(self.rule, self.motion.period) for part in parts]
+
+
+class Object(NamedTuple):
+    """Some cells of a board, in one piece: so part of it may lie beyond a joined edge."""
+
+    x: int
+    y: int
+    shape: Cells  # with its corner at the origin
+    orbit: Orbit | None = None  # of that shape, if it is known to repeat
+
+    @staticmethod
+    def of(cells: Cells) -> Object:
+        return Object(*cells.box[:2], cells.moved_to(0, 0))
+
+    def followed(self, rule: Rule, longest: int, most_cells: int | None = None) -> Object:
+        """Return it with its orbit, if it has one of at most this period and population."""
+        find = _remembered if self.shape.population <= _MOST_REMEMBERED else _orbit_of
+        return Object(self.x, self.y, self.shape, find(self.shape, rule, longest, most_cells))
+
+    @property
+    def cells(self) -> Cells:
+        return self.shape.shifted(self.x, self.y)
+
+    @property
+    def motion(self) -> Motion:
+        assert self.orbit
+        return self.orbit.motion
+
+    @property
+    def parts(self) -> list[Object]:
+        parts = self.orbit.parts if self.orbit else [self._replace(x=0, y=0)]
+        return [Object(self.x + x, self.y + y, shape, orbit) for x, y, shape, orbit in parts]
+
+    def at(self, generation: int) -> Cells:
+        """Return its cells so much later, or earlier, if it is left alone."""
+        assert self.orbit
+        return self.orbit.at(generation).shifted(self.x, self.y)
+
+    def holds_in(self, world: World) -> bool:
+        """Return whether it has an orbit, and its next period goes in the world as on the plane."""
+        if self.orbit is None or world == PLANE:
+            return bool(self.orbit)
+        (period, dx, dy), rule = self.motion, self.orbit.rule
+        margin = rule.range + abs(dx) + abs(dy)
+        if world.covers(self.orbit.box.shifted(self.x, self.y).grown(margin)):
+            return True
+        phases, stepper = [self.at(time) for time in range(period + 1)], Stepper()
+        inside = [Board(world.wrapped(phase), world, rule) for phase in phases]
+        is_whole = all(a.population == b.population for a, b in zip(inside, phases, strict=True))
+        return is_whole and all(stepper.step(a).cells == b.cells for a, b in pairwise(inside))
+
+
+def _orbit_of(shape: Cells, rule: Rule, longest: int, most_cells: int | None) -> Orbit | None:
+    longest = min(longest, limits.OBJECT_SIZE // shape.population)
+    try:
+        motion = find_motion(Board(shape, PLANE, rule), longest, Stepper(), most_cells)
+    except MemoryCapReached:
+        return None
+    return motion and Orbit(shape, motion, rule)
+
+
+_remembered = lru_cache(1 << 12)(_orbit_of)

@@ -1,0 +1,118 @@
+"""Periods. A series of populations hints at one; only the cells prove it."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from math import isqrt
+
+from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.model import seams
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Cell, Motion
+from sparselife.model.world import World
+
+_USUAL_PERIOD = 4
+_RUN = 64  # generations, between two looks at whether a pattern has died or exploded
+_WINDOW = 32  # populations
+
+
+def find_motion(
+    board: Board, longest: int, stepper: Stepper, most_cells: int | None = None
+) -> Motion | None:
+    """Return the least period, up to `longest`, after which the cells are back in their shape.
+
+    Populations cost far less than cells, and rule out all but the multiples of their own period.
+    It gives up on a pattern that passes `most_cells`.
+    """
+    horizon, run = min(longest, _USUAL_PERIOD), None
+    motion = recurrence(board, horizon, 1, stepper)
+    while not motion and horizon < longest:
+        horizon = min(8 * horizon, longest)
+        run = run or Recorder(stepper.memory, longest).start(board)
+        while run.age < 2 * horizon:
+            run.record(min(_RUN, 2 * horizon - run.age))
+            if not 0 < run.populations[-1] <= (most_cells or run.populations[-1]):
+                return None
+        series = run.populations
+        lags = (lag for lag in range(1, horizon + 1) if series[lag] == series[0])
+        if unit := next((lag for lag in lags if series[lag:] == series[:-lag]), None):
+            motion = recurrence(board, horizon, unit, stepper)
+    return motion
+
+
+def recurrence(board: Board, longest: int, unit: int, stepper: Stepper) -> Motion | None:
+    """Return the least multiple of `unit`, up to `longest`, after which the shape is back.
+
+    This is Shanks's baby-step giant-step: the first few multiples are noted, and then only every
+    so-manyth is compared with them.
+    """
+    babies, age, later = unit * (isqrt(longest // unit) + 1), 0, board
+    seen: defaultdict[Cells, list[tuple[int, int, int]]] = defaultdict(list)
+    while True:
+        shape, (x, y) = _shape_and_place(later)
+        for earlier, x0, y0 in reversed(seen.get(shape, [])):
+            motion = Motion(age - earlier, *_nearest(x - x0, y - y0, board.world))
+            # Round a torus, a shape may turn up further off than anything could have moved.
+            if max(map(abs, motion[1:])) <= motion.period * board.rule.range:
+                is_from_start = earlier == 0 or repeats(board, motion, stepper)
+                return motion if is_from_start and motion.period <= longest else None
+        if age + unit > longest:
+            return None
+        if age < babies:
+            seen[shape].append((age, x, y))
+        step = unit if age < babies else babies
+        later, age = stepper.step(later, step), age + step
+
+
+def repeats(board: Board, motion: Motion, stepper: Stepper) -> bool:
+    """Return whether the board moves just so in that period."""
+    moved = board.world.wrapped(board.cells.shifted(motion.dx, motion.dy))
+    return stepper.step(board, motion.period).cells == moved
+
+
+def _shape_and_place(board: Board) -> tuple[Cells, Cell]:
+    """Return the cells, moved to 0 along each axis on which they are free, and where they were."""
+    across, down = board.world.free_axes
+    cells = seams.unwrapped(board.cells, board.world) if across or down else board.cells
+    left, top = cells.bounds[:2] if cells.bounds else (0, 0)
+    x, y = left * across, top * down
+    return cells.shifted(-x, -y), (x, y)
+
+
+def _nearest(dx: int, dy: int, world: World) -> list[int]:
+    """Return a move as the shorter way round."""
+    sides = (dx, world.width), (dy, world.height)
+    return [(move + side // 2) % side - side // 2 if side else move for move, side in sides]
+
+
+def population_period(series: "array[int]", window: int = _WINDOW) -> int | None:
+    """Return the shortest lag at which the end of the series has been seen before."""
+    size = series.itemsize
+    for lag in (1, 2) if len(series) > 2 * window else ():  # by far the most common
+        if series[-window:] == series[-window - lag : -lag]:
+            return lag
+    data = series[len(series) // 4 :].tobytes() if len(series) > 8 * window else series.tobytes()
+    window = min(window, (len(series) + 1) // 2)
+    while True:
+        tail = data[-window * size :]
+        start = data.rfind(tail, 0, -size)
+        while start > 0 and start % size:
+            start = data.rfind(tail, 0, start + len(tail) - 1)
+        if start < 0:
+            return None
+        lag = (len(data) - len(tail) - start) // size
+        if lag <= window or (window + lag) * size >= len(data):
+            return lag
+        window = min(lag, len(data) // size - lag)  # see a whole lap repeat before believing it
+
+
+def onset(series: Sequence[int], lag: int) -> int:
+    """Return the first index from which the series repeats at this lag."""
+    index = len(series) - lag
+    for stride in (512, 64, 8, 1):
+        while index >= stride and (
+            series[index - stride : index] == series[index - stride + lag : index + lag]
+        ):
+            index -= stride
+    return max(index, 0)

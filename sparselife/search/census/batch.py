@@ -1,0 +1,158 @@
+"""A batch of soups. The kernel counts the usual ones; `settling` defines the answer for all."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from threading import get_ident
+from typing import NamedTuple
+
+from sparselife import jit
+from sparselife.analysis import native, settling
+from sparselife.analysis.period import onset, population_period
+from sparselife.analysis.separation import apgcodes
+from sparselife.analysis.settling import Settled
+from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE
+from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.errors import EngineUnavailable
+from sparselife.formats import rle
+from sparselife.model import soups
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.rules.rule import Rule
+from sparselife.model.symmetry import SYMMETRIES
+from sparselife.model.world import PLANE
+from sparselife.search.census import linear_growth
+from sparselife.search.census.native import NativeCensus, Unusual
+from sparselife.search.census.totals import Lifespan, Totals
+
+# Past either, a soup is undecided. A wide range takes far longer a generation, so it gets that age
+# over the range squared.
+MAX_AGE, MAX_POPULATION = 60_000, 10_000
+_USUAL_LIFE = 4000  # generations, within which nearly every soup has settled
+_LONG_LIFE = 8000
+_LAST_LOOK = 128  # generations, at a soup that the kernel gave up
+
+
+class Haul(NamedTuple):
+    """Which soups a census runs. Soup i is the seed followed by i."""
+
+    rule: Rule  # clocked
+    seed: str
+    symmetry_name: str = "C1"
+    is_mirrored: bool = False
+
+    def soup(self, index: int) -> Cells:
+        cells = soups.soup(f"{self.seed}{index}", SYMMETRIES[self.symmetry_name])
+        return soups.mirrored(cells) if self.is_mirrored else cells
+
+    def source(self, index: int) -> str:
+        """What loads the soup: its name or, where that means its mirror image, its RLE."""
+        if self.is_mirrored != soups.mirrors(self.rule):
+            return rle.one_line(self.soup(index), self.rule)
+        return soups.source_of(f"{self.seed}{index}", SYMMETRIES[self.symmetry_name])
+
+
+def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Totals]:
+    """Yield the totals of these soups. One that settles before the bar is not among the oldest."""
+    totals, run, kernel = Totals(len(indexes)), Recorder(memory, MAX_AGE), _native(haul.rule)
+    batch, long_lived = list(map(haul.soup, indexes)), []
+    outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
+    for index, soup, age in zip(indexes, batch, outcomes, strict=True):
+        if isinstance(age, Unusual):  # most have settled, but with a pulsar or two gliders abreast
+            settled = settle(run, age.cells, haul.rule, _LAST_LOOK)
+            age = age.age + settled.age if settled and _count(settled, index, totals) else None
+        if age is None:
+            _count_from_start(run, soup, haul.rule, index, totals)
+        elif age >= bar:
+            long_lived.append((age, index))
+
+    # The kernel does not see how soon a soup settled, so the few that matter run again.
+    for age, index in sorted(long_lived, reverse=True):
+        if age >= totals.bar and (settled := settle(run, haul.soup(index), haul.rule)):
+            totals.add_lifespans([_lifespan(run, settled, index)])
+    yield totals
+
+
+def settle(
+    run: Recorder, soup: Cells, rule: Rule, limit: int = MAX_AGE, looks_ahead: bool = False
+) -> Settled | None:
+    """Run a soup until it has settled, or is past the census's limits."""
+
+    def is_hopeless() -> bool:
+        nonlocal looks_ahead
+        if looks_ahead and run.age >= _LONG_LIFE and run.populations[-1] <= MAX_POPULATION:
+            looks_ahead = False
+            return _stays_erratic(run)
+        return run.populations[-1] > MAX_POPULATION
+
+    run.expected = MAX_AGE
+    run.start(Board(soup, PLANE, rule)).record(1)
+    native.run_until_periodic(run, min(limit, _USUAL_LIFE))
+    return settling.settle(run, limit // rule.range**2, is_hopeless)
+
+
+def _count(settled: Settled, index: int, totals: Totals) -> bool:
+    objects = settling.final_objects(settled, Stepper())
+    totals.count(apgcodes(objects or ()), index)
+    return objects is not None
+
+
+def _count_from_start(run: Recorder, soup: Cells, rule: Rule, index: int, totals: Totals) -> None:
+    settled = settle(run, soup, rule, looks_ahead=_is_like_life(rule))
+    if settled and _count(settled, index, totals):
+        totals.add_lifespans([_lifespan(run, settled, index)])
+    elif codes := _growing(run):
+        totals.count(codes, index)
+    else:
+        totals.undecided.append(index)
+
+
+def _lifespan(run: Recorder, settled: Settled, index: int) -> Lifespan:
+    return Lifespan(onset(run.populations, settled.period), settled.age, index)
+
+
+def _growing(run: Recorder) -> list[str] | None:
+    """Return the apgcodes of a soup that did not settle, if it grows steadily."""
+    # How far past a limit the soup was run depends on the engine, and must make no difference.
+    populations = run.populations[: MAX_AGE + 1]
+    end = next((t for t, n in enumerate(populations) if n > MAX_POPULATION), MAX_AGE)
+    if not _is_like_life(run.first.rule) or not _USUAL_LIFE <= end <= run.age:
+        return None
+    return linear_growth.apgcodes(run.first, populations[: end + 1], run.memory)
+
+
+def _stays_erratic(run: Recorder) -> bool:
+    """Return whether a soup will still neither grow steadily nor repeat at the greatest age.
+
+    So it is with a replicator. Leaping there is far quicker than counting every generation.
+    """
+    stepper = Stepper(NATIVE_HASHLIFE if jit.works() else HASHLIFE, run.memory)
+    board, samples = run.first, []
+    for _ in range(6):
+        board = stepper.step(board, MAX_AGE // 6)
+        samples.append(board.population)
+        if board.population > 10 * MAX_POPULATION:
+            return False
+    first, second, third = samples[-3:]
+    if abs(first - 2 * second + third) < 200 + (third - first) // 8:
+        return False
+    later = Recorder(run.memory, MAX_AGE).start(board)
+    later.record(1024)
+    return population_period(later.populations) is None
+
+
+def _is_like_life(rule: Rule) -> bool:
+    return rule.states == 2 and rule.range == 1
+
+
+def _native(rule: Rule) -> NativeCensus | None:
+    is_served = _is_like_life(rule) and not rule.is_looked_up and jit.works()
+    return _native_for(rule, get_ident()) if is_served else None
+
+
+@lru_cache(8)
+def _native_for(rule: Rule, thread: int) -> NativeCensus | None:
+    """It is kept for what it has learnt. A Dask worker may run batches in several threads."""
+    try:
+        return NativeCensus(rule)
+    except EngineUnavailable:
+        return None

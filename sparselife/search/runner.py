@@ -1,0 +1,140 @@
+"""The one way to run long work: tasks out, results back in order, and a way to stop and go on."""
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from itertools import islice
+from time import monotonic
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from sparselife.engines.controls import Controls
+from sparselife.errors import LifeError
+from sparselife.search.checkpoint import Checkpoint
+from sparselife.search.workers import Task, Workers, processes
+
+T = TypeVar("T")
+
+_PAUSE = 0.05  # seconds, between two looks at the time and the user while no result comes
+_BETWEEN_CHECKPOINTS = 2  # seconds
+_QUEUED_PER_WORKER = 3
+_AHEAD_PER_WORKER = 64  # tasks that may be finished while an earlier one is not
+
+
+class Resources(NamedTuple):
+    """What the user allows a search."""
+
+    jobs: int | None = None  # by default, as many as repay their start, up to one a core
+    scheduler: str | None = None  # the address of a Dask cluster
+    timeout: float | None = None  # seconds
+
+
+class Search(ABC, Generic[T]):
+    """Work that falls into tasks, with what has been found so far."""
+
+    noun, total = "", 0  # what its progress counts, and to how many; 0 if that is unknown
+    # Its tasks neither yield often nor keep to the memory cap. So they run in other processes,
+    # whose memory is watched, and which are killed to stop them.
+    is_opaque = False
+
+    @abstractmethod
+    def tasks(self) -> Iterable[Task[T]]:
+        """Return those that are left. Each is made only shortly before it starts."""
+
+    @abstractmethod
+    def take(self, result: T) -> None:
+        """Take in a result. They come in the order of the tasks, however many run at once."""
+
+    @abstractmethod
+    def progress(self, seconds: float) -> tuple[int, str]:
+        """Return how much is done, and any news."""
+
+    def jobs(self, wanted: int | None) -> int:
+        """Return how many processes to use, if the user wants this many."""
+        return 1
+
+    def state(self) -> Any:
+        """Return, as JSON's values, all that it needs to go on from here."""
+        raise NotImplementedError
+
+
+def run(
+    search: Search[T], resources: Resources, controls: Controls, file: Checkpoint | None = None
+) -> BaseException | None:
+    """Run a search until its tasks or its time run out. Return whatever else cut it short."""
+    start, cancellation = monotonic(), controls.cancellation
+
+    def keep() -> float:
+        with cancellation.deferred():
+            if file:
+                file.write(search.state())
+        return monotonic() + _BETWEEN_CHECKPOINTS
+
+    due = keep()  # at once, to find out now if the file cannot be written
+    results = _results(search, resources, controls)
+    try:
+        with controls.progress(search.noun, search.total) as show, closing(results):
+            for result in results:
+                cancellation.check()
+                with cancellation.deferred():
+                    if result is not None:
+                        search.take(result)
+                cancellation.check()
+                now = monotonic()
+                due = keep() if now >= due else due
+                if resources.timeout is not None and now - start >= resources.timeout:
+                    break
+                show(*search.progress(now - start))
+    except (KeyboardInterrupt, LifeError) as reason:
+        return reason
+    finally:
+        keep()
+    return None
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _results(
+    search: Search[T], resources: Resources, controls: Controls
+) -> Generator[T | None, None, None]:
+    jobs, tasks = search.jobs(resources.jobs), iter(search.tasks())
+    if resources.scheduler is not None:
+        from sparselife.search.cluster import cluster
+
+        pool = cluster(resources.scheduler, controls)
+    elif jobs > 1 or search.is_opaque:
+        pool = processes(jobs, controls.memory if search.is_opaque else None, controls.cancellation)
+    else:
+        yield from (result for task in tasks for result in task())
+        return
+    with pool as workers:
+        yield from _in_order(tasks, workers)
+
+
+def _in_order(tasks: Iterator[Task[T]], workers: Workers) -> Iterator[T | None]:
+    """Yield the results, and None after each wait. Only a few tasks are under way at a time."""
+    queue: deque[tuple[Future[Iterable[T]], deque[T]]] = deque()
+    while True:
+        running, count = [future for future, _ in queue if not future.done()], workers.available()
+        room = min(
+            _QUEUED_PER_WORKER * count - len(running), _AHEAD_PER_WORKER * count - len(queue)
+        )
+        for task in islice(tasks, max(0, room)):
+            early = deque[T]()
+            queue.append((workers.submit(task, early.append), early))
+            running.append(queue[-1][0])
+        if not queue:
+            return
+        first, early = queue[0]
+        if not first.done():
+            wait(running, _PAUSE, FIRST_COMPLETED)
+            yield None
+        is_done = first.done()
+        while early:
+            yield early.popleft()
+        if is_done:
+            yield from queue.popleft()[0].result()
