@@ -82,7 +82,7 @@ def fate_of(board: Board, limit: int | None, controls: Controls) -> Outcome:
 
 def _outcome(run: Recorder, settled: Settled, stepper: Stepper) -> Outcome:
     board, populations = run.first, run.populations
-    if not settled.board.cells:
+    if not populations[-1]:
         return Dies(board.generation + populations.index(0))
     age = settling_age(board, settled, onset(populations, settled.period), stepper)
     if age == 0 and not board.world.is_plain:  # a twist may have turned its ships round since

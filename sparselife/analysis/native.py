@@ -4,6 +4,7 @@ import ctypes
 from array import array
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from sparselife import jit
 from sparselife.analysis import kernel
@@ -12,6 +13,9 @@ from sparselife.engines.stepper import Recorder
 from sparselife.engines.tiles.engine import Tiles
 from sparselife.jit import memory
 from sparselife.model.cells import Cells, block
+
+# For each engine, two sets of cells, tile by tile. They are empty between calls.
+_LAYERS: WeakKeyDictionary[Tiles, list[Any]] = WeakKeyDictionary()
 
 
 def run_until_periodic(run: Recorder, most: int) -> None:
@@ -28,13 +32,14 @@ def clusters(run: Recorder, span: int) -> list[Object] | None:
     if not isinstance(tiles := run.engine, Tiles):  # it steps a torus, as copies on the plane
         return None
     plane, compiled, populations = tiles.plane, _kernel(tiles), memory.words(span + 1)
-    layers = [
-        memory.zeroed(ctypes.c_uint32, block.SIDE * (plane.capacity + 1), is_sparse=True)
-        for _ in range(2)
-    ]
-    before = tiles.cells()
+    layers, rows = _LAYERS.get(tiles), block.SIDE * (plane.capacity + 1)
+    if not layers or len(layers[0]) != rows:
+        layers = _LAYERS[tiles] = [memory.zeroed(ctypes.c_uint32, rows) for _ in range(2)]
+    states = tiles.cells().states() if tiles.setting.rule.states > 2 else None
     if compiled.trace(plane, span, memory.address(populations), *layers) < span:
-        tiles.load(before)  # the tiles ran out
+        del _LAYERS[tiles]
+        age = run.age  # the tiles ran out on the way, so go back by starting again
+        run.start(run.first).record(age)
         return None
     tiles.was_advanced()
     run.populations += populations[:span]
@@ -48,9 +53,8 @@ def clusters(run: Recorder, span: int) -> list[Object] | None:
         if count:
             dx, dy, shape, _ = _object(out[start - 2 * count : start].tobytes())
             found.append(Object(left + x + dx, top + y + dy, shape))
-    if not before.planes:
+    if not states:  # the kernel lists only where the cells are
         return found
-    states = before.states()  # the kernel lists only where the cells are
     return [Object.of(Cells.compact({cell: states[cell] for cell in each.cells})) for each in found]
 
 

@@ -38,7 +38,7 @@ _MOST_AROUND_A_CELL, _RADIUS = 5000, 128  # cells; on a larger board, only this 
 
 def clusters(run: Recorder, span: int) -> list[Object]:
     """Run on for a span. Return the cells from before it, in groups that kept apart all along."""
-    if run.populations[-1] * span > _MOST_IN_PYTHON:
+    if run.last_used is not TILES and run.populations[-1] * span > _MOST_IN_PYTHON:
         run.prefer(TILES)
     if span and run.last_used is TILES:
         from sparselife.analysis import native

@@ -12,7 +12,6 @@ A proof shows only that it has settled by now. `settling_age` then finds since w
 """
 
 from collections.abc import Callable
-from functools import cache
 from math import lcm, prod
 from typing import NamedTuple
 
@@ -39,10 +38,10 @@ _LARGE = 60_000  # cells times generations, from which a cycle is much sooner sh
 class Settled(NamedTuple):
     """A proof that a board has settled."""
 
-    board: Board
-    age: int  # of that board, in its run
+    age: int  # by which it had, in its run
     ash: list[Object] | None  # its clusters, if they all repeat
     cycle: Motion | None = None  # if that was the proof
+    board: Board | None = None  # of that age, with a cycle
 
     @property
     def period(self) -> int:
@@ -95,15 +94,21 @@ def _longest_cycle(world: World, period: int, limit: int, age: int) -> int:
 
 def _prove(run: Recorder, period: int, longest: int) -> tuple[Settled | None, bool]:
     """Return a proof, if there is one; and whether the clusters all repeated."""
-    board, age = run.board, run.age
-    cycle = cache(lambda: recurrence(board, longest, period, Stepper(memory=run.memory)))
-    is_large = board.population * period > _LARGE
-    skips_ash = is_large and (board.world.box or (onset(run.populations, period) == 0 and cycle()))
-    ash = None if skips_ash else _ash(run, period)
-    if ash is not None and stay_apart(ash, board.world, 2 * board.rule.range):
-        return Settled(board, age, ash), True
-    can_cycle = ash is None or board.world.sides
-    return Settled(board, age, ash, cycle()) if can_cycle and cycle() else None, ash is not None
+    world, age = run.first.world, run.age
+    is_large = run.populations[-1] * period > _LARGE
+    is_cycle_first = is_large and (world.box or onset(run.populations, period) == 0)
+    if is_cycle_first and ((cycle := _cycle(run, period, longest)) or world.box):
+        return Settled(age, None, cycle, run.board) if cycle else None, False
+    ash = _ash(run, period)
+    if ash is not None and stay_apart(ash, world, 2 * run.first.rule.range):
+        return Settled(age, ash), True
+    can_cycle = not is_cycle_first and (ash is None or world.sides)
+    cycle = _cycle(run, period, longest) if can_cycle else None
+    return Settled(run.age, ash, cycle, run.board) if cycle else None, ash is not None
+
+
+def _cycle(run: Recorder, period: int, longest: int) -> Motion | None:
+    return recurrence(run.board, longest, period, Stepper(memory=run.memory))
 
 
 def _ash(run: Recorder, period: int) -> list[Object] | None:
@@ -128,8 +133,8 @@ def _lead_to(objects: list[Object], generations: int, board: Board) -> bool:
 
 def final_objects(settled: Settled, stepper: Stepper) -> list[Object] | None:
     """Return what a settled board is made of; None if it leans on the edges, or is too large."""
-    board, _, ash, cycle = settled
-    if not cycle or ash is not None:
+    _, ash, cycle, board = settled
+    if not (cycle and board) or ash is not None:
         return ash
     is_costly = board.rule.range > 1 or board.rule.states > 2
     size = board.population * (cycle.period if is_costly else 1)

@@ -11,9 +11,9 @@ it lives. The last bit is the first phase again, moved if this is a ship.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache
-from itertools import product
+from itertools import chain, pairwise, product
 
-from sparselife.model.cells import EMPTY, Cells, block
+from sparselife.model.cells import Cells, block
 from sparselife.model.geometry import Cell, Motion
 from sparselife.model.rules.rule import Rule
 
@@ -28,7 +28,7 @@ _FEW_ISLANDS = 10
 def split(phases: list[Cells], motion: Motion, rule: Rule) -> list[Cells]:
     """Return the first phase in as many parts as can do without each other."""
     phases = [*phases, phases[0].shifted(motion.dx, motion.dy)]
-    islands = list(_islands(_histories([phase.occupied for phase in phases]), motion))
+    islands = list(_islands(_histories(phases), motion))
     if len(islands) == 1:
         return phases[:1]
     states, contacts = phases[0].states(), _Contacts(phases, islands, rule)
@@ -42,9 +42,9 @@ def split(phases: list[Cells], motion: Motion, rule: Rule) -> list[Cells]:
 
 
 def _histories(phases: list[Cells]) -> Histories:
-    """Only the cells that change are visited in each phase."""
+    """Return the history of each cell that ever lives."""
     histories: defaultdict[Cell, int] = defaultdict(int)
-    for time, (before, after) in enumerate(zip([EMPTY, *phases], phases, strict=False)):
+    for time, (before, after) in enumerate(pairwise(chain([set[Cell]()], map(set, phases)))):
         from_now_on = (1 << len(phases)) - (1 << time)
         for cell in before ^ after:
             histories[cell] ^= from_now_on

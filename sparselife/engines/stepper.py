@@ -12,10 +12,13 @@ from sparselife.engines.choosing.measurements import Work
 from sparselife.engines.choosing.offers import Offer
 from sparselife.engines.choosing.scheduler import Scheduler
 from sparselife.engines.cycles import CycleFinder
+from sparselife.engines.tallies import next_states
 from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.support.cancellation import Cancellation, Cancelled
+
+_TINY = 100  # cells times generations, which the tally makes before an engine could be chosen
 
 Watcher = Callable[[int], object]  # called between slices, with the generations made so far
 
@@ -43,7 +46,14 @@ class Stepper:
         self._is_between_slices = True
 
     def step(self, board: Board, generations: int = 1, watch: Watcher | None = None) -> Board:
-        """All of the step, or an exception."""
+        """Return a later board: all of the step, or an exception."""
+        is_tiny = 0 < board.population * generations * board.rule.range**2 <= _TINY
+        if is_tiny and not (self.forced or board.rule.clocked):
+            states = board.cells.states()
+            for _ in range(generations):
+                states = next_states(states, board.rule, board.world)
+            later = board.generation + generations
+            return board._replace(cells=Cells.compact(states), generation=later)
         try:
             self._run(board, generations, watch, Cancellation())
             return self._result(board)
@@ -217,6 +227,8 @@ class Recorder(Stepper):
     def prefer(self, spec: EngineSpec) -> None:
         """Use this engine from now on, wherever it can record."""
         self._scheduler.prefer(spec)
+        self._made = self._goal = 0
+        self._take_turn(Setting(self.first.rule, self.first.world, self.memory))  # to hand over
 
     def record(self, generations: int) -> None:
         assert self._setting
@@ -227,6 +239,6 @@ class Recorder(Stepper):
         return self._scheduler.recording_turn(self._current_cells, max(remaining, self.expected))
 
     def _slice(self, engine: Engine) -> None:
-        populations = engine.record(self._goal - self._made)
+        populations = engine.record(self._goal - self._made) if self._goal else ()
         self.populations.extend(populations)
         self._made += len(populations)

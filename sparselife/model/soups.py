@@ -1,5 +1,7 @@
 """Catagolue's soups."""
 
+from struct import Struct
+
 from sparselife.model.cells import Cells, bitmap, block
 from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import Rule
@@ -10,6 +12,7 @@ from sparselife.model.transform import (
 )
 
 _SIDE = 16
+_SOUP_ROWS, _BLOCK_ROWS = Struct(f"<{_SIDE}H"), Struct(f"<{_SIDE}I")
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _UPPER = Cells.of((x, y) for x in range(_SIDE) for y in range(x + 1))
 
@@ -26,8 +29,7 @@ def soup(text: str, symmetry: Symmetry = C1) -> Cells:
     if symmetry.shape:
         width, height = symmetry.shape
         return bitmap.unpack(bits, width // 8, Box.at(0, 0, width, height))
-    rows = bytearray(2 * len(bits))
-    rows[0::4], rows[1::4] = bits[0::2], bits[1::2]  # a block's rows are four bytes
+    rows = _BLOCK_ROWS.pack(*_SOUP_ROWS.unpack(bits))
     square = Cells(int.from_bytes(rows, "little"), block.LEVEL)
     return square if symmetry is C1 else _with_images(_quarters(square, text, symmetry), symmetry)
 

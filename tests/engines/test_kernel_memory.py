@@ -40,7 +40,7 @@ SPREADS = notations.parse("B1/S012345678")
 def checked(monkeypatch):
     zeroed, address = memory.zeroed, memory.address
 
-    def known_array(ctype, count, **_):
+    def known_array(ctype, count):
         array = zeroed(ctype, count)
         python_kernels.register(ctypes.addressof(array), ctypes.sizeof(array), array)
         return array

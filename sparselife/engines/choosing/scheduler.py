@@ -4,16 +4,13 @@ from collections.abc import Callable
 
 from sparselife import jit
 from sparselife.engines.base import Setting
-from sparselife.engines.catalogue import ENGINES, TALLY, EngineSpec
+from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.choosing import choice
 from sparselife.engines.choosing.choice import Turn
 from sparselife.engines.choosing.measurements import Measurements, Work
 from sparselife.engines.choosing.offers import Offer, Survey, offer_of, survey
-from sparselife.engines.costs import Cost
 from sparselife.errors import EngineUnavailable, OutOfRoom
 from sparselife.model.cells import Cells
-
-_TINY = 100  # cells times generations, which the tally makes before the others are even asked
 
 
 class Scheduler:
@@ -45,9 +42,6 @@ class Scheduler:
         offer = self._forced and offer_of(self._forced, cells, self._setting)
         if offer and offer.engine not in self._failed:
             return choice.forced_turn(offer, self._measured)
-        work = cells.population * (remaining + self._measured.total.generations)
-        if work * self._setting.rule.range**2 <= _TINY and not self._failed:
-            return Turn(Offer(TALLY.name, Cost(0, 0)), choice.MIN_TURN_SECONDS)
         found = self._survey(cells)
         self._leapers = [offer.engine for offer in found.offers if offer.leaps]
         turn = choice.next_turn(found, self._measured, remaining)

@@ -187,6 +187,9 @@ class Cells:
         return square
 
     def _combined(self, other: Cells, operation: Callable[[int, int], int]) -> Cells:
+        if self.level == block.LEVEL and self._tree[1:] == other._tree[1:]:
+            bits = operation(tree.bits(self.root), tree.bits(other.root))
+            return Cells(bits, *self._tree[1:])
         # The larger tree keeps its grid, so that a small edit shares nearly all of it.
         larger, smaller = (self, other) if self.block_count >= other.block_count else (other, self)
         left, top, level = larger.left, larger.top, larger.level
@@ -246,6 +249,11 @@ class Cells:
 
     def __iter__(self) -> Iterator[Cell]:
         """In no particular order."""
+        if isinstance(self.root, int):
+            return iter(block.cells(self.root, self.left, self.top))
+        return self._cells()
+
+    def _cells(self) -> Iterator[Cell]:
         for column, row, bits in self.blocks():
             left, top = self.left + column * block.SIDE, self.top + row * block.SIDE
             yield from block.cells(bits, left, top)

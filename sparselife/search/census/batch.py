@@ -53,7 +53,7 @@ class Haul(NamedTuple):
 
 def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Totals]:
     """Yield the totals of these soups. One that settles before the bar is not among the oldest."""
-    totals, run, kernel = Totals(len(indexes)), Recorder(memory, MAX_AGE), _native(haul.rule)
+    totals, run, kernel = Totals(len(indexes)), _recorder(memory, get_ident()), _native(haul.rule)
     batch, long_lived = list(map(haul.soup, indexes)), []
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
     for index, soup, age in zip(indexes, batch, outcomes, strict=True):
@@ -142,6 +142,12 @@ def _stays_erratic(run: Recorder) -> bool:
 
 def _is_like_life(rule: Rule) -> bool:
     return rule.states == 2 and rule.range == 1
+
+
+@lru_cache(8)
+def _recorder(memory: int, thread: int) -> Recorder:
+    """It is kept for its warm engine."""
+    return Recorder(memory)
 
 
 def _native(rule: Rule) -> NativeCensus | None:

@@ -96,7 +96,7 @@ def _blocks_of(soup: Cells) -> bytes:
 
 def _apgcodes(cells: set[Cell], area: set[Cell], rule: Rule) -> list[str]:
     """Return a piece's apgcodes; none, if it does otherwise without its neighbours."""
-    piece = Object.of(Cells.of(cells)).followed(rule, RIM) if cells else None
+    piece = Object.of(Cells.compact(dict.fromkeys(cells, 1))).followed(rule, RIM) if cells else None
     if not (piece and piece.orbit):
         return []
     # No other piece touches the area. So if this one stays in it alone, it does the same here.
