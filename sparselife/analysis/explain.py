@@ -7,11 +7,10 @@ from sparselife.analysis.separation import object_at
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules import tables
-from sparselife.model.rules.notations import hensel
+from sparselife.model.rules.b0 import B0Rule
+from sparselife.model.rules.notations.square import class_of
 from sparselife.model.rules.ranges import RangeRule
-from sparselife.model.rules.rule import CENTRE, Rule, SquareRule
-from sparselife.model.rules.strobing import Strobing
+from sparselife.model.rules.rule import CENTRE, Rule, SquareRule, neighbours_in, square_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
 from sparselife.support.text import counted
 
@@ -31,7 +30,7 @@ def explain(board: Board, position: Cell) -> Explanation:
     if cell is None:
         raise LifeError(f"that cell is past the edge of the world, which is {board.world}")
     rule, around = board.rule, _around(board, cell)
-    if isinstance(rule, Strobing):
+    if isinstance(rule, B0Rule):
         rule = rule.odd if board.generation % 2 else rule.even
     state = around.get((0, 0), 0)
     tally = sum(
@@ -39,7 +38,7 @@ def explain(board: Board, position: Cell) -> Explanation:
     )
     counting = {(dx, dy) for dx, dy, _ in rule.neighbourhood} | {(0, 0)}
     if isinstance(rule, SquareRule):
-        counting = {*tables.neighbours_in(rule.table), (0, 0)}
+        counting = {*neighbours_in(rule.table), (0, 0)}
     sentence = _sentence(rule, state, tally)
     if board.rule.has_b0:
         sentence += ' (with B0, "alive" means unlike the background)'
@@ -75,7 +74,7 @@ def _sentence(rule: Rule, state: int, tally: int) -> str:
 
 
 def _in_range(rule: RangeRule, state: int, tally: int) -> str:
-    own, is_alive = rule.shape.unspoken * state, state == 1
+    own, is_alive = rule.shape.centre_weight * state, state == 1
     counts = rule.survival if is_alive else rule.birth
     runs = [(max(0, least - own), most - own) for least, most in counts if most >= own]
     wanted, event = (
@@ -104,7 +103,7 @@ def _dying(rule: Rule, state: int) -> str:
 
 
 def _on_the_square(rule: SquareRule, state: int, square: int) -> str:
-    used = tables.square_of(tables.neighbours_in(rule.table))
+    used = square_of(neighbours_in(rule.table))
     count, is_alive, lives = (
         (square & used).bit_count(),
         state == 1,
@@ -116,7 +115,7 @@ def _on_the_square(rule: SquareRule, state: int, square: int) -> str:
     situation = f"{'alive' if is_alive else 'dead'} with {counted(count, 'neighbour')}"
     if count in allowed & barred:
         has_letters = set(rule.symmetries) == set(SQUARE_SYMMETRIES) and used == 511 - CENTRE
-        how = f"as {hensel.class_of(square)}" if has_letters else "so"
+        how = f"as {class_of(square)}" if has_letters else "so"
         cause = f"they lie {how}, which {'gives' if lives else 'does not give'} {_EVENTS[is_alive]}"
     else:
         cause = _by_count(count, allowed, is_alive)

@@ -17,8 +17,7 @@ from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions
-from sparselife.model.board import Board
-from sparselife.model.placement import check_room
+from sparselife.model.board import Board, check_room
 from sparselife.model.world import Sizing
 from sparselife.operations import edit, fresh, populations
 from sparselife.operations.default_world import suits_torus

@@ -18,8 +18,8 @@ from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells, bitmap
+from sparselife.model.cells.states import places_of
 from sparselife.model.geometry import Box
-from sparselife.model.matching import places_of
 from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
 from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import FLIPS, ROTATIONS

@@ -8,8 +8,7 @@ from sparselife.errors import LifeError
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.limits import MAX_LEVEL
 from sparselife.formats.lines import Line, rule_text, split_tag, tagged_lines
-from sparselife.model.cells import Cells, bitmap, block, tree
-from sparselife.model.cells.states import layered
+from sparselife.model.cells import Cells, bitmap, block, layered, tree
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile

@@ -11,7 +11,7 @@ from sparselife.formats.decoding import position
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.limits import MAX_CELLS
 from sparselife.model.cells import Cells, bitmap
-from sparselife.model.cells.bitmap import Stretch
+from sparselife.model.cells.bitmap import Stretch, from_runs
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 
@@ -71,8 +71,6 @@ def _cells(runs: bytes, facts: FileFacts) -> Cells:
     long_runs: list[tuple[int, int, int]] = []
     cells = bitmap.from_stretches(_stretches(_plain_runs(runs, facts), long_runs))
     if long_runs:
-        from sparselife.model.cells.runs import from_runs
-
         cells |= from_runs(long_runs)
     return cells
 

@@ -7,9 +7,8 @@ from functools import cache
 
 from sparselife.errors import LifeError
 from sparselife.formats.rle_body import Fault, count_of, counted_cells, run_of
-from sparselife.model.cells import Cells, bytemap
-from sparselife.model.cells.runs import Run, from_runs
-from sparselife.model.cells.states import layered
+from sparselife.model.cells import Cells, bytemap, layered
+from sparselife.model.cells.bitmap import Run, from_runs
 
 RLE_PREFIXES, MCELL_PREFIXES = "pqrstuvwxy", "abcdefghij"
 

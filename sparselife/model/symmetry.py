@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.model.cells import Cells
-from sparselife.model.cells.runs import from_runs
+from sparselife.model.cells.bitmap import from_runs
 from sparselife.model.geometry import Box
 from sparselife.model.transform import (
     DIAGONAL_FLIPS,

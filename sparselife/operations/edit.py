@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError, Notice, Result
-from sparselife.model import placement
-from sparselife.model.board import Board
+from sparselife.model.board import Board, resized, wrapped_into
 from sparselife.model.cells import Cells
 from sparselife.model.cells.states import in_state
 from sparselife.model.geometry import Cell
@@ -82,7 +81,7 @@ def stamped(board: Board, cells: Cells, mode: Mode = operator.or_) -> Board:
 
 def lay(board: Board, cells: Cells, mode: Mode = operator.or_) -> Result[Board]:
     """The cells wrap on joined sides."""
-    return Result(board.edited(mode(board.cells, placement.wrapped_into(cells, board.world))))
+    return Result(board.edited(mode(board.cells, wrapped_into(cells, board.world))))
 
 
 def replace(old: Cells, new: Cells) -> Cells:
@@ -98,7 +97,7 @@ def set_cell(board: Board, cell: Cell, state: int) -> Result[Board]:
     if not state and board.held_if_across().sizing is Sizing.OPEN and not board.world.holds(cell):
         return Result(board)  # on the plane, it is dead already
     board = default_world.holding(board, cell)
-    return Result(painted(board, placement.wrapped_into(Cells.of([cell]), board.world), state))
+    return Result(painted(board, wrapped_into(Cells.of([cell]), board.world), state))
 
 
 def check_state(state: int, rule: Rule) -> None:
@@ -113,4 +112,4 @@ def painted(board: Board, cells: Cells, state: int) -> Board:
 
 def resize(board: Board, world: World) -> Result[Board]:
     world.check_range(board.rule.range)
-    return Result(placement.resized(board, world)._replace(sizing=Sizing.CHOSEN))
+    return Result(resized(board, world)._replace(sizing=Sizing.CHOSEN))

@@ -3,7 +3,7 @@
 import os
 
 from sparselife.errors import LifeError, Result
-from sparselife.model import noise
+from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.symmetry import C1, Symmetry, fitted, made_symmetric
@@ -36,9 +36,9 @@ def random(
     if max(width, 32) * max(height, 32) > _MOST_NOISE:
         raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
     box = fitted(box, symmetry)
-    cells = noise.noise(box, density, seed)
+    cells = soups.noise(box, density, seed)
     if board.rule.is_table and not board.rule.name.endswith("History"):  # state 1 is not special
-        cells = noise.in_random_states(cells, box, board.rule.states, seed)
+        cells = soups.in_random_states(cells, box, board.rule.states, seed)
     if symmetry.group.turns[1:]:
         cells = made_symmetric(cells, box, symmetry)
     board = board.cleared()._replace(cells=cells)

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from sparselife.errors import Notice, Result
-from sparselife.model.board import Board
+from sparselife.model.board import Board, check_room
 from sparselife.model.cells import Cells
 from sparselife.model.pattern_file import PatternFile
-from sparselife.model.placement import check_room
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, Sizing, World
 from sparselife.operations.default_world import suits_torus

@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from sparselife.errors import LifeError
-from sparselife.model.rules.gradients import gradient
-from sparselife.model.rules.rule import Colour, Rule
+from sparselife.model.rules.rule import Colour, Rule, gradient
 from sparselife.support.text import nearest, quoted
 
 _BACKGROUND, _RED, _YELLOW = (48, 48, 48), (255, 0, 0), (255, 255, 0)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sparselife.model.cells import EMPTY, Cells, bytemap
-from sparselife.model.cells.states import by_state, in_state, layered
+from sparselife.model.cells import EMPTY, Cells, bytemap, layered
+from sparselife.model.cells.states import by_state, in_state
 from sparselife.model.geometry import Box
 from sparselife.render.camera import Camera
 from sparselife.render.glyphs import HALF, WIDE, slot_codes

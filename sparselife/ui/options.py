@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, worded
 from sparselife.model.rules.rule import Rule
 from sparselife.support.text import strip_controls
 from sparselife.version import VERSION
@@ -59,7 +59,6 @@ def _parser() -> Any:
     import argparse
 
     from sparselife.commands.handlers.edits import checked_size
-    from sparselife.errors import worded
     from sparselife.storage.rule_files import find_rule
 
     def checked(parse: Callable[[str], object]) -> Callable[[str], object]:

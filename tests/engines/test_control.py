@@ -19,7 +19,7 @@ from sparselife.engines.base import MEGABYTE
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import EngineUnavailable, LifeError
 from sparselife.jit import memory
-from sparselife.model import noise
+from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.rules import notations
@@ -28,7 +28,7 @@ from sparselife.storage import library
 from sparselife.support.cancellation import Cancellation
 from sparselife.ui import signals
 
-SEEDS = Board(noise.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, notations.parse("B2/S"))
+SEEDS = Board(soups.noise(Box.at(0, 0, 30, 30), 0.35, 1), PLANE, notations.parse("B2/S"))
 EVERY_KERNEL = "; ".join(
     f"engine {name}; size inf; load acorn; step 1000; assert population == 457; engine"
     for name in ("dense", "tiles", "hashlife-native")
@@ -95,7 +95,7 @@ def test_a_regular_pattern_fits_in_memory_whatever_the_clock_says(monkeypatch, t
 def test_a_compiler_that_is_still_starting_is_no_lack_of_memory(monkeypatch):
     monkeypatch.setattr(jit, "expected_wait", lambda kernel, rule: 1)
     monkeypatch.setattr(jit, "compile_in_background", lambda kernel, rule: None)
-    board = Board(noise.noise(Box.at(0, 0, 1024, 540), 0.5, 1), World(1024, 540))
+    board = Board(soups.noise(Box.at(0, 0, 1024, 540), 0.5, 1), World(1024, 540))
     hurried = Stepper(memory=MEGABYTE, waits_for_compiler=False)  # only `dense` fits in that
     assert hurried.step(board, 3) == Stepper().step(board, 3)
 

@@ -21,7 +21,7 @@ from sparselife.engines.base import MEGABYTE, Setting
 from sparselife.engines.circuits.circuit import step_rows
 from sparselife.engines.stepper import Recorder, Stepper
 from sparselife.engines.tally import next_generation
-from sparselife.model import noise
+from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -102,7 +102,7 @@ def test_long_runs_in_a_warm_engine(spec, board, runs):
     "world", [World(257, 131), World(97, None), World(300, 70, Edges.WALLS), PLANE], ids=str
 )
 def test_a_busy_board(spec, world):
-    board = Board(noise.noise(Box.at(0, 0, world.width or 90, world.height or 70), 0.4, 1), world)
+    board = Board(soups.noise(Box.at(0, 0, world.width or 90, world.height or 70), 0.4, 1), world)
     generations = 41 if spec is catalogue.TALLY else 701
     reference = catalogue.TALLY if spec is catalogue.BIGINT else catalogue.BIGINT
     assert Stepper(spec).step(board, generations) == Stepper(reference).step(board, generations)
@@ -236,7 +236,7 @@ def test_a_gun_fires_down_a_tube_for_ages():
 
 
 def test_a_soup_on_a_small_torus_skips_its_laps():
-    board = Board(noise.noise(Box.at(0, 0, 80, 40), 0.35, 3), World(80, 40))
+    board = Board(soups.noise(Box.at(0, 0, 80, 40), 0.35, 3), World(80, 40))
     settled = Stepper(catalogue.BIGINT).step(board, 30_000)
     assert Stepper().step(settled, 960).cells == settled.cells
     assert set(Stepper().step(board, 2**64).cells) == by_tally(settled, (2**64 - 30_000) % 960)
@@ -271,5 +271,5 @@ def test_small_boards_run_on_the_counter_and_busy_ones_do_not():
     stepper = Stepper()
     stepper.step(named("glider", World(80, 40)), 4)
     assert stepper.last_used is catalogue.TALLY
-    stepper.step(Board(noise.noise(Box.at(0, 0, 200, 200), 0.5, 1), World(200, 200)), 10)
+    stepper.step(Board(soups.noise(Box.at(0, 0, 200, 200), 0.5, 1), World(200, 200)), 10)
     assert stepper.last_used in (catalogue.BIGINT, catalogue.DENSE, catalogue.TILES)

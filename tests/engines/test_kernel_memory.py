@@ -23,7 +23,7 @@ from sparselife.engines.tallies import next_states
 from sparselife.engines.tiles import engine as tiles
 from sparselife.formats.rules import sections
 from sparselife.jit import memory
-from sparselife.model import noise
+from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -84,7 +84,7 @@ def follow(engine, cells, generations, records=False):
 def run_dense():
     for width in (1, 63, 64, 65, 256, 257):
         for world in (World(width, 1), World(width, 49), World(width, 3, Edges.WALLS)):
-            follow(dense.Dense(Setting(LIFE, world)), noise.noise(world.box, 0.5, width), 2)
+            follow(dense.Dense(Setting(LIFE, world)), soups.noise(world.box, 0.5, width), 2)
 
 
 def run_tiles():
@@ -98,13 +98,13 @@ def run_tiles():
 
 def run_hashlife():
     for side, generations in ((160, 1), (40, 27)):  # the shortest leap makes the most squares
-        cells = noise.noise(Box.at(0, 0, side, side), 0.4, 1)
+        cells = soups.noise(Box.at(0, 0, side, side), 0.4, 1)
         follow(HashLife(Setting(LIFE, PLANE), ExactStore), cells, generations)
 
 
 def in_every_state(rule, box):
-    cells = noise.noise(box, 0.5, 1)
-    return noise.in_random_states(cells, box, rule.states, 1) if rule.states > 2 else cells
+    cells = soups.noise(box, 0.5, 1)
+    return soups.in_random_states(cells, box, rule.states, 1) if rule.states > 2 else cells
 
 
 def run_in_states():

@@ -7,8 +7,8 @@ import math
 from hypothesis import strategies as st
 
 from sparselife.formats.rules import sections
-from sparselife.model.rules.notations import counts as by_counts
-from sparselife.model.rules.notations import maps, parse
+from sparselife.model.rules.notations import parse
+from sparselife.model.rules.notations.square import parse_counts, parse_map
 from sparselife.model.rules.rule import LIFE, LifeLike
 
 LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
@@ -110,7 +110,7 @@ def b0_rule(chance):
         return wide_rule(chance, least=0)
     text = square_text(chance, least=0)
     rule = parse(text)
-    table = (maps.parse(text) if text[0] == "M" else by_counts.parse(text.lower(), text)).table
+    table = (parse_map(text) if text[0] == "M" else parse_counts(text.lower(), text)).table
     rule.spelt_out = functools.partial(_in_table, table)
     return rule
 

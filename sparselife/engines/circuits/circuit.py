@@ -50,7 +50,7 @@ def _lives(rule: Rule) -> Callable[[Any], Bits]:
 
 
 def _alternating_circuit(rule: Rule) -> Circuit:
-    from sparselife.model.rules.strobing import Alternating
+    from sparselife.model.rules.b0 import Alternating
 
     assert isinstance(rule, Alternating)
     from_even, from_odd = _lives(rule.even), _lives(rule.odd)

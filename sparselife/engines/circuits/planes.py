@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from sparselife.model.cells import EMPTY, Cells, block
-from sparselife.model.cells.states import in_state_one, layered
+from sparselife.model.cells import EMPTY, Cells, block, layered
+from sparselife.model.cells.states import in_state_one
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 

@@ -7,8 +7,7 @@ a wire, or a gate on two, does what is wanted can be seen at a glance.
 import operator
 
 from sparselife.engines.circuits.gates import ALIVE, Gates, Operation, add, without
-from sparselife.model.rules.rule import SQUARE
-from sparselife.model.rules.tables import ALL_SQUARES, table_of
+from sparselife.model.rules.rule import ALL_SQUARES, SQUARE, table_of
 
 _CORNERS, _EDGES = (0, 2, 6, 8), (1, 3, 5, 7)
 

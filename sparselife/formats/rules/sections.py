@@ -9,9 +9,7 @@ from sparselife.errors import LifeError
 from sparselife.formats.lines import Line, numbered
 from sparselife.formats.rules import table_section, tree_section
 from sparselife.model.rules.built_in import WireWorld, wireworld_tree
-from sparselife.model.rules.gradients import gradient
-from sparselife.model.rules.rule import Colour, Rule, SquareRule
-from sparselife.model.rules.tables import BIT, table_of
+from sparselife.model.rules.rule import BIT, Colour, Rule, SquareRule, gradient, table_of
 from sparselife.model.rules.trees import Tree, TreeRule
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.support.text import harmless, strip_controls

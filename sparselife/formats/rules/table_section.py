@@ -8,7 +8,7 @@ from math import prod
 from sparselife.errors import LifeError
 from sparselife.formats.lines import Line
 from sparselife.model.rules import transitions
-from sparselife.model.rules.notations.counts import checked_states
+from sparselife.model.rules.notations.square import checked_states
 from sparselife.model.rules.transitions import NEIGHBOURHOODS, Layout, Transition
 from sparselife.model.rules.trees import Tree
 from sparselife.model.transform import Transform

@@ -4,7 +4,7 @@ import re
 
 from sparselife.errors import LifeError
 from sparselife.formats.lines import Line
-from sparselife.model.rules.notations.counts import checked_states
+from sparselife.model.rules.notations.square import checked_states
 from sparselife.model.rules.trees import MAX_ENTRIES, Tree
 from sparselife.support.text import quoted
 

@@ -3,9 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sparselife.model.cells import bitmap
-from sparselife.model.cells.cellset import Cells
-from sparselife.model.cells.states import layered
+from sparselife.model.cells import Cells, bitmap, layered
 from sparselife.model.geometry import Box
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sparselife.model.cells import bitmap
-from sparselife.model.cells.cellset import Cells
-from sparselife.model.cells.states import layered
+from sparselife.model.cells import Cells, bitmap, layered
 from sparselife.model.geometry import Box
 
 Stretch = tuple[int, int, bytes]  # x, y, and the states of one row from there on

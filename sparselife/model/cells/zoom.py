@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from sparselife.model.cells import block, tree
-from sparselife.model.cells.cellset import Cells
+from sparselife.model.cells import Cells, block, tree
 from sparselife.model.geometry import Box
 
 

@@ -2,8 +2,7 @@
 
 from functools import cache, lru_cache
 
-from sparselife.model.rules.rule import CENTRE, SquareRule
-from sparselife.model.rules.tables import BIT, neighbours_in
+from sparselife.model.rules.rule import BIT, CENTRE, SquareRule, neighbours_in
 from sparselife.model.rules.trees import Tree, TreeRule, grown
 from sparselife.model.transform import SQUARE_SYMMETRIES
 

@@ -15,7 +15,9 @@ Counts = tuple[tuple[int, int], ...]  # runs, each from its least to its most; r
 class Shape(NamedTuple):
     range: int
     rectangles: list[Rectangle]  # with the cell itself, wherever that makes them fewer
-    unspoken: int  # what a live cell adds to its own tally, though the notation does not count it
+    centre_weight: (
+        int  # what a live cell adds to its own tally, though the notation does not count it
+    )
 
     @property
     def total(self) -> int:

@@ -1,14 +1,11 @@
 """What every rule offers; and the rules of the 3×3 square, of which Life is one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from sparselife.model.geometry import Box
-
-if TYPE_CHECKING:
-    from sparselife.model.transform import Transform
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.transform import HEXAGON_SYMMETRIES, SQUARE_SYMMETRIES, Transform
 
 Neighbour = tuple[int, int, int]  # where it lies, and the weight that it has in a cell's tally
 Rectangle = tuple[Box, int]  # of neighbours that have the same weight
@@ -94,8 +91,6 @@ class SquareRule(Rule):
 
     @cached_property
     def symmetries(self) -> "tuple[Transform, ...]":
-        from sparselife.model.rules.tables import symmetries_of
-
         return symmetries_of(self.table)
 
     def inverted(self, before: bool, after: bool) -> "SquareRule":
@@ -123,3 +118,56 @@ class LifeLike(SquareRule):
 
 
 LIFE = LifeLike({3}, {2, 3})
+
+
+BIT = {(dx, dy): weight for dx, dy, weight in SQUARE}
+MOORE = tuple(cell for cell in BIT if cell != (0, 0))
+HEXAGONAL = tuple(cell for cell in MOORE if cell not in ((1, -1), (-1, 1)))
+VON_NEUMANN = tuple(cell for cell in MOORE if 0 in cell)
+ALL_SQUARES = (1 << 512) - 1
+
+
+def table_of(lives: Callable[[int], object]) -> int:
+    return sum(1 << square for square in range(512) if lives(square))
+
+
+def square_of(cells: Iterable[Cell]) -> int:
+    return sum(BIT[cell] for cell in cells)
+
+
+def cells_of(square: int) -> list[Cell]:
+    return [cell for cell, bit in BIT.items() if square & bit]
+
+
+def neighbours_in(table: int) -> tuple[Cell, ...]:
+    """The smallest of the usual neighbourhoods that holds every cell which makes a difference."""
+    used = {cell for cell in MOORE if table != table_of(lambda i: table >> (i ^ BIT[cell]) & 1)}  # noqa: B023
+    return next((each for each in (VON_NEUMANN, HEXAGONAL) if used and used <= set(each)), MOORE)
+
+
+def symmetries_of(table: int) -> tuple[Transform, ...]:
+    """A rule that ignores the north-east and the south-west may have the hexagon's."""
+
+    def keeps(transform: Transform, cells: tuple[Cell, ...]) -> bool:
+        images = [0]  # of each square, built up from the lowest bit
+        for cell in reversed(BIT):
+            image = square_of(transform.each([cell])) if cell in (*cells, (0, 0)) else 0
+            images += [each + image for each in images]
+        return table == table_of(lambda square: table >> images[square] & 1)
+
+    square = tuple(each for each in SQUARE_SYMMETRIES if keeps(each, MOORE))
+    return max(
+        square, tuple(each for each in HEXAGON_SYMMETRIES if keeps(each, HEXAGONAL)), key=len
+    )
+
+
+def gradient(first: Colour, last: Colour, states: int) -> dict[int, Colour]:
+    """Over the states from 1 up."""
+
+    def colour(step: int) -> Colour:
+        red, green, blue = (
+            a + (b - a) * step // max(1, states - 2) for a, b in zip(first, last, strict=True)
+        )
+        return red, green, blue
+
+    return {state: colour(state - 1) for state in range(1, states)}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import gcd
 
 from sparselife.model.geometry import Motion
-from sparselife.model.rules.tables import symmetries_of
+from sparselife.model.rules.rule import symmetries_of
 from sparselife.model.transform import IDENTITY
 from sparselife.model.world import World
 from sparselife.search.sat.formula import FALSE, Formula, Grid, Literal, cells_in

@@ -5,8 +5,7 @@ from itertools import product
 from operator import and_
 
 from sparselife.errors import LifeError
-from sparselife.model.rules.rule import CENTRE, SQUARE, Rule
-from sparselife.model.rules.tables import ALL_SQUARES, BIT, table_of
+from sparselife.model.rules.rule import ALL_SQUARES, BIT, CENTRE, SQUARE, Rule, table_of
 
 # Nine cells in reading order, and then the centre a generation later. None is either state.
 Case = tuple[bool | None, ...]

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.model import seams
-from sparselife.model.board import Board
+from sparselife.model.board import Board, wrapped_into
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Motion
-from sparselife.model.placement import wrapped_into
 from sparselife.model.symmetry import Symmetry
 from sparselife.model.world import World
 from sparselife.search import runner

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats import rle
-from sparselife.model import placement
+from sparselife.model.board import resized
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
@@ -120,7 +120,7 @@ def _remove_edges(view: Viewport) -> None:
     board, was_playing = view.session.board, view.player.is_playing
     if not board.is_on_default_torus:
         raise LifeError("i is for a pattern on the default torus; `:size inf` works on any")
-    change = Change(Cause.SETTING, placement.resized(board, PLANE).on_plane())
+    change = Change(Cause.SETTING, resized(board, PLANE).on_plane())
     _changes_board(lambda view: view.session.apply(change))(view)
     view.say("no edges from here on; F follows the pattern")
     if was_playing:

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from sparselife.commands.context import Viewing
 from sparselife.errors import LifeError
-from sparselife.model import noise, placement
-from sparselife.model.board import Board
+from sparselife.model import soups
+from sparselife.model.board import Board, resized
 from sparselife.model.geometry import Box
 from sparselife.model.symmetry import C1, SYMMETRIES
 from sparselife.model.world import PLANE, Sizing, World
@@ -72,7 +72,7 @@ class Ambient:
         box, world = board.cells.bounds, self._world
         is_free = board.world == PLANE or board.sizing is Sizing.OPEN
         if box and is_free and world.has_room_for(box):
-            board = placement.resized(board, world)
+            board = resized(board, world)
             board = board._replace(cells=board.cells.centred_on(world.middle))
         return board._replace(sizing=Sizing.CHOSEN)
 
@@ -111,7 +111,7 @@ class Ambient:
     def _dissolve(self, old: Board, new: Board) -> None:
         assert new.world.box
         for frame in range(1, _DISSOLVING):
-            mask = noise.noise(new.world.box, (frame / _DISSOLVING) ** 2, seed=0)
+            mask = soups.noise(new.world.box, (frame / _DISSOLVING) ** 2, seed=0)
             self._show(new._replace(cells=old.cells - mask | new.cells & mask))
             self._wait(min(self._speed.delay, _DELAY) / 1000)
 

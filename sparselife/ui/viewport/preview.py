@@ -4,7 +4,7 @@ from time import monotonic
 
 from sparselife.engines.catalogue import BIGINT
 from sparselife.engines.stepper import Stepper
-from sparselife.model import noise
+from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
@@ -12,7 +12,7 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE
 from sparselife.model.world import PLANE
 
-NOISE = PatternFile(noise.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
+NOISE = PatternFile(soups.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
 
 _FRAME = 0.1  # seconds
 _LOOK_AHEAD = 24  # generations that the stage has room for

@@ -22,7 +22,7 @@ def parse(text: str) -> Rule:
     if text == LIFE.name:
         return LIFE
     from sparselife.model.rules.named import notation_of
-    from sparselife.model.rules.notations import counts
+    from sparselife.model.rules.notations import square
 
     spelling = notation_of(text) or "".join(text[:_LONGEST].split())
     lower = spelling.lower()
@@ -36,20 +36,20 @@ def parse(text: str) -> Rule:
     if table := _built_in(spelling):
         return table
     if re.match(r"map.{6}|w[0-9]+$", lower):
-        from sparselife.model.rules.notations import maps
+        from sparselife.model.rules.notations import square
 
-        rule = maps.parse(spelling)
+        rule = square.parse_map(spelling)
     elif re.match(r"(g[0-9]+)?r[0-9]+[,b]|[0-9]+,", lower):
         from sparselife.model.rules.notations import larger_than_life
 
         with _naming(text):
             rule = larger_than_life.parse(spelling.upper())
     else:
-        rule = counts.parse(lower, text)
+        rule = square.parse_counts(lower, text)
     if rule is None:
         raise UnknownRule(f"{quoted(text)} is an unknown rule")
     if rule.next_state(0, 0):
-        from sparselife.model.rules.strobing import emulated
+        from sparselife.model.rules.b0 import emulated
 
         with _naming(text):
             return emulated(rule)

@@ -6,10 +6,9 @@ from functools import lru_cache, partial
 
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Box
-from sparselife.model.rules.notations.counts import checked_states
+from sparselife.model.rules.notations.square import checked_states
 from sparselife.model.rules.ranges import Counts, RangeRule, Shape, merged, rectangles_of
-from sparselife.model.rules.rule import CENTRE, Rule, SquareRule
-from sparselife.model.rules.tables import BIT, table_of
+from sparselife.model.rules.rule import BIT, CENTRE, Rule, SquareRule, table_of
 from sparselife.support.text import quoted
 
 MAX_RANGE = 500
@@ -101,10 +100,10 @@ def _hrot(reach: int, states: int, survival: Counts, birth: Counts, shape: str) 
 
 
 def _rule(name: str, states: int, shape: Shape, birth: Counts, survival: Counts) -> Rule:
-    neighbours = shape.highest - shape.unspoken
+    neighbours = shape.highest - shape.centre_weight
     if (most := max((most for _, most in birth + survival), default=0)) > neighbours:
         raise LifeError(f"it counts {most:,} neighbours, but a cell has {neighbours:,}")
-    survival = tuple((a + shape.unspoken, b + shape.unspoken) for a, b in survival)
+    survival = tuple((a + shape.centre_weight, b + shape.centre_weight) for a, b in survival)
     rule = RangeRule(name, checked_states(max(states, 2)), shape, birth, survival)
     if rule.range > 1:
         return rule

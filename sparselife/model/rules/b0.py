@@ -23,7 +23,7 @@ def emulated(rule: Rule) -> Rule:
     if rule.next_state(1, sum(weight for _, _, weight in rule.neighbourhood)):
         found: Rule = rule.inverted(before=True, after=True)
     else:
-        found = Strobing(
+        found = B0Rule(
             rule.inverted(before=False, after=True), rule.inverted(before=True, after=False)
         )
     found.has_b0 = True
@@ -60,7 +60,7 @@ class Alternating(Rule):
         return f"{self.name} in {self.states} states"
 
 
-class Strobing(Alternating):
+class B0Rule(Alternating):
     """As users have it, in two states. To be stepped, a board is `Board.clocked` first."""
 
     def __init__(self, even: Rule, odd: Rule) -> None:
