@@ -29,8 +29,8 @@ STEPS = {
 def record(commands: str) -> None:
     """Print each decision, and each turn's measurement, as they are made."""
     from sparselife.cli import main
-    from sparselife.engines.choosing import choice
-    from sparselife.engines.choosing.scheduler import Scheduler
+    from sparselife.engines import choice
+    from sparselife.engines.scheduler import Scheduler
 
     decide, finish = choice.next_turn, Scheduler.finished
 

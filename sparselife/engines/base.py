@@ -1,10 +1,12 @@
-"""What every engine can do."""
+"""What every engine can do; and noticing from its snapshots that a board has come round."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sparselife.model.cells import Cells
+from sparselife.model.geometry import Motion
 from sparselife.model.rules.rule import Rule
 from sparselife.model.world import World
 from sparselife.support.cancellation import Cancellation
@@ -14,7 +16,7 @@ DEFAULT_MEMORY = 512 * MEGABYTE
 MAX_MEMORY = MEGABYTE << 24
 
 
-class Setting(NamedTuple):
+class EngineConfig(NamedTuple):
     rule: Rule
     world: World
     memory: int = DEFAULT_MEMORY  # bytes that one engine may hold
@@ -40,7 +42,7 @@ class Engine(ABC):
 
     snapshots_to_keep = 1  # how many of its latest snapshots are worth their memory
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: EngineConfig) -> None:
         self.setting = setting
         self.cancellation = Cancellation()  # the caller's, for the long parts of a slice
 
@@ -87,3 +89,27 @@ class Engine(ABC):
 
     @abstractmethod
     def _read(self) -> Cells: ...
+
+
+class CycleFinder:
+    """Brent's method: compare each snapshot with an anchor, which is replaced after ever longer
+    waits. The latest snapshots are tried too, as most boards end in a very short cycle."""
+
+    def __init__(self, latest: int = 1) -> None:
+        self._latest: deque[tuple[int, Snapshot]] = deque(maxlen=latest)  # each after its age
+        self._anchor: list[tuple[int, Snapshot]] = []
+        self._age = self._snapshots = 0
+
+    def see(self, made: int, snapshot: Snapshot | None) -> Motion | None:
+        """Take in the snapshot that came `made` generations after the last."""
+        self._age += made
+        if snapshot is None or (made == 0 and self._anchor):
+            return None
+        earlier, self._snapshots = [*reversed(self._latest), *self._anchor], self._snapshots + 1
+        self._latest.append((self._age, snapshot))
+        if self._snapshots.bit_count() == 1:
+            self._anchor = [(self._age, snapshot)]
+        for age, other in earlier:
+            if other.shape == snapshot.shape:
+                return Motion(self._age - age, snapshot.x - other.x, snapshot.y - other.y)
+        return None

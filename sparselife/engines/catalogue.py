@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparselife import jit
 from sparselife.engines import costs
-from sparselife.engines.base import Engine, Setting
+from sparselife.engines.base import Engine, EngineConfig
 from sparselife.engines.costs import Cost
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
@@ -16,11 +16,11 @@ class EngineSpec(NamedTuple):
     name: str
     summary: str
     supports: Callable[[Rule, World], bool]
-    cost: Callable[[Cells, Setting], Cost | None]  # None if the cells do not fit its memory
-    new: Callable[[Setting], Engine]
+    cost: Callable[[Cells, EngineConfig], Cost | None]  # None if the cells do not fit its memory
+    new: Callable[[EngineConfig], Engine]
     kernel: str | None = None  # the module of compiled code that it needs
 
-    def build(self, setting: Setting) -> Engine:
+    def build(self, setting: EngineConfig) -> Engine:
         with jit.building:
             return self.new(setting)
 
@@ -58,19 +58,19 @@ def _near_gates(rule: Rule, world: World) -> bool:
     return _range_one(rule, world) and not rule.is_looked_up
 
 
-def _tally(setting: Setting) -> Engine:
-    from sparselife.engines.tally_engine import Tally
+def _tally(setting: EngineConfig) -> Engine:
+    from sparselife.engines.tallies import Tally
 
     return Tally(setting)
 
 
-def _bigint(setting: Setting) -> Engine:
+def _bigint(setting: EngineConfig) -> Engine:
     from sparselife.engines.dense.bigint import BigInt
 
     return BigInt(setting)
 
 
-def _dense(setting: Setting) -> Engine:
+def _dense(setting: EngineConfig) -> Engine:
     if setting.rule.range > 1:
         from sparselife.engines.dense.wide import Wide
 
@@ -80,7 +80,7 @@ def _dense(setting: Setting) -> Engine:
     return Dense(setting)
 
 
-def _tiles(setting: Setting) -> Engine:
+def _tiles(setting: EngineConfig) -> Engine:
     from sparselife.engines.tiles.engine import Tiles
     from sparselife.engines.unrolled import Unrolled
 
@@ -89,14 +89,14 @@ def _tiles(setting: Setting) -> Engine:
     return Unrolled(setting, Tiles(setting._replace(world=PLANE)), costs.TILES_BORDER)
 
 
-def _hashlife(setting: Setting) -> Engine:
+def _hashlife(setting: EngineConfig) -> Engine:
     from sparselife.engines.hashlife.engine import hashlife_engine
     from sparselife.engines.hashlife.python_store import PythonStore
 
     return hashlife_engine(setting, PythonStore)
 
 
-def _native_hashlife(setting: Setting) -> Engine:
+def _native_hashlife(setting: EngineConfig) -> Engine:
     from sparselife.engines.hashlife.engine import hashlife_engine
     from sparselife.engines.hashlife.native_store import NativeStore
 

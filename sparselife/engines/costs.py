@@ -6,7 +6,7 @@ Times are seconds on a desktop processor. Only their ratios matter, and only rou
 from math import prod
 from typing import NamedTuple
 
-from sparselife.engines.base import MAX_MEMORY, Setting
+from sparselife.engines.base import MAX_MEMORY, EngineConfig
 from sparselife.engines.dense.framed import Frame, frame_for
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -41,7 +41,7 @@ def could_ever_list(cells: Cells) -> bool:
     return cells.block_count * BYTES_PER_TILE <= MAX_MEMORY
 
 
-def tally(cells: Cells, setting: Setting) -> Cost | None:
+def tally(cells: Cells, setting: EngineConfig) -> Cost | None:
     rule, population = setting.rule, cells.population
     area = (2 * rule.range + 1) ** 2  # that a cell adds to
     reached = min(population * area, cells.bounds.grown(rule.range).area) if cells.bounds else 0
@@ -54,13 +54,13 @@ def tally(cells: Cells, setting: Setting) -> Cost | None:
     return Cost(1e-6 * population, stepping, stepping)
 
 
-def bigint_fits(box: Box, setting: Setting) -> bool:
+def bigint_fits(box: Box, setting: EngineConfig) -> bool:
     rule = setting.rule
     planes = rule.plane_count + 6 * (rule.range > 1)  # for the bits of the tallies
     return box.grown(max(16, rule.range)).area * _BIGINT_BYTES_PER_CELL * planes <= setting.memory
 
 
-def bigint(cells: Cells, setting: Setting) -> Cost | None:
+def bigint(cells: Cells, setting: EngineConfig) -> Cost | None:
     frame = frame_for(cells, setting)
     if not bigint_fits(frame.box, setting):
         return None
@@ -69,16 +69,16 @@ def bigint(cells: Cells, setting: Setting) -> Cost | None:
     return _framed(frame, setting.rule, stepping * _effort(setting.rule))
 
 
-def dense_fits(box: Box, setting: Setting) -> bool:
+def dense_fits(box: Box, setting: EngineConfig) -> bool:
     row_bytes = 32 * (-(-box.width // 256) + 1)
     return row_bytes * box.height * _DENSE_COPIES * setting.rule.plane_count <= setting.memory
 
 
-def wide_fits(box: Box, setting: Setting) -> bool:
+def wide_fits(box: Box, setting: EngineConfig) -> bool:
     return box.grown(2 * setting.rule.range + 32).area * _WIDE_BYTES_PER_CELL <= setting.memory
 
 
-def _wide(frame: Frame, setting: Setting) -> Cost | None:
+def _wide(frame: Frame, setting: EngineConfig) -> Cost | None:
     rule, area = setting.rule, frame.box.grown(setting.rule.range).area
     stepping = 1e-6 + area * (3e-10 + 1e-10 * len(rule.rectangles))
     setup = 2e-4 + 1e-8 * frame.box.area * rule.plane_count
@@ -87,7 +87,7 @@ def _wide(frame: Frame, setting: Setting) -> Cost | None:
     return Cost(setup, stepping, counted, is_whole) if wide_fits(frame.box, setting) else None
 
 
-def dense(cells: Cells, setting: Setting) -> Cost | None:
+def dense(cells: Cells, setting: EngineConfig) -> Cost | None:
     frame = frame_for(cells, setting)
     if setting.rule.range > 1:
         return _wide(frame, setting)
@@ -112,17 +112,17 @@ def _framed(frame: Frame, rule: Rule, stepping: float) -> Cost:
     return Cost(setup, stepping, 3e-6 + 1.5 * stepping, notices_cycles=frame.lasts is None)
 
 
-def most_tiles(setting: Setting) -> int:
+def most_tiles(setting: EngineConfig) -> int:
     return setting.memory // (BYTES_PER_TILE * (1 + setting.rule.plane_count) // 2)
 
 
-def tiles_fit(cells: Cells, setting: Setting) -> bool:
+def tiles_fit(cells: Cells, setting: EngineConfig) -> bool:
     box = cells.bounds or Box(0, 0, 0, 0)
     is_near = max(box.width, box.height) <= 1 << MAX_TILES_LEVEL
     return is_near and cells.block_count <= most_tiles(setting)
 
 
-def tiles(cells: Cells, setting: Setting) -> Cost | None:
+def tiles(cells: Cells, setting: EngineConfig) -> Cost | None:
     world = setting.world
     if not tiles_fit(cells, setting):
         return None
@@ -136,12 +136,12 @@ def tiles(cells: Cells, setting: Setting) -> Cost | None:
     return Cost(setup * copies, (stepping + 4 * setup / border) * copies, skips_settled=True)
 
 
-def native_hashlife(cells: Cells, setting: Setting) -> Cost:
+def native_hashlife(cells: Cells, setting: EngineConfig) -> Cost:
     # Its blocks may be a few squares many times over, so a large count says little.
     return Cost(1e-3 + 2 * min(cells.block_count, 100_000) * _SECONDS_PER_BLOCK, None)
 
 
-def hashlife(cells: Cells, setting: Setting) -> Cost:
+def hashlife(cells: Cells, setting: EngineConfig) -> Cost:
     """It records with its lowest level alone, which lists the blocks."""
     cost, fits = (
         native_hashlife(cells, setting),

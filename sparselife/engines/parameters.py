@@ -13,13 +13,13 @@ from sparselife.model.transform import FLIPS
 
 def _next_state(rule: Rule) -> Callable[..., Any]:
     from sparselife.engines.circuits.circuit import circuit
-    from sparselife.engines.circuits.views import Lines
+    from sparselife.engines.circuits.gates import Lines
 
     return lambda *rows: tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
 
 
 def _next_square(rule: Rule) -> Callable[[Any], Any]:
-    from sparselife.engines.circuits.patches import corner_rows, step_patches
+    from sparselife.engines.circuits.circuit import corner_rows, step_patches
 
     def along_lanes(rows: Any, dx: int, dy: int) -> Any:
         rows = rows.lanes(rows, dy % 32, 32) if dy else rows
@@ -33,7 +33,7 @@ def _next_square(rule: Rule) -> Callable[[Any], Any]:
 
 
 def _patch_side(rule: Rule) -> int:
-    from sparselife.engines.circuits.patches import patch_side
+    from sparselife.engines.circuits.circuit import patch_side
 
     return patch_side(rule)
 

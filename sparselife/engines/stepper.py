@@ -5,13 +5,10 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
-from sparselife.engines.base import DEFAULT_MEMORY, Engine, Setting
+from sparselife.engines.base import DEFAULT_MEMORY, CycleFinder, Engine, EngineConfig
 from sparselife.engines.catalogue import ENGINES, EngineSpec
-from sparselife.engines.choosing.choice import Turn
-from sparselife.engines.choosing.measurements import Work
-from sparselife.engines.choosing.offers import Offer
-from sparselife.engines.choosing.scheduler import Scheduler
-from sparselife.engines.cycles import CycleFinder
+from sparselife.engines.choice import Estimate, Turn, Work
+from sparselife.engines.scheduler import Scheduler
 from sparselife.engines.tallies import next_states
 from sparselife.errors import EngineUnavailable, MemoryCapReached, OutOfRoom
 from sparselife.model.board import Board
@@ -39,7 +36,7 @@ class Stepper:
     ) -> None:
         self.forced, self.memory, self._waits = forced, memory, waits_for_compiler
         self.last_used: EngineSpec | None = None
-        self._setting: Setting | None = None
+        self._setting: EngineConfig | None = None
         self._engines: dict[bool, tuple[str, Engine]] = {}  # by whether it leaps
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
@@ -82,14 +79,14 @@ class Stepper:
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
     ) -> None:
         board = self._clocked(board) if board.rule.clocked else board
-        setting = Setting(board.rule, board.world, self.memory)
+        setting = EngineConfig(board.rule, board.world, self.memory)
         self._made, self._goal = 0, generations
         self._watch, self._cancellation = watch, cancellation
         if setting != self._setting or board.cells is not self._current_cells():
             self._start(board.cells, setting)
         self._take_turns(setting)
 
-    def _take_turns(self, setting: Setting) -> None:
+    def _take_turns(self, setting: EngineConfig) -> None:
         try:
             while self._made < self._goal:
                 self._take_turn(setting)
@@ -106,7 +103,7 @@ class Stepper:
         goes_on = board.cells is held.occupied and len(clocked.cells.planes) == len(held.planes)
         return clocked._replace(cells=held) if goes_on else clocked
 
-    def _start(self, cells: Cells, setting: Setting) -> None:
+    def _start(self, cells: Cells, setting: EngineConfig) -> None:
         if setting != self._setting:
             self._engines.clear()
         self._setting, self._cells, self._engine = setting, cells, None
@@ -130,7 +127,7 @@ class Stepper:
             return self._scheduler.next_turn(self._current_cells(), remaining)
         return turn
 
-    def _take_turn(self, setting: Setting) -> None:
+    def _take_turn(self, setting: EngineConfig) -> None:
         turn = self._next_turn(self._goal - self._made)
         if turn is None:
             self._made = self._goal
@@ -163,7 +160,7 @@ class Stepper:
             if self._made == self._goal or perf_counter() > deadline:
                 return
 
-    def _engine_for(self, offer: Offer, setting: Setting) -> Engine:
+    def _engine_for(self, offer: Estimate, setting: EngineConfig) -> Engine:
         # What HashLife remembers is worth keeping through the turns of a steady engine.
         self._engines = {
             leaps: (name, engine)
@@ -207,7 +204,7 @@ class Recorder(Stepper):
         if board.population >> 63:
             raise MemoryCapReached(self.memory)
         self.populations[0] = board.population
-        self._start(board.cells, Setting(board.rule, board.world, self.memory))
+        self._start(board.cells, EngineConfig(board.rule, board.world, self.memory))
         return self
 
     @property
@@ -228,7 +225,9 @@ class Recorder(Stepper):
         """Use this engine from now on, wherever it can record."""
         self._scheduler.prefer(spec)
         self._made = self._goal = 0
-        self._take_turn(Setting(self.first.rule, self.first.world, self.memory))  # to hand over
+        self._take_turn(
+            EngineConfig(self.first.rule, self.first.world, self.memory)
+        )  # to hand over
 
     def record(self, generations: int) -> None:
         assert self._setting

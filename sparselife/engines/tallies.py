@@ -7,7 +7,9 @@ it: the weights may be all 1, or give each direction a bit, or a byte, of its ow
 from collections import Counter
 from collections.abc import Mapping
 
+from sparselife.engines.base import Engine, Snapshot
 from sparselife.engines.tally import next_generation
+from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import LifeLike, Rule
 from sparselife.model.world import World
@@ -34,3 +36,25 @@ def next_states(states: States, rule: Rule, world: World) -> dict[Cell, int]:
     inside = filter(world.holds, cells) if world.sides else cells
     following = ((cell, rule.next_state(states.get(cell, 0), tally[cell])) for cell in inside)
     return {cell: state for cell, state in following if state}
+
+
+class Tally(Engine):
+    """Any rule in any world, at a cost that follows the population."""
+
+    def _load(self, cells: Cells) -> None:
+        self._states = cells.states()
+
+    def _advance(self, limit: int) -> int:
+        with self.cancellation.allowed():  # one generation of a crowded board can take seconds
+            states = next_states(self._states, self.setting.rule, self.setting.world)
+        self._states = states
+        return 1
+
+    def _read(self) -> Cells:
+        return Cells.in_states(self._states)
+
+    def population(self) -> int:
+        return len(self._states)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._states)

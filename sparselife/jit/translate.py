@@ -13,9 +13,9 @@ from typing import Any, get_origin
 from llvmlite import ir
 
 from sparselife.jit import language
-from sparselife.jit.addresses import llvm_type, raw_as, typed
+from sparselife.jit.bodies import Body
 from sparselife.jit.language import CompileError, Parameter, Variant, entry_points, symbol
-from sparselife.jit.statements import Body
+from sparselife.jit.values import llvm_type, raw_as, typed
 
 
 def translate(kernel: ModuleType, variant: Variant) -> str:

@@ -5,13 +5,12 @@ import json
 import pytest
 from helpers.boards import DATA, GLIDER
 
-from sparselife.engines.base import Setting
+from sparselife.engines import choice
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import ENGINES
-from sparselife.engines.choosing import choice
-from sparselife.engines.choosing.measurements import Measurements, Work
-from sparselife.engines.choosing.offers import Offer, Survey, survey
-from sparselife.engines.choosing.scheduler import Scheduler
+from sparselife.engines.choice import Candidates, Estimate, Measurements, Work, survey
 from sparselife.engines.costs import Cost
+from sparselife.engines.scheduler import Scheduler
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import LIFE
@@ -43,20 +42,20 @@ def test_a_recorded_step(trace):
             made[event["ran"]] = made.get(event["ran"], 0) + work.generations
             continue
         offers, *facts = event["survey"]
-        offers = tuple(Offer(name, Cost(*cost), *rest) for name, cost, *rest in offers)
-        turn = choice.next_turn(Survey(offers, *facts), measured, event["remaining"])
+        offers = tuple(Estimate(name, Cost(*cost), *rest) for name, cost, *rest in offers)
+        turn = choice.next_turn(Candidates(offers, *facts), measured, event["remaining"])
         assert [turn.offer.engine, pytest.approx(turn.seconds)] == event["chosen"]
     assert max(made, key=made.get).startswith(BEST[trace])
 
 
-STEADY, LEAPER = Offer("steady", Cost(0, 1e-3)), Offer("leaper", Cost(1e-3, None))
+STEADY, LEAPER = Estimate("steady", Cost(0, 1e-3)), Estimate("leaper", Cost(1e-3, None))
 
 
 def simulated(paces, generations):
     """The seconds that each of two made-up engines gets, if they really go at these paces."""
     measured, seconds = Measurements(), dict.fromkeys(paces, 0.0)
     while remaining := generations - measured.total.generations:
-        turn = choice.next_turn(Survey((STEADY, LEAPER), True, False), measured, remaining)
+        turn = choice.next_turn(Candidates((STEADY, LEAPER), True, False), measured, remaining)
         name = turn.offer.engine
         made = min(remaining, 1 + int(turn.seconds / paces[name]))
         seconds[name] += made * paces[name]
@@ -76,18 +75,20 @@ def test_a_short_step_does_not_try_hashlife():
 
 
 def test_the_compiler_is_started_only_for_enough_work():
-    offers = STEADY, Offer("native", Cost(0, 1e-6), is_native=True, wait=0.1)
-    turns = [choice.next_turn(Survey(offers, True, False), Measurements(), n) for n in (50, 500)]
+    offers = STEADY, Estimate("native", Cost(0, 1e-6), is_native=True, wait=0.1)
+    turns = [
+        choice.next_turn(Candidates(offers, True, False), Measurements(), n) for n in (50, 500)
+    ]
     assert [turn.offer.engine for turn in turns] == ["steady", "native"]
 
 
 def test_only_the_tally_takes_a_twisted_world():
-    found = survey(ENGINES.values(), Cells.of(GLIDER), Setting(LIFE, World.from_grid("K9*,9")))
+    found = survey(ENGINES.values(), Cells.of(GLIDER), EngineConfig(LIFE, World.from_grid("K9*,9")))
     assert [offer.engine for offer in found.offers] == ["tally"]
 
 
 def test_an_engine_that_lacked_room_is_tried_again_on_later_cells():
-    scheduler = Scheduler(Setting(LIFE, PLANE), None, True)
+    scheduler = Scheduler(EngineConfig(LIFE, PLANE), None, True)
     far_apart = Cells.of([(0, 0), (2**70, 0)])
     turn = scheduler.next_turn(far_apart, 1)
     for name in ENGINES:

@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sparselife.engines import catalogue
-from sparselife.engines.base import MEGABYTE, Setting
+from sparselife.engines.base import MEGABYTE, EngineConfig
 from sparselife.engines.circuits.circuit import step_rows
 from sparselife.engines.stepper import Recorder, Stepper
 from sparselife.engines.tally import next_generation
@@ -112,7 +112,7 @@ def test_a_busy_board(spec, world):
 @given(boards(worlds([1, 5, 63, 64, 65, 130, None])))
 def test_engines_know_their_population(spec, board):
     board = board._replace(rule=LIFE)
-    engine, made = spec.build(Setting(LIFE, board.world)), 0
+    engine, made = spec.build(EngineConfig(LIFE, board.world)), 0
     engine.load(board.cells)
     while made < 3:
         made += engine.advance(3 - made)
@@ -124,7 +124,7 @@ def test_engines_know_their_population(spec, board):
 @given(boards(worlds([1, 5, 64, 130, 2000, None])))
 def test_engines_record_every_population(spec, board):
     board = board._replace(rule=LIFE)
-    engine, populations = spec.build(Setting(LIFE, board.world)), []
+    engine, populations = spec.build(EngineConfig(LIFE, board.world)), []
     engine.load(board.cells)
     while len(populations) < 20:
         populations += engine.record(20 - len(populations))

@@ -12,7 +12,7 @@ from helpers.boards import GLIDER, drawn
 from sparselife import jit
 from sparselife.analysis import native as analysis_native
 from sparselife.analysis.separation import cells_of
-from sparselife.engines.base import Setting
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import TILES
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.dense import wide
@@ -84,22 +84,24 @@ def follow(engine, cells, generations, records=False):
 def run_dense():
     for width in (1, 63, 64, 65, 256, 257):
         for world in (World(width, 1), World(width, 49), World(width, 3, Edges.WALLS)):
-            follow(dense.Dense(Setting(LIFE, world)), soups.noise(world.box, 0.5, width), 2)
+            follow(dense.Dense(EngineConfig(LIFE, world)), soups.noise(world.box, 0.5, width), 2)
 
 
 def run_tiles():
     corners = [(0, 0), (31, 0), (0, 31), (31, 31)]  # which lie on four tiles, and wake more
     far_apart = Cells.of((x + 320 * i, y) for x, y in corners for i in range(3))
-    follow(tiles.Tiles(Setting(SPREADS, PLANE)), far_apart, 3)
-    follow(tiles.Tiles(Setting(SPREADS, PLANE)), Cells.of(corners), 36, records=True)
-    follow(tiles.Tiles(Setting(LIFE, World(40, 9, Edges.WALLS))), Cells.of(GLIDER), 40)
-    follow(tiles.Tiles(Setting(LIFE, PLANE)), Cells.of(GLIDER).shifted(9, 9), 150)  # it is lifted
+    follow(tiles.Tiles(EngineConfig(SPREADS, PLANE)), far_apart, 3)
+    follow(tiles.Tiles(EngineConfig(SPREADS, PLANE)), Cells.of(corners), 36, records=True)
+    follow(tiles.Tiles(EngineConfig(LIFE, World(40, 9, Edges.WALLS))), Cells.of(GLIDER), 40)
+    follow(
+        tiles.Tiles(EngineConfig(LIFE, PLANE)), Cells.of(GLIDER).shifted(9, 9), 150
+    )  # it is lifted
 
 
 def run_hashlife():
     for side, generations in ((160, 1), (40, 27)):  # the shortest leap makes the most squares
         cells = soups.noise(Box.at(0, 0, side, side), 0.4, 1)
-        follow(HashLife(Setting(LIFE, PLANE), ExactStore), cells, generations)
+        follow(HashLife(EngineConfig(LIFE, PLANE), ExactStore), cells, generations)
 
 
 def in_every_state(rule, box):
@@ -110,10 +112,13 @@ def in_every_state(rule, box):
 def run_in_states():
     for rule in map(notations.parse, ["345/2/6", "WireWorld"]):
         for world in (World(64, 3), World(257, 1, Edges.WALLS)):
-            follow(dense.Dense(Setting(rule, world)), in_every_state(rule, world.box), 2)
+            follow(dense.Dense(EngineConfig(rule, world)), in_every_state(rule, world.box), 2)
         walled = World(40, 9, Edges.WALLS)
         follow(
-            tiles.Tiles(Setting(rule, walled)), in_every_state(rule, walled.box), 3, records=True
+            tiles.Tiles(EngineConfig(rule, walled)),
+            in_every_state(rule, walled.box),
+            3,
+            records=True,
         )
 
 
@@ -121,7 +126,7 @@ def run_wide():
     for text in ("R2,C3,S3-9,B4-6,NN", "R8,C0,M1,S99..150,B99..150,NM", "R9,C0,S9-20,B9-20,N+"):
         rule = notations.parse(text)
         for world in (World(rule.range, rule.range), World(33, 9), World(47, 9, Edges.WALLS)):
-            follow(wide.Wide(Setting(rule, world)), in_every_state(rule, world.box), 2)
+            follow(wide.Wide(EngineConfig(rule, world)), in_every_state(rule, world.box), 2)
 
 
 def run_hashlife_in_states():
@@ -132,7 +137,7 @@ def run_hashlife_in_states():
         cells = in_every_state(rule, Box.at(0, 0, 9, 9)) | Cells.in_states(
             {(-2, -2): rule.states - 1}
         )
-        follow(hashlife_engine(Setting(rule, PLANE), ExactStore), cells, 5)
+        follow(hashlife_engine(EngineConfig(rule, PLANE), ExactStore), cells, 5)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +150,7 @@ def test_an_engines_kernel(run):
 
 @pytest.mark.parametrize("spare", [0, 1, 3, 8, 12, 200])
 def test_the_tiles_stop_before_they_run_out(spare):
-    engine = tiles.Tiles(Setting(SPREADS, PLANE))
+    engine = tiles.Tiles(EngineConfig(SPREADS, PLANE))
     engine.load(Cells.of([(0, 1), (23, 22)]))  # one tile, which will wake six more
     engine.plane.count = engine.plane.capacity - spare
     assert engine.advance(1) == (spare == 200)

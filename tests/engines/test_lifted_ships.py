@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sparselife import Pattern
-from sparselife.engines.base import Setting
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import DENSE, TILES
 from sparselife.engines.stepper import Stepper
 from sparselife.model.cells import Cells
@@ -51,7 +51,7 @@ def test_a_ship_is_caught_by_what_grows_at_the_speed_of_light():
 
 
 def test_a_lone_glider_is_not_visited():
-    engine = TILES.build(Setting(LIFE, PLANE))
+    engine = TILES.build(EngineConfig(LIFE, PLANE))
     engine.load(Cells.of(GLIDER))
     assert engine.advance(100_000) == 100_000 and engine.plane.count < 20
     assert engine.cells() == Cells.of(GLIDER).shifted(25_000, 25_000)

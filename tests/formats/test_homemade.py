@@ -115,7 +115,7 @@ def test_any_two_marks(dead, live, guesses, above):
         "Row;Column;Alive\n9;9;0\n" + listing("{y};{x};1"),
         "row,col,remark\n" + listing("{y},{x},checked"),
         grid(" ", "X", ",").replace("X", "x", 1).replace("\n", "\n  \n"),
-        "Survey 2,\n,\nrow,col\n" + listing("{y}.0,{x}.0"),
+        "Candidates 2,\n,\nrow,col\n" + listing("{y}.0,{x}.0"),
         f"```json\n// saved\n{json.dumps([list(map(float, pair)) for pair in PAIRS])}\n```",
         json.dumps(ROWS),
         json.dumps(PAIRS, indent=2),

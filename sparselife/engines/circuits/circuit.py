@@ -1,26 +1,48 @@
-"""A rule as one function from planes of bits to their next generation.
+"""A rule as one function from planes of bits to their next generation."""
 
-This is the only description of a rule besides the tally's, for Python's integers and for kernels.
-"""
-
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial, reduce
 from typing import Any
 
-from sparselife.engines.circuits import counting, decay
-from sparselife.engines.circuits.gates import Bits, Gates, View
-from sparselife.engines.circuits.views import Move, Moved
+from sparselife.engines.circuits import synthesis
+from sparselife.engines.circuits.gates import Bits, Gates, Move, Moved, View, following
+from sparselife.model.cells import EMPTY, Cells, block, layered
+from sparselife.model.cells.states import in_state_one
+from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import LifeLike, Rule, SquareRule
 
 Circuit = Callable[[Sequence[View]], Sequence[Bits]]
 
 
+def planes_of(cells: Cells, rule: Rule) -> list[Cells]:
+    planes = [in_state_one(cells), *cells.planes]
+    return planes + [EMPTY] * (rule.plane_count - len(planes))
+
+
+def cells_of(planes: Sequence[Cells]) -> Cells:
+    return layered(reduce(operator.or_, planes), planes[1:])
+
+
+def stacked_blocks(cells: Cells) -> Iterator[tuple[int, int, int]]:
+    """As `Cells.blocks`, but with the bits of each plane after those of the one before."""
+    stacks: Counter[Cell] = Counter()
+    for index, plane in enumerate([in_state_one(cells), *cells.planes]):
+        on_grid = Cells(plane.square(cells.left, cells.top, cells.level), cells.level)
+        stacks.update({(x, y): bits << index * block.BITS for x, y, bits in on_grid.blocks()})
+    return ((x, y, bits) for (x, y), bits in stacks.items())
+
+
+# A rule as one function from planes of bits to their next generation.
+#
+# This is the only description of a rule besides the tally's, for Python's integers and for kernels.
+
+
 @lru_cache(64)
 def gates_for(table: int) -> Gates:
-    if gates := counting.design(table):
+    if gates := synthesis.design_by_count(table):
         return gates
-    from sparselife.engines.circuits import synthesis
-
     return synthesis.design(table)
 
 
@@ -33,7 +55,7 @@ def circuit(rule: Rule) -> Circuit:
     lives = _lives(rule)
     if rule.states == 2:
         return lambda planes: (lives(planes[0]),)
-    return lambda planes: decay.following(
+    return lambda planes: following(
         [plane.cell(0, 0) for plane in planes], lives(planes[0]), rule.states
     )
 
@@ -58,13 +80,12 @@ def _alternating_circuit(rule: Rule) -> Circuit:
 
 
 def _table_circuit(rule: Rule) -> Circuit:
-    from sparselife.engines.circuits import for_tables
     from sparselife.model.rules.trees import TreeRule
 
     assert isinstance(rule, TreeRule)
     if rule.is_looked_up:
-        return partial(for_tables.down_tree, rule.tree)
-    return partial(for_tables.wireworld, gates_for(LifeLike({1, 2}, ()).table))
+        return partial(synthesis.down_tree, rule.tree)
+    return partial(synthesis.wireworld, gates_for(LifeLike({1, 2}, ()).table))
 
 
 @lru_cache(64)
@@ -81,3 +102,33 @@ def along_rows(stride: int) -> Move:
 def step_rows(rule: Rule, planes: Sequence[int], stride: int) -> Sequence[int]:
     move = along_rows(stride)
     return circuit(rule)([Moved(plane, move) for plane in planes])
+
+
+# Each cell as a small square of bits, one for each plane, in reading order.
+#
+# That is how HashLife, which knows only bits, holds cells of many states.
+
+
+def patch_side(rule: Rule) -> int:
+    return 1 if rule.states == 2 else 2 if rule.plane_count <= 4 else 4
+
+
+def step_patches(rule: Rule, bits: Bits, move: Move, corners: Bits) -> Bits:
+    """One generation. `corners` has the first bit of every patch."""
+    side = patch_side(rule)
+    if side == 1:
+        return circuit(rule)([Moved(bits, move)])[0]
+    places = [(plane % side, plane // side) for plane in range(rule.plane_count)]
+
+    def by_patches(bits: Bits, dx: int, dy: int) -> Bits:
+        return move(bits, side * dx, side * dy)
+
+    planes = circuit(rule)([Moved(move(bits, x, y) & corners, by_patches) for x, y in places])
+    placed = (move(plane & corners, -x, -y) for plane, (x, y) in zip(planes, places, strict=True))
+    return reduce(operator.or_, placed)
+
+
+def corner_rows(side: int, width: int) -> list[int]:
+    """The `corners` of a square of so many bits a side."""
+    row = sum(1 << x for x in range(0, width, side))
+    return [0 if y % side else row for y in range(width)]

@@ -1,13 +1,9 @@
-"""A list of logic gates that gives a cell's next state from its 3×3 square.
-
-Only `&`, `|` and `^` are used. They mean the same on Python's integers and on the vectors of the
-kernels. An empty square stays empty, so nothing ever needs inverting.
-"""
+"""Logic gates, which give a cell's next state from its 3×3 square, and what they work on."""
 
 import operator
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any, Protocol
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
+from typing import Any, NamedTuple, Protocol
 
 from sparselife.model.rules.rule import SQUARE
 
@@ -17,6 +13,12 @@ Operation = Callable[[Bits, Bits], Bits]
 
 ALIVE = 4  # the first nine wires are the square's cells, and the next six its lines' sums
 INPUTS = 15
+
+
+# A list of logic gates that gives a cell's next state from its 3×3 square.
+#
+# Only `&`, `|` and `^` are used. They mean the same on Python's integers and on the vectors of the
+# kernels. An empty square stays empty, so nothing ever needs inverting.
 
 
 class View(Protocol):
@@ -91,3 +93,47 @@ class Gates:
         for operation, a, b, result in program:
             wires[result] = operation(wires[a], wires[b])
         return wires[self._result]
+
+
+Move = Callable[[Bits, int, int], Bits]  # gives each cell the bit of the one at this offset
+
+
+class Moved(NamedTuple):
+    """A plane whose neighbours are found by moving all of it."""
+
+    bits: Bits
+    move: Move
+
+    def cell(self, dx: int, dy: int) -> Bits:
+        return self.move(self.bits, dx, dy) if dx or dy else self.bits
+
+    def sums(self) -> tuple[Bits, ...]:
+        bits, move = self
+        ones, twos = add(move(bits, 0, -1), bits, move(bits, 0, 1))
+        return move(ones, -1, 0), move(twos, -1, 0), ones, twos, move(ones, 1, 0), move(twos, 1, 0)
+
+
+class Lines(NamedTuple):
+    """A plane as a kernel has it: each row is its west, middle and east cells, and their sum."""
+
+    above: tuple[Bits, ...]
+    level: tuple[Bits, ...]
+    below: tuple[Bits, ...]
+
+    def cell(self, dx: int, dy: int) -> Bits:
+        return self[dy + 1][dx + 1]
+
+    def sums(self) -> tuple[Bits, ...]:
+        return self.above[3:] + self.level[3:] + self.below[3:]
+
+
+def following(planes: Sequence[Bits], lives: Bits, states: int) -> list[Bits]:
+    """`lives` has the cells that would be alive next if no cell were dying."""
+    alive, *ages = planes
+    dying = reduce(operator.or_, ages)
+    oldest = reduce(operator.and_, (age for bit, age in enumerate(ages) if states - 2 >> bit & 1))
+    result, carry = [without(lives, dying)], dying | without(alive, lives)
+    for age in ages:
+        result.append(without(age ^ carry, oldest))
+        carry &= age
+    return result

@@ -1,15 +1,96 @@
-"""Gates for any table of the 3×3 square.
-
-Here each wire is its own truth table: an integer with a bit for each of the 512 squares. So whether
-a wire, or a gate on two, does what is wanted can be seen at a glance.
-"""
+"""Gates for a rule: by the count alone, for any table of the 3×3 square, or from a rule's tree."""
 
 import operator
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial, reduce
+from typing import NamedTuple
 
-from sparselife.engines.circuits.gates import ALIVE, Gates, Operation, add, without
-from sparselife.model.rules.rule import ALL_SQUARES, SQUARE, table_of
+from sparselife.engines.circuits.gates import (
+    ALIVE,
+    INPUTS,
+    Bits,
+    Gates,
+    Operation,
+    View,
+    add,
+    without,
+)
+from sparselife.model.rules.rule import ALL_SQUARES, CENTRE, LIFE, SQUARE, table_of
+from sparselife.model.rules.trees import Tree
+
+Table = tuple[bool | None, ...]  # a truth table; None where the inputs cannot occur
 
 _CORNERS, _EDGES = (0, 2, 6, 8), (1, 3, 5, 7)
+
+
+class _Signal(NamedTuple):
+    """A wire or its inverse, which is never really made."""
+
+    wire: int | None  # None is a wire that is always off
+    inverted: bool = False
+
+
+def design_by_count(table: int) -> Gates | None:
+    """None if the arrangement matters too."""
+    if table == LIFE.table:
+        return _life()
+    outcomes: dict[tuple[int, bool], bool] = {}
+    for square in range(512):
+        lives = bool(table >> square & 1)
+        if outcomes.setdefault((square.bit_count(), bool(square & CENTRE)), lives) != lives:
+            return None
+    gates = Gates()
+    inputs = gates.count[0], ALIVE, *gates.count[1:]
+
+    def differ(a: _Signal, b: _Signal) -> _Signal:
+        if a.wire is None or b.wire is None:
+            wire = b.wire if a.wire is None else a.wire
+        else:
+            wire = None if a.wire == b.wire else gates.gate(operator.xor, a.wire, b.wire)
+        return _Signal(wire, a.inverted != b.inverted)
+
+    def both(wire: int, signal: _Signal) -> _Signal:
+        shared = None if signal.wire is None else gates.gate(operator.and_, wire, signal.wire)
+        return differ(_Signal(wire), _Signal(shared)) if signal.inverted else _Signal(shared)
+
+    def decide(rest: Table, index: int) -> _Signal:
+        if len(set(rest) - {None}) < 2:
+            return _Signal(None, True in rest)
+        off, on = rest[0::2], rest[1::2]
+        pairs = list(zip(off, on, strict=True))
+        if all(a is None or b is None or a == b for a, b in pairs):
+            return decide(tuple(b if a is None else a for a, b in pairs), index + 1)
+        when_off, when_on = decide(off, index + 1), decide(on, index + 1)
+        return differ(when_off, both(inputs[index], differ(when_off, when_on)))
+
+    wanted = tuple(outcomes.get((i & 1 | i >> 2 << 1, bool(i & 2))) for i in range(32))
+    output = decide(wanted, 0).wire
+    gates.output = gates.gate(operator.xor, ALIVE, ALIVE) if output is None else output
+    return gates
+
+
+def _life() -> Gates:
+    """Fifteen gates, where the diagram has eighteen. A random search found them, so they have no
+    story to tell; a test tries them on every square."""
+    gates = Gates()
+    either, both, differ = (
+        partial(gates.gate, op) for op in (operator.or_, operator.and_, operator.xor)
+    )
+    first_ones, first_twos, middle_ones, middle_twos, last_ones, last_twos = range(9, INPUTS)
+    twos, later_ones = differ(first_twos, middle_twos), differ(middle_ones, last_ones)
+    all_twos = differ(twos, last_twos)
+    needed = differ(either(differ(twos, middle_ones), all_twos), both(first_twos, middle_twos))
+    barring = differ(either(later_ones, differ(first_ones, middle_ones)), all_twos)
+    is_odd_or_alive = either(differ(first_ones, later_ones), ALIVE)
+    gates.output = both(differ(needed, both(needed, barring)), is_odd_or_alive)
+    return gates
+
+
+# Gates for any table of the 3×3 square.
+#
+# Here each wire is its own truth table: an integer with a bit for each of the 512 squares. So
+# whether a wire, or a gate on two, does what is wanted can be seen at a glance.
 
 
 def design(table: int) -> Gates:
@@ -87,3 +168,46 @@ class _Search:
         change = (on ^ tables[when_off]) & care & half
         changed = self._gate(operator.and_, wire, self._find(change, care & half ^ change))
         return self._gate(operator.xor, when_off, changed)
+
+
+def wireworld(one_or_two: Gates, planes: Sequence[View]) -> list[Bits]:
+    head, tail, wire = (plane.cell(0, 0) for plane in planes)
+    sparks = wire & one_or_two(planes[0])
+    return [sparks, head, tail | wire ^ sparks]
+
+
+def down_tree(tree: Tree, planes: Sequence[View]) -> list[int]:
+    """All cells go down the tree at once: each node has a bit for every cell that reaches it.
+
+    Only the nodes that are reached cost anything, so this is for Python's integers alone.
+    """
+    around = [[plane.cell(dx, dy) for plane in planes] for dx, dy in tree.cells]
+    active = reduce(operator.or_, (plane for cell in around for plane in cell))
+    reached = {tree.root: active}
+    for cell in around:
+        in_states, following = _by_state(cell, active), defaultdict[int, int](int)
+        for node, cells in reached.items():
+            entries = tree.nodes[node]
+            if entries.count(entries[0]) == len(entries):
+                following[entries[0]] |= cells
+                continue
+            for state, in_state in in_states:
+                if both := cells & in_state:
+                    following[entries[state]] |= both
+        reached = following
+    result = [reached.get(1, 0)]
+    for bit in range(len(planes) - 1):
+        result.append(
+            reduce(operator.or_, (c for n, c in reached.items() if n and n - 1 >> bit & 1), 0)
+        )
+    return result
+
+
+def _by_state(planes: list[int], among: int) -> list[tuple[int, int]]:
+    occupied = reduce(operator.or_, planes)
+    found = [(1, occupied)]
+    for bit, plane in enumerate(planes[1:]):
+        higher = [(state + (1 << bit), cells & plane) for state, cells in found]
+        lower = [(state, without(cells, plane)) for state, cells in found]
+        found = [each for each in lower + higher if each[1]]
+    return [(0, among ^ occupied), *found]

@@ -6,8 +6,7 @@ from contextlib import nullcontext
 from functools import cache, reduce
 
 from sparselife.engines import costs
-from sparselife.engines.circuits.circuit import step_rows
-from sparselife.engines.circuits.planes import cells_of, planes_of
+from sparselife.engines.circuits.circuit import cells_of, planes_of, step_rows
 from sparselife.engines.dense.framed import Frame, Framed
 from sparselife.model.cells import Cells, bitmap
 

@@ -4,8 +4,8 @@ import ctypes
 
 from sparselife import jit
 from sparselife.engines import costs
-from sparselife.engines.base import Setting
-from sparselife.engines.circuits.planes import cells_of, planes_of
+from sparselife.engines.base import EngineConfig
+from sparselife.engines.circuits.circuit import cells_of, planes_of
 from sparselife.engines.dense import kernel
 from sparselife.engines.dense.framed import Frame, Framed
 from sparselife.engines.dense.kernel import LANES, Grid, Words
@@ -21,7 +21,7 @@ _BYTES_PER_SLICE = 1 << 22
 class Dense(Framed):
     fits = staticmethod(costs.dense_fits)
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: EngineConfig) -> None:
         super().__init__(setting)
         self._kernel = jit.compiled(kernel.__name__, setting.rule)
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import NamedTuple
 
-from sparselife.engines.base import Engine, Setting, Snapshot
+from sparselife.engines.base import Engine, EngineConfig, Snapshot
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
@@ -20,7 +20,7 @@ class Frame(NamedTuple):
     lasts: int | None  # generations before a cell could leave it; None if it is the whole world
 
 
-def frame_for(cells: Cells, setting: Setting) -> Frame:
+def frame_for(cells: Cells, setting: EngineConfig) -> Frame:
     """Along each axis: the whole side, or the live cells and a margin if that is much less."""
     live, world = cells.bounds or Box(0, 0, 0, 0), setting.world
     spans = zip((live.width, live.height), (world.width, world.height), strict=True)
@@ -81,7 +81,7 @@ class Framed(Engine):
 
     @staticmethod
     @abstractmethod
-    def fits(box: Box, setting: Setting) -> bool:
+    def fits(box: Box, setting: EngineConfig) -> bool:
         """Whether a frame this large stays within the memory."""
 
     @abstractmethod

@@ -8,7 +8,7 @@ from typing import Any
 
 from sparselife import jit
 from sparselife.engines import costs
-from sparselife.engines.base import Setting
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.dense import wide_kernel as kernel
 from sparselife.engines.dense.framed import Frame, Framed
 from sparselife.engines.dense.wide_kernel import LANES, Bytes, Grid
@@ -24,7 +24,7 @@ _SPARE = 2 * LANES  # bytes: the last vector of a row may reach past its ghosts
 class Wide(Framed):
     fits = staticmethod(costs.wide_fits)
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: EngineConfig) -> None:
         super().__init__(setting)
         assert isinstance(setting.rule, RangeRule)
         self._rule, self._kernel = setting.rule, jit.compiled(kernel.__name__, setting.rule)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from sparselife.engines.circuits.circuit import along_rows
-from sparselife.engines.circuits.patches import corner_rows, patch_side, step_patches
+from sparselife.engines.circuits.circuit import along_rows, corner_rows, patch_side, step_patches
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.cells.tree import CORNERS, Quarters
 from sparselife.model.rules.rule import Rule

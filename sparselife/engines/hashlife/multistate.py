@@ -6,9 +6,8 @@ With patches of 2×2, the world is twice as large and a generation counts as two
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from sparselife.engines.base import Engine, Setting, Snapshot
-from sparselife.engines.circuits.patches import patch_side
-from sparselife.engines.circuits.planes import cells_of, planes_of
+from sparselife.engines.base import Engine, EngineConfig, Snapshot
+from sparselife.engines.circuits.circuit import cells_of, patch_side, planes_of
 from sparselife.model.cells import EMPTY, Cells, block, tree
 from sparselife.model.cells.tree import CORNERS, NOTHING, Nodes, Quarters, Square
 
@@ -19,7 +18,7 @@ _INTERLEAVED = [[x + 2 * i + 4 * (y + 2 * j) for i, j in CORNERS] for x, y in CO
 
 
 class Zipped(Engine):
-    def __init__(self, setting: Setting, new_engine: Callable[[Setting], Engine]) -> None:
+    def __init__(self, setting: EngineConfig, new_engine: Callable[[EngineConfig], Engine]) -> None:
         super().__init__(setting)
         side, world = patch_side(setting.rule), setting.world
         width, height = (each and each * side for each in (world.width, world.height))

@@ -4,7 +4,7 @@ import ctypes
 from functools import partial
 
 from sparselife import jit
-from sparselife.engines.base import Setting
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.hashlife import kernel, lookup
 from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.errors import EngineUnavailable
@@ -22,7 +22,7 @@ _SPARE = 256  # for the joins between two checks of the room
 
 
 class NativeStore(Store):
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: EngineConfig) -> None:
         self._kernel = jit.compiled(kernel.__name__, setting.rule)
         self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
         self._block = ctypes.create_string_buffer(block.BYTES)

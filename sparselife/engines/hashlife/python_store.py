@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 
-from sparselife.engines.base import Setting
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.engines.hashlife.leaves import HALF, generations_of_four, middle_block
 from sparselife.model.cells import block, tree
@@ -18,7 +18,7 @@ class _SliceOver(Exception):
 
 
 class PythonStore(Store):
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: EngineConfig) -> None:
         self._rule = setting.rule
         self._capacity = setting.memory // _BYTES_PER_NODE
         self._nodes = Nodes()

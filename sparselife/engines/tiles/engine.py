@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from sparselife import jit
 from sparselife.engines import costs
-from sparselife.engines.base import Engine, Setting
-from sparselife.engines.circuits.planes import cells_of, stacked_blocks
+from sparselife.engines.base import Engine, EngineConfig
+from sparselife.engines.circuits.circuit import cells_of, stacked_blocks
 from sparselife.engines.tiles import kernel
 from sparselife.engines.tiles.grid import SIDE, Box, Plane, Ship, Tile
 from sparselife.engines.tiles.ships import MOST_SHIPS
@@ -25,7 +25,7 @@ _RECORDED_PER_SLICE = 1 << 12  # generations
 class Tiles(Engine):
     """For the plane, or a world with walls."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: EngineConfig) -> None:
         super().__init__(setting)
         self._kernel = jit.compiled(kernel.__name__, setting.rule)
         self._planes, self.plane = setting.rule.plane_count, Plane()

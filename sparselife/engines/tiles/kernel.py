@@ -14,8 +14,8 @@ from sparselife.engines.tiles.grid import (
     now,
     tile_at,
 )
-from sparselife.engines.tiles.rounds import make_round
 from sparselife.engines.tiles.ships import LEG, fly_leg, land
+from sparselife.engines.tiles.visit import make_round
 from sparselife.jit.language import merged
 
 

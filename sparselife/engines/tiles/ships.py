@@ -22,8 +22,7 @@ from sparselife.engines.tiles.grid import (
     tile_at,
     wake,
 )
-from sparselife.engines.tiles.rounds import make_round
-from sparselife.engines.tiles.visit import MIXED, mixed_window, stepped, unmixed
+from sparselife.engines.tiles.visit import MIXED, make_round, mixed_window, stepped, unmixed
 from sparselife.jit.language import (
     bit_count,
     filled,

@@ -1,7 +1,4 @@
-"""One visit to a tile: up to four generations of its window, in registers.
-
-Each generation spoils one more cell of the window's rim, so the tile itself comes out right.
-"""
+"""Visits to the tiles where something is happening: up to four generations each, in registers."""
 
 from typing import Any
 
@@ -10,6 +7,7 @@ from sparselife.engines.parameters import IS_MIRRORED, PLANES, in_any_plane, nex
 from sparselife.engines.tiles.grid import (
     COLUMNS,
     HERE,
+    NOWHERE,
     RIM,
     SIDE,
     SW,
@@ -20,7 +18,10 @@ from sparselife.engines.tiles.grid import (
     Tile,
     W,
     bits_of,
+    cells_of,
+    has_room,
     now,
+    wake,
 )
 from sparselife.jit.language import (
     bit_count,
@@ -54,6 +55,11 @@ WEST_END, EAST_END, ALL = 15 << RIM, 15 << SIDE, (1 << 32) - 1  # cells of a row
 
 Planes = tuple[Any, ...]
 Line = tuple[Any, Any, Any, Any, Any]  # see `views.Lines`
+
+
+# One visit to a tile: up to four generations of its window, in registers.
+#
+# Each generation spoils one more cell of the window's rim, so the tile itself comes out right.
 
 
 def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:
@@ -159,3 +165,47 @@ def _within_walls(plane: Plane, tile: Tile) -> Rows:
 
 def _first_bits(count: int) -> int:
     return 0 if count < 0 else ALL if count > 32 else (1 << count) - 1
+
+
+# Visits only the tiles where something is happening, up to four generations a round.
+#
+# If a tile's window is as it was a round ago, the tile would come out as it is. So it sleeps, and
+# still lifes and blinkers cost nothing. A tile that changes wakes those whose windows it changed.
+
+
+def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
+    """Of so many generations. False if the tiles are too few for it."""
+    if stride != plane.stride and not _wake_all(plane, stride):
+        return False
+    awake, due = plane.awake_count, plane.awake
+    if not has_room(plane, 8 * awake):
+        return False
+    plane.awake, plane.visited, plane.awake_count = plane.visited, due, 0
+    plane.upcoming += 1
+    # Each tile's neighbours are woken one visit late. The branches there are hard to foresee, and
+    # the processor recovers from them while its vector units are still busy.
+    last, directions = NOWHERE, 0
+    for i in range(awake):
+        changes = visit(plane, due[i], stride, is_recording)
+        wake(plane, last, directions)
+        last, directions = due[i], changes
+    wake(plane, last, directions)
+    plane.round, plane.visits = plane.round + 1, plane.visits - awake - 1
+    return True
+
+
+def _wake_all(plane: Plane, stride: int) -> bool:
+    """What sleeps through rounds of one length may change in a round of another."""
+    for index in range(plane.count):
+        if not has_room(plane, 8):
+            return False
+        _wake_around(plane, index)
+        for generation in range(RIM):
+            plane.tiles[index].populations[generation], plane.populations[generation] = 0, 0
+    plane.stride = stride
+    return True
+
+
+def _wake_around(plane: Plane, index: int) -> None:
+    """The tiles whose windows have any of this one's cells."""
+    wake(plane, index, reach(mixed(cells_of(plane, index))))

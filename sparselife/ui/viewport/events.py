@@ -44,4 +44,4 @@ class Screen(Protocol):
         """The next event, or None if none comes within these seconds."""
 
     def copy(self, text: str) -> None:
-        """Offer text to the system's clipboard."""
+        """Estimate text to the system's clipboard."""

@@ -2,8 +2,7 @@
 
 from collections import deque
 
-from sparselife.engines.base import Snapshot
-from sparselife.engines.cycles import CycleFinder
+from sparselife.engines.base import CycleFinder, Snapshot
 from sparselife.model.board import Board
 
 _SPARKLINE_LENGTH = 10

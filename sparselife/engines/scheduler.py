@@ -3,18 +3,24 @@
 from collections.abc import Callable
 
 from sparselife import jit
-from sparselife.engines.base import Setting
+from sparselife.engines import choice
+from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import ENGINES, EngineSpec
-from sparselife.engines.choosing import choice
-from sparselife.engines.choosing.choice import Turn
-from sparselife.engines.choosing.measurements import Measurements, Work
-from sparselife.engines.choosing.offers import Offer, Survey, offer_of, survey
+from sparselife.engines.choice import (
+    Candidates,
+    Estimate,
+    Measurements,
+    Turn,
+    Work,
+    estimate_of,
+    survey,
+)
 from sparselife.errors import EngineUnavailable, OutOfRoom
 from sparselife.model.cells import Cells
 
 
 class Scheduler:
-    def __init__(self, setting: Setting, forced: EngineSpec | None, waits: bool) -> None:
+    def __init__(self, setting: EngineConfig, forced: EngineSpec | None, waits: bool) -> None:
         """One that never `waits` for the compiler does without it until it is ready."""
         self._setting, self._forced, self._waits = setting, forced, waits
         self._measured = Measurements()
@@ -29,7 +35,7 @@ class Scheduler:
             jit.note_time_without(self._setting.rule, work.seconds)
         self._measured = self._measured.after(turn.offer.engine, turn.offer.leaps, work)
 
-    def failed(self, offer: Offer, error: EngineUnavailable) -> None:
+    def failed(self, offer: Estimate, error: EngineUnavailable) -> None:
         self._last, names = None, [offer.engine]
         if offer.leaps and offer.is_native and isinstance(error, OutOfRoom):
             names += self._leapers  # plain Python needs more memory for the same squares
@@ -39,7 +45,7 @@ class Scheduler:
         return self._last and choice.repeated_turn(self._last, self._measured, remaining)
 
     def next_turn(self, cells: Cells, remaining: int) -> Turn:
-        offer = self._forced and offer_of(self._forced, cells, self._setting)
+        offer = self._forced and estimate_of(self._forced, cells, self._setting)
         if offer and offer.engine not in self._failed:
             return choice.forced_turn(offer, self._measured)
         found = self._survey(cells)
@@ -70,7 +76,7 @@ class Scheduler:
                 return turn
         raise OutOfRoom
 
-    def _survey(self, cells: Cells) -> Survey:
+    def _survey(self, cells: Cells) -> Candidates:
         while True:
             specs = [spec for name, spec in ENGINES.items() if name not in self._failed]
             if (found := survey(specs, cells, self._setting)).offers:

@@ -1,17 +1,22 @@
-"""Which engine should have the cells next, and for how long. Pure functions of plain numbers.
+"""Which engine should have the cells next, and for how long. The choice is a pure function
+of what each engine estimates, and of what was measured.
 
 A steady engine makes one generation after another, at a cost that can be estimated. HashLife
 leaps, and may be a million times quicker or a hundred times slower. So the work is cut into turns
 of growing length, and HashLife gets a share of them until it is measured to be ahead.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import NamedTuple
 
-from sparselife.engines.choosing.measurements import Measurements
-from sparselife.engines.choosing.offers import Offer, Survey
-from sparselife.engines.costs import Cost
+from sparselife import jit
+from sparselife.engines.base import EngineConfig
+from sparselife.engines.catalogue import EngineSpec
+from sparselife.engines.costs import Cost, tiles_fit
+from sparselife.model.cells import Cells, block, tree
+
+_MIN_SAMPLE_SECONDS = 0.5  # a turn this long overrules an estimate that was too hopeful
 
 MIN_TURN_SECONDS = 0.02
 _MIN_WORK_FOR_HASHLIFE = 0.3  # of steady work left, below which HashLife is not tried
@@ -23,13 +28,90 @@ _FAR_AHEAD = 10  # times as quick
 _PACE_IF_ONLY_HASHLIFE_FITS = 1e-3  # the least that a steady engine would need, given room
 
 
+class Work(NamedTuple):
+    seconds: float = 0.0
+    generations: int = 0
+
+    @property
+    def pace(self) -> float:
+        """Seconds a generation."""
+        return self.seconds / max(self.generations, 1)
+
+    def plus(self, more: "Work") -> "Work":
+        return Work(self.seconds + more.seconds, self.generations + more.generations)
+
+
+class Measurements(NamedTuple):
+    total: Work = Work()
+    leaping_seconds: float = 0.0  # HashLife's part of the total
+    engine: str | None = None  # of the last turn
+    last_turn: Work = Work()
+    streak: Work = Work()  # all that engine's turns in a row
+    paces: Mapping[str, float] = {}  # of each steady engine, in its last long turn
+
+    def after(self, engine: str, leaps: bool, work: Work) -> "Measurements":
+        is_sample = not leaps and work.seconds > _MIN_SAMPLE_SECONDS
+        return Measurements(
+            self.total.plus(work),
+            self.leaping_seconds + leaps * work.seconds,
+            engine,
+            work,
+            self.streak.plus(work) if engine == self.engine else work,
+            {**self.paces, engine: work.pace} if is_sample else self.paces,
+        )
+
+
+class Estimate(NamedTuple):
+    engine: str
+    cost: Cost
+    is_native: bool = False
+    wait: float = 0  # seconds that building it would spend on the compiler
+
+    @property
+    def leaps(self) -> bool:
+        return self.cost.per_generation is None
+
+
+class Candidates(NamedTuple):
+    offers: tuple[Estimate, ...]
+    is_crowded: bool  # most of the cells' box is in use
+    is_too_large_for_python: bool  # that is, for its HashLife
+
+
+def estimate_of(spec: EngineSpec, cells: Cells, setting: EngineConfig) -> Estimate | None:
+    if not spec.supports(setting.rule, setting.world) or (spec.kernel and not jit.works()):
+        return None
+    kernel = spec.kernel_for(setting.rule)
+    wait = jit.expected_wait(kernel, setting.rule) if kernel else 0
+    cost = spec.cost(cells, setting)
+    return cost and Estimate(spec.name, cost, bool(spec.kernel), wait)
+
+
+def survey(specs: Iterable[EngineSpec], cells: Cells, setting: EngineConfig) -> Candidates:
+    """Timings have no say here: they may change how long a step takes, never whether it fails."""
+    offers = tuple(filter(None, (estimate_of(spec, cells, setting) for spec in specs)))
+    is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
+    # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
+    # (But under a table, HashLife stands in for the tiles too.)
+    is_chaos = is_crowded and not (setting.rule.is_looked_up and tiles_fit(cells, setting))
+    if all(offer.leaps for offer in offers) and is_chaos and not _is_repetitive(cells):
+        offers = ()
+    # A torus is stepped as many copies, which share no squares, so a few blocks are much work.
+    return Candidates(offers, is_crowded, cells.block_count > (4 if setting.world.sides else 1000))
+
+
+def _is_repetitive(cells: Cells) -> bool:
+    """A tree in which nothing repeats has a node for every three blocks or so."""
+    return 16 * tree.distinct_nodes(cells.root) < cells.block_count
+
+
 class Turn(NamedTuple):
-    offer: Offer
+    offer: Estimate
     seconds: float
     rival_pace: float = 0.0  # of the best steady engine, if this one leaps
 
 
-def forced_turn(offer: Offer, measured: Measurements) -> Turn:
+def forced_turn(offer: Estimate, measured: Measurements) -> Turn:
     return Turn(offer, max(MIN_TURN_SECONDS, measured.total.seconds), rival_pace=inf)
 
 
@@ -45,7 +127,7 @@ def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | 
     return None
 
 
-def next_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn:
+def next_turn(survey: Candidates, measured: Measurements, remaining: int) -> Turn:
     """The survey has at least one offer."""
     usual = max(MIN_TURN_SECONDS, measured.total.seconds)
     # Many short steps in a row are likely to go on for as long again.
@@ -62,7 +144,7 @@ def next_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn:
     return Turn(steady, max(usual, 10 * steady.cost.setup))
 
 
-def recording_turn(survey: Survey, measured: Measurements, remaining: int) -> Turn | None:
+def recording_turn(survey: Candidates, measured: Measurements, remaining: int) -> Turn | None:
     """Of the engines that can count every generation. Its turns stay short, as none can leap."""
     horizon = float(max(remaining, measured.total.generations))
     offer = _cheapest(survey, lambda cost: cost.per_counted_generation, measured, horizon)
@@ -70,8 +152,11 @@ def recording_turn(survey: Survey, measured: Measurements, remaining: int) -> Tu
 
 
 def _cheapest(
-    survey: Survey, pace_of: Callable[[Cost], float | None], measured: Measurements, horizon: float
-) -> Offer | None:
+    survey: Candidates,
+    pace_of: Callable[[Cost], float | None],
+    measured: Measurements,
+    horizon: float,
+) -> Estimate | None:
     totals = {}
     for offer in survey.offers:
         if (pace := pace_of(offer.cost)) is not None:
@@ -80,10 +165,10 @@ def _cheapest(
     return min(totals, key=totals.__getitem__, default=None)
 
 
-def _hashlife_engine(survey: Survey, measured: Measurements) -> Offer | None:
+def _hashlife_engine(survey: Candidates, measured: Measurements) -> Estimate | None:
     """Python's, until it has run for as long as compiling the native one would take."""
 
-    def rank(offer: Offer) -> int:
+    def rank(offer: Estimate) -> int:
         if not offer.is_native:
             return 1
         return 2 if survey.is_too_large_for_python or measured.leaping_seconds >= offer.wait else 0
@@ -92,7 +177,12 @@ def _hashlife_engine(survey: Survey, measured: Measurements) -> Offer | None:
 
 
 def _leaping_time(
-    leaper: Offer, rival: Offer, pace: float, survey: Survey, measured: Measurements, remaining: int
+    leaper: Estimate,
+    rival: Estimate,
+    pace: float,
+    survey: Candidates,
+    measured: Measurements,
+    remaining: int,
 ) -> float | None:
     """HashLife gets a turn if it is ahead, if it is the better bet, or if it is due a trial."""
     spent, setup = measured.total.seconds, rival.cost.setup
