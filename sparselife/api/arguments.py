@@ -12,7 +12,7 @@ from sparselife.model.geometry import Box, Cell
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import Colour, Rule
 from sparselife.model.world import PLANE, World
-from sparselife.render.colours import colour_named
+from sparselife.render.look import colour_named
 from sparselife.storage import sources
 from sparselife.storage.rule_files import find_rule
 from sparselife.support import numerals, paths

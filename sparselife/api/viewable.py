@@ -17,7 +17,7 @@ from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.operations import save
 from sparselife.render import picture
-from sparselife.render.framing import PictureOptions
+from sparselife.render.picture import PictureOptions
 from sparselife.storage import saving
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation
 
 if TYPE_CHECKING:
-    from sparselife.storage.claims import Claims
+    from sparselife.storage.saving import Claims
 
 
 class Tone(Enum):

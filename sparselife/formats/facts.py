@@ -1,12 +1,13 @@
 """All that is learnt while a file is read, besides its cells."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import islice
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, Notice, Remedy, UnknownRule
-from sparselife.formats import stated_rules
+from sparselife.formats.decoding import position
 from sparselife.formats.lines import EXACT_NOTE, SIZING_NOTES, Line
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
@@ -16,6 +17,18 @@ from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE, Sizing, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted, strip_controls
+
+LITERAL = r"(?:B[0-8][-0-8a-z]{0,99}/?S[-0-8a-z]{0,99}|S[0-8]{1,9}/B[0-8]{1,9})(?:[/:][^\s)]+)?"
+
+_START = r"(?im)^[^\w\n]{0,20}(?:[CD][^\w\n]{1,9})?"  # of a comment, or of none
+_RULE = (
+    rf"{_START}(?:(?P<alone>{LITERAL})[^\w\n]*$"
+    r"|(?<=#)r +(?P<tagged>[bs][0-8]\S*|[0-8]*/\S*)"
+    r"|rule[-_ ]?(?:s|set|string)?\b[\"']?"
+    r"(?:[^\S\n]*[:=](?P<named>.{1,9999}?)| +(?P<word>(?=\S*[0-9/])\S+|\S*life))[^\S\n]*$)"
+)
+_COUNTS = r"(?:{})\w*[^\w\n]{{1,9}}([0-8][0-8, ]{{0,30}})[^\w\n]*$"
+_MOST_TRIED = 5
 
 # Some of what a file may hold that its pattern does not.
 WORDS = "other lines around the cells"
@@ -31,6 +44,25 @@ NAME_LIVE_MARKS = Remedy(
     "--live CHARS names the live marks of a grid", "live= names the live marks of a grid"
 )
 _SUPPLY_RULE = Remedy("if it is a rule table, put its .rule file beside the pattern")
+
+
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """The number and the rule of each line such as `!Rule: B36/S23`, `#r 23/36` or `B36/S23`."""
+    if not text:
+        return
+    for match in islice(re.finditer(_RULE, text), _MOST_TRIED):
+        line, _ = position(text, match.start())
+        if spelling := next(filter(None, match.groups())).strip().strip("\"',;. "):
+            yield line, spelling
+            if within := re.search(rf"(?i)\b{LITERAL}", spelling):  # as in "HighLife (B36/S23)"
+                yield line, within[0]
+    birth = re.search(_START + _COUNTS.format("birth|born"), text)
+    if birth and (survival := re.search(_START + _COUNTS.format("surviv"), text)):
+        yield position(text, birth.start())[0], from_counts(birth[1], survival[1])
+
+
+def from_counts(birth: str, survival: str) -> str:
+    return "B{}/S{}".format(*(re.sub(r"\D", "", each) for each in (birth, survival)))
 
 
 class ReadOptions(NamedTuple):
@@ -82,7 +114,7 @@ class FileFacts:
         return self.rule or self.options.rule or LIFE
 
     def _obey_statement(self, text: str) -> None:
-        for line, spelling in stated_rules.statements(text):
+        for line, spelling in statements(text):
             try:
                 with Line(line, "").error_context():
                     self._set_rule(spelling)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sparselife.formats import limits, stated_rules
-from sparselife.formats.facts import FileFacts
+from sparselife.formats import limits
+from sparselife.formats.facts import FileFacts, statements
 from sparselife.formats.lines import SIZING_NOTES, Line, rule_text
 from sparselife.model.cells import bitmap, bytemap
 from sparselife.model.geometry import Box
@@ -71,7 +71,7 @@ def write_plaintext(pattern: PatternFile) -> Iterator[str]:
     limits.check_area(pattern.cells, box, "plaintext")
     name, author, comments, *_ = pattern.notes
     keys, lines = set(map(_key, comments)), ["!" + " " * (c[:1] == "@") + c for c in comments]
-    is_rule_like = "rule" in keys or any(stated_rules.statements("\n".join(lines)))
+    is_rule_like = "rule" in keys or any(statements("\n".join(lines)))
     fields = [
         f"!Name: {name}" * bool(name or "name" in keys),
         f"!Author: {author}" * bool(author or "author" in keys),

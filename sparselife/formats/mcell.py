@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sparselife.formats import rle_body, rle_states
+from sparselife.formats import rle_body
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import Line
 from sparselife.model.cells import Cells
@@ -65,7 +65,7 @@ def _read_rule(fields: dict[str, tuple[Line, str]], facts: FileFacts) -> None:
 def _cells(body: list[Line], facts: FileFacts) -> Cells:
     text = "\n".join(line.text for line in body)
     try:
-        return rle_states.read(rle_body.without_spaces(text), facts.find_rule().states, True)
+        return rle_body.read_states(rle_body.without_spaces(text), facts.find_rule().states, True)
     except rle_body.Fault as fault:
         cause, index = rle_body.located(fault, text)
         line = body[text.count("\n", 0, index)]

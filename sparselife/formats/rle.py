@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from sparselife.formats import limits, rle_body, stated_rules
+from sparselife.formats import limits, rle_body
 from sparselife.formats.decoding import position
-from sparselife.formats.facts import WORDS, FileFacts
+from sparselife.formats.facts import LITERAL, WORDS, FileFacts
 from sparselife.formats.lines import (
     Line,
     error_context_at,
@@ -83,7 +83,7 @@ def _read_fields(text: str, start: int, facts: FileFacts) -> int:
         wide = _WIDE_RULE.match(text, name.end())
         start = wide.end() if wide else end.start()
         value = text[name.end() : start].strip("\"'")
-        if re.fullmatch("(?i)r|rule.*", name[1]) or re.fullmatch(stated_rules.LITERAL, value, re.I):
+        if re.fullmatch("(?i)r|rule.*", name[1]) or re.fullmatch(LITERAL, value, re.I):
             facts.name_rule(value, error_context_at(text, name.end()))
     return start
 
@@ -120,9 +120,7 @@ def write(pattern: PatternFile) -> Iterator[str]:
     yield from tagged_lines(pattern)
     yield f"x = {box.width}, y = {box.height}, rule = {rule_text(pattern)}\n"
     if pattern.rule and pattern.rule.states > 2:
-        from sparselife.formats import rle_states
-
-        yield from rle_body.write(rle_states.stretches(pattern.cells.moved_to(0, 0)), ".")
+        yield from rle_body.write(rle_body.state_stretches(pattern.cells.moved_to(0, 0)), ".")
     else:
         yield from rle_body.write(rle_body.stretches(pattern.cells.moved_to(0, 0)), "b")
 

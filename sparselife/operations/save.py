@@ -17,7 +17,7 @@ from sparselife.model.pattern_file import PatternFile
 from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.render import picture
-from sparselife.render.framing import PictureOptions
+from sparselife.render.picture import PictureOptions
 from sparselife.storage import saving
 from sparselife.storage.rule_files import goes_without_saying
 from sparselife.storage.saving import Target
@@ -106,9 +106,7 @@ def as_picture(
     notices = [Notice("no live cell is in that region")] if board.cells and not shown.cells else []
     if format == "png":
         return Result(picture.png(board, options, partial(_carried, shown)), notices)
-    from sparselife.render import svg
-
-    return Result("".join(svg.lines(board, options)).encode(), notices)
+    return Result("".join(picture.lines(board, options)).encode(), notices)
 
 
 def _carried(board: Board) -> str:
@@ -140,7 +138,7 @@ def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iter
     limits.check_numbers(pattern, keeps_position=format != "cells")
     lines = saving.WRITERS[format](pattern)
     if format != "lif" and not goes_without_saying(rule, folder):
-        from sparselife.formats.rules.embedded import commented
+        from sparselife.formats.rule_file import commented
 
         mark = "!" if format == "cells" else "#"
         lines = chain(lines, [rule.source if format == "rle" else commented(rule, mark)])

@@ -1,11 +1,60 @@
-"""How the user likes live cells to look in the viewport."""
+"""How cells look: the colours of a rule's states, and the user's theme."""
 
+import colorsys
+from contextlib import suppress
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.model.rules.rule import Colour
-from sparselife.support.text import quoted
+from sparselife.model.rules.rule import Colour, Rule, gradient
+from sparselife.support.text import nearest, quoted
+
+_BACKGROUND, _RED, _YELLOW = (48, 48, 48), (255, 0, 0), (255, 255, 0)
+_DARKEST, _LIGHTEST = 70, 215  # brightness that shows on a black terminal, and on a white one
+
+
+def colours_of(rule: Rule) -> list[Colour]:
+    """By state."""
+    usual = _hues(rule.states) if rule.is_table else gradient(_RED, _YELLOW, rule.states)
+    return list(({0: _BACKGROUND} | usual | rule.colours).values())
+
+
+def _hues(states: int) -> dict[int, Colour]:
+    """Each is the golden angle on from the last, which keeps any few of them far apart."""
+    shares = (colorsys.hsv_to_rgb(state * 0.382, 0.8, 255) for state in range(states - 1))
+    return {state: (int(r), int(g), int(b)) for state, (r, g, b) in enumerate(shares, 1)}
+
+
+def brightness(colour: Colour) -> float:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def mixed(colour: Colour, grey: int, share: float) -> Colour:
+    red, green, blue = (round(part + (grey - part) * share) for part in colour)
+    return red, green, blue
+
+
+@lru_cache(1024)
+def legible(colour: Colour) -> Colour:
+    """On any background, since we do not know a terminal's."""
+    level = brightness(colour)
+    if level < _DARKEST:
+        return mixed(colour, 255, (_DARKEST - level) / (255 - level))
+    return mixed(colour, 0, 1 - _LIGHTEST / level) if level > _LIGHTEST else colour
+
+
+def colour_named(text: str) -> Colour:
+    """As CSS writes it; the `#` may be left out."""
+    from PIL import ImageColor
+
+    for spelling in (text, "#" + text):
+        with suppress(ValueError):
+            red, green, blue, *alpha = ImageColor.getrgb(spelling.strip())
+            if not alpha and max(red, green, blue) <= 255:
+                return red, green, blue
+    cause = f"{quoted(text)} is not a colour such as teal or #14919b"
+    raise LifeError(cause, nearest(text, ImageColor.colormap, cutoff=0.75))
 
 
 class Theme(Enum):

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, Notice
-from sparselife.storage import autosave, library, search_path
-from sparselife.storage.heads import Head
+from sparselife.storage import autosave, library, rule_files
+from sparselife.storage.index import Head, files_in
 from sparselife.storage.library import key
 from sparselife.support import paths
 from sparselife.support.text import quoted, strip_controls
@@ -37,7 +37,7 @@ class Collection(NamedTuple):
 
 def last_seen() -> Collection:
     """As it was when it was first asked for, or last asked for `afresh`."""
-    return _collection(tuple(search_path.own_places()))
+    return _collection(tuple(rule_files.own_places()))
 
 
 def afresh() -> Collection:
@@ -111,14 +111,12 @@ def _collection(places: tuple[str, ...]) -> Collection:
             with paths.error_context(place):
                 patterns += _patterns_in(place, taken, seen)
         except LifeError as error:
-            faults.append(Notice(f"{search_path.VARIABLE}: {error.cause}"))
+            faults.append(Notice(f"{rule_files.VARIABLE}: {error.cause}"))
     return Collection(patterns, faults)
 
 
 def _patterns_in(place: str, taken: set[str], seen: set[str]) -> Iterator[OwnPattern]:
     """One whose key is `taken`, or whose name was `seen`, is named with its place in front."""
-    from sparselife.storage.shelves import files_in
-
     for file, head in files_in(place):
         name = paths.stem(file.path)
         keys = key(f"{name}|{head.title}|{head.author}")

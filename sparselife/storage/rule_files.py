@@ -1,14 +1,122 @@
-"""What a user or a pattern may name as a rule: a notation, a name, or a `.rule` file."""
+"""Rules by name or file: beside the pattern, on the user's search path, or among Golly's."""
 
 import os
-from collections.abc import Sequence
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import IO
+from functools import partial
+from typing import IO, NamedTuple
 
 from sparselife.errors import LifeError, Remedy, UnknownRule
+from sparselife.formats import rule_file
+from sparselife.formats.decoding import read_text, text_of
 from sparselife.model.rules import notations
+from sparselife.model.rules.named import NAMED, key, notation_of
 from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.support.paths import error_context
 from sparselife.support.text import nearest, quoted
+
+VARIABLE = "SPARSELIFE_PATH"
+
+Place = str | IO[bytes]  # a folder or a zip archive
+
+_EXTENSION = re.compile(r"\.(rule|table|tree)$", re.I)
+
+
+def own_places() -> list[str]:
+    """Folders and zip archives."""
+    return [
+        os.path.expanduser(each) for each in os.environ.get(VARIABLE, "").split(os.pathsep) if each
+    ]
+
+
+def gollys_rule_folders() -> list[str]:
+    """The user's first, as in Golly."""
+    from shutil import which
+
+    folders = ["~/.golly", "~/.local/share/golly", "~/Library/Application Support/Golly"]
+    if sys.platform == "win32":
+        folders = ["~/AppData/Roaming/Golly"]
+    for program in filter(None, map(which, ("golly", "bgolly"))):
+        beside = os.path.dirname(os.path.realpath(program))
+        folders += [beside, os.path.join(beside, "..", "share", "golly")]
+    folders += ["/usr/local/share/golly", "/usr/share/golly", "/Applications/Golly"]
+    return [os.path.join(os.path.expanduser(folder), "Rules") for folder in folders]
+
+
+# Finding `.rule` files. A name is only ever compared with what a folder or an archive lists,
+# so it cannot lead anywhere else.
+
+
+class RuleFile(NamedTuple):
+    name: str
+    label: str  # what to call it in a message
+    text: Callable[[], str]
+
+
+def look_up(name: str, places: Iterable[Place], known: Rule | None = None) -> Rule | None:
+    """The rule of the first file of that name, or else the known one.
+
+    A file that has only colours gives them to the next. As in Golly, a slash stands for a `_`.
+    """
+    name, files = re.sub(r"[/\\]", "_", _EXTENSION.sub("", name)), rule_files(places)
+    painter = None
+    for file in _named(name, files):
+        with error_context(file.label):
+            text = file.text()
+            if not re.search(r"(?m)^\s*@", text):  # from before `.rule`, with a single section
+                text = f"@{file.label.rpartition('.')[2].upper()}\n{text}"
+            if "@COLORS" in text and not rule_file.gives_rule(text):
+                painter = painter or text
+                continue
+            shared = _named(file.name.rpartition("-")[0] + "-shared", files)
+            if shared and "@COLORS" not in text:  # a family may have its colours in one file
+                borrowed = rule_file.sections_of(shared[0].text()).get("@COLORS", [])
+                text += "".join(f"\n{line.text}" for line in borrowed)
+            known = rule_file.read(text, file.name)
+            break
+    return rule_file.recoloured(known, painter) if known and painter else known
+
+
+def _named(name: str, files: list[RuleFile]) -> list[RuleFile]:
+    """First those with just that name, and then those with other capitals or hyphens."""
+    alike = [file for file in files if key(file.name) == key(name)]
+    return sorted(alike, key=lambda file: file.name != name)
+
+
+def rule_files(places: Iterable[Place]) -> list[RuleFile]:
+    found: list[RuleFile] = []
+    for place in places:
+        is_folder = isinstance(place, str) and not os.path.isfile(place)
+        with suppress(OSError, LifeError):  # a place that cannot be listed has no rules
+            found += _in_folder(str(place)) if is_folder else _in_archive(place)
+    return [file for file in found if re.fullmatch(rule_file.NAME, file.name)]
+
+
+def _in_folder(folder: str) -> Iterator[RuleFile]:
+    for name in sorted(os.listdir(folder or ".")):
+        path = os.path.join(folder, name)
+        if _EXTENSION.search(name) and os.path.isfile(path):
+            yield RuleFile(_EXTENSION.sub("", name), path, partial(_file_text, path))
+
+
+def _file_text(path: str) -> str:
+    with open(path, "rb") as stream:
+        return read_text(stream)
+
+
+def _in_archive(archive: Place) -> Iterator[RuleFile]:
+    from sparselife.storage import archives
+
+    def text(member: str) -> str:
+        return text_of(archives.read_member(archive, member)[1])
+
+    with archives.opened(archive) as files:
+        members = archives.members(files)
+    for member in sorted(filter(_EXTENSION.search, members)):
+        label = f"{archive}/{member}" if isinstance(archive, str) else member
+        yield RuleFile(_EXTENSION.sub("", os.path.basename(member)), label, partial(text, member))
 
 
 def find_rule(text: str, beside: Sequence[str | IO[bytes]] | None = None) -> Rule:
@@ -27,39 +135,31 @@ def find_rule(text: str, beside: Sequence[str | IO[bytes]] | None = None) -> Rul
 
 
 def _is_nickname(text: str) -> bool:
-    from sparselife.model.rules.named import notation_of
-
     return notation_of(text) is not None
 
 
 def _from_file(name: str, beside: Sequence[str | IO[bytes]], known: Rule | None) -> Rule | None:
-    from sparselife.storage import rule_lookup, search_path
-
-    own = search_path.own_places()
+    own = own_places()
     places = [*beside, "", *own, *(os.path.join(each, "Rules") for each in own)]
-    places += [] if known else search_path.gollys_rule_folders()
-    return rule_lookup.look_up(name, places, known)
+    places += [] if known else gollys_rule_folders()
+    return look_up(name, places, known)
 
 
 def goes_without_saying(rule: Rule, folder: str | None) -> bool:
     """Whether a pattern in this folder would find the rule again, and elsewhere no other."""
     if not rule.source:
         return True
-    from sparselife.storage import rule_lookup, search_path
-
     with suppress(LifeError):
         if notations.parse(rule.name) != rule:
             return False
-    places = ([] if folder is None else [folder]) + search_path.gollys_rule_folders()
+    places = ([] if folder is None else [folder]) + gollys_rule_folders()
     try:
-        return rule_lookup.look_up(rule.name, places) == rule
+        return look_up(rule.name, places) == rule
     except LifeError:
         return False
 
 
 def _unknown(text: str) -> UnknownRule:
-    from sparselife.model.rules.named import NAMED, key
-
     advice = "write one like B36/S23, or see"
     listing = Remedy(f"{advice} `rules`", f"{advice} `sparselife -c rules`")
     # Half the names that there are have "life" in them, so that one is no suggestion.

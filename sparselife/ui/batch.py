@@ -8,7 +8,7 @@ from sparselife.commands.parser import Call, Located
 from sparselife.commands.runner import execute
 from sparselife.errors import TOO_FAR_APART, LifeError, worded
 from sparselife.session.session import Session
-from sparselife.storage.claims import Claims
+from sparselife.storage.saving import Claims
 from sparselife.support import paths
 from sparselife.support.text import counted, strip_controls
 from sparselife.ui import launch

@@ -5,7 +5,7 @@ from helpers.rules import FAMILIES, life_like, naive_state
 from hypothesis import given, settings
 
 from sparselife.errors import LifeError
-from sparselife.formats.rules import sections
+from sparselife.formats import rule_file
 from sparselife.model.rules.notations import parse
 from sparselife.model.rules.rule import LIFE
 from sparselife.search.sat.rule_clauses import forbidden_cases, solver_table
@@ -37,7 +37,7 @@ def test_life_takes_190_clauses_a_cell():
 def test_a_two_state_square_rule_counts_however_it_is_written():
     assert solver_table(parse("R1,C0,M1,S3..4,B3..3,NM")) == solver_table(LIFE)
     lines = "@RULE Drift", "@TABLE", "n_states:2", "neighborhood:vonNeumann", "symmetries:none"
-    drift = sections.read("\n".join([*lines, "0,1,0,0,0,1", "1,0,0,0,0,0"]), "Drift")
+    drift = rule_file.read("\n".join([*lines, "0,1,0,0,0,1", "1,0,0,0,0,0"]), "Drift")
     assert_same_meaning(drift)
 
 

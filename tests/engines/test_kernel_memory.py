@@ -21,7 +21,7 @@ from sparselife.engines.hashlife.engine import HashLife, hashlife_engine
 from sparselife.engines.stepper import Recorder
 from sparselife.engines.tallies import next_states
 from sparselife.engines.tiles import engine as tiles
-from sparselife.formats.rules import sections
+from sparselife.formats import rule_file
 from sparselife.jit import memory
 from sparselife.model import soups
 from sparselife.model.board import Board
@@ -130,7 +130,7 @@ def run_wide():
 
 
 def run_hashlife_in_states():
-    many = sections.read(
+    many = rule_file.read(
         "@TABLE\nn_states:99\nneighborhood:Moore\nsymmetries:permute\n0,98,0,0,0,0,0,0,0,98", "Many"
     )
     for rule in (notations.parse("345/2/6"), notations.parse("LifeHistory"), many):

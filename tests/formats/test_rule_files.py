@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sparselife import Life, LifeError
-from sparselife.formats.rules import sections
+from sparselife.formats import rule_file
 from sparselife.model.rules import transitions, trees
-from sparselife.storage import autosave, search_path
+from sparselife.storage import autosave
+from sparselife.storage import rule_files as search_path
 
 HEAD = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n"
 EAST = HEAD + "var a={0,1,2}\nvar b={a}\nvar c={a}\na,b,c,b\n"  # each cell takes its west's state
@@ -172,7 +173,7 @@ def test_a_damaged_file_gives_a_rule_or_our_own_error(text, data):
         start = data.draw(st.integers(0, len(text)))
         text = text[:start] + data.draw(junk) + text[start + data.draw(st.integers(0, 9)) :]
     try:
-        rule = sections.read(text, "Random")
+        rule = rule_file.read(text, "Random")
     except LifeError as error:
         assert str(error).isprintable()
         return

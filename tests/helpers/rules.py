@@ -6,7 +6,7 @@ import math
 
 from hypothesis import strategies as st
 
-from sparselife.formats.rules import sections
+from sparselife.formats import rule_file
 from sparselife.model.rules.notations import parse
 from sparselife.model.rules.notations.square import parse_counts, parse_map
 from sparselife.model.rules.rule import LIFE, LifeLike
@@ -166,7 +166,7 @@ FAMILIES = {
     "generations": chances.map(generations_text).map(parse),
     "wide": chances.map(wide_rule),
     "b0": chances.map(b0_rule),
-    "table": rule_files.map(lambda text: sections.read(text, "Random")),
+    "table": rule_files.map(lambda text: rule_file.read(text, "Random")),
     "built-in table": st.sampled_from(["WireWorld", "LifeHistory", "B2/S34HHistory"]).map(parse),
 }
 

@@ -19,7 +19,7 @@ from sparselife.model.pattern_file import Notes
 from sparselife.model.rules.rule import LIFE
 from sparselife.operations.load import Choices, load
 from sparselife.operations.save import save
-from sparselife.render.framing import PictureOptions
+from sparselife.render.picture import PictureOptions
 from sparselife.storage import saving
 from sparselife.storage.sources import read_file
 from sparselife.support import paths

@@ -25,7 +25,7 @@ from sparselife.operations.save import (
     picture_options,
     save,
 )
-from sparselife.render.colours import colour_named
+from sparselife.render.look import colour_named
 from sparselife.session.changes import Cause
 from sparselife.storage import saving
 from sparselife.support import numerals, paths

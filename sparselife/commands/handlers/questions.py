@@ -10,7 +10,7 @@ from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.operations.load import load
-from sparselife.render.chart import chart
+from sparselife.render.text import chart
 from sparselife.session.changes import Cause
 from sparselife.support import numerals
 from sparselife.support.text import quoted

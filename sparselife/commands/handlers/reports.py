@@ -4,7 +4,7 @@ from sparselife.commands.context import Context, Message, Messages, output, stat
 from sparselife.commands.table import JSON, command
 from sparselife.formats import lif, limits
 from sparselife.model.pattern_file import Notes
-from sparselife.render import sketch
+from sparselife.render.text import exact
 
 
 def labelled(*rows: tuple[str, object]) -> Message:
@@ -23,7 +23,7 @@ def show(context: Context) -> Messages:
 
     A big world is cropped to its live cells.
     """
-    lines = sketch.exact(context.board)
+    lines = exact(context.board)
     yield output(*lines) if lines else status("the board is empty")
 
 

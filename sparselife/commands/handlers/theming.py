@@ -4,8 +4,7 @@ from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status
 from sparselife.commands.table import Argument, Option, command, one_of
 from sparselife.model.rules.rule import Colour
-from sparselife.render.colours import colour_named
-from sparselife.render.look import Look, Theme, checked_mark
+from sparselife.render.look import Look, Theme, checked_mark, colour_named
 
 _DEFAULT = "default"
 _THEMES = {

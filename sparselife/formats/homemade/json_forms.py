@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from sparselife.errors import LifeError, PatternError
-from sparselife.formats import lif, stated_rules
-from sparselife.formats.facts import FileFacts
+from sparselife.formats import lif
+from sparselife.formats.facts import FileFacts, from_counts
 from sparselife.formats.homemade import marks, positions
 from sparselife.formats.homemade.marks import Row
 from sparselife.formats.lines import Line
@@ -82,7 +82,7 @@ def _read_keys(document: dict[str, Any], facts: FileFacts) -> Any:
     counts = {name.lower(): n for name, n in rule.items()} if isinstance(rule, dict) else keys
     both = _first(counts, "b birth born"), _first(counts, "s survival survive survives")
     if None not in both:
-        rule = stated_rules.from_counts(*map(_mark, both))
+        rule = from_counts(*map(_mark, both))
     if rule is not None:
         facts.name_rule(_mark(rule))
     for tag, name in (("N", "name"), ("O", "author"), ("C", "description")):

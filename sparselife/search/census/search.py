@@ -16,7 +16,7 @@ from sparselife.analysis.settling import settling_age
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Recorder, Stepper
 from sparselife.errors import LifeError, Notice, Result
-from sparselife.formats.rules import sections
+from sparselife.formats import rule_file
 from sparselife.model import soups
 from sparselife.model.rules import notations
 from sparselife.model.rules.rule import LIFE, Rule
@@ -135,7 +135,7 @@ class _Soups(Search[Totals]):
 
 def _parsed(state: dict[str, Any]) -> tuple[Haul, Totals]:
     name, text, seed = (str(state[key]) for key in ("rule", "rule_text", "seed"))
-    rule = sections.read(text, name) if text else notations.parse(name)
+    rule = rule_file.read(text, name) if text else notations.parse(name)
     totals = Totals(
         int(state["soups"]),
         Counter({code: int(count) for code, count in state["objects"].items()}),

@@ -19,7 +19,7 @@ from sparselife.commands.runner import execute
 from sparselife.errors import LifeError, worded
 from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions
-from sparselife.render.sketch import thumbnail
+from sparselife.render.text import thumbnail
 from sparselife.session.session import Session
 from sparselife.storage import autosave, sources
 from sparselife.support import paths

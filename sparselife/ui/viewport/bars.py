@@ -1,6 +1,6 @@
 """The two rows below the board: the status line, and the keys or a note."""
 
-from sparselife.render.chart import sparkline
+from sparselife.render.text import sparkline
 from sparselife.support.text import brief
 from sparselife.ui.viewport.canvas import Canvas, Style
 from sparselife.ui.viewport.menu import Menu

@@ -5,8 +5,7 @@ from itertools import chain
 
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.render.camera import CLOSEST, Camera
-from sparselife.render.glyphs import slot_codes
+from sparselife.render.camera import CLOSEST, Camera, slot_codes
 from sparselife.render.look import Look, Theme
 from sparselife.ui.viewport.canvas import Canvas, Style, painted
 from sparselife.ui.viewport.painting import paint

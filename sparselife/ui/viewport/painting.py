@@ -6,8 +6,8 @@ from array import array
 from sparselife.model.cells import Cells
 from sparselife.model.rules.rule import Rule
 from sparselife.render.camera import Camera, Spot
-from sparselife.render.colours import colours_of, legible
-from sparselife.render.state_glyphs import shape_of_state, state_rows
+from sparselife.render.look import colours_of, legible
+from sparselife.render.text import shape_of_state, state_rows
 from sparselife.ui.viewport.canvas import Canvas, Style, painted
 
 _LIT = re.compile(rb"[^\0]+")

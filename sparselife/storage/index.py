@@ -2,23 +2,69 @@
 
 import json
 import os
+import re
 import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
+from sparselife.formats.decoding import text_of
+from sparselife.model.rules import notations
+from sparselife.model.rules.rule import LIFE
 from sparselife.storage import archives
-from sparselife.storage.heads import HEAD_BYTES, Head, read_head
 from sparselife.support import paths
+from sparselife.support.text import strip_controls
 from sparselife.version import VERSION
+
+HEAD_BYTES = 4096
+_LONGEST = 200  # characters of any one fact
+_GZIP, _GZIP_WINDOW = b"\x1f\x8b", 16 + zlib.MAX_WBITS
+_NOT_ASCII = bytes(range(128, 256))
+
+_TITLE = re.compile(r"(?im)^ *(?:#N +|(?:!|#[CD]) *Name: *)(\S.*)")
+_AUTHOR = re.compile(r"(?im)^ *(?:#O +|(?:!|#[CD]) *Author: *)(\S.*)")
+# A sentence; not an address, a file's name, or a field.
+_DESCRIPTION = re.compile(r"(?im)^ *(?:#[CD] |!) *(?!name:|author:|rule:|sparselife )(\S+ +\S.*)")
+_RULE = re.compile(r"(?im)^ *(?:x *=.*?\brule *= *|#R(?:ULE)? +|! *Rule: *)([^\s:]+)")
 
 # The best format first: LifeWiki has most of its patterns in several.
 _ENDINGS = (".rle", ".mc", ".cells", ".lif", ".mcl", ".life", ".txt")
 _MOST_FOLDERS = 5000  # in case someone names their whole disk
 _LEAST_TO_CACHE = 200  # files
+
+
+class Head(NamedTuple):
+    title: str = ""
+    author: str = ""
+    description: str = ""
+    rule: str = LIFE.name
+
+
+def read_head(data: bytes) -> Head:
+    """From the first `HEAD_BYTES` of a file. Of a broken one, nothing is known."""
+    try:
+        if data.startswith(_GZIP):
+            data = zlib.decompressobj(_GZIP_WINDOW).decompress(data, HEAD_BYTES)
+        text = text_of(data.rstrip(_NOT_ASCII))  # the cut may have split a character
+    except (LifeError, zlib.error):
+        return Head()
+    matches = (pattern.search(text) for pattern in (_TITLE, _AUTHOR, _DESCRIPTION, _RULE))
+    title, author, description, rule = (
+        strip_controls(match[1][:_LONGEST]).strip() if match else "" for match in matches
+    )
+    return Head(title, author, description, _as_golly_writes(rule or LIFE.name))
+
+
+@lru_cache(256)
+def _as_golly_writes(rule: str) -> str:
+    try:
+        return str(notations.parse(rule))
+    except LifeError:
+        return rule
 
 
 class File(NamedTuple):
