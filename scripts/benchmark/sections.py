@@ -17,7 +17,7 @@ from benchmark.workloads import OTHER_RULES, Workload, make
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.stepper import Stepper
 from sparselife.jit import compiled
-from sparselife.operations.load import Choices, load
+from sparselife.session.load import Choices, load
 from sparselife.storage.sources import read_file
 
 Table = Iterator[list[str]]

@@ -19,10 +19,9 @@ from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board, check_room
 from sparselife.model.world import Sizing
-from sparselife.operations import edit, fresh, populations
-from sparselife.operations.default_world import suits_torus
-from sparselife.operations.load import Choices, load
-from sparselife.operations.step import step
+from sparselife.session import edit
+from sparselife.session.load import Choices, load, suits_torus
+from sparselife.session.timeline import every
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -96,7 +95,7 @@ class Life(Viewable):
     @public
     def random(
         cls,
-        density: float = fresh.DEFAULT_DENSITY,
+        density: float = edit.DEFAULT_DENSITY,
         *,
         size: Size = UNCHOSEN_SIZE,
         rule: str = "B3/S23",
@@ -105,14 +104,14 @@ class Life(Viewable):
         """The same cells as the command `random` gives for this seed."""
         if not 0 <= density <= 1:
             raise LifeError("a density is from 0 to 1")
-        seed = fresh.new_seed() if seed is None else operator.index(seed)
-        return cls._of(value_of(fresh.random(_empty_board(size, rule), float(density), seed, None)))
+        seed = edit.new_seed() if seed is None else operator.index(seed)
+        return cls._of(value_of(edit.random(_empty_board(size, rule), float(density), seed, None)))
 
     @public
     def step(self, generations: int = 1) -> Life:
         """The board this many generations later."""
         count, stepper = count_of(generations), self._warm.take()
-        return self._of(value_of(step(self._board, count, Controls.unwatched(stepper))), stepper)
+        return self._of(value_of(Controls.unwatched(stepper).step(self._board, count)), stepper)
 
     @public
     def place(self, pattern: Pattern | Source, x: int, y: int) -> Life:
@@ -134,7 +133,7 @@ class Life(Viewable):
         """
         if count_of(n) > limits.MAX_CELLS:
             raise LifeError(f"a list of populations has at most {limits.MAX_CELLS:,}")
-        return list(chain(*value_of(populations.every(self._board, n, Controls.unwatched()))))
+        return list(chain(*value_of(every(self._board, n, Controls.unwatched()))))
 
     @property
     def pattern(self) -> Pattern:

@@ -24,8 +24,8 @@ from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
 from sparselife.model.rules.rule import Rule
 from sparselife.model.transform import FLIPS, ROTATIONS
 from sparselife.model.world import PLANE
-from sparselife.operations import edit, reshape
-from sparselife.operations.load import Choices, load
+from sparselife.session import edit
+from sparselife.session.load import Choices, load
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -126,7 +126,7 @@ class Pattern(Viewable):
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """The cells in a rectangle, where they are."""
         box = Box.at(*map(operator.index, (x, y, width, height)))
-        return self._of(value_of(reshape.crop(self._board, box)))
+        return self._of(value_of(edit.crop(self._board, box)))
 
     @public
     def rotate(self, degrees: int) -> Pattern:

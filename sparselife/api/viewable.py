@@ -15,9 +15,9 @@ from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.model.board import Board
-from sparselife.operations import save
 from sparselife.render import picture
 from sparselife.render.picture import PictureOptions
+from sparselife.session import save
 from sparselife.storage import saving
 
 if TYPE_CHECKING:

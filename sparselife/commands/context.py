@@ -11,8 +11,7 @@ from sparselife.engines.controls import Controls, ShowProgress
 from sparselife.errors import LifeError, Notice, Result, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
-from sparselife.session.changes import Cause, Change
-from sparselife.session.session import Session
+from sparselife.session.session import Cause, Change, Session
 from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation
 

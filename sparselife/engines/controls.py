@@ -5,7 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Protocol
 
 from sparselife.engines.stepper import Stepper
-from sparselife.errors import Notice
+from sparselife.errors import Notice, Result
+from sparselife.model.board import Board
 from sparselife.support.cancellation import Cancellation
 
 
@@ -37,6 +38,12 @@ class Controls(NamedTuple):
     @property
     def memory(self) -> int:
         return self.stepper.memory
+
+    def step(self, board: Board, generations: int) -> Result[Board]:
+        """Return a later board. Ctrl-C or the memory cap cuts it short on a whole generation."""
+        with self.progress("generations", generations) as show:
+            later, reason = self.stepper.advance(board, generations, show, self.cancellation)
+        return Result(later, cut_short_by=reason)
 
     def spare_stepper(self) -> Stepper:
         """Under the same cap, for work on the side: it leaves the board's own engines warm."""

@@ -1,16 +1,148 @@
 """The board that the user is working on, with its history. Every change goes through here."""
 
-from typing import TYPE_CHECKING
+import os
+from collections import deque
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
-from sparselife.session.changes import Cause, Change, State
-from sparselife.session.history import Checkpoints, UndoStack
+from sparselife.model.world import Sizing
+from sparselife.session.load import Choices
+from sparselife.storage.autosave import NAMES, Drawing
 from sparselife.support.text import counted
 
 if TYPE_CHECKING:
     from sparselife.render.look import Look
+
+_NEW_BOARD = Board(sizing=Sizing.OPEN)
+
+T = TypeVar("T")
+
+_MOST_BLOCKS = 400_000  # about 100 MB
+
+
+class Cause(Enum):
+    LOAD = auto()
+    NEW = auto()  # noise, or an empty board in another world
+    CLEAR = auto()
+    DRAW = auto()  # the user's own work on the cells
+    SETTING = auto()  # another world or rule
+    LABEL = auto()
+    TIME = auto()  # another generation
+
+    @property
+    def replaces_pattern(self) -> bool:
+        return self in (Cause.LOAD, Cause.NEW)
+
+
+class Change(NamedTuple):
+    cause: Cause
+    board: Board
+    choices: Choices | None = None  # if the user has made others
+    origin: Board | None = None  # an earlier generation that was loaded with it
+
+
+class State(NamedTuple):
+    board: Board = _NEW_BOARD
+    origin: Board = _NEW_BOARD  # at the last load or edit
+    choices: Choices = Choices()
+    has_unsaved_edits: bool = False
+    replaced_drawings: tuple[Drawing, ...] = ()  # unsaved ones that a pattern took the place of
+    own_files: frozenset[str] = frozenset()  # that this board came from or was saved to
+    identity: object = None  # of the drawing: another for each pattern that is loaded
+
+    @property
+    def blank(self) -> Board:
+        """The empty board that `clear` and `random` start from."""
+        blank = Board(world=self.board.world) if self.choices.world else _NEW_BOARD
+        return blank._replace(rule=self.board.rule)
+
+    @property
+    def drawings(self) -> tuple[Drawing, ...]:
+        """The last unsaved drawings, oldest first."""
+        if not (self.has_unsaved_edits and self.origin.cells):
+            return self.replaced_drawings
+        has_run_on = self.board.cells and self.board.generation != self.origin.generation
+        boards = (self.board, self.origin) if has_run_on else (self.origin,)
+        return (*self.replaced_drawings, Drawing(self.identity, boards))[-len(NAMES) :]
+
+    def after(self, change: Change) -> "State":
+        board, choices = change.board, change.choices or self.choices
+        match change.cause:
+            case Cause.TIME:
+                return self._replace(board=board)
+            case Cause.LABEL:
+                return self._replace(board=board, origin=self.origin._replace(notes=board.notes))
+            case Cause.SETTING:
+                return self._replace(board=board, origin=board, choices=choices)
+            case Cause.DRAW:
+                return self._replace(board=board, origin=board, has_unsaved_edits=True)
+        # `clear` throws the drawing at hand away on purpose.
+        replaced = self.replaced_drawings if change.cause is Cause.CLEAR else self.drawings
+        own_files = frozenset([board.notes.file.path] if board.notes.file else [])
+        return State(board, change.origin or board, choices, False, replaced, own_files, object())
+
+    def saved_to(self, path: str, holds_cells: bool) -> "State":
+        return self._replace(
+            own_files=self.own_files | {os.path.realpath(path)},
+            has_unsaved_edits=self.has_unsaved_edits and not holds_cells,
+        )
+
+
+class UndoStack(Generic[T]):
+    """Forgets its oldest entries: after many small boards, or a few large ones."""
+
+    _FEWEST, _MOST = 10, 1000
+
+    def __init__(self) -> None:
+        self._entries: deque[tuple[T, int]] = deque()
+        self._blocks = 0
+
+    def push(self, entry: T, board: Board) -> None:
+        blocks = min(board.cells.block_count, _MOST_BLOCKS)
+        self._entries.append((entry, blocks))
+        self._blocks += blocks
+        while len(self._entries) > (self._FEWEST if self._blocks > _MOST_BLOCKS else self._MOST):
+            self._blocks -= self._entries.popleft()[1]
+
+    def pop(self) -> T:
+        entry, blocks = self._entries.pop()
+        self._blocks -= blocks
+        return entry
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+
+class Checkpoints:
+    """Life cannot be run backwards, so going back means stepping again from an earlier board.
+
+    These are kept close together in the recent past and ever further apart before it.
+    """
+
+    _FEWEST, _MOST = 3, 40
+
+    def __init__(self, origin: Board) -> None:
+        self.origin = origin
+        self._boards = [origin]
+
+    def add(self, board: Board) -> None:
+        boards = [earlier for earlier in self._boards if earlier.generation < board.generation]
+        boards.append(board)
+
+        def loss(i: int) -> float:
+            before, after = boards[i - 1].generation, boards[i + 1].generation
+            return (after - before) / (board.generation - before)
+
+        room = _MOST_BLOCKS // 4 // max(1, board.cells.block_count)
+        while len(boards) > max(self._FEWEST, min(room, self._MOST)):
+            del boards[min(range(1, len(boards) - 1), key=loss)]
+        self._boards = boards
+
+    def latest_by(self, generation: int) -> Board:
+        return next(board for board in reversed(self._boards) if board.generation <= generation)
 
 
 class Session:

@@ -18,7 +18,7 @@ from sparselife.engines.tallies import next_states
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.world import PLANE
-from sparselife.operations.rewind import rewind
+from sparselife.session.timeline import rewind
 
 some = settings(max_examples=settings().max_examples // 5)
 

@@ -10,7 +10,7 @@ from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.transform import FLIPS, ROTATIONS
 from sparselife.model.world import PLANE, World
-from sparselife.operations import reshape
+from sparselife.session.edit import turn
 
 clumps = st.sets(st.tuples(st.integers(0, 11), st.integers(0, 8)), min_size=1)
 
@@ -20,7 +20,7 @@ def test_four_quarter_turns_change_nothing(cells, world, offset):
     start = board = Board(world.wrapped(Cells.of(cells).shifted(offset, offset)), world)
     try:
         for _ in range(4):
-            board = reshape.turn(board, ROTATIONS[90]).value
+            board = turn(board, ROTATIONS[90]).value
     except LifeError as error:
         assert world != PLANE and "torus" in str(error)
     else:
@@ -30,7 +30,7 @@ def test_four_quarter_turns_change_nothing(cells, world, offset):
 @given(clumps)
 def test_a_mirror_keeps_the_box(cells):
     box = Cells.of(cells).bounds
-    mirrored = reshape.turn(Board(Cells.of(cells), PLANE), FLIPS["x"]).value.cells
+    mirrored = turn(Board(Cells.of(cells), PLANE), FLIPS["x"]).value.cells
     assert set(mirrored) == {(box.left + box.right - x, y) for x, y in cells}
 
 

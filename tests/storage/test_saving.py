@@ -17,9 +17,9 @@ from sparselife import Life, LifeError
 from sparselife.engines.controls import Controls
 from sparselife.model.pattern_file import Notes
 from sparselife.model.rules.rule import LIFE
-from sparselife.operations.load import Choices, load
-from sparselife.operations.save import save
 from sparselife.render.picture import PictureOptions
+from sparselife.session.load import Choices, load
+from sparselife.session.save import save
 from sparselife.storage import saving
 from sparselife.storage.sources import read_file
 from sparselife.support import paths

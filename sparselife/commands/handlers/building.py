@@ -13,7 +13,7 @@ from sparselife.commands.table import (
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
-from sparselife.operations import edit, reshape
+from sparselife.session import edit
 from sparselife.support import numerals
 
 
@@ -58,19 +58,19 @@ def place(
 @command("shift", position()._replace(label="DX DY"), examples=("shift 10 -3",))
 def shift(context: Context, cell: Cell) -> Messages:
     """Move every cell."""
-    return context.edit(reshape.shift(context.board, *cell))
+    return context.edit(edit.shift(context.board, *cell))
 
 
 @command("rotate", word_among("degrees", "90", "180", "270"), examples=("rotate 90",))
 def rotate(context: Context, degrees: str) -> Messages:
     """Turn all cells clockwise, about their middle."""
-    return context.edit(reshape.turn(context.board, ROTATIONS[int(degrees)]))
+    return context.edit(edit.turn(context.board, ROTATIONS[int(degrees)]))
 
 
 @command("flip", word_among("axis", *FLIPS), examples=("flip x",))
 def flip(context: Context, axis: str) -> Messages:
     """Mirror all cells (x: left to right)."""
-    return context.edit(reshape.turn(context.board, FLIPS[axis]))
+    return context.edit(edit.turn(context.board, FLIPS[axis]))
 
 
 def _rectangle(words: str) -> Box:
@@ -84,13 +84,13 @@ RECTANGLE = Argument("box", "X Y W H", _rectangle, words=4)
 @command("crop", RECTANGLE, examples=("crop 0 0 40 20",))
 def crop(context: Context, box: Box) -> Messages:
     """Keep only the cells of a rectangle."""
-    return context.edit(reshape.crop(context.board, box))
+    return context.edit(edit.crop(context.board, box))
 
 
 @command("erase", RECTANGLE, examples=("erase 0 0 40 20",))
 def erase(context: Context, box: Box) -> Messages:
     """Kill the cells of a rectangle."""
-    return context.edit(reshape.erase(context.board, box))
+    return context.edit(edit.erase(context.board, box))
 
 
 @command("rewind", Argument("count", "N", numerals.count), examples=("rewind 40",))
@@ -99,6 +99,6 @@ def rewind(context: Context, count: int) -> Messages:
 
     Unlike `back`, it needs no history, and is an edit. Everything on the board must repeat.
     """
-    from sparselife.operations.rewind import rewind
+    from sparselife.session.timeline import rewind
 
     return context.edit(rewind(context.board, count, context.controls))

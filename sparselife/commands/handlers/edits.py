@@ -11,10 +11,9 @@ from sparselife.model.geometry import Cell
 from sparselife.model.rules.rule import Rule
 from sparselife.model.symmetry import C1, SYMMETRIES, Symmetry, symmetry_named
 from sparselife.model.world import Edges, World
-from sparselife.operations import edit, fresh
-from sparselife.operations.rule_change import with_rule
-from sparselife.session.changes import Cause, Change
-from sparselife.session.session import Session
+from sparselife.session import edit
+from sparselife.session.load import with_rule
+from sparselife.session.session import Cause, Change, Session
 from sparselife.storage.rule_files import find_rule
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted
@@ -143,15 +142,15 @@ SYMMETRY = Option(
 )
 def random(
     context: Context,
-    density: float = fresh.DEFAULT_DENSITY,
+    density: float = edit.DEFAULT_DENSITY,
     seed: int | None = None,
     area: tuple[int, int] | None = None,
     symmetry: Symmetry = C1,
 ) -> Messages:
     """Replace the board with noise (35% alive)."""
-    seed = fresh.new_seed() if seed is None else seed
+    seed = edit.new_seed() if seed is None else seed
     blank = context.session.state.blank
-    yield from context.commit(Cause.NEW, fresh.random(blank, density, seed, area, symmetry))
+    yield from context.commit(Cause.NEW, edit.random(blank, density, seed, area, symmetry))
     cells = counted(context.board.population, "cell")
     yield status(f"random board, seed {seed}: {cells}, {context.board.world}")
 

@@ -16,8 +16,9 @@ from sparselife.commands.table import (
     command,
 )
 from sparselife.errors import LifeError
-from sparselife.operations.label import label
-from sparselife.operations.save import (
+from sparselife.render.look import colour_named
+from sparselife.session.edit import label
+from sparselife.session.save import (
     PICTURE_RANGES,
     as_picture,
     as_text,
@@ -25,8 +26,7 @@ from sparselife.operations.save import (
     picture_options,
     save,
 )
-from sparselife.render.look import colour_named
-from sparselife.session.changes import Cause
+from sparselife.session.session import Cause
 from sparselife.storage import saving
 from sparselife.support import numerals, paths
 from sparselife.support.text import strip_controls

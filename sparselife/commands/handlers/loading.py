@@ -10,8 +10,8 @@ from sparselife.commands.table import (
 from sparselife.errors import Notice
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.world import DEFAULT_WORLD, Sizing
-from sparselife.operations.load import Choices, load
-from sparselife.session.changes import Cause, Change
+from sparselife.session.load import Choices, load
+from sparselife.session.session import Cause, Change
 from sparselife.storage.sources import Found
 from sparselife.support.text import counted
 

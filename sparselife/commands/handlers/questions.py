@@ -9,9 +9,9 @@ from sparselife.commands.table import JSON, Argument, Option, between, command, 
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
-from sparselife.operations.load import load
 from sparselife.render.text import chart
-from sparselife.session.changes import Cause
+from sparselife.session.load import load
+from sparselife.session.session import Cause
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 
@@ -52,7 +52,7 @@ def analyze(
 @command("settle", LIMIT, examples=("load r-pentomino; settle",))
 def settle(context: Context, limit: int | None = None) -> Messages:
     """Step to where the board settles or dies out."""
-    from sparselife.operations.settle import settle
+    from sparselife.session.timeline import settle
 
     return context.edit(settle(context.board, limit, context.controls), Cause.TIME)
 
@@ -127,16 +127,16 @@ def plot(context: Context, count: int, csv: bool = False) -> Messages:
 
     The board stays as it is.
     """
-    from sparselife.operations import populations
+    from sparselife.session import timeline
 
     if csv:
-        runs = populations.every(context.board, count, context.controls)
+        runs = timeline.every(context.board, count, context.controls)
         yield output("generation,population")
         generations = itertools.count(context.board.generation)
         for run in runs.value:
             yield output(*(f"{next(generations)},{population}" for population in run))
         return
-    result = populations.overview(context.board, count, context.controls)
+    result = timeline.overview(context.board, count, context.controls)
     found = result.value
     yield output(*chart(list(found), list(found.values()), context.host.unicode))
     yield output(wording.extremes(found, is_sampled=len(found) <= count))

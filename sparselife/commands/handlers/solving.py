@@ -7,7 +7,7 @@ from sparselife.commands.handlers.edits import SYMMETRY
 from sparselife.commands.table import JSON, Argument, Option, command
 from sparselife.errors import LifeError, Result
 from sparselife.model.symmetry import C1, Symmetry
-from sparselife.session.changes import Cause
+from sparselife.session.session import Cause
 from sparselife.support import numerals
 
 if TYPE_CHECKING:

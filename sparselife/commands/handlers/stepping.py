@@ -3,8 +3,7 @@
 from sparselife.commands.context import Context, Messages, Viewing, status_line, warnings
 from sparselife.commands.table import COMMANDS, DELAY, Argument, Option, command
 from sparselife.errors import LifeError, Notice
-from sparselife.operations.step import step
-from sparselife.session.changes import Cause, Change
+from sparselife.session.session import Cause, Change
 from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)
@@ -18,7 +17,7 @@ def step_board(context: Context, count: int = 1) -> Messages:
 
     Ctrl-C stops on a whole generation, and keeps it.
     """
-    result = step(context.board, count, context.controls)
+    result = context.controls.step(context.board, count)
     board = result.value
     context.session.apply(Change(Cause.TIME, board))
     if cut_short_by := result.cut_short_by:
@@ -67,7 +66,7 @@ def run(
 
 
 def _until_settled(context: Context, most: int | None) -> int:
-    from sparselife.operations.settle import forecast, limit_with_laps
+    from sparselife.session.timeline import forecast, limit_with_laps
 
     board = context.board
     found = forecast(board, limit_with_laps(board.world), context.controls)
@@ -92,7 +91,7 @@ def back(context: Context, count: int = 1) -> Messages:
     """Go back N generations (1), as far as the last load or edit."""
     generation = context.board.generation - count
     earlier = context.session.checkpoint_for(generation)
-    result = step(earlier, generation - earlier.generation, context.controls)
+    result = context.controls.step(earlier, generation - earlier.generation)
     if result.cut_short_by:
         raise result.cut_short_by
     context.session.apply(Change(Cause.TIME, result.value))

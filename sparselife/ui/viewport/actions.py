@@ -11,7 +11,7 @@ from sparselife.model.board import resized
 from sparselife.model.pattern_file import PatternFile
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
-from sparselife.session.changes import Cause, Change
+from sparselife.session.session import Cause, Change
 from sparselife.support.text import counted
 from sparselife.ui.viewport.menu import Menu
 from sparselife.ui.viewport.overlays import CommandLine

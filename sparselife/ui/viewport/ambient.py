@@ -10,11 +10,10 @@ from sparselife.model.board import Board, resized
 from sparselife.model.geometry import Box
 from sparselife.model.symmetry import C1, SYMMETRIES
 from sparselife.model.world import PLANE, Sizing, World
-from sparselife.operations import fresh
 from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.look import Look, Theme
-from sparselife.session.changes import Cause, Change
-from sparselife.session.session import Session
+from sparselife.session import edit
+from sparselife.session.session import Cause, Change, Session
 from sparselife.ui.viewport.canvas import Canvas
 from sparselife.ui.viewport.events import Gesture, Mouse, Screen
 from sparselife.ui.viewport.live_cells import draw_cells, draw_trail
@@ -81,7 +80,7 @@ class Ambient:
         symmetry = SYMMETRIES[random.choice(_SYMMETRIES)]
         symmetry = symmetry if min(world.sides) > 1 else C1
         empty = Board(world=world, rule=rule)
-        return fresh.random(empty, fresh.DEFAULT_DENSITY, fresh.new_seed(), None, symmetry).value
+        return edit.random(empty, edit.DEFAULT_DENSITY, edit.new_seed(), None, symmetry).value
 
     def _play(self, board: Board, least: int) -> Board:
         """Until it has settled, but for at least so many generations."""

@@ -7,7 +7,7 @@ from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.rules.rule import Rule
-from sparselife.session.changes import Cause, Change
+from sparselife.session.session import Cause, Change
 from sparselife.storage import sources
 from sparselife.support import paths
 from sparselife.ui.viewport import actions, mouse, panels

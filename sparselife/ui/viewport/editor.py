@@ -10,9 +10,8 @@ from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.transform import Transform
 from sparselife.model.world import PLANE
-from sparselife.operations import edit
-from sparselife.session.changes import Cause, Change
-from sparselife.session.session import Session
+from sparselife.session import edit
+from sparselife.session.session import Cause, Change, Session
 
 
 class Stamp(NamedTuple):

@@ -6,8 +6,8 @@ from functools import partial
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
-from sparselife.operations.settle import Forecast, forecast, limit_with_laps
 from sparselife.session.session import Session
+from sparselife.session.timeline import Forecast, forecast, limit_with_laps
 from sparselife.ui.viewport.job import Job
 
 _BETWEEN_LOOKS = 50_000  # generations of play, after a look that decided nothing

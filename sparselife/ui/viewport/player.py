@@ -8,8 +8,7 @@ from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
-from sparselife.session.changes import Cause, Change
-from sparselife.session.session import Session
+from sparselife.session.session import Cause, Change, Session
 from sparselife.ui.viewport.job import Job
 from sparselife.ui.viewport.recent_stats import RecentStats
 from sparselife.ui.viewport.speed import Speed

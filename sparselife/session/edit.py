@@ -1,0 +1,221 @@
+"""Changes to a board: placing, painting, moving, turning, cutting, noise and its label."""
+
+import operator
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sparselife.engines.controls import Controls
+from sparselife.errors import LifeError, Notice, Result
+from sparselife.model import seams, soups
+from sparselife.model.board import Board, resized, wrapped_into
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.cells.states import in_state
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.pattern_file import LABEL_FIELDS, Notes, PatternFile
+from sparselife.model.rules.rule import Rule
+from sparselife.model.symmetry import C1, Symmetry, fitted, made_symmetric
+from sparselife.model.transform import IDENTITY, Transform
+from sparselife.model.world import PLANE, Sizing, World
+from sparselife.session import load
+from sparselife.session.load import in_states_beyond
+from sparselife.support.text import brief, strip_controls
+
+Mode = Callable[[Cells, Cells], Cells]  # given the board's cells, and those that are laid on it
+MODES: dict[str, Mode] = {"or": operator.or_, "xor": operator.xor, "erase": operator.sub}
+
+DEFAULT_DENSITY = 0.35
+_DEFAULT_SIDE = 64  # of random noise, along a side that is too long to fill
+_LONGEST_FILLED = 8192
+_MOST_NOISE = 16384 * 16384
+
+
+class Placing(NamedTuple):
+    """What is done to a pattern that is placed, in this order."""
+
+    phase: int = 0
+    transform: Transform = IDENTITY
+    corner: Cell | None = None  # of its live cells' box; or else it is centred
+    advance: int = 0
+    mode: Mode = operator.or_
+
+
+def place(board: Board, pattern: PatternFile, how: Placing, controls: Controls) -> Result[Board]:
+    _check_states(pattern.cells, board.rule)
+    alone = Board(pattern.cells, PLANE, board.rule, pattern.generation)
+    alone = controls.stepper.step(alone, how.phase)
+    cells = how.transform.of(alone.cells)
+    if how.corner:
+        cells = cells.moved_to(*how.corner)
+    else:
+        is_as_drawn = how[:3] == Placing()[:3] and board.sizing is Sizing.CHOSEN
+        drawn = pattern.as_drawn_in(board.world) if is_as_drawn else None
+        cells = drawn or cells.centred_on(board.world.middle)
+    alone = advanced(alone._replace(cells=cells), how.advance, controls)
+    roomy = board
+    for corner in filter(None, (how.corner, alone.cells.bounds and alone.cells.bounds[:2])):
+        roomy = load.holding(roomy, corner)
+    after = stamped(roomy, alone.cells, how.mode)
+    if after.world != board.world and not (how.corner or board.cells):  # it has another middle
+        return place(board.on_plane(), pattern, how, controls)
+    notices = [*pattern.warnings, *pattern.mismatch(board.rule)]
+    if board.rule.clocked and (alone.generation - board.generation) % 2:
+        cause = "in this rule even and odd generations differ, and the pattern is of the other kind"
+        notices.append(Notice(cause))
+    return Result(after, notices)
+
+
+def advanced(board: Board, generations: int, controls: Controls) -> Board:
+    """Or taken back, if they are negative."""
+    if generations >= 0:
+        with controls.progress("generations", generations) as show:
+            return controls.stepper.step(board, generations, show)
+    from sparselife.session.timeline import earlier
+
+    return earlier(board, -generations, controls)
+
+
+def stamped(board: Board, cells: Cells, mode: Mode = operator.or_) -> Board:
+    """The board with a pattern laid on it; on the plane, unless the default torus suits it."""
+    _check_states(cells, board.rule)
+    board = board.held_if_across()
+    if board.is_on_default_torus and board.sizing is Sizing.OPEN:
+        # What repeats and is put over an edge is meant to wrap, whatever else is there.
+        judged = mode(board.cells, cells) if board.world.covers(cells.bounds) else cells
+        if not load.suits_torus(board._replace(cells=judged)):
+            board = board.on_plane()
+    return lay(board, cells, mode).value
+
+
+def lay(board: Board, cells: Cells, mode: Mode = operator.or_) -> Result[Board]:
+    """The cells wrap on joined sides."""
+    return Result(board.edited(mode(board.cells, wrapped_into(cells, board.world))))
+
+
+def replace(old: Cells, new: Cells) -> Cells:
+    return new
+
+
+def _check_states(cells: Cells, rule: Rule) -> None:
+    if in_states_beyond(cells, rule):
+        raise LifeError(f"the pattern has states that the board's rule, {rule}, lacks")
+
+
+def set_cell(board: Board, cell: Cell, state: int) -> Result[Board]:
+    if not state and board.held_if_across().sizing is Sizing.OPEN and not board.world.holds(cell):
+        return Result(board)  # on the plane, it is dead already
+    board = load.holding(board, cell)
+    return Result(painted(board, wrapped_into(Cells.of([cell]), board.world), state))
+
+
+def check_state(state: int, rule: Rule) -> None:
+    if state >= rule.states:
+        raise LifeError(f"{rule} has no state {brief(state)}; its last is {rule.states - 1}")
+
+
+def painted(board: Board, cells: Cells, state: int) -> Board:
+    check_state(state, board.rule)
+    return board.edited(board.cells | in_state(cells, state) if state else board.cells - cells)
+
+
+def resize(board: Board, world: World) -> Result[Board]:
+    world.check_range(board.rule.range)
+    return Result(resized(board, world)._replace(sizing=Sizing.CHOSEN))
+
+
+def shift(board: Board, dx: int, dy: int) -> Result[Board]:
+    return lay(board, board.cells.shifted(dx, dy), replace)
+
+
+def turn(board: Board, transform: Transform) -> Result[Board]:
+    """About the middle cell of the live cells' box, which so stays the middle cell."""
+    cells = _in_one_piece(board.cells, board.world)
+    if cells.bounds is None:
+        return Result(board)
+    turned = transform.of(cells).centred_on(cells.bounds.middle)
+    result = lay(board, turned, replace)
+    # The next turn must find the same middle, or four of them would not lead back.
+    if not board.world.covers(turned.bounds):
+        whole = _in_one_piece(result.value.cells, board.world)
+        if whole.moved_to(0, 0) != turned.moved_to(0, 0):
+            raise LifeError(f"turned, the pattern would be cut in two by the {board.world}'s edge")
+    notices = []
+    if transform not in board.rule.symmetries:
+        notices.append(
+            Notice(f"in {board.rule}, a pattern that is turned so may have another fate")
+        )
+    return Result(result.value, notices)
+
+
+def _in_one_piece(cells: Cells, world: World) -> Cells:
+    """A small pattern that lies across an edge has a box as wide as the world."""
+    whole = seams.unwrapped(cells, world) if seams.lies_across(cells, world) else EMPTY
+    is_compact = whole.bounds and cells.bounds and 2 * whole.bounds.area <= cells.bounds.area
+    return whole if is_compact else cells
+
+
+def crop(board: Board, box: Box) -> Result[Board]:
+    return Result(board.edited(_within(box, board)))
+
+
+def erase(board: Board, box: Box) -> Result[Board]:
+    return Result(board.edited(board.cells - _within(box, board)))
+
+
+def _within(box: Box, board: Board) -> Cells:
+    if min(box.width, box.height) < 1:
+        raise LifeError("a rectangle's width and height are at least 1")
+    if not board.world.covers(box):
+        corners = "from {} {} to {} {}".format(*map(brief, box))
+        raise LifeError(f"the rectangle {corners} is not within the world, which is {board.world}")
+    return board.cells.cropped(box)
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(3), "big")
+
+
+def random(
+    board: Board, density: float, seed: int, area: tuple[int, int] | None, symmetry: Symmetry = C1
+) -> Result[Board]:
+    """Noise in the middle of the world; without an area, in all of it."""
+    world = board.world
+    sides = world.width, world.height
+    width, height = (
+        area
+        or symmetry.shape
+        or (s if s and s <= _LONGEST_FILLED else _DEFAULT_SIDE for s in sides)
+    )
+    box = Box.centred_on(world.middle, width, height)
+    if not world.covers(box):
+        raise LifeError(f"an area of {width}x{height} is larger than the world, which is {world}")
+    if max(width, 32) * max(height, 32) > _MOST_NOISE:
+        raise LifeError(f"an area of {width}x{height} is too large; 16384x16384 is the most")
+    box = fitted(box, symmetry)
+    cells = soups.noise(box, density, seed)
+    if board.rule.is_table and not board.rule.name.endswith("History"):  # state 1 is not special
+        cells = soups.in_random_states(cells, box, board.rule.states, seed)
+    if symmetry.group.turns[1:]:
+        cells = made_symmetric(cells, box, symmetry)
+    board = board.cleared()._replace(cells=cells)
+    is_filled = board.is_on_default_torus and box == world.box  # however thin the noise is
+    return Result(board._replace(sizing=Sizing.HELD) if is_filled else board.held_if_across())
+
+
+def label(
+    board: Board, name: str | None, author: str | None, comment: str | None, clears: bool
+) -> Result[Board]:
+    """What is not given stays as it is, unless all is cleared first."""
+    notes = Notes(own=LABEL_FIELDS, file=board.notes.file) if clears else board.notes
+    if name is not None:
+        notes = notes._replace(name=_line(name), own=notes.own | {"name"})
+    if author is not None:
+        notes = notes._replace(author=_line(author), own=notes.own | {"author"})
+    if comment is not None:
+        comments = (_line(comment),) if comment.strip() else ()
+        notes = notes._replace(comments=comments, own=notes.own | {"comments"})
+    return Result(board._replace(notes=notes))
+
+
+def _line(text: str) -> str:
+    return strip_controls(text).strip()

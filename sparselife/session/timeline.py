@@ -1,0 +1,167 @@
+"""A board at other times: when it has settled, before now, and the populations to come."""
+
+from collections.abc import Iterator, Sequence
+from math import lcm
+from typing import NamedTuple
+
+from sparselife.analysis import fate, limits, separation
+from sparselife.analysis.growth import Grows
+from sparselife.engines.controls import Controls
+from sparselife.engines.costs import could_ever_list
+from sparselife.engines.stepper import Recorder
+from sparselife.errors import RAISE_MEMORY_CAP, LifeError, MemoryCapReached, Result
+from sparselife.model.board import Board, wrapped_into
+from sparselife.model.cells import Cells
+from sparselife.model.world import World
+from sparselife.support.text import counted
+
+_LAP_PER_SIDE = 24  # generations: twice round, at a quarter of a cell, with a pulsar on the board
+_LONGEST_LAP = 2_000_000
+
+_RUN = 256  # generations
+_MOST_UNSAMPLED = 100_000  # generations, or blocks of cells
+_SAMPLES = 512
+
+
+class Forecast(NamedTuple):
+    settles_at: int | None  # a generation
+    outcome: fate.Outcome
+
+    @property
+    def grows(self) -> bool:
+        return isinstance(self.outcome, Grows)
+
+    @property
+    def why_not(self) -> str:
+        verb = "does not settle: it" if self.grows else "was not seen to settle: it is"
+        return f"the board {verb} {fate.headline(self.outcome)}"
+
+
+def settle(board: Board, limit: int | None, controls: Controls) -> Result[Board]:
+    found = forecast(board, limit, controls)
+    if found.settles_at is None:
+        raise LifeError(found.why_not)
+    result = controls.step(board, found.settles_at - board.generation)
+    if result.cut_short_by:
+        raise result.cut_short_by
+    return result
+
+
+def forecast(board: Board, limit: int | None, controls: Controls) -> Forecast:
+    match found := fate.fate_of(board, limit, controls):
+        case fate.Empty() | fate.Repeats():
+            return Forecast(board.generation, found)
+        case fate.Dies() | fate.Settles():
+            return Forecast(found.settles_at, found)
+        case _:
+            return Forecast(None, found)
+
+
+def limit_with_laps(world: World) -> int | None:
+    """Ships that circle a torus are proved never to meet by one whole lap, which may be long."""
+    lap = _LAP_PER_SIDE * lcm(*world.sides) if world.box else 0
+    return min(lap, _LONGEST_LAP) if lap > limits.GENERATIONS else None
+
+
+def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
+    """An edit, so the generation's number stays."""
+    if board.rule.clocked and generations % 2:
+        raise LifeError(
+            f"in {board.rule} even and odd generations differ; rewind by an even number"
+        )
+    return Result(
+        board.edited(wrapped_into(_unwrapped_past(board, generations, controls), board.world))
+    )
+
+
+def earlier(board: Board, generations: int, controls: Controls) -> Board:
+    """For a board on the plane."""
+    cells = _unwrapped_past(board, generations, controls)
+    return board._replace(cells=cells, generation=board.generation - generations)
+
+
+def _unwrapped_past(board: Board, generations: int, controls: Controls) -> Cells:
+    if not (generations and board.cells):
+        return board.cells
+    try:
+        return _checked(
+            _each_taken_back(board, generations, controls), board, generations, controls
+        )
+    except LifeError:
+        # What leans on the edges repeats only as a whole, and a huge ship is not taken apart.
+        cells = _whole_taken_back(board, generations, controls)
+        if cells is None:
+            raise
+    return _checked(cells, board, generations, controls)
+
+
+def _each_taken_back(board: Board, generations: int, controls: Controls) -> Cells:
+    objects = separation.objects(board, controls)
+    if unsettled := next((each for each in objects if not each.orbit), None):
+        (x, y), box = separation.corner_of(unsettled, board), unsettled.shape.box
+        cells = counted(unsettled.shape.population, "cell")
+        what = f"the {box.width}x{box.height} object at {x} {y} ({cells})"
+        raise LifeError(f"{what} does not repeat, so it cannot go back")
+    return separation.cells_of(objects, -generations)
+
+
+def _whole_taken_back(board: Board, generations: int, controls: Controls) -> Cells | None:
+    found = fate.fate_of(board, limits.REWOUND_PERIOD, controls)
+    if not isinstance(found, fate.Repeats):
+        return None
+    period, dx, dy = found.motion
+    laps, phase = divmod(-generations, period)
+    return controls.spare_stepper().step(board, phase).cells.shifted(laps * dx, laps * dy)
+
+
+def _checked(cells: Cells, board: Board, generations: int, controls: Controls) -> Cells:
+    cells = cells.occupied if board.rule.clocked else cells
+    inside = board.world.wrapped(cells)
+    if board.world.has_walls and inside != cells:
+        raise LifeError(
+            f"an object would go back past the edge of the world, which is {board.world}"
+        )
+    start = board._replace(cells=inside, generation=board.generation - generations)
+    with controls.progress("generations", generations) as show:
+        if controls.spare_stepper().step(start, generations, show).cells != board.cells:
+            time = counted(generations, "generation")
+            raise LifeError(f"taken back {time}, some objects would meet on the way")
+    return cells if board.world.has_room_for(cells.bounds or cells.extent) else inside
+
+
+def every(board: Board, generations: int, controls: Controls) -> Result[Iterator[Sequence[int]]]:
+    """From the present one on, in runs that are worked out as they are taken."""
+    return Result(_runs(board, generations, controls))
+
+
+def overview(board: Board, generations: int, controls: Controls) -> Result[dict[int, int]]:
+    """By generation: all of them, or samples if that would take long."""
+    if max(generations, board.cells.block_count) <= _MOST_UNSAMPLED:
+        populations = (each for run in _runs(board, generations, controls) for each in run)
+        found = dict(enumerate(populations, board.generation))
+    else:
+        found = dict(_samples(board, generations, controls))
+    return Result(found)
+
+
+def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:
+    try:
+        run = Recorder(controls.memory, generations).start(board.clocked())
+        with controls.progress("generations", generations) as show:
+            for done in range(0, generations or 1, _RUN):
+                run.record(min(_RUN, generations - done))
+                yield run.populations[:]
+                del run.populations[:]  # or a long series would fill the memory
+                show(done)
+    except MemoryCapReached:
+        cause = "the pattern is too large to follow one generation at a time"
+        raise LifeError(cause, RAISE_MEMORY_CAP if could_ever_list(board.cells) else None) from None
+
+
+def _samples(board: Board, generations: int, controls: Controls) -> Iterator[tuple[int, int]]:
+    first = board.generation
+    with controls.progress("generations", generations) as show:
+        for age in sorted({generations * i // _SAMPLES for i in range(_SAMPLES + 1)}):
+            board = controls.stepper.step(board, first + age - board.generation)
+            show(age)
+            yield board.generation, board.population
