@@ -11,9 +11,8 @@ from contextlib import suppress
 from typing import cast
 
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, output
-from sparselife.commands.lexer import whole_commands
-from sparselife.commands.parser import parse
-from sparselife.commands.runner import execute
+from sparselife.commands.language.lexer import whole_commands
+from sparselife.commands.language.parser import execute, parse
 from sparselife.errors import LifeError, worded
 from sparselife.formats import decoding
 from sparselife.session.session import Session

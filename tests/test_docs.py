@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from helpers.boards import ROOT
 
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.table import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

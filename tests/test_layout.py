@@ -6,7 +6,7 @@ import sys
 import pytest
 from helpers.boards import ROOT
 
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.table import COMMANDS
 
 PACKAGE = ROOT / "sparselife"
 HEAVY = {"prompt_toolkit", "blessed", "llvmlite", "PIL", "distributed", "numpy"}

@@ -15,7 +15,7 @@ from helpers.boards import ROOT
 from helpers.released import FOLDER, result_of
 
 import sparselife
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.table import COMMANDS
 
 
 def name_of(case):

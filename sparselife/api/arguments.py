@@ -1,11 +1,13 @@
-"""Python's arguments as the model's values."""
+"""What Python's users give and get: arguments, errors and warnings."""
 
 import operator
 import os
-from collections.abc import Iterable
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
-from sparselife.errors import LifeError
+from sparselife.errors import TOO_FAR_APART, LifeError, Notice, Result, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
@@ -16,6 +18,38 @@ from sparselife.render.look import colour_named
 from sparselife.storage import sources
 from sparselife.storage.rule_files import find_rule
 from sparselife.support import numerals, paths
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def public(function: Callable[P, T]) -> Callable[P, T]:
+    """For every function that users call: its errors come out with their remedy."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return function(*arguments, **keywords)
+        except LifeError as error:
+            error.args = (worded(error, for_python=True),)
+            raise
+        except RecursionError:
+            raise LifeError(TOO_FAR_APART) from None
+
+    return call
+
+
+def value_of(result: Result[T]) -> T:
+    """To be called by a `public` function itself, so that a warning points at its caller."""
+    for notice in result.notices:
+        warnings.warn(worded(notice, for_python=True), stacklevel=4)
+    if result.cut_short_by:
+        raise result.cut_short_by
+    return result.value
+
+
+def warn_now(notice: Notice) -> None:
+    warnings.warn(worded(notice, for_python=True), stacklevel=2)
 
 
 class _Unchosen(str):

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from sparselife.analysis import fate
 from sparselife.analysis.fate import Analysis
-from sparselife.api.arguments import Source, rule_of
+from sparselife.api.arguments import Source, public, rule_of, value_of, warn_now
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
-from sparselife.api.problems import public, value_of, warn_now
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.model.symmetry import symmetry_named

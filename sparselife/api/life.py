@@ -8,11 +8,18 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from sparselife.api import arguments
-from sparselife.api.arguments import UNCHOSEN_SIZE, Size, Source, count_of, rule_of, world_of
+from sparselife.api.arguments import (
+    UNCHOSEN_SIZE,
+    Size,
+    Source,
+    count_of,
+    public,
+    rule_of,
+    value_of,
+    world_of,
+)
 from sparselife.api.pattern import Pattern
-from sparselife.api.problems import public, value_of
-from sparselife.api.viewable import Viewable
-from sparselife.api.warm_engines import WarmStepper
+from sparselife.api.viewable import Viewable, WarmStepper
 from sparselife.engines.controls import Controls
 from sparselife.errors import LifeError
 from sparselife.formats import limits

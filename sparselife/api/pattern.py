@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sparselife.api import arguments
-from sparselife.api.arguments import Source, count_of, rule_of
-from sparselife.api.problems import public, value_of
-from sparselife.api.viewable import Viewable
-from sparselife.api.warm_engines import WarmStepper
+from sparselife.api.arguments import Source, count_of, public, rule_of, value_of
+from sparselife.api.viewable import Viewable, WarmStepper
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError

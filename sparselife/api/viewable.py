@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import operator
 import os
+import weakref
+from collections import deque
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sparselife.api.arguments import box_of, colour_of, count_of
-from sparselife.api.problems import public, value_of
-from sparselife.api.warm_engines import WarmStepper
+from sparselife.api.arguments import box_of, colour_of, count_of, public, value_of
 from sparselife.engines.controls import Controls
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -24,10 +24,31 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_MOST_WARM = 4
+
 V = TypeVar("V", bound="Viewable")
 
 _MOST_SHOWN = 4096 * 4096  # cells, live or dead, in a notebook's picture
 _IN_NOTEBOOK = PictureOptions(largest_cell=20)
+
+
+class WarmStepper:
+    def __init__(self, stepper: Stepper | None = None) -> None:
+        self._held = [stepper] if stepper else []
+        if stepper:
+            _latest.append(weakref.ref(self))
+            while len(_latest) > _MOST_WARM:
+                if oldest := _latest.popleft()():
+                    oldest.take()
+
+    def take(self) -> Stepper:
+        try:
+            return self._held.pop()  # in one move, so two threads never share it
+        except IndexError:
+            return Stepper()
+
+
+_latest: deque[weakref.ref[WarmStepper]] = deque()
 
 
 class Animation:

@@ -3,9 +3,7 @@
 from contextlib import suppress
 
 from sparselife.commands.context import Context, Quit, status
-from sparselife.commands.loops import Unremarkable
-from sparselife.commands.parser import Call, Located
-from sparselife.commands.runner import execute
+from sparselife.commands.language.parser import Call, Located, Unremarkable, execute
 from sparselife.errors import TOO_FAR_APART, LifeError, worded
 from sparselife.session.session import Session
 from sparselife.storage.saving import Claims

@@ -4,10 +4,17 @@ import sys
 from typing import NamedTuple
 
 from sparselife.commands.context import Context
-from sparselife.commands.handlers.loading import load_found
-from sparselife.commands.parser import Call, Located, Variables, parse
-from sparselife.commands.runner import execute, read_script, run_script
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.parser import (
+    Call,
+    Located,
+    Variables,
+    execute,
+    parse,
+    read_script,
+    run_script,
+)
+from sparselife.commands.language.table import COMMANDS
+from sparselife.commands.loading import load_found
 from sparselife.errors import LifeError
 from sparselife.formats import decoding
 from sparselife.formats.facts import WORDS, ReadOptions
@@ -67,7 +74,7 @@ def calls_in(options: Options, variables: Variables | None = None) -> list[Call]
 
 def obey_flags(options: Options, context: Context) -> None:
     if options.size or options.rule:
-        from sparselife.commands.handlers import edits
+        from sparselife.commands import edits
     if options.size:
         world = edits.world_named(options.size, False, context.host.screen_size())
         edits.set_world(context.session, world)

@@ -58,7 +58,7 @@ def parse(words: list[str]) -> Options:
 def _parser() -> Any:
     import argparse
 
-    from sparselife.commands.handlers.edits import checked_size
+    from sparselife.commands.edits import checked_size
     from sparselife.storage.rule_files import find_rule
 
     def checked(parse: Callable[[str], object]) -> Callable[[str], object]:

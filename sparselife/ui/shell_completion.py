@@ -6,7 +6,7 @@ from typing import Any
 import argcomplete
 from argcomplete.completers import BaseCompleter
 
-from sparselife.commands import hints
+from sparselife.commands.language import hints
 
 _HINTERS = {"file": hints.patterns, "each": hints.paths, "rule": hints.rules, "size": hints.sizes}
 

@@ -5,8 +5,7 @@ import os
 from contextlib import suppress
 
 from sparselife.commands.context import Abandoned, Context, Quit
-from sparselife.commands.parser import parse
-from sparselife.commands.runner import run_script
+from sparselife.commands.language.parser import parse, run_script
 from sparselife.errors import LifeError, worded
 from sparselife.formats import decoding
 from sparselife.session.session import Session

@@ -6,7 +6,7 @@ import stat
 import sys
 from contextlib import suppress
 
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.table import COMMANDS
 from sparselife.storage import sources
 from sparselife.support.text import strip_controls
 

@@ -8,11 +8,10 @@ from helpers.boards import GLIDER, drawn, shape
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sparselife.commands.completion import complete
 from sparselife.commands.context import Context, Quit
-from sparselife.commands.parser import parse
-from sparselife.commands.runner import execute
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.hints import complete
+from sparselife.commands.language.parser import execute, parse
+from sparselife.commands.language.table import COMMANDS
 from sparselife.errors import LifeError
 from sparselife.session.session import Session
 from sparselife.ui.console import Console

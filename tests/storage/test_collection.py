@@ -9,7 +9,7 @@ import pytest
 from helpers.viewer import Viewer
 
 from sparselife import Life
-from sparselife.commands.completion import complete
+from sparselife.commands.language.hints import complete
 from sparselife.storage import collection, index
 
 

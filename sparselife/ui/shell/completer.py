@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from sparselife.commands.completion import complete
+from sparselife.commands.language.hints import complete
 
 
 class CommandCompleter(Completer):

@@ -7,8 +7,8 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from sparselife.commands.lexer import Role, Token, tokens
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.lexer import Role, Token, tokens
+from sparselife.commands.language.table import COMMANDS
 from sparselife.ui.shell import pastes
 
 STYLE = Style.from_dict(

@@ -2,7 +2,7 @@
 
 import re
 
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.table import COMMANDS
 from sparselife.formats import rle
 
 _RLE_BODY = re.compile(r"[0-9bo$.A\s]*[0-9$][0-9bo$.A\s]*!?|[bo.A]+!")

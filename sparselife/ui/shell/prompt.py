@@ -12,10 +12,9 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import create_output
 
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, status
-from sparselife.commands.handlers.loading import load_found
-from sparselife.commands.lexer import whole_commands
-from sparselife.commands.parser import parse
-from sparselife.commands.runner import execute
+from sparselife.commands.language.lexer import whole_commands
+from sparselife.commands.language.parser import execute, parse
+from sparselife.commands.loading import load_found
 from sparselife.errors import LifeError, worded
 from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions

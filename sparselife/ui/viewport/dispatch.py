@@ -1,7 +1,7 @@
 """Gives each event to whatever has the keys: an overlay, or the board."""
 
-from sparselife.commands.handlers.edits import world_named
-from sparselife.commands.handlers.loading import load_change
+from sparselife.commands.edits import world_named
+from sparselife.commands.loading import load_change
 from sparselife.errors import LifeError, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board

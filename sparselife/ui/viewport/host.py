@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 from sparselife.commands.context import Context, Host, Message, Tone, Viewing
-from sparselife.commands.parser import parse
-from sparselife.commands.runner import execute
+from sparselife.commands.language.parser import execute, parse
 from sparselife.engines.controls import ShowProgress
 from sparselife.errors import LifeError
 from sparselife.session.session import Session

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
-from sparselife.commands.completion import complete
-from sparselife.commands.table import Hint
+from sparselife.commands.language.hints import complete
+from sparselife.commands.language.table import Hint
 from sparselife.ui.viewport.menu import Menu
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from sparselife.commands.context import Messages
-from sparselife.commands.handlers import INDEX
 from sparselife.errors import LifeError
 from sparselife.support import numerals
 from sparselife.support.text import quoted
@@ -74,6 +73,26 @@ class Command(NamedTuple):
         return " ".join([self.synopsis, *options])
 
 
+# Each command is declared in the module that is named here, and imported on first use.
+# In the order of `help`: its groups, then the modules, then their commands and aliases.
+INDEX = {
+    "Patterns": [
+        ("loading", "load"),
+        ("edits", "place"),
+        ("exporting", "save label"),
+        ("meta", "patterns"),
+    ],
+    "Time": [("stepping", "step run edit back reset"), ("questions", "settle")],
+    "Changes": [("edits", "size rule rules random set unset clear undo redo")],
+    "Building": [("edits", "shift rotate flip crop erase rewind")],
+    "The board": [("reports", "show cells info")],
+    "Questions": [("questions", "analyze analyse objects collide why plot")],
+    "Searching": [("searching", "census"), ("searching", "predecessor stabilize stabilise search")],
+    "Scripts": [("scripting", "source repeat for echo assert")],
+    "Other": [("meta", "theme"), ("meta", "engine help ? quit exit")],
+}
+
+
 class _Table(Mapping[str, Command]):
     """Aliases too. A start pays only for the commands that it uses."""
 
@@ -84,7 +103,7 @@ class _Table(Mapping[str, Command]):
 
     def __getitem__(self, name: str) -> Command:
         if name not in self.declared:
-            __import__(f"sparselife.commands.handlers.{self.modules[name]}")
+            __import__(f"sparselife.commands.{self.modules[name]}")
         return self.declared[name]
 
     def __iter__(self) -> Iterator[str]:

@@ -2,10 +2,11 @@
 
 import itertools
 
-from sparselife.commands import hints, listings, wording
+from sparselife.commands import wording
 from sparselife.commands.context import Context, Messages, output, status, warnings
-from sparselife.commands.handlers.loading import SOURCE
-from sparselife.commands.table import JSON, Argument, Option, between, command, position
+from sparselife.commands.language import hints
+from sparselife.commands.language.table import JSON, Argument, Option, between, command, position
+from sparselife.commands.loading import SOURCE
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
@@ -70,7 +71,7 @@ def objects(context: Context, json: bool = False) -> Messages:
     if json:
         yield context.as_json({"objects": [each._asdict() for each in found]})
     else:
-        yield output(*listings.objects(found)) if found else status("the board is empty")
+        yield output(*wording.objects(found)) if found else status("the board is empty")
 
 
 @command(
@@ -103,7 +104,7 @@ def collide(
     if json:
         yield context.as_json({"collisions": [each.facts() for each in result.value]})
     elif result.value:
-        yield output(*listings.collisions(result.value))
+        yield output(*wording.collisions(result.value))
     else:
         yield status(f"no collision yields {quoted(yields)}" if yields else "they cannot collide")
 

@@ -1,7 +1,7 @@
 """Commands that move through time."""
 
 from sparselife.commands.context import Context, Messages, Viewing, status_line, warnings
-from sparselife.commands.table import COMMANDS, DELAY, Argument, Option, command
+from sparselife.commands.language.table import COMMANDS, DELAY, Argument, Option, command
 from sparselife.errors import LifeError, Notice
 from sparselife.session.session import Cause, Change
 from sparselife.support import numerals

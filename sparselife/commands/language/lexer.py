@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sparselife.commands.table import COMMANDS
+from sparselife.commands.language.table import COMMANDS
 
 # Word processors curl the quotes.
 _CLOSING = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}

@@ -1,7 +1,7 @@
 """Commands that print the board."""
 
 from sparselife.commands.context import Context, Message, Messages, output, status
-from sparselife.commands.table import JSON, command
+from sparselife.commands.language.table import JSON, command
 from sparselife.formats import lif, limits
 from sparselife.model.pattern_file import Notes
 from sparselife.render.text import exact

@@ -5,12 +5,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output
-from sparselife.commands.loops import Loop
-from sparselife.commands.parser import Call
-from sparselife.commands.runner import execute, read_script, run_script
-from sparselife.commands.table import REST, Argument, command
+from sparselife.commands.language import hints
+from sparselife.commands.language.parser import Call, Loop, execute, read_script, run_script
+from sparselife.commands.language.table import REST, Argument, command
 from sparselife.errors import LifeError
 from sparselife.storage import sources
 from sparselife.support import numerals

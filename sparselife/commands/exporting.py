@@ -2,11 +2,10 @@
 
 import os
 
-from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, output, status, warnings
-from sparselife.commands.handlers.building import RECTANGLE
-from sparselife.commands.handlers.reports import labelled, rows_about
-from sparselife.commands.table import (
+from sparselife.commands.edits import RECTANGLE
+from sparselife.commands.language import hints
+from sparselife.commands.language.table import (
     DELAY,
     REST,
     Argument,
@@ -15,6 +14,7 @@ from sparselife.commands.table import (
     choice,
     command,
 )
+from sparselife.commands.reports import labelled, rows_about
 from sparselife.errors import LifeError
 from sparselife.render.look import colour_named
 from sparselife.session.edit import label

@@ -1,14 +1,20 @@
-"""Command text to calls. All of it is checked before any of it runs."""
+"""Command text to calls, and running them. All of it is checked before any of it runs."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sparselife.commands.lexer import BLOCK_COMMANDS, Role, Token, tokens
-from sparselife.commands.table import COMMANDS, REST, Command
-from sparselife.errors import LifeError
+from sparselife.commands.context import Context, Tone
+from sparselife.commands.language.lexer import BLOCK_COMMANDS, Role, Token, tokens
+from sparselife.commands.language.table import COMMANDS, REST, Command
+from sparselife.errors import TOO_FAR_APART, LifeError
+from sparselife.storage import sources
+from sparselife.support import numerals, paths
 from sparselife.support.text import quoted, strip_controls, suggestion
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 
 _DEEPEST = 30  # blocks within blocks
 _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them from
@@ -25,6 +31,53 @@ _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them 
 
 
 Variables = Mapping[str, str]
+
+_DEEPEST = 10  # scripts within scripts
+
+
+class Loop(NamedTuple):
+    variable: str
+    items: Sequence[int] | Sequence[str]
+
+    def values(self) -> Iterator[str]:
+        return map(str, self.items)
+
+
+class Unremarkable(str):
+    """A variable's value that an error need not mention."""
+
+
+def loop_of(words: list[str]) -> Loop:
+    """From the words after `for`."""
+    if len(words) < 3 or words[1].lower() != "in":
+        raise LifeError("for needs V in A..B, or V in some words: for i in 1..3 { echo $i }")
+    variable, _, *items = words
+    if not re.fullmatch(_NAME, variable):
+        raise LifeError(f"{quoted(variable)} is not a name for a variable; write one like i")
+    if ".." in items:
+        raise LifeError("a range has no spaces in it: 1..3")
+    ends = re.fullmatch(r"([-+]?[0-9$][^/.]*)\.\.([^/]*)", items[0])
+    if not ends or len(items) > 1:
+        return Loop(variable, items)
+    if "$" in items[0]:
+        raise LifeError(
+            f"{quoted(items[0])} is not a range; within a word, write a variable as ${{V}}"
+        )
+    first, last = map(numerals.coordinate, ends.groups())
+    step = 1 if first <= last else -1
+    return Loop(variable, range(first, last + step, step))
+
+
+def substituted(word: str, variables: Mapping[str, str]) -> str:
+    """Any other `$` is ordinary, as in RLE."""
+    if word[:1] == "$" and word[1:] in variables:
+        return variables[word[1:]]
+    return re.sub(rf"\$\{{({_NAME})\}}", lambda use: variables.get(use[1], use[0]), word)
+
+
+def described(variables: Mapping[str, str]) -> str:
+    told = (item for item in variables.items() if not isinstance(item[1], Unremarkable))
+    return ", ".join(f"{name} = {strip_controls(value)}" for name, value in told)
 
 
 class Statement(NamedTuple):
@@ -84,8 +137,6 @@ def calls_of(statements: list[Statement], variables: Variables) -> list[Call]:
 def _call(statement: Statement, variables: Variables) -> Call:
     words, block, place, line = statement
     if variables:
-        from sparselife.commands.loops import described, substituted
-
         words = [word._replace(text=substituted(word.text, variables)) for word in words]
         if told := described(variables):
             place = f"{place or f'line {line}: '}with {told}: "
@@ -111,8 +162,6 @@ def _bound(words: list[Token], has_block: bool) -> tuple[Command, dict[str, Any]
         start = "repeat 3" if command.name == "repeat" else "for i in 1..3"
         raise LifeError(f"{command.name} needs its commands in braces: {start} {{ step; show }}")
     if command.name == "for":
-        from sparselife.commands.loops import loop_of
-
         return command, {"loop": loop_of([word.text for word in words[1:]])}
     values, plain = _options(command, words[1:])
     for argument in command.arguments:
@@ -167,3 +216,38 @@ def _unknown(name: str) -> LifeError:
     else:
         remedy = suggestion(name, COMMANDS, "; `help` lists them")
     return LifeError(f"no command {quoted(name)}{remedy}")
+
+
+def execute(calls: Iterable[Call], context: Context) -> None:
+    """Stops at the first call that fails; those before it stand."""
+    for call in calls:
+        try:
+            for message in call.command.handler(context, **call.values):
+                place = call.place if message.tone is Tone.WARNING else ""
+                context.host.emit(message._replace(text=place + message.text))
+        except Located as error:
+            # A script that is sourced in a loop knows its own line, but not the loop's values.
+            if call.command.name == "source" and call.is_in_loop:
+                error.prefixed(call.place)
+            raise
+        except LifeError as error:
+            raise Located(call.place + error.cause, error.remedy) from error
+        except RecursionError:
+            raise Located(call.place + TOO_FAR_APART) from None
+        except MemoryError:
+            raise Located(f"{call.place}there is not enough memory for that") from None
+
+
+def read_script(path: str) -> list[Call]:
+    with paths.error_context(path):
+        text = sources.file_text(path)
+    return parse(text, path)
+
+
+def run_script(calls: list[Call], path: str, context: Context) -> None:
+    # The language has no conditions, so a script that comes back to itself would never end.
+    if os.path.realpath(path) in map(os.path.realpath, context.scripts):
+        raise LifeError(f"{os.path.basename(path)} sources itself")
+    if len(context.scripts) >= _DEEPEST:
+        raise LifeError(f"scripts can source each other only {_DEEPEST} deep")
+    execute(calls, context._replace(scripts=(*context.scripts, path)))

@@ -1,12 +1,8 @@
 """Commands that find patterns and load them."""
 
-from sparselife.commands import hints
 from sparselife.commands.context import Context, Messages, status, warnings
-from sparselife.commands.table import (
-    Argument,
-    Option,
-    command,
-)
+from sparselife.commands.language import hints
+from sparselife.commands.language.table import Argument, Option, command
 from sparselife.errors import Notice
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.world import DEFAULT_WORLD, Sizing

@@ -1,0 +1,1 @@
+"""The command language: text to tokens, tokens to calls, and what could come next."""
