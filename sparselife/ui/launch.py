@@ -1,12 +1,18 @@
-"""What the command line asks for, before any prompt: a size, a rule, a file, some commands."""
+"""What the command line asks for, before any prompt: settings, a file or many, some commands."""
 
+import io
+import os
+import shlex
+import stat
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
-from sparselife.commands.context import Context
+from sparselife.commands.context import Abandoned, Context, Quit, status
 from sparselife.commands.language.parser import (
     Call,
     Located,
+    Unremarkable,
     Variables,
     execute,
     parse,
@@ -15,13 +21,18 @@ from sparselife.commands.language.parser import (
 )
 from sparselife.commands.language.table import COMMANDS
 from sparselife.commands.loading import load_found
-from sparselife.errors import LifeError
+from sparselife.errors import TOO_FAR_APART, LifeError, worded
 from sparselife.formats import decoding
 from sparselife.formats.facts import WORDS, ReadOptions
+from sparselife.session.session import Session
 from sparselife.storage import sources
-from sparselife.support.text import quoted
+from sparselife.storage.saving import Claims
+from sparselife.support import paths
+from sparselife.support.text import counted, quoted, strip_controls
 from sparselife.ui.console import Console, is_terminal
 from sparselife.ui.options import Options
+
+PIPED_PATTERN = "the board is empty; to read the pattern on standard input, start with `load -;`"
 
 _SETTINGS = {"size", "rule", "engine", "theme"}
 _NEED_CELLS = {
@@ -38,6 +49,58 @@ _NEED_CELLS = {
 }
 
 
+def about_extra_words(first: str | None, words: list[str], extra: list[str]) -> str:
+    """The end of an error's message. `first` is the word that was taken for a pattern."""
+    if first and first.lower() in COMMANDS:
+        return about_command(words[words.index(first) :])
+    is_files = first and all(sources.find_file(word, None, "") for word in extra)
+    return "; for many files, use --each FILE... -c COMMANDS" if is_files else ""
+
+
+def about_command(words: list[str]) -> str:
+    if words == ["help"]:
+        return "; `sparselife --help` lists the flags, and `sparselife -c help` the commands"
+    typed = shlex.quote(" ".join(f'"{word}"' if " " in word else word for word in words))
+    return f"; a command goes after -c: sparselife -c {strip_controls(typed)}"
+
+
+def has_piped_input() -> bool:
+    """Whether something waits on standard input, or may yet come. None of it is used up."""
+    with suppress(OSError, ValueError, AttributeError, ImportError):
+        if sys.stdin.seekable():
+            here = sys.stdin.buffer.tell()
+            end, _ = sys.stdin.buffer.seek(0, os.SEEK_END), sys.stdin.buffer.seek(here)
+            return end > here
+        import fcntl
+        import select
+        import termios
+
+        if stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+            is_silent = not select.select([sys.stdin], [], [], 0)[0]  # a download, perhaps
+            return is_silent or any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+    return False
+
+
+def run_startup(session: Session, console: Console) -> None:
+    """Nothing in the file can keep its owner out of the shell."""
+    path = paths.config_file("startup.life")
+    if not os.path.lexists(path):
+        return
+    was_quiet, console.quiet = console.quiet, True
+    try:
+        with suppress(Quit, Abandoned):
+            with paths.error_context(path):
+                text = decoding.read_text(io.BytesIO(paths.read_own(path)))
+            run_script(parse(text, path), path, Context(session, console, owns_stdin=True))
+    except LifeError as error:
+        console.complain("error", worded(error))
+    except KeyboardInterrupt as interrupt:
+        console.report_interrupt(interrupt)
+    finally:
+        console.quiet = was_quiet
+    session.start_here()
+
+
 class Script(NamedTuple):
     calls: list[Call]
     path: str
@@ -47,8 +110,6 @@ def launch(options: Options, context: Context, console: Console) -> None:
     calls = calls_in(options)
     script = _script(options.file) if options.file is not None else None
     if not (options.commands or script or options.no_startup) and _is_watched(options):
-        from sparselife.ui.startup import run_startup
-
         run_startup(context.session, console)
     obey_flags(options, context)
     if script:
@@ -99,19 +160,15 @@ def _open(source: str, options: Options, context: Context) -> None:
     except LifeError as error:
         if source.lower() not in COMMANDS or sources.find_file(source, None, ".rle"):
             raise
-        from sparselife.ui.usage_hints import about_command
-
         raise LifeError(error.cause + about_command([source.lower()])) from None
 
 
 def _warn_of_unread_pattern(calls: list[Call], console: Console) -> None:
     """As in `cat glider.rle | sparselife -c analyze`."""
     first = next((call for call in calls if call.command.name not in _SETTINGS), None)
-    if first and first.command.name in _NEED_CELLS and "source" not in first.values:
-        from sparselife.ui import usage_hints
-
-        if usage_hints.has_piped_input():
-            console.complain("warning", usage_hints.PIPED_PATTERN)
+    needs_cells = first and first.command.name in _NEED_CELLS and "source" not in first.values
+    if needs_cells and has_piped_input():
+        console.complain("warning", PIPED_PATTERN)
 
 
 def _script(name: str) -> Script | None:
@@ -131,3 +188,49 @@ def _script(name: str) -> Script | None:
         if WORDS in pattern.unread:
             raise  # words around a few cells are more likely a script with a slip in it
         return None
+
+
+def run_each(files: list[str], options: Options, console: Console) -> bool:
+    """Whether all went well."""
+    _check_commands(files, options)
+    failures, claims = 0, Claims(files)
+    with console.progress("files", len(files)) as show:
+        for done, file in enumerate(files):
+            show(done)
+            with console.about(strip_controls(file)):
+                if cause := _failure(file, options, console, claims):
+                    console.complain("error", cause)
+                    failures += 1
+    if failures:
+        console.emit(status(f"{failures:,} of {counted(len(files), 'file')} failed"))
+    return not failures
+
+
+def _failure(file: str, options: Options, console: Console, claims: Claims) -> str | None:
+    context = Context(Session(), console, source=file, claims=claims, is_in_loop=True)
+    try:
+        with suppress(Quit):  # which ends the commands for this file
+            calls = _calls_for(file, options)
+            obey_flags(options, context)
+            load_argument(file, options, context)
+            execute(calls, context)
+    except LifeError as error:
+        return worded(error)
+    except RecursionError:
+        return TOO_FAR_APART
+    except MemoryError:
+        return "there is not enough memory for it"
+    return None
+
+
+def _calls_for(file: str, options: Options) -> list[Call]:
+    return calls_in(options, {"name": Unremarkable(paths.stem(file))})
+
+
+def _check_commands(files: list[str], options: Options) -> None:
+    """A slip that no file's name would mend is told once, and not for every file."""
+    for file in files[1:]:
+        with suppress(Located):
+            _calls_for(file, options)
+            return
+    _calls_for(files[0], options)

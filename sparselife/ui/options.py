@@ -44,7 +44,7 @@ def parse(words: list[str]) -> Options:
     given, extra = parser.parse_known_args(words)
     options = Options(**vars(given))
     if extra:
-        from sparselife.ui.usage_hints import about_extra_words
+        from sparselife.ui.launch import about_extra_words
 
         hint = about_extra_words(options.file, words, extra)
         parser.error(f"unrecognized arguments: {strip_controls(' '.join(extra))}{hint}")

@@ -5,9 +5,9 @@ import time
 from sparselife.commands.context import Viewing
 from sparselife.session.session import Session
 from sparselife.ui.viewport import dispatch
-from sparselife.ui.viewport.events import Gesture, Mouse
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.host import run_commands
+from sparselife.ui.viewport.screen import Gesture, Mouse
 from sparselife.ui.viewport.state import Viewport
 
 

@@ -3,8 +3,8 @@
 import pytest
 from helpers.viewer import Viewer
 
-from sparselife.ui.viewport.canvas import ink_and_paper
 from sparselife.ui.viewport.frame import draw
+from sparselife.ui.viewport.screen import ink_and_paper
 
 # Three blocks of cells, each in a state of its own, and large enough to show from afar.
 BLOCKS = "rule star-wars; size inf; load '" + "16A16.16B16.16C$" * 16 + "!'"

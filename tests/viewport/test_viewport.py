@@ -14,9 +14,8 @@ from sparselife.render.camera import Camera
 from sparselife.session.session import Checkpoints
 from sparselife.storage.autosave import NAMES, Keeper
 from sparselife.ui.viewport import actions, player
-from sparselife.ui.viewport.canvas import Style
-from sparselife.ui.viewport.events import Gesture, Mouse, Paste
 from sparselife.ui.viewport.frame import draw
+from sparselife.ui.viewport.screen import Gesture, Mouse, Paste, Style
 
 
 def paused(commands, **options):

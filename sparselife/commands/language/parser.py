@@ -32,7 +32,7 @@ _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them 
 
 Variables = Mapping[str, str]
 
-_DEEPEST = 10  # scripts within scripts
+_DEEPEST_SCRIPT = 10  # scripts within scripts
 
 
 class Loop(NamedTuple):
@@ -248,6 +248,6 @@ def run_script(calls: list[Call], path: str, context: Context) -> None:
     # The language has no conditions, so a script that comes back to itself would never end.
     if os.path.realpath(path) in map(os.path.realpath, context.scripts):
         raise LifeError(f"{os.path.basename(path)} sources itself")
-    if len(context.scripts) >= _DEEPEST:
-        raise LifeError(f"scripts can source each other only {_DEEPEST} deep")
+    if len(context.scripts) >= _DEEPEST_SCRIPT:
+        raise LifeError(f"scripts can source each other only {_DEEPEST_SCRIPT} deep")
     execute(calls, context._replace(scripts=(*context.scripts, path)))

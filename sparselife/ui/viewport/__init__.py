@@ -2,7 +2,7 @@
 
 from sparselife.commands.context import Viewing
 from sparselife.session.session import Session
-from sparselife.ui.viewport import blessed_screen, loop
+from sparselife.ui.viewport import blessed_screen, dispatch
 from sparselife.ui.viewport.state import Viewport
 
 
@@ -16,5 +16,5 @@ def view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
         elif screen:
             viewport = Viewport(session, screen)
             viewport.begin(viewing)
-            loop.run(viewport)
+            dispatch.run(viewport)
         return screen is not None

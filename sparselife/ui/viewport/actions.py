@@ -13,10 +13,9 @@ from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
 from sparselife.session.session import Cause, Change
 from sparselife.support.text import counted
-from sparselife.ui.viewport.menu import Menu
-from sparselife.ui.viewport.overlays import CommandLine
+from sparselife.ui.viewport.cells import CellAges
+from sparselife.ui.viewport.overlays import CommandLine, Menu
 from sparselife.ui.viewport.state import Viewport
-from sparselife.ui.viewport.themes import CellAges
 
 COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
 

@@ -14,13 +14,9 @@ from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.look import Look, Theme
 from sparselife.session import edit
 from sparselife.session.session import Cause, Change, Session
-from sparselife.ui.viewport.canvas import Canvas
-from sparselife.ui.viewport.events import Gesture, Mouse, Screen
-from sparselife.ui.viewport.live_cells import draw_cells, draw_trail
-from sparselife.ui.viewport.lookout import Lookout
-from sparselife.ui.viewport.player import Player
-from sparselife.ui.viewport.speed import Speed
-from sparselife.ui.viewport.themes import CellAges
+from sparselife.ui.viewport.cells import CellAges, draw_cells, draw_trail
+from sparselife.ui.viewport.player import Lookout, Player, Speed
+from sparselife.ui.viewport.screen import Canvas, Gesture, Mouse, Screen
 
 _DELAY = 100  # milliseconds a frame
 _LINGERING = 30  # generations that are still shown after a board has settled

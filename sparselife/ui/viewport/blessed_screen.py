@@ -17,8 +17,7 @@ from blessed.keyboard import Keystroke
 
 from sparselife.model.rules.rule import Colour
 from sparselife.ui import console, signals
-from sparselife.ui.viewport.canvas import Canvas, Style, ink_and_paper
-from sparselife.ui.viewport.events import Event, Gesture, Mouse, Paste
+from sparselife.ui.viewport.screen import Canvas, Event, Gesture, Mouse, Paste, Style, ink_and_paper
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _SEQUENCE = re.compile(r"\x1b\[M...|\x1b\[\[?[0-?]*[ -/]*[@-~]|\x1bO.|.", re.S)

@@ -1,24 +1,65 @@
-"""Gives each event to whatever has the keys: an overlay, or the board."""
+"""The viewport's main loop. It gives each event to an overlay, or else to the board."""
 
+from time import monotonic
+
+from sparselife.commands.context import Abandoned
 from sparselife.commands.edits import world_named
 from sparselife.commands.loading import load_change
 from sparselife.errors import LifeError, worded
 from sparselife.formats.facts import ReadOptions
+from sparselife.model import geometry
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
+from sparselife.model.geometry import Box
 from sparselife.model.rules.rule import Rule
+from sparselife.render.camera import CLOSEST
 from sparselife.session.session import Cause, Change
 from sparselife.storage import sources
 from sparselife.support import paths
-from sparselife.ui.viewport import actions, mouse, panels
+from sparselife.ui.viewport import actions, panels
 from sparselife.ui.viewport.editor import Stamp
-from sparselife.ui.viewport.events import Event, Gesture, Mouse, Paste
+from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.host import run_commands
-from sparselife.ui.viewport.menu import BLANK, Item, Menu
-from sparselife.ui.viewport.overlays import CommandLine, Page
-from sparselife.ui.viewport.state import Viewport
+from sparselife.ui.viewport.overlays import BLANK, CommandLine, Item, Menu, Page
+from sparselife.ui.viewport.player import IDLE
+from sparselife.ui.viewport.screen import Event, Gesture, Mouse, Paste
+from sparselife.ui.viewport.state import Drag, Viewport
+
+_LONGEST_BURST = 0.03  # seconds of events to take in before a frame shows what they did
 
 _WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
+
+
+def run(view: Viewport) -> None:
+    is_stale = True
+    try:
+        while not view.is_over:
+            if is_stale:
+                view.screen.show(draw(view))
+            is_stale = _take_events(view)
+            try:
+                is_stale |= not view.is_over and view.tick()
+            except LifeError as error:
+                view.say(worded(error), is_error=True)
+                is_stale = True
+    finally:
+        view.player.pause()
+        view.player.end_at()
+    if view.ends_commands:
+        raise Abandoned
+
+
+def _take_events(view: Viewport) -> bool:
+    """Wait for the first; then take those behind it too, so that a held key never lags."""
+    event = view.screen.event(IDLE if view.overlay else view.player.seconds_until_due())
+    if event is None:
+        return False
+    deadline = monotonic() + _LONGEST_BURST
+    while event is not None:
+        handle(view, event)
+        view.aim()
+        event = None if view.is_over or monotonic() > deadline else view.screen.event(0)
+    return True
 
 
 def handle(view: Viewport, event: Event) -> None:
@@ -60,7 +101,7 @@ def _press(view: Viewport, key: str) -> None:
 def _point(view: Viewport, event: Mouse) -> None:
     overlay = view.overlay
     if overlay is None:
-        mouse.handle(view, event)
+        _on_board(view, event)
     elif event.gesture in _WHEEL and not isinstance(overlay, CommandLine):
         _press(view, _WHEEL[event.gesture])
     elif event.gesture is Gesture.PRESS and isinstance(overlay, Menu):
@@ -139,3 +180,63 @@ def _submit(view: Viewport, line: CommandLine) -> None:
     else:
         view.history += [text] if text else []
         run_commands(view, text)
+
+
+def _on_board(view: Viewport, mouse: Mouse) -> None:
+    camera = view.camera
+    if mouse.gesture in (Gesture.WHEEL_UP, Gesture.WHEEL_DOWN):
+        cell = camera.cell_at(mouse.spot)
+        change = -1 if mouse.gesture is Gesture.WHEEL_UP else 1
+        view.look(camera.zoomed(camera.zoom + change, cell))
+        if view.is_editing and view.camera.including(view.editor.cursor) != view.camera:
+            view.editor.move_to(cell)
+        return
+    if mouse.gesture is Gesture.PRESS:
+        view.drag = Drag(mouse.spot, camera, object()) if mouse.spot[1] < camera.rows else None
+    (_edit if view.is_editing else _watch)(view, mouse)
+    if mouse.gesture is Gesture.RELEASE:
+        view.drag = None
+
+
+def _watch(view: Viewport, mouse: Mouse) -> None:
+    drag = view.drag
+    if drag and mouse.gesture is Gesture.DRAG:
+        view.drag, view.is_following = drag._replace(has_moved=True), False
+        view.look(drag.camera.panned(drag.start[0] - mouse.spot[0], drag.start[1] - mouse.spot[1]))
+    is_click = drag and mouse.gesture is Gesture.RELEASE and not drag.has_moved
+    if is_click and not (view.player.is_playing or mouse.is_right) and _can_touch(view, mouse):
+        view.player.pause()
+        view.editor.toggle()
+
+
+def _edit(view: Viewport, mouse: Mouse) -> None:
+    editor, drag, camera = view.editor, view.drag, view.camera
+    cell = camera.cell_at((mouse.spot[0], min(mouse.spot[1], camera.rows - 1)))
+    if mouse.gesture is Gesture.HOVER and editor.stamp:
+        editor.move_to(cell)
+    elif drag and mouse.gesture is Gesture.PRESS:
+        if mouse.is_right or editor.anchor:
+            editor.move_to(cell)
+            editor.anchor, editor.stamp = editor.cursor, None
+        elif _can_touch(view, mouse):
+            if editor.stamp:
+                actions.stamp_or_toggle(view)
+            else:
+                view.drag = drag._replace(ink=editor.toggle(drag.stroke))
+    elif drag and mouse.gesture is Gesture.DRAG:
+        if drag.ink is not None:
+            editor.paint(geometry.line(editor.cursor, cell), drag.ink, drag.stroke)
+        editor.move_to(cell)
+
+
+def _can_touch(view: Viewport, mouse: Mouse) -> bool:
+    """Put the cursor under the pointer. If a character holds several cells, zoom in there first."""
+    camera = view.camera
+    cell = camera.cell_at(mouse.spot)
+    if not view.session.board.world.covers(Box(*cell, *cell)):
+        return False
+    view.editor.move_to(cell)
+    if camera.zoom != CLOSEST:
+        view.look(camera.zoomed(CLOSEST, cell))
+        view.drag, view.is_following = None, False
+    return camera.zoom == CLOSEST

@@ -1,11 +1,159 @@
-"""One frame: the viewport's state as a canvas."""
+"""One frame: the board with whatever the editor holds, and the two rows below it."""
 
-from sparselife.ui.viewport import bars, panels
-from sparselife.ui.viewport.canvas import Canvas, Style
-from sparselife.ui.viewport.menu import Menu
-from sparselife.ui.viewport.overlays import CommandLine, Page
-from sparselife.ui.viewport.scene import draw_scene
-from sparselife.ui.viewport.state import Viewport
+from sparselife.model.cells import EMPTY
+from sparselife.model.geometry import Box
+from sparselife.model.world import World
+from sparselife.render.camera import CLOSEST, Camera
+from sparselife.render.text import sparkline
+from sparselife.support.text import brief
+from sparselife.ui.viewport import panels
+from sparselife.ui.viewport.cells import draw_cells, draw_dots, draw_trail, paint_sample
+from sparselife.ui.viewport.overlays import CommandLine, Menu, Page
+from sparselife.ui.viewport.screen import Canvas, Style
+from sparselife.ui.viewport.state import Note, Viewport
+
+_MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
+
+# Each mark has a shape of its own, so that none depends on colour: in UTF-8, and in ASCII.
+_GRID, _SELECTED, _GHOST = ("· ", ". "), ("▒", ":"), ("▓▓", "%%")
+_SEAMS, _WALLS = ("╌╎┌┐└┘", "-:++++"), ("━┃┏┓┗┛", "=|++++")
+
+
+def draw_scene(canvas: Canvas, view: Viewport) -> None:
+    camera, board, editor, memory = view.camera, view.session.board, view.editor, view.cell_ages
+    is_wide, plain = camera.zoom == CLOSEST, not canvas.unicode
+    _draw_edges(canvas, camera, board.world)
+    if view.is_editing and is_wide:
+        _fill(canvas, camera, board.world.spanning(camera.view), _GRID[plain], Style.FAINT)
+    draw_trail(canvas, camera, board, view.cell_look, memory)
+    if editor.selection:
+        _fill(canvas, camera, editor.selection, _SELECTED[plain], Style.ACCENT)
+
+    lifted = editor.stamp.lifted if editor.stamp else EMPTY
+    shown = board._replace(cells=board.cells - lifted) if lifted else board
+    draw_cells(canvas, camera, shown, view.cell_look, memory)
+
+    if view.is_editing:
+        ghost = editor.ghost
+        ghost = board.world.wrapped(ghost) if ghost.block_count <= _MOST_WRAPPED else ghost
+        draw_dots(canvas, camera, camera.dots(ghost), Style.ACCENT, _GHOST[plain] * is_wide)
+        # At the closest zoom, the cursor is solid on a live cell and hollow on a dead one.
+        is_solid = not is_wide or editor.cursor in board.cells
+        style = Style.CURSOR if is_solid else Style.STRONG
+        canvas.put(*camera.spot_of(editor.cursor), "[]" if is_wide else "+", style)
+
+
+def _spots(camera: Camera, box: Box) -> Box:
+    """The characters that show a box of cells, cut off just beyond the screen."""
+    left, top = camera.spot_of((box.left, box.top))
+    right, bottom = camera.spot_of((box.right, box.bottom))
+    right += camera.packing.characters - 1
+    return Box(
+        max(left, -2), max(top, -2), min(right, camera.columns + 1), min(bottom, camera.rows)
+    )
+
+
+def _fill(canvas: Canvas, camera: Camera, box: Box, mark: str, style: Style) -> None:
+    spots = _spots(camera, box)
+    if spots.width > 0:
+        for row in range(spots.top, spots.bottom + 1):
+            canvas.put(spots.left, row, mark * (spots.width // len(mark)), style)
+
+
+def _draw_edges(canvas: Canvas, camera: Camera, world: World) -> None:
+    """Dashed where edges are joined, solid where they are dead."""
+    sight = Box(*(edge << camera.scale for edge in camera.view.grown(16)))
+    frame = _spots(camera, world.spanning(sight)).grown(1)
+    if not world.sides or frame.width < 1 or frame.height < 1:
+        return
+    across, down, *corners = list((_WALLS if world.has_walls else _SEAMS)[not canvas.unicode])
+    for row in range(frame.top, frame.bottom + 1):
+        canvas.put(frame.left, row, down, Style.FAINT)
+        canvas.put(frame.right, row, down, Style.FAINT)
+    for row, (first, last) in ((frame.top, corners[:2]), (frame.bottom, corners[2:])):
+        canvas.put(frame.left, row, first + across * (frame.width - 2) + last, Style.FAINT)
+
+
+def draw_status(canvas: Canvas, view: Viewport) -> None:
+    board, player = view.session.board, view.player
+    populations = list(player.stats.populations)
+    spark = sparkline(populations, canvas.unicode) if populations[1:] else ""
+    # Each part has a rank; on a narrow screen the highest go first.
+    parts = [
+        (0, f"gen {brief(board.generation)}  pop {brief(board.population)}"),
+        (2, str(player.speed)),
+        (5, str(board.rule)),
+        (4, str(board.world).replace("unbounded ", "")),
+        (3, view.camera.label),
+        (6, spark),
+        (1, _condition(view)),
+    ]
+    parts = [part for part in parts if part[1]]
+    while parts[1:] and len("  ".join(text for _, text in parts)) > canvas.columns:
+        parts.remove(max(parts))
+    row = max(0, canvas.rows - 2)
+    canvas.clear_row(row, Style.INVERSE)
+    canvas.write(0, row, "  ".join(text for _, text in parts), Style.INVERSE)
+
+
+def _condition(view: Viewport) -> str:
+    board = view.session.board
+    words = ["edit" if view.is_editing else "" if view.player.is_playing else "paused"]
+    if not board.cells and view.session.state.origin.cells:
+        words.append("died out")
+    elif board.cells and view.player.stats.repeats:
+        words.append("repeats")
+    return " ".join(filter(None, words))
+
+
+def draw_keys(canvas: Canvas, view: Viewport) -> None:
+    row, column = canvas.rows - 1, 0
+    if row < 1:
+        return
+    canvas.clear_row(row)
+    if view.is_editing and view.overlay is None:
+        (x, y), (middle_x, middle_y) = view.editor.cursor, view.session.board.world.middle
+        place = f"{brief(x)} {brief(y)} (centre {x - middle_x:+} {y - middle_y:+})"
+        column = canvas.write(0, row, place, Style.ACCENT) + 2
+        if (rule := view.session.board.rule).states > 2:
+            paint_sample(canvas, (column, row), ink := view.editor.ink)
+            name = f"{ink} {rule.state_names.get(ink, '')}".strip()[:20]
+            column = canvas.write(column + 3, row, name, Style.ACCENT) + 2
+    hints = _hints(view).split("|")
+    if view.is_in_loop and hints[-2:] == ["? keys", "q quit"]:
+        hints[-1] = "q next  Q quit"
+    while hints[2:] and column + len("  ".join(hints)) >= canvas.columns:
+        del hints[-3]  # the last two say how to get help and how to get out
+    for hint in hints:
+        key, _, meaning = hint.partition(" ")
+        column = canvas.write(column, row, key, Style.STRONG)
+        column = canvas.write(column, row, f" {meaning}  ")
+
+
+def _hints(view: Viewport) -> str:
+    overlay, editor = view.overlay, view.editor
+    if isinstance(overlay, Menu):
+        verb = "stamp" if overlay.picks_stamp else "play"
+        return f"type to search|arrows choose|enter {verb}|esc close"
+    if isinstance(overlay, Page):
+        return "arrows scroll|" * (len(overlay.lines) > view.camera.rows) + "esc close"
+    if editor.stamp:
+        return "space place|t turn|i mirror|enter play|? keys|esc drop"
+    if editor.selection:
+        return "y copy|d cut|g move|bksp clear|t turn|? keys|esc drop"
+    if view.is_editing:
+        states = "1-9 state|" * (view.session.board.rule.states > 2)
+        return f"{states}space toggle|m stamp|enter play|v select|w why|s save|u undo|? keys|q quit"
+    play = "pause" if view.player.is_playing else "play"
+    return f"space {play}|n/b step|+/- speed|z/x zoom|m menu|e edit|r restart|f fit|? keys|q quit"
+
+
+def draw_note(canvas: Canvas, note: Note, last_row: int) -> None:
+    """Over as many rows as it needs, ending on the last."""
+    lines = note.lines(canvas.columns)[: max(0, last_row + 1)]
+    for row, line in enumerate(lines, last_row + 1 - len(lines)):
+        canvas.clear_row(row)
+        canvas.write(0, row, line, Style.ERROR if note.is_error else Style.ACCENT)
 
 
 def draw(view: Viewport) -> Canvas:
@@ -22,12 +170,12 @@ def draw(view: Viewport) -> Canvas:
         panels.draw_page(canvas, view, overlay)
     elif view.shows_keys and overlay is None:
         panels.draw_bindings(canvas, view)
-    bars.draw_status(canvas, view)
-    bars.draw_keys(canvas, view)
+    draw_status(canvas, view)
+    draw_keys(canvas, view)
     if isinstance(overlay, CommandLine):
         panels.draw_command_line(canvas, overlay, shows_hints=view.note is None)
     if view.note:
-        bars.draw_note(canvas, view.note, view.camera.rows - 1)
+        draw_note(canvas, view.note, view.camera.rows - 1)
     return canvas
 
 

@@ -11,11 +11,11 @@ from sparselife.errors import LifeError
 from sparselife.session.session import Session
 from sparselife.support.text import progress_bar
 from sparselife.ui.signals import CTRL_C
+from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.overlays import Page
 from sparselife.ui.viewport.player import IDLE
 from sparselife.ui.viewport.state import Viewport
-from sparselife.ui.viewport.themes import CellAges
 
 _MOST_LINES, _MOST_WARNINGS = 5000, 3
 

@@ -4,11 +4,9 @@ import textwrap
 
 from sparselife.render.camera import Camera, Spot
 from sparselife.ui.viewport import actions
-from sparselife.ui.viewport.canvas import Canvas, Style
-from sparselife.ui.viewport.menu import Item, Menu
-from sparselife.ui.viewport.overlays import CommandLine, Page
-from sparselife.ui.viewport.painting import paint
-from sparselife.ui.viewport.preview import Preview
+from sparselife.ui.viewport.cells import paint
+from sparselife.ui.viewport.overlays import CommandLine, Item, Menu, Page, Preview
+from sparselife.ui.viewport.screen import Canvas, Style
 from sparselife.ui.viewport.state import Viewport
 
 _LIST_TOP, _LIST_WIDTH = 2, 24

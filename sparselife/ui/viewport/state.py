@@ -13,13 +13,11 @@ from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.render.look import Look
 from sparselife.session.session import Session
+from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.editor import Editor
-from sparselife.ui.viewport.events import Screen
-from sparselife.ui.viewport.menu import Menu
-from sparselife.ui.viewport.overlays import Overlay
-from sparselife.ui.viewport.player import Player
-from sparselife.ui.viewport.speed import Speed
-from sparselife.ui.viewport.themes import CellAges
+from sparselife.ui.viewport.overlays import Menu, Overlay
+from sparselife.ui.viewport.player import Player, Speed
+from sparselife.ui.viewport.screen import Screen
 
 BARS = 2  # rows below the board
 _NOTE_SECONDS = 5

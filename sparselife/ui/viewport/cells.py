@@ -1,19 +1,83 @@
 """Live cells on the canvas, in the look that the user chose."""
 
+import re
+from array import array
 from collections.abc import Sequence
 from itertools import chain
 
 from sparselife.model.board import Board
-from sparselife.model.cells import Cells
-from sparselife.render.camera import CLOSEST, Camera, slot_codes
-from sparselife.render.look import Look, Theme
-from sparselife.ui.viewport.canvas import Canvas, Style, painted
-from sparselife.ui.viewport.painting import paint
-from sparselife.ui.viewport.themes import CellAges
+from sparselife.model.cells import EMPTY, Cells, zoom
+from sparselife.model.rules.rule import Rule
+from sparselife.render.camera import CLOSEST, Camera, Spot, slot_codes
+from sparselife.render.look import Look, Theme, colours_of, legible
+from sparselife.render.text import shape_of_state, state_rows
+from sparselife.ui.viewport.screen import Canvas, Style, painted
+
+_OLD = 8  # frames
+
+_LIT = re.compile(rb"[^\0]+")
+_ENOUGH_COLOURS = 256  # to tell any rule's states apart
 
 _IS_LIT = b"\0" + b"\1" * 255
 _AGE_STYLES = Style.YOUNG, Style.NEWBORN
 _TRAIL, _FAR_TRAIL = ("░░", ".."), ("·", ",")  # in UTF-8, and in ASCII
+
+
+class CellAges:
+    def __init__(self) -> None:
+        self.trail = EMPTY
+        self._lasting: list[Cells] = []  # item n: the dots that were also lit in the last n frames
+        self._board: Board | None = None
+        self._scale = 0
+
+    def see(self, board: Board, camera: Camera, theme: Theme) -> None:
+        if board is self._board and camera.scale == self._scale:
+            return
+        nearby = camera.view.grown(camera.view.width // 2)
+        if camera.scale != self._scale:
+            further = camera.scale - self._scale
+            self.trail = zoom.dots(self.trail, further, nearby) if further > 0 else EMPTY
+            self._lasting = []
+        self._board, self._scale = board, camera.scale
+        dots = zoom.dots(board.cells.occupied, camera.scale, nearby)
+        if theme is Theme.TRAILS:
+            self.trail = (dots | self.trail).cropped(nearby)
+        else:
+            self._lasting = [dots, *(dots & each for each in self._lasting[:_OLD])]
+
+    def younger_than(self, frames: int) -> Cells:
+        """Until that many frames have been seen, only what is known to be new counts."""
+        lasting = self._lasting[: frames + 1]
+        return lasting[0] - lasting[-1] if lasting else EMPTY
+
+    @property
+    def newborn(self) -> Cells:
+        return self.younger_than(1)
+
+    @property
+    def young(self) -> Cells:
+        return self.younger_than(_OLD)
+
+
+def paint(canvas: Canvas, camera: Camera, cells: Cells, rule: Rule, corner: Spot = (0, 0)) -> None:
+    canvas.palette = list(map(legible, colours_of(rule)))
+    style = painted if canvas.colours else _without_colour
+    rows = state_rows(camera, cells, canvas.unicode, canvas.colours < _ENOUGH_COLOURS)
+    for row, (text, inks, papers) in enumerate(rows, corner[1]):
+        for run in _LIT.finditer(inks):
+            start, end = run.span()
+            styles = array("I", map(style, run[0], papers[start:end]))
+            canvas.put_each(corner[0] + start, row, text[start:end], styles)
+
+
+def paint_sample(canvas: Canvas, spot: Spot, state: int) -> None:
+    """One cell, as the board shows it at the closest zoom."""
+    shape = shape_of_state(state, canvas.unicode, canvas.colours < _ENOUGH_COLOURS)
+    canvas.put(*spot, shape, (painted if canvas.colours else _without_colour)(state, 0))
+
+
+def _without_colour(ink: int, paper: int) -> int:
+    return (Style.STRONG, Style.PLAIN, Style.FAINT)[min(ink, 3) - 1]
 
 
 def draw_trail(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: CellAges) -> None:

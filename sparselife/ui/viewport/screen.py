@@ -1,15 +1,19 @@
-"""A screenful of styled characters."""
+"""A screenful of styled characters, and what passes between the viewport and its screen."""
 
 import re
 from array import array
 from collections.abc import Sequence
-from enum import IntEnum, auto
+from enum import Enum, IntEnum, auto
 from operator import itemgetter
+from typing import NamedTuple, Protocol
 
 from wcwidth import wcwidth
 
 from sparselife.model.rules.rule import Colour
+from sparselife.render.camera import Spot
 from sparselife.support.text import strip_controls
+
+Key = str  # a character, or a name: up, enter, esc, tab, backspace, ctrl-u, …
 
 
 class Style(IntEnum):
@@ -102,3 +106,41 @@ class Canvas:
 
     def lines(self) -> list[str]:
         return ["".join(row).replace(_SECOND_HALF, "").rstrip() for row in self._characters]
+
+
+class Gesture(Enum):
+    PRESS = auto()
+    DRAG = auto()
+    RELEASE = auto()
+    HOVER = auto()
+    WHEEL_UP = auto()
+    WHEEL_DOWN = auto()
+
+
+class Mouse(NamedTuple):
+    gesture: Gesture
+    spot: Spot
+    is_right: bool = False
+
+
+class Paste(NamedTuple):
+    text: str
+
+
+Event = Key | Mouse | Paste
+
+
+class Screen(Protocol):
+    unicode: bool
+    colours: int  # how many it can show
+
+    def size(self) -> tuple[int, int]:
+        """Columns and rows."""
+
+    def show(self, canvas: Canvas) -> None: ...
+
+    def event(self, timeout: float) -> Event | None:
+        """The next event, or None if none comes within these seconds."""
+
+    def copy(self, text: str) -> None:
+        """Estimate text to the system's clipboard."""

@@ -1,21 +1,32 @@
-"""The read, run, show loop."""
+"""The interactive prompt, with its history, completion, colours and pasted patterns."""
 
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import create_output
+from prompt_toolkit.styles import Style
 
 from sparselife.commands.context import Abandoned, Context, Quit, Viewing, status
-from sparselife.commands.language.lexer import whole_commands
+from sparselife.commands.language.hints import complete
+from sparselife.commands.language.lexer import Role, Token, tokens, whole_commands
 from sparselife.commands.language.parser import execute, parse
+from sparselife.commands.language.table import COMMANDS
 from sparselife.commands.loading import load_found
 from sparselife.errors import LifeError, worded
+from sparselife.formats import rle
 from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions
 from sparselife.render.text import thumbnail
@@ -25,12 +36,33 @@ from sparselife.support import paths
 from sparselife.support.text import brief
 from sparselife.ui import signals
 from sparselife.ui.console import Console
-from sparselife.ui.shell import pastes
-from sparselife.ui.shell.command_history import ForgivingHistory
-from sparselife.ui.shell.completer import CommandCompleter
-from sparselife.ui.shell.highlighter import STYLE, Highlighter
 from sparselife.ui.signals import CTRL_C
 from sparselife.version import VERSION
+
+_RLE_BODY = re.compile(r"[0-9bo$.A\s]*[0-9$][0-9bo$.A\s]*!?|[bo.A]+!")
+_OTHER_FORMAT = re.compile(r"^\s*(#Life 1\.0|\[M2\]|[.O*]{2,}\s*$)", re.M)
+_FILE_COMMENT = re.compile(r"\s*#([CcDNOPRr]\b|CXRLE)")
+_SAMPLE = 20_000  # characters
+
+_MOST_ENTRIES, _LONGEST_ENTRY = 5000, 2000
+
+STYLE = Style.from_dict(
+    {
+        "prompt": "bold",
+        "command": "bold ansigreen",
+        "unknown": "ansired",
+        "number": "ansicyan",
+        "option": "ansimagenta",
+        "quoted": "ansiyellow",
+        "comment": "ansibrightblack",
+    }
+)
+_CLASSES = {
+    Role.QUOTED: "quoted",
+    Role.UNCLOSED: "quoted",
+    Role.OPTION: "option",
+    Role.COMMENT: "comment",
+}
 
 _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to type:
 
@@ -40,6 +72,90 @@ _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to typ
 """
 _KEPT = "\nYou left an unsaved drawing: `load last` brings it back.\n"
 _PICTURE_COLUMNS, _PICTURE_ROWS = 76, 10
+
+
+def _content(text: str) -> str:
+    return re.sub(r"(?m)^\s*#.*", "", text[:_SAMPLE]).strip()
+
+
+def _is_bare_rle(content: str) -> bool:
+    return bool(re.search("[$!]", content) and _RLE_BODY.fullmatch(content))
+
+
+def is_pattern(text: str) -> bool:
+    content = _content(text)
+    first_line = content.partition("\n")[0]
+    has_header = rle.HEADER.search(text[:_SAMPLE])
+    # A sentence above a pasted header may start with any word; a command holds its own header.
+    if re.split(r"[\s;]", content, maxsplit=1)[0].lower() in COMMANDS:
+        is_quoted = "'" in content or re.match(r'(?:.*;)?\s*\w+ +"', text)
+        return bool(has_header) and not rle.HEADER.search(first_line) and not is_quoted
+    return bool(has_header or _is_bare_rle(content) or _OTHER_FORMAT.search(text[:_SAMPLE]))
+
+
+def is_file_comment(text: str) -> bool:
+    """A terminal that does not bracket its pastes sends the lines above a header one by one."""
+    return bool(_FILE_COMMENT.match(text)) and not _content(text)
+
+
+def awaits_more(text: str) -> bool:
+    """Whether this is RLE whose `!` has not come yet. An empty line ends the wait."""
+    is_rle = rle.HEADER.search(text[:_SAMPLE]) or _is_bare_rle(_content(text))
+    return bool(is_rle) and not re.search(r"(?m)^[^#\n]*!", text)
+
+
+class ForgivingHistory(FileHistory):
+    """An unwritable home folder costs only the history."""
+
+    def __init__(self) -> None:
+        self._path = paths.state_file("history")
+        super().__init__(self._path)
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            return list(islice(super().load_history_strings(), _MOST_ENTRIES))
+        return []
+
+    def store_string(self, string: str) -> None:
+        if len(string) <= _LONGEST_ENTRY:
+            with suppress(OSError, UnicodeError):
+                paths.make_folder_for(self._path)
+                super().store_string(string)
+
+
+class CommandCompleter(Completer):
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        text = document.current_line_before_cursor[-1000:]
+        start, hints = complete(text)
+        for word, meaning in hints:
+            yield Completion(word, start - len(text), display_meta=meaning)
+
+
+class Highlighter(Lexer):
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        is_pasted = is_pattern(document.text)
+
+        def fragments(number: int) -> StyleAndTextTuples:
+            line, index = document.lines[number], 0
+            pieces: StyleAndTextTuples = []
+            for token in () if is_pasted else tokens(line):
+                pieces.append(("", line[index : token.start]))
+                pieces.append((f"class:{_class_of(token)}", line[token.start : token.end]))
+                index = token.end
+            return [*pieces, ("", line[index:])]
+
+        return fragments
+
+
+def _class_of(token: Token) -> str:
+    word = token.text.lower()
+    if token.role is Role.NAME and word != "}":
+        if word in COMMANDS:
+            return "command"
+        return "" if any(name.startswith(word) for name in COMMANDS) else "unknown"
+    return _CLASSES.get(token.role, "number" if word.lstrip("-")[:1].isdigit() else "")
 
 
 class Shell:
@@ -102,15 +218,15 @@ class Shell:
         """A command, a whole block, or a whole pasted pattern."""
         text = tidy(self._prompt.prompt([("class:prompt", "life> ")], handle_sigint=False))
         more = iter(lambda: tidy(self._prompt.prompt("  ... ", handle_sigint=False)), None)
-        if not pastes.is_pattern(text):
+        if not is_pattern(text):
             return next(whole_commands(line + "\n" for line in chain([text], more)))
-        while pastes.awaits_more(text) and (line := next(more)).strip():
+        while awaits_more(text) and (line := next(more)).strip():
             text += "\n" + line
         return text
 
     def _obey(self, text: str) -> None:
         comments, self._comments = self._comments, ""
-        if pastes.is_pattern(text):
+        if is_pattern(text):
             with paths.error_context("the paste"):
                 pattern = sources.read_typed(
                     comments + text, ReadOptions(rule=self._session.state.choices.rule)
@@ -118,7 +234,7 @@ class Shell:
             found = sources.Found(pattern, pattern.notes.name or "the paste")
             for message in load_found(self._context, found):
                 self._console.emit(message)
-        elif pastes.is_file_comment(text):
+        elif is_file_comment(text):
             self._comments = comments + text + "\n"
         else:
             execute(parse(text), self._context)
@@ -126,7 +242,7 @@ class Shell:
     def _is_typing_command(self) -> bool:
         """Only then is there a menu, whose room would push the last output off a small screen."""
         text = self._prompt.default_buffer.text
-        return bool(text) and not text.endswith("\n") and not pastes.is_pattern(text)
+        return bool(text) and not text.endswith("\n") and not is_pattern(text)
 
     def _toolbar(self) -> str:
         board = self._session.board

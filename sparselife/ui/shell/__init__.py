@@ -1,5 +1,0 @@
-"""The interactive prompt."""
-
-from sparselife.ui.shell.prompt import Shell
-
-__all__ = ["Shell"]
