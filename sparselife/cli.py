@@ -15,10 +15,10 @@ from sparselife.commands.language.lexer import whole_commands
 from sparselife.commands.language.parser import execute, parse
 from sparselife.errors import LifeError, worded
 from sparselife.formats import decoding
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.support import paths
 from sparselife.ui.console import Console, is_terminal
-from sparselife.ui.launch import launch, run_each
+from sparselife.ui.launch import launch
 from sparselife.ui.options import Options
 from sparselife.ui.options import parse as parse_options
 from sparselife.ui.signals import Terminated, listening, raise_on_termination
@@ -77,6 +77,8 @@ def _run(options: Options, console: Console) -> int:
     context = Context(Session(), console, owns_stdin=has_prompt)
     try:
         if options.each:
+            from sparselife.ui.batch import run_each
+
             return 0 if run_each(options.each, options, console) else FAILED
         launch(options, context, console)
         if has_prompt and not is_interactive:

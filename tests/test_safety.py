@@ -11,7 +11,7 @@ from helpers.boards import needs_fast
 from helpers.terminal import Terminal
 
 from sparselife.jit import backend, cache
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.support import paths
 
 STRANGER = 54321

@@ -7,10 +7,10 @@ from sparselife.analysis.separation import object_at
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
+from sparselife.model.rules import CENTRE, Rule, SquareRule, neighbours_in, square_of
 from sparselife.model.rules.b0 import B0Rule
 from sparselife.model.rules.notations.square import class_of
 from sparselife.model.rules.ranges import RangeRule
-from sparselife.model.rules.rule import CENTRE, Rule, SquareRule, neighbours_in, square_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
 from sparselife.support.text import counted
 

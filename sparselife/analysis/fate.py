@@ -14,8 +14,7 @@ from sparselife.analysis.period import onset, recurrence
 from sparselife.analysis.separation import Counts, apgcodes, by_frequency, whole_of
 from sparselife.analysis.settling import FIRST_LOOK, Settled, final_objects, settle, settling_age
 from sparselife.analysis.statistics import Statistics, statistics
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.engines.stepper import Controls, Recorder, Stepper
 from sparselife.errors import MemoryCapReached
 from sparselife.model.board import Board
 from sparselife.model.geometry import Motion

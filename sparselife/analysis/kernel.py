@@ -1,7 +1,16 @@
 """A kernel that drives the tile engine's: it watches the population, and finds the clusters."""
 
-from sparselife.engines.tiles.grid import RIM, SIDE, Counts, Indexes, Plane, Rows
-from sparselife.engines.tiles.layers import flood, has, overlay
+from sparselife.engines.tiles.grid import (
+    RIM,
+    SIDE,
+    Counts,
+    Indexes,
+    Plane,
+    Rows,
+    flood,
+    has,
+    overlay,
+)
 from sparselife.engines.tiles.visit import make_round
 from sparselife.jit.language import load, lowest_bit, store
 

@@ -1,7 +1,7 @@
 """How far the analysis goes. Past a limit, a name or a list is `null`, or the job is refused."""
 
 from sparselife.errors import LifeError
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 
 GENERATIONS = 100_000  # that a pattern is followed for, unless the user says otherwise
 CELLS_GAINED = 20_000  # with no such word, it is not followed far past this

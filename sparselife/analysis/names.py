@@ -9,7 +9,7 @@ from sparselife.analysis.separation import corner_of
 from sparselife.engines.tallies import next_states
 from sparselife.formats.apgcode import CODE, read
 from sparselife.model.board import Board
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.storage import library
 

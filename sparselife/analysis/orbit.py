@@ -14,7 +14,7 @@ from sparselife.formats.apgcode import code_of
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Motion
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE, World
 
 _MOST_REMEMBERED = 1000  # cells, of a shape whose orbit is kept for its other copies

@@ -16,14 +16,13 @@ from sparselife.analysis import limits
 from sparselife.analysis.orbit import Object
 from sparselife.engines.base import DEFAULT_MEMORY
 from sparselife.engines.catalogue import TILES
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.engines.stepper import Controls, Recorder, Stepper
 from sparselife.errors import LifeError, MemoryCapReached
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE
 from sparselife.support.text import brief
 

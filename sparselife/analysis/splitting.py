@@ -15,7 +15,7 @@ from itertools import chain, pairwise, product
 
 from sparselife.model.cells import Cells, block
 from sparselife.model.geometry import Cell, Motion
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 
 Histories = dict[Cell, int]
 Group = frozenset[int]  # of islands, by their numbers

@@ -12,7 +12,7 @@ from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Motion
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.symmetry import symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES, Transform
 

@@ -9,10 +9,10 @@ from typing import Any, ParamSpec, TypeVar
 
 from sparselife.errors import TOO_FAR_APART, LifeError, Notice, Result, worded
 from sparselife.formats.facts import ReadOptions
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import Colour, Rule
+from sparselife.model.rules import Colour, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.render.look import colour_named
 from sparselife.storage import sources

@@ -10,7 +10,7 @@ from sparselife.analysis.fate import Analysis
 from sparselife.api.arguments import Source, public, rule_of, value_of, warn_now
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError
 from sparselife.model.symmetry import symmetry_named
 from sparselife.search import collisions

@@ -20,7 +20,7 @@ from sparselife.api.arguments import (
 )
 from sparselife.api.pattern import Pattern
 from sparselife.api.viewable import Viewable, WarmStepper
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions

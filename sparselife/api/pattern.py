@@ -9,17 +9,15 @@ from typing import TYPE_CHECKING
 from sparselife.api import arguments
 from sparselife.api.arguments import Source, count_of, public, rule_of, value_of
 from sparselife.api.viewable import Viewable, WarmStepper
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Stepper
+from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.facts import ReadOptions
-from sparselife.model.board import Board
+from sparselife.model.board import Board, Notes, OwnFile, PatternFile
 from sparselife.model.cells import Cells, bitmap
 from sparselife.model.cells.states import places_of
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.transform import FLIPS, ROTATIONS
 from sparselife.model.world import PLANE
 from sparselife.session import edit

@@ -10,8 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sparselife.api.arguments import box_of, colour_of, count_of, public, value_of
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Stepper
+from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.model.board import Board

@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sparselife.engines.controls import Controls, ShowProgress
+from sparselife.engines.stepper import Controls, ShowProgress
 from sparselife.errors import LifeError, Notice, Result, worded
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.board import Board
-from sparselife.session.session import Cause, Change, Session
+from sparselife.session import Cause, Change, Session
 from sparselife.storage import sources
 from sparselife.support.cancellation import Cancellation
 

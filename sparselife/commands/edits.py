@@ -18,13 +18,12 @@ from sparselife.commands.loading import LIVE, SOURCE
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.symmetry import C1, SYMMETRIES, Symmetry, symmetry_named
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
 from sparselife.model.world import Edges, World
-from sparselife.session import edit
+from sparselife.session import Cause, Change, Session, edit
 from sparselife.session.load import with_rule
-from sparselife.session.session import Cause, Change, Session
 from sparselife.storage.rule_files import find_rule
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted

@@ -17,6 +17,7 @@ from sparselife.commands.language.table import (
 from sparselife.commands.reports import labelled, rows_about
 from sparselife.errors import LifeError
 from sparselife.render.look import colour_named
+from sparselife.session import Cause
 from sparselife.session.edit import label
 from sparselife.session.save import (
     PICTURE_RANGES,
@@ -26,7 +27,6 @@ from sparselife.session.save import (
     picture_options,
     save,
 )
-from sparselife.session.session import Cause
 from sparselife.storage import saving
 from sparselife.support import numerals, paths
 from sparselife.support.text import strip_controls

@@ -6,8 +6,8 @@ from sparselife.commands.language.table import Argument, Option, command
 from sparselife.errors import Notice
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.world import DEFAULT_WORLD, Sizing
+from sparselife.session import Cause, Change
 from sparselife.session.load import Choices, load
-from sparselife.session.session import Cause, Change
 from sparselife.storage.sources import Found
 from sparselife.support.text import counted
 

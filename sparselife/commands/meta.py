@@ -22,7 +22,7 @@ from sparselife.engines.base import MAX_MEMORY, MEGABYTE
 from sparselife.engines.catalogue import ENGINES
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
-from sparselife.model.rules.rule import Colour
+from sparselife.model.rules import Colour
 from sparselife.render.look import Look, Theme, checked_mark, colour_named
 from sparselife.storage import collection, library
 from sparselife.storage.collection import OwnPattern

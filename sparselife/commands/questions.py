@@ -11,8 +11,8 @@ from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.text import chart
+from sparselife.session import Cause
 from sparselife.session.load import load
-from sparselife.session.session import Cause
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 

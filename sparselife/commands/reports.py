@@ -3,7 +3,7 @@
 from sparselife.commands.context import Context, Message, Messages, output, status
 from sparselife.commands.language.table import JSON, command
 from sparselife.formats import lif, limits
-from sparselife.model.pattern_file import Notes
+from sparselife.model.board import Notes
 from sparselife.render.text import exact
 
 

@@ -7,13 +7,13 @@ from sparselife.commands.edits import SYMMETRY
 from sparselife.commands.language import hints
 from sparselife.commands.language.table import JSON, Argument, Option, between, command
 from sparselife.errors import LifeError, Result
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.symmetry import C1, Symmetry
-from sparselife.session.session import Cause
+from sparselife.session import Cause
 from sparselife.support import numerals, paths
 
 if TYPE_CHECKING:
-    from sparselife.commands.solver_report import Question
+    from sparselife.commands.search_reports import Question
     from sparselife.search.census.batch import Haul
     from sparselife.search.sat.solve import Solution
 
@@ -53,13 +53,13 @@ def census(
 
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
-    from sparselife.commands import census_report
+    from sparselife.commands import search_reports
     from sparselife.search.census import search
     from sparselife.search.runner import Resources
 
     def announce(haul: "Haul", apgcode: str, soup: int) -> None:
         if count >= _LONG_CENSUS:
-            context.host.emit(status(census_report.news(apgcode, haul.source(soup), haul.rule)))
+            context.host.emit(status(search_reports.news(apgcode, haul.source(soup), haul.rule)))
 
     rule = context.board.rule
     is_rule_given = context.session.state.choices.rule or rule != LIFE
@@ -68,7 +68,7 @@ def census(
     )
     result = search.census(config, Resources(jobs, scheduler), context.controls, announce)
     found, rule = result.value
-    yield context.as_json(vars(found)) if json else output(*census_report.report(found, rule))
+    yield context.as_json(vars(found)) if json else output(*search_reports.report(found, rule))
     yield from warnings(result.notices)
     if result.cut_short_by:
         raise result.cut_short_by
@@ -95,7 +95,7 @@ def predecessor(
 
     They take the place of these; `undo` brings them back.
     """
-    from sparselife.commands.solver_report import about_predecessor
+    from sparselife.commands.search_reports import about_predecessor
     from sparselife.search.sat import solve
 
     board = context.board
@@ -118,7 +118,7 @@ def stabilize(
 
     If it is stopped, it keeps the best so far.
     """
-    from sparselife.commands.solver_report import about_still_life
+    from sparselife.commands.search_reports import about_still_life
     from sparselife.search.sat import solve
 
     result = solve.stabilize(context.board, margin, timeout, context.controls)
@@ -152,7 +152,7 @@ def search(
 
     It replaces the board. A ship's box holds its whole way through one period.
     """
-    from sparselife.commands.solver_report import about_repeater
+    from sparselife.commands.search_reports import about_repeater
     from sparselife.model.geometry import Motion
     from sparselife.search.sat import solve
 

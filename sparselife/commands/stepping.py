@@ -3,7 +3,7 @@
 from sparselife.commands.context import Context, Messages, Viewing, status_line, warnings
 from sparselife.commands.language.table import COMMANDS, DELAY, Argument, Option, command
 from sparselife.errors import LifeError, Notice
-from sparselife.session.session import Cause, Change
+from sparselife.session import Cause, Change
 from sparselife.support import numerals
 
 COUNT = Argument("count", "N", numerals.count, optional=True)

@@ -16,7 +16,7 @@ from sparselife.engines import costs
 from sparselife.errors import RAISE_MEMORY_CAP, Notice, worded
 from sparselife.model.board import Board
 from sparselife.model.geometry import Motion
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.support.text import counted
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Motion
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.world import World
 from sparselife.support.cancellation import Cancellation
 

@@ -8,7 +8,7 @@ from sparselife.engines import costs
 from sparselife.engines.base import Engine, EngineConfig
 from sparselife.engines.costs import Cost
 from sparselife.model.cells import Cells
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE, World
 
 

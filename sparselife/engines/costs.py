@@ -7,10 +7,10 @@ from math import prod
 from typing import NamedTuple
 
 from sparselife.engines.base import MAX_MEMORY, EngineConfig
-from sparselife.engines.dense.framed import Frame, frame_for
+from sparselife.engines.dense import Frame, frame_for
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import LifeLike, Rule
+from sparselife.model.rules import LifeLike, Rule
 from sparselife.model.world import World
 
 # Generous: besides the kernel's own, a tile is a block of `Cells` before and after each turn, and

@@ -7,13 +7,13 @@ from functools import reduce
 from typing import Any
 
 from sparselife.jit.language import Parameter, vector
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.transform import FLIPS
 
 
 def _next_state(rule: Rule) -> Callable[..., Any]:
+    from sparselife.engines.circuits import Lines
     from sparselife.engines.circuits.circuit import circuit
-    from sparselife.engines.circuits.gates import Lines
 
     return lambda *rows: tuple(circuit(rule)([Lines(*plane) for plane in zip(*rows, strict=True)]))
 

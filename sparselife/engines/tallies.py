@@ -11,7 +11,7 @@ from sparselife.engines.base import Engine, Snapshot
 from sparselife.engines.tally import next_generation
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import LifeLike, Rule
+from sparselife.model.rules import LifeLike, Rule
 from sparselife.model.world import World
 
 States = Mapping[Cell, int]  # of the cells that are not in state 0

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Set
 
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import LifeLike
+from sparselife.model.rules import LifeLike
 from sparselife.model.world import World
 
 

@@ -14,7 +14,7 @@ from sparselife.errors import LifeError
 from sparselife.model.cells import EMPTY, Cells, bitmap
 from sparselife.model.cells.states import by_state
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.transform import IDENTITY, SQUARE_SYMMETRIES, Transform
 from sparselife.support.text import counted, quoted
 

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from sparselife.errors import LifeError, Notice, Remedy, UnknownRule
 from sparselife.formats.decoding import position
 from sparselife.formats.lines import EXACT_NOTE, SIZING_NOTES, Line
+from sparselife.model.board import Notes, PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import Notes, PatternFile
-from sparselife.model.rules import notations
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.world import PLANE, Sizing, World
 from sparselife.support import numerals
 from sparselife.support.text import counted, quoted, strip_controls

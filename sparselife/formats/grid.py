@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from sparselife.formats import limits
 from sparselife.formats.facts import FileFacts, statements
 from sparselife.formats.lines import SIZING_NOTES, Line, rule_text
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import bitmap, bytemap
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import DEFAULT_WORLD, PLANE
 from sparselife.support import numerals
 

@@ -10,11 +10,11 @@ from itertools import islice
 from sparselife.formats import limits
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import Line, pair, split_tag
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.cells.bitmap import Stretch
 from sparselife.model.geometry import Cell
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 

@@ -1,9 +1,9 @@
 """How large a pattern file may be. We write nothing that we would refuse to read."""
 
 from sparselife.errors import LifeError, Remedy, save_as
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import PatternFile
 from sparselife.support import numerals
 from sparselife.support.text import brief
 

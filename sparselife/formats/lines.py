@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError, PatternError, Remedy
 from sparselife.formats.decoding import position
+from sparselife.model.board import PatternFile
 from sparselife.model.geometry import Cell
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE, Sizing
 from sparselife.support import numerals
 

@@ -8,11 +8,11 @@ from sparselife.errors import LifeError
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.limits import MAX_LEVEL
 from sparselife.formats.lines import Line, rule_text, split_tag, tagged_lines
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells, bitmap, block, layered, tree
 from sparselife.model.cells.tree import CORNERS, Nodes, Square
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.support.text import quoted
 from sparselife.version import VERSION

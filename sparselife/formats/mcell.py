@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from sparselife.formats import rle_body
 from sparselife.formats.facts import FileFacts
 from sparselife.formats.lines import Line
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells
-from sparselife.model.pattern_file import PatternFile
 from sparselife.model.world import Edges, World
 from sparselife.support.text import quoted
 

@@ -12,9 +12,9 @@ from sparselife.errors import LifeError
 from sparselife.formats import limits
 from sparselife.formats.facts import NAME_LIVE_MARKS, FileFacts, ReadOptions
 from sparselife.formats.homemade import marks
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import bitmap, block
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import PatternFile
 from sparselife.support.text import strip_controls
 
 _CLEAR = 1  # the grey that stands for a transparent pixel; no other pixel is given it

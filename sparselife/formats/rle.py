@@ -15,10 +15,10 @@ from sparselife.formats.lines import (
     split_tag,
     tagged_lines,
 )
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 

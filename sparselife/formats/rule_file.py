@@ -10,12 +10,10 @@ from math import prod
 from sparselife.errors import LifeError
 from sparselife.formats.facts import ReadOptions
 from sparselife.formats.lines import Line, numbered
-from sparselife.model.rules import transitions
-from sparselife.model.rules.built_in import WireWorld, wireworld_tree
+from sparselife.model.rules import BIT, Colour, Rule, SquareRule, gradient, table_of, transitions
 from sparselife.model.rules.notations.square import checked_states
-from sparselife.model.rules.rule import BIT, Colour, Rule, SquareRule, gradient, table_of
 from sparselife.model.rules.transitions import NEIGHBOURHOODS, Layout, Transition
-from sparselife.model.rules.trees import MAX_ENTRIES, Tree, TreeRule
+from sparselife.model.rules.trees import MAX_ENTRIES, Tree, TreeRule, WireWorld, wireworld_tree
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.support.text import harmless, quoted, strip_controls
 

@@ -1,18 +1,134 @@
-"""What LLVM does for us: it makes machine code of a kernel, and links it."""
+"""What LLVM does for us: a kernel in its intermediate language, as machine code, and linked."""
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Callable
-from types import ModuleType
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import Any, get_origin
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 
-from sparselife.jit.language import Variant
+from sparselife.jit import language
+from sparselife.jit.bodies import Body
+from sparselife.jit.language import CompileError, Parameter, Variant, entry_points, symbol
+from sparselife.jit.values import llvm_type, raw_as, typed
+
+# A kernel's functions, and those that they call, in LLVM's intermediate language.
+#
+# Numba does this for far more of Python, but takes about a second to start and several to compile,
+# which is longer than most steps take.
+
+
+def translate(kernel: ModuleType, variant: Variant) -> str:
+    """Return the kernel in LLVM's language."""
+    program = _Program(variant)
+    for function in entry_points(kernel):
+        program.compiled(function).linkage = ""  # seen from outside
+    return str(program.module)
+
+
+class _Program:
+    def __init__(self, variant: Variant) -> None:
+        self.module, self._variant = ir.Module(), variant
+        self.parameters: dict[Parameter, Any] = {}
+        self._functions: dict[FunctionType, ir.Function] = {}
+
+    def resolved(self, value: Any) -> Any:
+        """A global's value; or, if that is a parameter, what it stands for."""
+        if not isinstance(value, Parameter):
+            return value
+        if value not in self.parameters:
+            self.parameters[value] = value.value_for(self._variant)
+        return self.parameters[value]
+
+    def compiled(self, function: FunctionType) -> ir.Function:
+        if function not in self._functions:
+            try:
+                self._define(function)
+            except TypeError as error:
+                raise CompileError(f"{function.__qualname__}: {error}") from error
+        return self._functions[function]
+
+    def _define(self, function: FunctionType) -> None:
+        definition = _definition(function)
+        *hints, result = function.__annotations__.values()
+        signature = ir.FunctionType(llvm_type(result), map(llvm_type, hints))
+        made = self._functions[function] = ir.Function(self.module, signature, symbol(function))
+        made.linkage = "internal"
+        entry, builder = (ir.IRBuilder(made.append_basic_block()) for _ in range(2))
+        body = _Calls(self, entry, builder, function, ())
+        body.start(definition, list(map(typed, [builder] * len(hints), made.args, hints)), result)
+        if body.run(definition.body):
+            if result is not None:
+                raise TypeError("it may end without returning a value")
+            builder.ret_void()
+        entry.branch(made.blocks[1])
+
+
+class _Calls(Body):
+    def __init__(
+        self,
+        program: _Program,
+        entry: ir.IRBuilder,
+        builder: ir.IRBuilder,
+        function: FunctionType,
+        within: tuple[FunctionType, ...],  # those that it is being written out in
+    ) -> None:
+        scope = {name: program.resolved(value) for name, value in function.__globals__.items()}
+        super().__init__(entry, builder, scope)
+        self._program, self._within = program, (*within, function)
+
+    def call(self, function: Any, arguments: list[Any]) -> Any:
+        if function is language.for_each:
+            count, each, *rest = arguments
+            return tuple(
+                self.call(each, [i, *(a[i] if isinstance(a, tuple) else a for a in rest)])
+                for i in range(count)
+            )
+        if callable(function) and function in self._program.parameters.values():
+            return function(*self.lifted(tuple(arguments)))
+        if not isinstance(function, FunctionType):
+            raise TypeError(f"a kernel cannot call {function!r}")
+        if function.__module__ == language.__name__:
+            return function(self.lifted(arguments[0]), *arguments[1:])
+        values = self.lifted(tuple(arguments))
+        if get_origin(function.__annotations__.get("return")) is tuple:
+            return self._written_out(function, list(values))
+        callee = self._program.compiled(function)
+        *hints, result = function.__annotations__.values()
+        raws = [raw_as(value, hint) for value, hint in zip(values, hints, strict=True)]
+        raw = self.builder.call(callee, raws)
+        return None if result is None else typed(self.builder, raw, result)
+
+    def _written_out(self, function: FunctionType, arguments: list[Any]) -> Any:
+        definition = _definition(function)
+        *statements, last = definition.body
+        returns = [node for node in ast.walk(definition) if isinstance(node, ast.Return)]
+        if function in self._within or returns != [last] or returns[0].value is None:
+            raise TypeError("a tuple is returned only at a function's end, and not by recursion")
+        body = _Calls(self._program, self.entry, self.builder, function, self._within)
+        body.start(definition, arguments, None)
+        body.run(statements)
+        return body.evaluate(returns[0].value)
+
+
+def _definition(function: FunctionType) -> ast.FunctionDef:
+    lines, first = inspect.getsourcelines(function)
+    definition = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1).body[0]
+    names = [*inspect.signature(function).parameters, "return"]
+    is_plain = isinstance(definition, ast.FunctionDef) and not definition.decorator_list
+    if not is_plain or function.__closure__ or list(function.__annotations__) != names:
+        raise TypeError("a kernel's functions are plain, and annotated throughout")
+    assert isinstance(definition, ast.FunctionDef)
+    if len(definition.args.args) != len(names) - 1:
+        raise TypeError("a kernel's functions take only positional arguments")
+    return definition
 
 
 def object_code(kernel: ModuleType, variant: Variant) -> bytes:
     """Return the kernel as an object file for this machine."""
-    from sparselife.jit.translate import translate
-
     machine = _target_machine()
     module = llvm.parse_assembly(translate(kernel, variant))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)

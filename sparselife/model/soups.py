@@ -4,7 +4,7 @@ from struct import Struct
 
 from sparselife.model.cells import Cells, bitmap, block
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.symmetry import C1, Symmetry, with_images
 from sparselife.model.transform import (
     FLIPS,

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.model.rules.rule import Colour, Rule, gradient
+from sparselife.model.rules import Colour, Rule, gradient
 from sparselife.support.text import nearest, quoted
 
 _BACKGROUND, _RED, _YELLOW = (48, 48, 48), (255, 0, 0), (255, 255, 0)

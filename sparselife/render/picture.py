@@ -15,7 +15,7 @@ from sparselife.formats import limits
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import Colour, Rule
+from sparselife.model.rules import Colour, Rule
 from sparselife.render.look import brightness, colours_of, mixed
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from time import monotonic
 from typing import Any
 
 from sparselife import version
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice
 from sparselife.search.workers import Task, Workers
 from sparselife.support.text import quoted, strip_controls

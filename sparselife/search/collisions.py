@@ -16,16 +16,15 @@ from typing import Any, NamedTuple
 from sparselife.analysis import fate, limits, names
 from sparselife.analysis.orbit import Orbit
 from sparselife.analysis.separation import Counts, whole_of
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.engines.tallies import next_states
 from sparselife.errors import LifeError, Result
 from sparselife.formats import apgcode, rle
 from sparselife.formats.apgcode import least_body
-from sparselife.model.board import Board
+from sparselife.model.board import Board, PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell, Motion
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.storage import library
 from sparselife.support.text import nearest, quoted

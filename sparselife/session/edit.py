@@ -5,15 +5,14 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.model import seams, soups
-from sparselife.model.board import Board, resized, wrapped_into
+from sparselife.model.board import LABEL_FIELDS, Board, Notes, PatternFile, resized, wrapped_into
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.cells.states import in_state
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.pattern_file import LABEL_FIELDS, Notes, PatternFile
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.symmetry import C1, Symmetry, fitted, made_symmetric
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.model.world import PLANE, Sizing, World

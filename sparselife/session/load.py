@@ -10,11 +10,10 @@ from typing import NamedTuple
 from sparselife.analysis.period import find_motion
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import Notice, Result
-from sparselife.model.board import Board, check_room
+from sparselife.model.board import Board, PatternFile, check_room
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Cell
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, Sizing, World
 from sparselife.support.text import counted
 

@@ -8,13 +8,12 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice, Result, save_as
 from sparselife.formats import limits
-from sparselife.model.board import Board
+from sparselife.model.board import Board, PatternFile
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.render import picture
 from sparselife.render.picture import PictureOptions

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from sparselife.analysis import fate, limits, separation
 from sparselife.analysis.growth import Grows
-from sparselife.engines.controls import Controls
 from sparselife.engines.costs import could_ever_list
-from sparselife.engines.stepper import Recorder
+from sparselife.engines.stepper import Controls, Recorder
 from sparselife.errors import RAISE_MEMORY_CAP, LifeError, MemoryCapReached, Result
 from sparselife.model.board import Board, wrapped_into
 from sparselife.model.cells import Cells

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats.decoding import read_text
-from sparselife.model.board import Board
-from sparselife.model.pattern_file import PatternFile
+from sparselife.model.board import Board, PatternFile
 from sparselife.support import paths
 from sparselife.support.text import counted
 

@@ -1,19 +1,151 @@
 """The user's own patterns, on SPARSELIFE_PATH: by file name, title and author."""
 
+import json
 import os
 import re
-from collections.abc import Iterator
+import stat
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, Notice
-from sparselife.storage import autosave, library, rule_files
-from sparselife.storage.index import Head, files_in
+from sparselife.formats.decoding import text_of
+from sparselife.model.rules import LIFE, notations
+from sparselife.storage import archives, autosave, library, rule_files
 from sparselife.storage.library import key
 from sparselife.support import paths
 from sparselife.support.text import quoted, strip_controls
+from sparselife.version import VERSION
+
+HEAD_BYTES = 4096
+_LONGEST = 200  # characters of any one fact
+_GZIP, _GZIP_WINDOW = b"\x1f\x8b", 16 + zlib.MAX_WBITS
+_NOT_ASCII = bytes(range(128, 256))
+
+_TITLE = re.compile(r"(?im)^ *(?:#N +|(?:!|#[CD]) *Name: *)(\S.*)")
+_AUTHOR = re.compile(r"(?im)^ *(?:#O +|(?:!|#[CD]) *Author: *)(\S.*)")
+# A sentence; not an address, a file's name, or a field.
+_DESCRIPTION = re.compile(r"(?im)^ *(?:#[CD] |!) *(?!name:|author:|rule:|sparselife )(\S+ +\S.*)")
+_RULE = re.compile(r"(?im)^ *(?:x *=.*?\brule *= *|#R(?:ULE)? +|! *Rule: *)([^\s:]+)")
+
+# The best format first: LifeWiki has most of its patterns in several.
+_ENDINGS = (".rle", ".mc", ".cells", ".lif", ".mcl", ".life", ".txt")
+_MOST_FOLDERS = 5000  # in case someone names their whole disk
+_LEAST_TO_CACHE = 200  # files
 
 _MOST_LISTED = 5
+
+
+class Head(NamedTuple):
+    title: str = ""
+    author: str = ""
+    description: str = ""
+    rule: str = LIFE.name
+
+
+def read_head(data: bytes) -> Head:
+    """From the first `HEAD_BYTES` of a file. Of a broken one, nothing is known."""
+    try:
+        if data.startswith(_GZIP):
+            data = zlib.decompressobj(_GZIP_WINDOW).decompress(data, HEAD_BYTES)
+        text = text_of(data.rstrip(_NOT_ASCII))  # the cut may have split a character
+    except (LifeError, zlib.error):
+        return Head()
+    matches = (pattern.search(text) for pattern in (_TITLE, _AUTHOR, _DESCRIPTION, _RULE))
+    title, author, description, rule = (
+        strip_controls(match[1][:_LONGEST]).strip() if match else "" for match in matches
+    )
+    return Head(title, author, description, _as_golly_writes(rule or LIFE.name))
+
+
+@lru_cache(256)
+def _as_golly_writes(rule: str) -> str:
+    try:
+        return str(notations.parse(rule))
+    except LifeError:
+        return rule
+
+
+class File(NamedTuple):
+    path: str  # within the place, with forward slashes
+    size: int
+    stamp: int  # changes when the file does
+
+
+def files_in(place: str) -> list[tuple[File, Head]]:
+    """By name; of files that differ only in their format, the best."""
+    if os.path.isdir(place):
+
+        def start_of(name: str) -> bytes:
+            with open(os.path.join(place, name), "rb") as stream:
+                return stream.read(HEAD_BYTES)
+
+        return _with_heads(place, _best(_walk(place)), start_of)
+    if os.path.exists(place) and not os.path.isfile(place):
+        raise LifeError("it is neither a folder nor a zip archive")
+    with archives.opened(place) as archive:
+
+        def start_of_member(name: str) -> bytes:
+            with archives.faults_in_words(), archive.open(name) as stream:
+                return stream.read(HEAD_BYTES)
+
+        members = map(archive.getinfo, filter(_is_pattern, archives.members(archive)))
+        files = [File(each.filename, each.file_size, each.CRC) for each in members]
+        return _with_heads(place, _best(files), start_of_member)
+
+
+def _is_pattern(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_ENDINGS) and not archives.is_notice(name)
+
+
+def _best(files: Iterable[File]) -> list[File]:
+    def order(file: File) -> tuple[tuple[str, str], int]:
+        stem, dot, ending = file.path.lower().removesuffix(".gz").rpartition(".")
+        return (stem, file.path[: len(stem)]), _ENDINGS.index(dot + ending)
+
+    ranked = sorted((order(file), file) for file in files)
+    return [next(same)[1] for _, same in groupby(ranked, key=lambda each: each[0][0])]
+
+
+def _walk(place: str) -> Iterator[File]:
+    for _, (folder, folders, names) in zip(range(_MOST_FOLDERS), os.walk(place), strict=False):
+        folders[:] = sorted(name for name in folders if not archives.is_hidden(name))
+        inside = "" if folder == place else os.path.relpath(folder, place) + "/"
+        for name in names:
+            if _is_pattern(name) and not archives.is_hidden(name):
+                with suppress(OSError):  # a link may lead nowhere
+                    if stat.S_ISREG((facts := os.stat(os.path.join(folder, name))).st_mode):
+                        path = inside.replace(os.sep, "/") + name
+                        yield File(path, facts.st_size, facts.st_mtime_ns)
+
+
+def _with_heads(
+    place: str, files: list[File], start_of: Callable[[str], bytes]
+) -> list[tuple[File, Head]]:
+    """Opening thousands of files takes most of a second, so their heads are kept in the cache."""
+    name = zlib.crc32(os.fsencode(f"{VERSION} {os.path.abspath(place)}"))
+    cache = paths.cache_file(f"patterns-{name:08x}.json")
+    known, heads = _recall(cache), {}
+    for file in files:
+        try:
+            heads[file] = known.get(file) or read_head(start_of(file.path))
+        except (LifeError, OSError):  # whoever loads it will hear why
+            heads[file] = Head()
+    if heads != known and len(heads) >= _LEAST_TO_CACHE:
+        with suppress(OSError):
+            paths.write_own(cache, [json.dumps(list(heads.items())).encode()])
+    return list(heads.items())
+
+
+def _recall(cache: str) -> dict[File, Head]:
+    try:
+        heads = json.loads(paths.read_own(cache))
+        return {File(*file): Head(*map(str, head)) for file, head in heads}
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 class OwnPattern(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sparselife.formats import rle
 from sparselife.formats.facts import FileFacts
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.board import PatternFile
+from sparselife.model.rules import LIFE
 
 KINDS = ("spaceship", "oscillator", "gun", "methuselah", "growth", "still life")
 GROUPS = (

@@ -11,9 +11,8 @@ from typing import IO, NamedTuple
 from sparselife.errors import LifeError, Remedy, UnknownRule
 from sparselife.formats import rule_file
 from sparselife.formats.decoding import read_text, text_of
-from sparselife.model.rules import notations
+from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.rules.named import NAMED, key, notation_of
-from sparselife.model.rules.rule import LIFE, Rule
 from sparselife.support.paths import error_context
 from sparselife.support.text import nearest, quoted
 

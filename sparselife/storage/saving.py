@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError, Remedy
 from sparselife.formats import grid, lif, limits, macrocell, rle
-from sparselife.model.pattern_file import PatternFile
+from sparselife.model.board import PatternFile
 from sparselife.storage.sources import find_file
 from sparselife.support import paths
 from sparselife.support.paths import is_stream

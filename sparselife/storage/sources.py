@@ -12,9 +12,9 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from sparselife.errors import LifeError, Remedy
 from sparselife.formats.decoding import read_bytes, read_text
 from sparselife.formats.facts import BOUNDARY, NO_OPTIONS, ReadOptions
+from sparselife.model.board import Notes, OwnFile, PatternFile
 from sparselife.model.cells import EMPTY
-from sparselife.model.pattern_file import Notes, OwnFile, PatternFile
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE
 from sparselife.storage import autosave, library
 from sparselife.support import paths

@@ -8,8 +8,8 @@ from time import monotonic
 from typing import TextIO
 
 from sparselife.commands.context import Host, Message, Tone, Viewing, status
-from sparselife.engines.controls import ShowProgress
-from sparselife.session.session import Session
+from sparselife.engines.stepper import ShowProgress
+from sparselife.session import Session
 from sparselife.storage.autosave import Keeper
 from sparselife.support.text import harmless, progress_bar
 from sparselife.ui.signals import CTRL_C, Terminated

@@ -2,17 +2,15 @@
 
 import io
 import os
-import shlex
 import stat
 import sys
 from contextlib import suppress
 from typing import NamedTuple
 
-from sparselife.commands.context import Abandoned, Context, Quit, status
+from sparselife.commands.context import Abandoned, Context, Quit
 from sparselife.commands.language.parser import (
     Call,
     Located,
-    Unremarkable,
     Variables,
     execute,
     parse,
@@ -21,16 +19,15 @@ from sparselife.commands.language.parser import (
 )
 from sparselife.commands.language.table import COMMANDS
 from sparselife.commands.loading import load_found
-from sparselife.errors import TOO_FAR_APART, LifeError, worded
+from sparselife.errors import LifeError, worded
 from sparselife.formats import decoding
 from sparselife.formats.facts import WORDS, ReadOptions
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.storage import sources
-from sparselife.storage.saving import Claims
 from sparselife.support import paths
-from sparselife.support.text import counted, quoted, strip_controls
+from sparselife.support.text import quoted
 from sparselife.ui.console import Console, is_terminal
-from sparselife.ui.options import Options
+from sparselife.ui.options import Options, about_command
 
 PIPED_PATTERN = "the board is empty; to read the pattern on standard input, start with `load -;`"
 
@@ -47,21 +44,6 @@ _NEED_CELLS = {
     "plot",
     "save",
 }
-
-
-def about_extra_words(first: str | None, words: list[str], extra: list[str]) -> str:
-    """The end of an error's message. `first` is the word that was taken for a pattern."""
-    if first and first.lower() in COMMANDS:
-        return about_command(words[words.index(first) :])
-    is_files = first and all(sources.find_file(word, None, "") for word in extra)
-    return "; for many files, use --each FILE... -c COMMANDS" if is_files else ""
-
-
-def about_command(words: list[str]) -> str:
-    if words == ["help"]:
-        return "; `sparselife --help` lists the flags, and `sparselife -c help` the commands"
-    typed = shlex.quote(" ".join(f'"{word}"' if " " in word else word for word in words))
-    return f"; a command goes after -c: sparselife -c {strip_controls(typed)}"
 
 
 def has_piped_input() -> bool:
@@ -188,49 +170,3 @@ def _script(name: str) -> Script | None:
         if WORDS in pattern.unread:
             raise  # words around a few cells are more likely a script with a slip in it
         return None
-
-
-def run_each(files: list[str], options: Options, console: Console) -> bool:
-    """Whether all went well."""
-    _check_commands(files, options)
-    failures, claims = 0, Claims(files)
-    with console.progress("files", len(files)) as show:
-        for done, file in enumerate(files):
-            show(done)
-            with console.about(strip_controls(file)):
-                if cause := _failure(file, options, console, claims):
-                    console.complain("error", cause)
-                    failures += 1
-    if failures:
-        console.emit(status(f"{failures:,} of {counted(len(files), 'file')} failed"))
-    return not failures
-
-
-def _failure(file: str, options: Options, console: Console, claims: Claims) -> str | None:
-    context = Context(Session(), console, source=file, claims=claims, is_in_loop=True)
-    try:
-        with suppress(Quit):  # which ends the commands for this file
-            calls = _calls_for(file, options)
-            obey_flags(options, context)
-            load_argument(file, options, context)
-            execute(calls, context)
-    except LifeError as error:
-        return worded(error)
-    except RecursionError:
-        return TOO_FAR_APART
-    except MemoryError:
-        return "there is not enough memory for it"
-    return None
-
-
-def _calls_for(file: str, options: Options) -> list[Call]:
-    return calls_in(options, {"name": Unremarkable(paths.stem(file))})
-
-
-def _check_commands(files: list[str], options: Options) -> None:
-    """A slip that no file's name would mend is told once, and not for every file."""
-    for file in files[1:]:
-        with suppress(Located):
-            _calls_for(file, options)
-            return
-    _calls_for(files[0], options)

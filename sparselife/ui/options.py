@@ -4,8 +4,10 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from sparselife.commands.language.table import COMMANDS
 from sparselife.errors import LifeError, worded
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
+from sparselife.storage import sources
 from sparselife.support.text import strip_controls
 from sparselife.version import VERSION
 
@@ -44,8 +46,6 @@ def parse(words: list[str]) -> Options:
     given, extra = parser.parse_known_args(words)
     options = Options(**vars(given))
     if extra:
-        from sparselife.ui.launch import about_extra_words
-
         hint = about_extra_words(options.file, words, extra)
         parser.error(f"unrecognized arguments: {strip_controls(' '.join(extra))}{hint}")
     if options.each and not options.commands:
@@ -90,3 +90,20 @@ def _parser() -> Any:
     add("--completion", choices=("bash", "zsh", "fish"), help="print a script for Tab completion")
     add("--version", action="version", version=f"sparselife {VERSION}")
     return parser
+
+
+def about_extra_words(first: str | None, words: list[str], extra: list[str]) -> str:
+    """The end of an error's message. `first` is the word that was taken for a pattern."""
+    if first and first.lower() in COMMANDS:
+        return about_command(words[words.index(first) :])
+    is_files = first and all(sources.find_file(word, None, "") for word in extra)
+    return "; for many files, use --each FILE... -c COMMANDS" if is_files else ""
+
+
+def about_command(words: list[str]) -> str:
+    import shlex
+
+    if words == ["help"]:
+        return "; `sparselife --help` lists the flags, and `sparselife -c help` the commands"
+    typed = shlex.quote(" ".join(f'"{word}"' if " " in word else word for word in words))
+    return f"; a command goes after -c: sparselife -c {strip_controls(typed)}"

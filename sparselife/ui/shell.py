@@ -30,7 +30,7 @@ from sparselife.formats import rle
 from sparselife.formats.decoding import tidy
 from sparselife.formats.facts import ReadOptions
 from sparselife.render.text import thumbnail
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.storage import autosave, sources
 from sparselife.support import paths
 from sparselife.support.text import brief

@@ -12,8 +12,7 @@ from sparselife.analysis import fate, separation
 from sparselife.analysis.explain import explain
 from sparselife.analysis.names import name_of
 from sparselife.engines.base import MEGABYTE
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Stepper
+from sparselife.engines.stepper import Controls, Stepper
 from sparselife.engines.tallies import next_states
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells

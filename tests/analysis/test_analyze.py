@@ -10,7 +10,7 @@ from sparselife.analysis import escape
 from sparselife.engines.stepper import Stepper
 from sparselife.formats import apgcode
 from sparselife.model.cells import Cells
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 
 
 @pytest.fixture

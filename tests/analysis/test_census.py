@@ -15,9 +15,9 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, LifeError, analyze, census
 from sparselife.engines.base import DEFAULT_MEMORY
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.jit import has_compiler
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.search import cluster
 from sparselife.search.census import search
 from sparselife.search.census.batch import Haul, run_batch

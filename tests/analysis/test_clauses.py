@@ -6,9 +6,9 @@ from hypothesis import given, settings
 
 from sparselife.errors import LifeError
 from sparselife.formats import rule_file
+from sparselife.model.rules import LIFE
 from sparselife.model.rules.notations import parse
-from sparselife.model.rules.rule import LIFE
-from sparselife.search.sat.rule_clauses import forbidden_cases, solver_table
+from sparselife.search.sat.formula import forbidden_cases, solver_table
 
 
 def assert_same_meaning(rule):

@@ -16,7 +16,7 @@ from sparselife.engines.stepper import Recorder
 from sparselife.model.cells import Cells
 from sparselife.model.symmetry import SYMMETRIES, symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
-from sparselife.search import checkpoint
+from sparselife.search import runner
 from sparselife.search.census import batch, linear_growth
 from sparselife.search.census.native import NativeCensus
 from sparselife.search.census.search import finds
@@ -197,7 +197,7 @@ def test_a_damaged_file_is_refused_and_left_alone(run, fails, damage, cause):
 
 
 def test_a_second_run_on_one_file_is_refused(fails):
-    with checkpoint.Checkpoint("kept", "census", 2).locked():
+    with runner.Checkpoint("kept", "census", 2).locked():
         assert "another census is using kept" in fails("census 1 --resume kept")
 
 

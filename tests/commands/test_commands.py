@@ -13,7 +13,7 @@ from sparselife.commands.language.hints import complete
 from sparselife.commands.language.parser import execute, parse
 from sparselife.commands.language.table import COMMANDS
 from sparselife.errors import LifeError
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.ui.console import Console
 
 

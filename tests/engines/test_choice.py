@@ -13,7 +13,7 @@ from sparselife.engines.costs import Cost
 from sparselife.engines.scheduler import Scheduler
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE, World
 
 EVENTS = [json.loads(line) for line in (DATA / "choices.jsonl").read_text().splitlines()]

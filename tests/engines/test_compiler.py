@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from sparselife import jit
 from sparselife.jit.language import CompileError
-from sparselife.model.rules.rule import LIFE, LifeLike
+from sparselife.model.rules import LIFE, LifeLike
 
 pytest.importorskip("llvmlite")
 

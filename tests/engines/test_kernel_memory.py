@@ -27,8 +27,7 @@ from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
-from sparselife.model.rules import notations
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE, notations
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.search.census import native as quick_soups
 from sparselife.search.census.totals import Totals

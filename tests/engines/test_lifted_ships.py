@@ -9,7 +9,7 @@ from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import DENSE, TILES
 from sparselife.engines.stepper import Stepper
 from sparselife.model.cells import Cells
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE
 
 pytestmark = needs_fast

@@ -7,9 +7,9 @@ import math
 from hypothesis import strategies as st
 
 from sparselife.formats import rule_file
+from sparselife.model.rules import LIFE, LifeLike
 from sparselife.model.rules.notations import parse
 from sparselife.model.rules.notations.square import parse_counts, parse_map
-from sparselife.model.rules.rule import LIFE, LifeLike
 
 LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
 chances = st.randoms(use_true_random=True)

@@ -3,7 +3,7 @@
 import time
 
 from sparselife.commands.context import Viewing
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.ui.viewport import dispatch
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.host import run_commands

@@ -3,9 +3,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparselife.model.cells import Cells, bitmap, zoom
+from sparselife.model.cells import Cells, bitmap
 from sparselife.model.geometry import Box, line
 from sparselife.model.transform import ROTATIONS, SQUARE_SYMMETRIES
+from sparselife.render import camera
 
 near = st.integers(-70, 70)
 coordinates = near | st.sampled_from([-(2**80), 2**64, 1000])
@@ -66,7 +67,7 @@ def test_a_dot_is_lit_if_any_of_its_cells_lives(cells, scale):
     cells |= {(0, 0), (1023, 1023)}  # so that the tree's grid is the plane's
     view = Box(0, 0, 300, 200)
     wanted = set(filter(view.holds, ((x >> scale, y >> scale) for x, y in cells)))
-    assert set(zoom.dots(Cells.of(cells), scale, view)) == wanted
+    assert set(camera.zoomed_out(Cells.of(cells), scale, view)) == wanted
 
 
 @given(st.tuples(near, near), st.tuples(near, near))

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sparselife.errors import LifeError
+from sparselife.model.rules import LIFE
 from sparselife.model.rules.named import NAMED
 from sparselife.model.rules.notations import parse
-from sparselife.model.rules.rule import LIFE
 
 LIFE_MAP = (
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"

@@ -5,8 +5,7 @@ from helpers.boards import any_worlds
 from hypothesis import given
 
 from sparselife.errors import LifeError
-from sparselife.model.rules import notations
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE, notations
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 

@@ -11,21 +11,19 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 from sparselife import Pattern
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Motion
+from sparselife.model.rules import LIFE
 from sparselife.model.rules.notations import parse
-from sparselife.model.rules.rule import LIFE
 from sparselife.model.symmetry import C1, symmetry_named
 from sparselife.model.world import PLANE, World
 from sparselife.search import runner
 from sparselife.search.sat import solve, tasks
 from sparselife.search.sat.cadical import Solver
-from sparselife.search.sat.framings import framings
-from sparselife.search.sat.repeaters import repeater
-from sparselife.search.sat.rule_clauses import solver_table
-from sparselife.search.sat.tasks import Answer, Finding
+from sparselife.search.sat.formula import solver_table
+from sparselife.search.sat.tasks import Answer, Finding, framings, repeater
 
 pytestmark = needs_solver
 some = settings(max_examples=settings().max_examples // 3)

@@ -10,7 +10,7 @@ from helpers.viewer import Viewer
 
 from sparselife import Life
 from sparselife.commands.language.hints import complete
-from sparselife.storage import collection, index
+from sparselife.storage import collection
 
 
 def row(length, title="", author=""):
@@ -129,8 +129,8 @@ def test_a_large_collection_is_summed_up_and_its_heads_are_read_once(monkeypatch
     assert "8,500 patterns" in run("patterns").out
     with zipfile.ZipFile("all.zip", "a") as archive:
         archive.writestr("new.rle", row(3, "Fresh"))
-    read, read_head = [], index.read_head
-    monkeypatch.setattr(index, "read_head", lambda data: read.append(data) or read_head(data))
+    read, read_head = [], collection.read_head
+    monkeypatch.setattr(collection, "read_head", lambda data: read.append(data) or read_head(data))
     assert len(collection.afresh().patterns) == 8501 and len(read) == 1
     assert Life.load("title 77x").population == 78
 

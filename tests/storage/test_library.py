@@ -5,7 +5,7 @@ import pytest
 from sparselife import Life, analyze
 from sparselife.analysis.names import name_of
 from sparselife.engines.tallies import next_states
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE
 from sparselife.storage import library
 

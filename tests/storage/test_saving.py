@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence, PngImagePlugin
 
 from sparselife import Life, LifeError
-from sparselife.engines.controls import Controls
-from sparselife.model.pattern_file import Notes
-from sparselife.model.rules.rule import LIFE
+from sparselife.engines.stepper import Controls
+from sparselife.model.board import Notes
+from sparselife.model.rules import LIFE
 from sparselife.render.picture import PictureOptions
 from sparselife.session.load import Choices, load
 from sparselife.session.save import save

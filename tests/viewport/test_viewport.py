@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sparselife import Life
 from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
-from sparselife.session.session import Checkpoints
+from sparselife.session import Checkpoints
 from sparselife.storage.autosave import NAMES, Keeper
 from sparselife.ui.viewport import actions, player
 from sparselife.ui.viewport.frame import draw

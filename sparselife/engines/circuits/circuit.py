@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial, reduce
 from typing import Any
 
-from sparselife.engines.circuits import synthesis
-from sparselife.engines.circuits.gates import Bits, Gates, Move, Moved, View, following
+from sparselife.engines.circuits import Bits, Gates, Move, Moved, View, following, synthesis
 from sparselife.model.cells import EMPTY, Cells, block, layered
 from sparselife.model.cells.states import in_state_one
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import LifeLike, Rule, SquareRule
+from sparselife.model.rules import LifeLike, Rule, SquareRule
 
 Circuit = Callable[[Sequence[View]], Sequence[Bits]]
 

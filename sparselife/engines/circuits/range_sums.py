@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
-from sparselife.engines.circuits.gates import Move, Moved, add, without
+from sparselife.engines.circuits import Move, Moved, add, without
 from sparselife.model.cells.block import positions
+from sparselife.model.rules import Rectangle
 from sparselife.model.rules.ranges import Counts, RangeRule, edges_of
-from sparselife.model.rules.rule import Rectangle
 
 Number = list[int]
 

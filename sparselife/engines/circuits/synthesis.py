@@ -6,17 +6,8 @@ from collections.abc import Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
-from sparselife.engines.circuits.gates import (
-    ALIVE,
-    INPUTS,
-    Bits,
-    Gates,
-    Operation,
-    View,
-    add,
-    without,
-)
-from sparselife.model.rules.rule import ALL_SQUARES, CENTRE, LIFE, SQUARE, table_of
+from sparselife.engines.circuits import ALIVE, INPUTS, Bits, Gates, Operation, View, add, without
+from sparselife.model.rules import ALL_SQUARES, CENTRE, LIFE, SQUARE, table_of
 from sparselife.model.rules.trees import Tree
 
 Table = tuple[bool | None, ...]  # a truth table; None where the inputs cannot occur

@@ -7,7 +7,7 @@ from functools import cache, reduce
 
 from sparselife.engines import costs
 from sparselife.engines.circuits.circuit import cells_of, planes_of, step_rows
-from sparselife.engines.dense.framed import Frame, Framed
+from sparselife.engines.dense import Frame, Framed
 from sparselife.model.cells import Cells, bitmap
 
 _GHOSTS = 8  # copies of the far side beyond each joined edge: a generation uses up its range

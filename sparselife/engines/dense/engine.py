@@ -6,8 +6,7 @@ from sparselife import jit
 from sparselife.engines import costs
 from sparselife.engines.base import EngineConfig
 from sparselife.engines.circuits.circuit import cells_of, planes_of
-from sparselife.engines.dense import kernel
-from sparselife.engines.dense.framed import Frame, Framed
+from sparselife.engines.dense import Frame, Framed, kernel
 from sparselife.engines.dense.kernel import LANES, Grid, Words
 from sparselife.jit import memory
 from sparselife.model.cells import Cells, bitmap

@@ -7,7 +7,7 @@ a torus, or nothing at a dead edge, so that the inner loop has no special cases.
 from ctypes import POINTER, Structure, c_int64, c_uint64
 from typing import Any
 
-from sparselife.engines.circuits.gates import add
+from sparselife.engines.circuits import add
 from sparselife.engines.parameters import PLANES, next_state
 from sparselife.jit.language import bit_count, for_each, load, store, vector
 

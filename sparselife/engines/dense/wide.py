@@ -9,8 +9,8 @@ from typing import Any
 from sparselife import jit
 from sparselife.engines import costs
 from sparselife.engines.base import EngineConfig
+from sparselife.engines.dense import Frame, Framed
 from sparselife.engines.dense import wide_kernel as kernel
-from sparselife.engines.dense.framed import Frame, Framed
 from sparselife.engines.dense.wide_kernel import LANES, Bytes, Grid
 from sparselife.jit import memory
 from sparselife.model.cells import Cells, bitmap, bytemap

@@ -4,12 +4,16 @@ A square is an index into one array, and 0 is the empty square of every level. A
 is 16 rows of 16 cells; anything larger is a node. A table makes sure that each is stored once.
 """
 
-from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
+from ctypes import POINTER, Structure, c_int64, c_uint8, c_uint16, c_uint32, c_uint64
 from typing import Any
 
-from sparselife.engines.hashlife.lookup import Lookup, Rows, looked_up
 from sparselife.engines.parameters import IS_LOOKED_UP, PATCH_SIDE, next_square
 from sparselife.jit.language import lanes, load, merged, prefetch, regrouped, resized, store, vector
+
+STRIDE = 16  # bytes in a row of `cells`, which is the most patches that a square has across
+GENERATION = STRIDE * STRIDE
+
+Rows: Any = vector(c_uint32, 32)
 
 BLOCK_LEVEL = 5
 UNFINISHED = -1
@@ -19,6 +23,58 @@ INDEX, IS_LEAF = (1 << 32) - 1, 1 << 30  # a table entry is a tag above an index
 Leaf: Any = vector(c_uint16, 16)
 Entries: Any = POINTER(c_uint64)
 RowArray: Any = POINTER(c_uint32)
+
+
+class Lookup(Structure):
+    _fields_ = (
+        ("entries", POINTER(c_uint32)),  # of all nodes in a row; one that leads on is an index here
+        ("root", c_int64),
+        ("depth", c_int64),
+        ("offsets", c_int64 * 9),  # in `cells`, of those that the tree branches on
+        ("rows", c_uint32 * 32),  # room to work in
+        ("cells", c_uint8 * (2 * GENERATION)),
+    )
+
+
+def _looked_up(lookup: Lookup, rows: Rows, generations: int) -> Rows:
+    """Only the middle comes out right: half as wide as the square."""
+    side, now = 16 if PATCH_SIDE == 2 else 8, 0
+    store(lookup.rows, 0, rows)
+    for y in range(side):
+        for x in range(side):
+            lookup.cells[STRIDE * y + x] = _state_at(lookup, PATCH_SIDE * x, PATCH_SIDE * y)
+    for remaining in range(generations - 1, -1, -1):
+        rim = (side >> 2) - remaining
+        for y in range(rim, side - rim):
+            for cell in range(STRIDE * y + rim, STRIDE * y + side - rim):
+                lookup.cells[GENERATION - now + cell] = _looked_up_state(lookup, now + cell)
+        now = GENERATION - now
+    store(lookup.rows, 0, rows ^ rows)
+    for y in range(side >> 2, side - (side >> 2)):
+        for x in range(side >> 2, side - (side >> 2)):
+            _put_state(lookup, PATCH_SIDE * x, PATCH_SIDE * y, lookup.cells[now + STRIDE * y + x])
+    return load(lookup.rows, 0, Rows)
+
+
+def _looked_up_state(lookup: Lookup, cell: int) -> int:
+    node = lookup.root
+    for level in range(lookup.depth):
+        node = lookup.entries[node + lookup.cells[cell + lookup.offsets[level]]]
+    return node
+
+
+def _state_at(lookup: Lookup, x: int, y: int) -> int:
+    """Of the patch with this corner. Its bits are those of `circuits/planes.py`."""
+    bits = 0
+    for row in range(PATCH_SIDE):
+        bits |= (lookup.rows[y + row] >> x & (1 << PATCH_SIDE) - 1) << PATCH_SIDE * row
+    return (bits >> 1) + (bits != 0)
+
+
+def _put_state(lookup: Lookup, x: int, y: int, state: int) -> None:
+    bits = (state - 1) << 1 if state > 1 else state
+    for row in range(PATCH_SIDE):
+        lookup.rows[y + row] |= (bits >> PATCH_SIDE * row & (1 << PATCH_SIDE) - 1) << x
 
 
 class Node(Structure):
@@ -136,7 +192,7 @@ def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
 def _stepped(squares: Squares, rows: Rows, depth: int) -> Rows:
     """The outermost cells come out wrong, one ring more each generation: so many bits in all."""
     if IS_LOOKED_UP:
-        return looked_up(squares.lookup, rows, depth >> (PATCH_SIDE >> 1))
+        return _looked_up(squares.lookup, rows, depth >> (PATCH_SIDE >> 1))
     for _ in range(0, depth, PATCH_SIDE):
         rows = next_square(rows)
     return rows

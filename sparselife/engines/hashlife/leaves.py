@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from sparselife.engines.circuits.circuit import along_rows, corner_rows, patch_side, step_patches
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.cells.tree import CORNERS, Quarters
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 
 HALF = block.SIDE // 2  # also the generations for which they do
 

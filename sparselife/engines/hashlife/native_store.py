@@ -5,7 +5,7 @@ from functools import partial
 
 from sparselife import jit
 from sparselife.engines.base import EngineConfig
-from sparselife.engines.hashlife import kernel, lookup
+from sparselife.engines.hashlife import kernel
 from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.errors import EngineUnavailable
 from sparselife.jit import memory
@@ -102,12 +102,12 @@ class NativeStore(Store):
         return None if future == kernel.UNFINISHED else future
 
 
-def _lookup_for(tree: Tree) -> lookup.Lookup:
+def _lookup_for(tree: Tree) -> kernel.Lookup:
     states, depth, layer = tree.states, len(tree.cells), {tree.root}
     entries = memory.zeroed(ctypes.c_uint32, states * len(tree.nodes))
     for scale in [states] * (depth - 1) + [1]:  # the last level has states, and not nodes
         for node in layer:
             entries[node * states : (node + 1) * states] = [scale * n for n in tree.nodes[node]]
         layer = {entry for node in layer for entry in tree.nodes[node]}
-    offsets = tuple(dx + lookup.STRIDE * dy for dx, dy in tree.cells)
-    return lookup.Lookup(entries, tree.root * states, depth, offsets)
+    offsets = tuple(dx + kernel.STRIDE * dy for dx, dy in tree.cells)
+    return kernel.Lookup(entries, tree.root * states, depth, offsets)

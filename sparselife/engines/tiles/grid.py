@@ -8,7 +8,7 @@ from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
 from sparselife.engines.parameters import PLANES, in_any_plane
-from sparselife.jit.language import for_each, load, lowest_bit, vector
+from sparselife.jit.language import bit_count, for_each, load, lowest_bit, store, vector
 
 SIDE, RIM = 24, 4
 COLUMNS = (1 << SIDE) - 1 << RIM  # the tile's own bits in a row
@@ -173,3 +173,43 @@ def slot_of(plane: Plane, column: int, row: int) -> int:
         slot = (slot + 1) & plane.table_mask
         tile = plane.tiles[plane.table[slot]]
     return slot
+
+
+def overlay(plane: Plane, layer: Indexes) -> int:
+    """Add the live cells to a layer; return how many it now has."""
+    total = 0
+    for index in range(plane.count):
+        rows = cells_of(plane, index) | load(layer, 32 * index, Rows)
+        store(layer, 32 * index, rows)
+        total += bit_count(rows)
+    return total
+
+
+def has(layer: Indexes, bit: int) -> int:
+    return layer[bit >> 5] >> (bit & 31) & 1
+
+
+def flood(plane: Plane, area: Indexes, start: int, reach: int, found: Counts) -> int:
+    """Take all that is chained to one bit out of a layer, and return the words written.
+
+    A cell that is found is three words: its bit in a layer, and its x and y from the first.
+    """
+    area[start >> 5] ^= 1 << (start & 31)
+    found[0], found[1], found[2] = start, 0, 0
+    done, end = 0, 3
+    while done < end:
+        bit, x, y = found[done], found[done + 1], found[done + 2]
+        links, done = plane.tiles[bit >> 10].links, done + 3
+        for dy in range(-reach, reach + 1):
+            line = (bit >> 5 & 31) + dy
+            south = (line >= RIM + SIDE) - (line < RIM)
+            for dx in range(-reach, reach + 1):
+                column = (bit & 31) + dx
+                east = (column >= RIM + SIDE) - (column < RIM)
+                row = 32 * links[HERE + east + 3 * south] + line - SIDE * south
+                if area[row] >> column - SIDE * east & 1:
+                    area[row] ^= 1 << column - SIDE * east
+                    found[end], found[end + 1] = 32 * row + column - SIDE * east, x + dx
+                    found[end + 2] = y + dy
+                    end += 3
+    return end

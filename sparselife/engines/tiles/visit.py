@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sparselife.engines.circuits.gates import add
+from sparselife.engines.circuits import add
 from sparselife.engines.parameters import IS_MIRRORED, PLANES, in_any_plane, next_state
 from sparselife.engines.tiles.grid import (
     COLUMNS,

@@ -8,8 +8,8 @@ from sparselife.formats.facts import WORDS, FileFacts
 from sparselife.formats.homemade import marks, rows
 from sparselife.formats.homemade.surroundings import SAMPLE, without_comments
 from sparselife.formats.lines import Line
-from sparselife.formats.reading import is_words, without_signature
-from sparselife.model.pattern_file import PatternFile
+from sparselife.formats.wrappers import is_words, without_signature
+from sparselife.model.board import PatternFile
 from sparselife.model.world import Edges, World
 
 _BLOCK_CORNER = re.compile(r"^[ \t]*#P([ \t]+[-+]?[0-9]+){2}[ \t]*$", re.I | re.M)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from sparselife.errors import LifeError
 from sparselife.formats.facts import NAME_LIVE_MARKS, FileFacts
 from sparselife.formats.lines import Line
+from sparselife.model.board import PatternFile
 from sparselife.model.cells import bytemap
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import PatternFile
 from sparselife.support.numerals import DECIMAL
 from sparselife.support.text import counted, quoted
 

@@ -23,7 +23,7 @@ from sparselife.formats.homemade.surroundings import (
     without_comments,
 )
 from sparselife.formats.lines import Line
-from sparselife.model.pattern_file import PatternFile
+from sparselife.model.board import PatternFile
 from sparselife.support.numerals import DECIMAL
 
 Cut = Callable[[str], Sequence[str]]  # a line into its fields

@@ -8,7 +8,7 @@ from sparselife.formats import grid, lif
 from sparselife.formats.facts import WORDS, FileFacts
 from sparselife.formats.homemade.marks import is_plainly_dead
 from sparselife.formats.lines import Line
-from sparselife.formats.reading import is_words
+from sparselife.formats.wrappers import is_words
 
 SAMPLE = 200  # rows that decide how all are read
 # A size, a count or a date.

@@ -1,1 +1,173 @@
-"""The rule families, and in `notations/` the ways in which people write them."""
+"""What every rule offers; and the rules of the 3×3 square, of which Life is one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from sparselife.model.geometry import Box, Cell
+from sparselife.model.transform import HEXAGON_SYMMETRIES, SQUARE_SYMMETRIES, Transform
+
+Neighbour = tuple[int, int, int]  # where it lies, and the weight that it has in a cell's tally
+Rectangle = tuple[Box, int]  # of neighbours that have the same weight
+Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
+
+# The bits of a 3×3 square as a number, which is its place in a table. MAP has the same order.
+SQUARE = tuple((i % 3 - 1, i // 3 - 1, 256 >> i) for i in range(9))
+CENTRE = 16
+
+
+class Rule(ABC):
+    """Immutable. A cell's tally is the sum of its neighbours' weights, each times its signal."""
+
+    range = 1  # how far away a neighbour can be
+    rectangles: Sequence[Rectangle] = ()  # the neighbourhood, if the range is above 1
+    is_table = False  # rather than a rule of births and survivals
+    is_looked_up = False  # cell by cell: it has no circuit of plain gates
+    is_whole = True  # or else its tree grows as it is used, which native code cannot wait for
+    has_b0 = False
+    clocked: "Rule | None" = None  # what to step, if even and odd generations differ
+    source = ""  # the text of its `.rule` file
+
+    def __init__(self, name: str, states: int = 2) -> None:
+        self.name, self.states = name, states
+        self.colours: dict[int, Colour] = {}  # of the states that have one of their own
+        self.state_names: dict[int, str] = {}
+
+    @property
+    @abstractmethod
+    def neighbourhood(self) -> Iterable[Neighbour]:
+        """It may include the cell itself."""
+
+    def signal(self, state: int) -> int:
+        return state == 1
+
+    @abstractmethod
+    def next_state(self, state: int, tally: int) -> int: ...
+
+    @property
+    @abstractmethod
+    def symmetries(self) -> "tuple[Transform, ...]":
+        """The turns and reflections that change no pattern's fate."""
+
+    @property
+    def key(self) -> str:
+        """Rules with equal keys do the same. A name is enough if it spells the rule out."""
+        return self.name
+
+    @property
+    def plane_count(self) -> int:
+        """How many planes of bits its cells take: one, and those of `StateCells`."""
+        return 1 + (self.states - 2).bit_length()
+
+    def decayed(self, state: int, lives: bool) -> int:
+        """As in Generations: a cell that does not survive goes through the higher states."""
+        return 1 if lives and state < 2 else state and (state + 1) % self.states
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Rule) and self.key == other.key)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.name}>"
+
+
+class SquareRule(Rule):
+    """Every notation for the 3×3 square comes down to this."""
+
+    neighbourhood = SQUARE
+
+    def __init__(self, name: str, table: int, states: int = 2) -> None:
+        """Bit i of the table says whether a cell lives on if the live ones around it spell i."""
+        super().__init__(name, states)
+        self.table = table
+
+    def next_state(self, state: int, tally: int) -> int:
+        return self.decayed(state, bool(self.table >> tally & 1))
+
+    @cached_property
+    def symmetries(self) -> "tuple[Transform, ...]":
+        return symmetries_of(self.table)
+
+    def inverted(self, before: bool, after: bool) -> "SquareRule":
+        """With live and dead swapped before it is applied, or after, or both."""
+        digits = f"{self.table:0512b}"
+        table = int(digits[::-1] if before else digits, 2)
+        return SquareRule(self.name, table ^ (1 << 512) - 1 if after else table)
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} {self.table:x}"  # the name may be that of a file
+
+
+class LifeLike(SquareRule):
+    """Only the number of live neighbours counts."""
+
+    def __init__(self, birth: Iterable[int], survival: Iterable[int]) -> None:
+        self.birth, self.survival = frozenset(birth), frozenset(survival)
+        digits = ("".join(map(str, sorted(counts))) for counts in (self.birth, self.survival))
+        lives = (
+            i.bit_count() - 1 in self.survival if i & CENTRE else i.bit_count() in self.birth
+            for i in range(512)
+        )
+        super().__init__("B{}/S{}".format(*digits), sum(each << i for i, each in enumerate(lives)))
+
+
+LIFE = LifeLike({3}, {2, 3})
+
+
+BIT = {(dx, dy): weight for dx, dy, weight in SQUARE}
+MOORE = tuple(cell for cell in BIT if cell != (0, 0))
+HEXAGONAL = tuple(cell for cell in MOORE if cell not in ((1, -1), (-1, 1)))
+VON_NEUMANN = tuple(cell for cell in MOORE if 0 in cell)
+ALL_SQUARES = (1 << 512) - 1
+
+
+def table_of(lives: Callable[[int], object]) -> int:
+    return sum(1 << square for square in range(512) if lives(square))
+
+
+def square_of(cells: Iterable[Cell]) -> int:
+    return sum(BIT[cell] for cell in cells)
+
+
+def cells_of(square: int) -> list[Cell]:
+    return [cell for cell, bit in BIT.items() if square & bit]
+
+
+def neighbours_in(table: int) -> tuple[Cell, ...]:
+    """The smallest of the usual neighbourhoods that holds every cell which makes a difference."""
+    used = {cell for cell in MOORE if table != table_of(lambda i: table >> (i ^ BIT[cell]) & 1)}  # noqa: B023
+    return next((each for each in (VON_NEUMANN, HEXAGONAL) if used and used <= set(each)), MOORE)
+
+
+def symmetries_of(table: int) -> tuple[Transform, ...]:
+    """A rule that ignores the north-east and the south-west may have the hexagon's."""
+
+    def keeps(transform: Transform, cells: tuple[Cell, ...]) -> bool:
+        images = [0]  # of each square, built up from the lowest bit
+        for cell in reversed(BIT):
+            image = square_of(transform.each([cell])) if cell in (*cells, (0, 0)) else 0
+            images += [each + image for each in images]
+        return table == table_of(lambda square: table >> images[square] & 1)
+
+    square = tuple(each for each in SQUARE_SYMMETRIES if keeps(each, MOORE))
+    return max(
+        square, tuple(each for each in HEXAGON_SYMMETRIES if keeps(each, HEXAGONAL)), key=len
+    )
+
+
+def gradient(first: Colour, last: Colour, states: int) -> dict[int, Colour]:
+    """Over the states from 1 up."""
+
+    def colour(step: int) -> Colour:
+        red, green, blue = (
+            a + (b - a) * step // max(1, states - 2) for a, b in zip(first, last, strict=True)
+        )
+        return red, green, blue
+
+    return {state: colour(state - 1) for state in range(1, states)}

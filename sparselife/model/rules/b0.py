@@ -7,8 +7,8 @@ is always alive. If not, it is alive in the odd generations, and two rules take 
 from collections.abc import Iterable
 
 from sparselife.errors import LifeError
+from sparselife.model.rules import Neighbour, Rule, SquareRule
 from sparselife.model.rules.ranges import RangeRule
-from sparselife.model.rules.rule import Neighbour, Rule, SquareRule
 from sparselife.model.transform import Transform
 
 _ODD = 32  # the bit of a tally from which the cells of an odd generation are counted

@@ -6,7 +6,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import Neighbour, Rectangle, Rule
+from sparselife.model.rules import Neighbour, Rectangle, Rule
 from sparselife.model.transform import HEXAGON_SYMMETRIES, SQUARE_SYMMETRIES, Transform
 
 Counts = tuple[tuple[int, int], ...]  # runs, each from its least to its most; rising, and apart

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from sparselife.errors import LifeError
 from sparselife.model.cells.block import positions
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.built_in import CLOCKWISE
-from sparselife.model.rules.rule import HEXAGONAL
-from sparselife.model.rules.trees import GrowingNodes, TooLarge, Tree, digest_of, grown
+from sparselife.model.rules import HEXAGONAL
+from sparselife.model.rules.trees import CLOCKWISE, GrowingNodes, TooLarge, Tree, digest_of, grown
 from sparselife.model.transform import HEXAGON_SYMMETRIES, SQUARE_SYMMETRIES, Transform
 from sparselife.support.text import quoted
 

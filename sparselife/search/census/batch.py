@@ -17,7 +17,7 @@ from sparselife.formats import rle
 from sparselife.model import soups
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.model.symmetry import SYMMETRIES
 from sparselife.model.world import PLANE
 from sparselife.search.census import linear_growth

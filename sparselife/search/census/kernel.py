@@ -17,10 +17,11 @@ from sparselife.engines.tiles.grid import (
     Plane,
     Rows,
     cells_of,
+    flood,
+    has,
     slot_of,
 )
 from sparselife.engines.tiles.kernel import list_live, put
-from sparselife.engines.tiles.layers import flood, has
 from sparselife.engines.tiles.ships import CLEAR, LEG, SMALL, fly_leg, in_tiles, is_beyond, land
 from sparselife.engines.tiles.visit import mixed_window, own, stepped, unmixed
 from sparselife.jit.language import bit_count, filled, load, lowest_bit, merged, store

@@ -12,7 +12,7 @@ from sparselife.engines.tiles.ships import SMALL
 from sparselife.jit import memory
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.geometry import Cell
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.search.census import kernel
 from sparselife.search.census.kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
 from sparselife.search.census.totals import Totals

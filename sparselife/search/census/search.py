@@ -13,19 +13,16 @@ from sparselife import jit
 from sparselife.analysis import limits
 from sparselife.analysis.separation import by_frequency
 from sparselife.analysis.settling import settling_age
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.engines.stepper import Controls, Recorder, Stepper
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.formats import rule_file
 from sparselife.model import soups
-from sparselife.model.rules import notations
-from sparselife.model.rules.rule import LIFE, Rule
+from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.symmetry import symmetry_named
 from sparselife.search import runner
 from sparselife.search.census.batch import Haul, run_batch, settle
 from sparselife.search.census.totals import LONGEST_KEPT, Lifespan, Totals
-from sparselife.search.checkpoint import Checkpoint
-from sparselife.search.runner import Resources, Search
+from sparselife.search.runner import Checkpoint, Resources, Search
 from sparselife.search.workers import Task
 from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import quoted, strip_controls

@@ -6,7 +6,7 @@ from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.model import seams
 from sparselife.model.board import Board, wrapped_into
@@ -16,11 +16,8 @@ from sparselife.model.symmetry import Symmetry
 from sparselife.model.world import World
 from sparselife.search import runner
 from sparselife.search.sat import tasks
-from sparselife.search.sat.formula import clamped
-from sparselife.search.sat.framings import framings
-from sparselife.search.sat.predecessor import Site
-from sparselife.search.sat.rule_clauses import solver_table
-from sparselife.search.sat.tasks import Answer, Finding
+from sparselife.search.sat.formula import clamped, solver_table
+from sparselife.search.sat.tasks import Answer, Finding, Site, framings
 from sparselife.search.workers import Task
 from sparselife.support.text import brief, counted
 

@@ -1,21 +1,155 @@
-"""The solver's tasks. Each gives its findings as they come, and the last one stands."""
+"""The solver's questions as formulas, and the tasks that put them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
+from math import gcd
 from typing import NamedTuple
 
-from sparselife.model.geometry import Cell, Motion
+from sparselife.errors import LifeError
+from sparselife.model.geometry import Box, Cell, Motion
+from sparselife.model.rules import symmetries_of
+from sparselife.model.symmetry import Symmetry, fitted
+from sparselife.model.transform import IDENTITY, Transform
 from sparselife.model.world import World
-from sparselife.search.sat import predecessor
 from sparselife.search.sat.cadical import Solver
-from sparselife.search.sat.formula import Formula, clamped
-from sparselife.search.sat.framings import Framing
-from sparselife.search.sat.predecessor import Site
-from sparselife.search.sat.repeaters import repeater
+from sparselife.search.sat.formula import FALSE, TRUE, Formula, Grid, Literal, cells_in, clamped
 
 # Spent on proving that no margin would help. That may never end, and `NONE` is an answer too.
 _LOOSER_ROUNDS = 20
+
+
+class Site(NamedTuple):
+    table: int  # of the rule
+    world: World
+    cells: list[Cell]  # that are alive
+    box: Box  # theirs, with the margin
+
+
+def ancestor(site: Site, generations: int) -> Formula:
+    """It starts within the box, but may spread beyond it on the way."""
+    formula = Formula(site.table, site.world)
+    grids = [formula.unknown_grid(site.box.grown(age)) for age in range(generations)]
+    grids.append(dict.fromkeys(site.cells, TRUE))
+    for age in range(1, generations + 1):
+        formula.demand_step(grids[age - 1], grids[age], cells_in(site.box.grown(age), site.world))
+    formula.answer = grids[0]
+    return formula
+
+
+def partial_ancestor(site: Site, generations: int) -> Formula:
+    """It gets the box right, whatever it does outside. If there is none, no margin would help."""
+    formula = Formula(site.table, site.world)
+    after = dict.fromkeys(cells_in(site.box, site.world), FALSE) | dict.fromkeys(site.cells, TRUE)
+    for earlier in range(1, generations + 1):
+        before = formula.unknown_grid(site.box.grown(earlier))
+        formula.demand_step(before, after, after)
+        after = before
+    return formula
+
+
+def still_life(site: Site) -> Formula:
+    """It has all the given cells."""
+    formula = Formula(site.table, site.world)
+    formula.answer = grid = formula.unknown_grid(site.box) | dict.fromkeys(site.cells, TRUE)
+    formula.demand_step(grid, grid, cells_in(site.box.grown(1), site.world))
+    return formula
+
+
+def partial_still_life(site: Site) -> Formula:
+    """The box stays as it is, whatever happens outside. If it cannot, no margin would help."""
+    formula = Formula(site.table, site.world)
+    grid = formula.unknown_grid(site.box.grown(1)) | dict.fromkeys(site.cells, TRUE)
+    formula.demand_step(grid, grid, cells_in(site.box, site.world))
+    return formula
+
+
+class Framing(NamedTuple):
+    box: Box
+    turns: frozenset[Transform]  # and mirrors, about its middle, which leave the pattern as it is
+
+    def first_image(self, cell: Cell, turns: frozenset[Transform]) -> Cell:
+        """One cell that stands for all those which these turns take to each other."""
+        across, down = self.box.left + self.box.right, self.box.top + self.box.bottom
+        # In half cells, since the middle may lie between two.
+        from_middle = 2 * cell[0] - across, 2 * cell[1] - down
+        x, y = min(turn.each([from_middle])[0] for turn in turns)
+        return (x + across) // 2, (y + down) // 2
+
+
+def framings(box: Box, symmetry: Symmetry, movement: Cell) -> list[Framing]:
+    """A symmetry's name does not say which way its mirror lies, so there may be two."""
+    if symmetry.shape:
+        raise LifeError(f"{symmetry.name} is a shape of soup, not a symmetry")
+    found: list[Framing] = []
+    fault = None
+    for turns, parities in symmetry.orientations():
+        if all(turn.each([movement]) == [movement] for turn in turns):
+            try:
+                found.append(Framing(fitted(box, parities), turns))
+            except LifeError as too_small:
+                fault = too_small
+    if not found:
+        raise fault or LifeError(
+            "what moves by {}, {} cannot have the symmetry {}; a ship can only be mirrored along "
+            "its path".format(*movement, symmetry.name)
+        )
+    return list(dict.fromkeys(found))
+
+
+def repeater(table: int, world: World, framing: Framing, repeat: Motion) -> Formula:
+    """Generations 0 to the period, both included, lie in the box."""
+    formula, box, (period, dx, dy) = Formula(table, world), framing.box, repeat
+    firsts = {cell: framing.first_image(cell, framing.turns) for cell in cells_in(box, world)}
+    grids: list[Grid] = []
+    for _ in range(period):
+        unknowns = {cell: formula.unknown() for cell in dict.fromkeys(firsts.values())}
+        grids.append({cell: unknowns[first] for cell, first in firsts.items()})
+    grids[0] = {(x, y): each for (x, y), each in grids[0].items() if box.holds((x + dx, y + dy))}
+    grids.append({(x + dx, y + dy): each for (x, y), each in grids[0].items()})
+
+    # Where the rule has the symmetry too, a cell's images would only get the same clauses again.
+    # But a torus that the box fills may be longer one way than the other.
+    has_free_border = world.has_room_for(box.grown(1))
+    shared = framing.turns.intersection(symmetries_of(table) if has_free_border else [IDENTITY])
+    reach = cells_in(box.grown(1), world)
+    stepped = [
+        cell for cell in reach if not box.holds(cell) or framing.first_image(cell, shared) == cell
+    ]
+    for age in range(period):
+        formula.demand_step(grids[age], grids[age + 1], stepped)
+    formula.demand(
+        *(_has_whole_period(formula, each, repeat) for each in _histories(grids, repeat))
+    )
+    formula.answer = grids[0]
+    return formula
+
+
+def _histories(grids: list[Grid], repeat: Motion) -> Iterator[tuple[Literal, ...]]:
+    """The states of each cell through one period. In a ship, of a cell that goes along with it."""
+    parts = range(gcd(*repeat))
+    time, dx, dy = (each // gcd(*repeat) for each in repeat)
+    for start in range(time):
+        cells = {(x - i * dx, y - i * dy) for i in parts for x, y in grids[start + i * time]}
+        yield from {
+            tuple(grids[start + i * time].get((x + i * dx, y + i * dy), FALSE) for i in parts)
+            for x, y in cells
+        }
+
+
+def _has_whole_period(formula: Formula, history: tuple[Literal, ...], repeat: Motion) -> Literal:
+    """One cell must, or a blinker beside a period 3 would pass for a period 6."""
+    if not repeat.primes:
+        return history[0]  # it only has to be alive
+    has_it = formula.unknown()
+    for prime in repeat.primes:
+        differences = []  # times when it is dead, though alive that fraction of a period before
+        for time, state in enumerate(history):
+            differences.append(differs := formula.unknown())
+            formula.demand(-differs, history[time - len(history) // prime])
+            formula.demand(-differs, -state)
+        formula.demand(-has_it, *differences)
+    return has_it
 
 
 class Answer(Enum):
@@ -32,13 +166,13 @@ class Finding(NamedTuple):
 
 
 def find_ancestor(site: Site, generations: int, smallest: bool) -> Iterator[Finding]:
-    looser = partial(predecessor.partial_ancestor, site, generations)
-    return _findings(site, predecessor.ancestor(site, generations), looser, smallest)
+    looser = partial(partial_ancestor, site, generations)
+    return _findings(site, ancestor(site, generations), looser, smallest)
 
 
 def find_still_life(site: Site) -> Iterator[Finding]:
-    looser = partial(predecessor.partial_still_life, site)
-    return _findings(site, predecessor.still_life(site), looser, smallest=True)
+    looser = partial(partial_still_life, site)
+    return _findings(site, still_life(site), looser, smallest=True)
 
 
 def _findings(

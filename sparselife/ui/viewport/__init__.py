@@ -1,7 +1,7 @@
 """The full-screen view. Only `blessed_screen` knows of terminals; the rest takes any `Screen`."""
 
 from sparselife.commands.context import Viewing
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.ui.viewport import blessed_screen, dispatch
 from sparselife.ui.viewport.state import Viewport
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from sparselife.errors import LifeError
 from sparselife.formats import rle
-from sparselife.model.board import resized
-from sparselife.model.pattern_file import PatternFile
+from sparselife.model.board import PatternFile, resized
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
-from sparselife.session.session import Cause, Change
+from sparselife.session import Cause, Change
 from sparselife.support.text import counted
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.overlays import CommandLine, Menu

@@ -12,8 +12,7 @@ from sparselife.model.symmetry import C1, SYMMETRIES
 from sparselife.model.world import PLANE, Sizing, World
 from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.look import Look, Theme
-from sparselife.session import edit
-from sparselife.session.session import Cause, Change, Session
+from sparselife.session import Cause, Change, Session, edit
 from sparselife.ui.viewport.cells import CellAges, draw_cells, draw_trail
 from sparselife.ui.viewport.player import Lookout, Player, Speed
 from sparselife.ui.viewport.screen import Canvas, Gesture, Mouse, Screen

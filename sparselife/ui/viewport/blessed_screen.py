@@ -15,7 +15,7 @@ from blessed._capabilities import TermcapResponse
 from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
-from sparselife.model.rules.rule import Colour
+from sparselife.model.rules import Colour
 from sparselife.ui import console, signals
 from sparselife.ui.viewport.screen import Canvas, Event, Gesture, Mouse, Paste, Style, ink_and_paper
 

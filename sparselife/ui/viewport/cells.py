@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import chain
 
 from sparselife.model.board import Board
-from sparselife.model.cells import EMPTY, Cells, zoom
-from sparselife.model.rules.rule import Rule
-from sparselife.render.camera import CLOSEST, Camera, Spot, slot_codes
+from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.rules import Rule
+from sparselife.render.camera import CLOSEST, Camera, Spot, slot_codes, zoomed_out
 from sparselife.render.look import Look, Theme, colours_of, legible
 from sparselife.render.text import shape_of_state, state_rows
 from sparselife.ui.viewport.screen import Canvas, Style, painted
@@ -36,10 +36,10 @@ class CellAges:
         nearby = camera.view.grown(camera.view.width // 2)
         if camera.scale != self._scale:
             further = camera.scale - self._scale
-            self.trail = zoom.dots(self.trail, further, nearby) if further > 0 else EMPTY
+            self.trail = zoomed_out(self.trail, further, nearby) if further > 0 else EMPTY
             self._lasting = []
         self._board, self._scale = board, camera.scale
-        dots = zoom.dots(board.cells.occupied, camera.scale, nearby)
+        dots = zoomed_out(board.cells.occupied, camera.scale, nearby)
         if theme is Theme.TRAILS:
             self.trail = (dots | self.trail).cropped(nearby)
         else:

@@ -11,12 +11,12 @@ from sparselife.model import geometry
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
-from sparselife.model.rules.rule import Rule
+from sparselife.model.rules import Rule
 from sparselife.render.camera import CLOSEST
-from sparselife.session.session import Cause, Change
+from sparselife.session import Cause, Change
 from sparselife.storage import sources
 from sparselife.support import paths
-from sparselife.ui.viewport import actions, panels
+from sparselife.ui.viewport import actions, frame
 from sparselife.ui.viewport.editor import Stamp
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.host import run_commands
@@ -84,7 +84,7 @@ def _press(view: Viewport, key: str) -> None:
     if overlay is None:
         actions.press(view, key)
     elif isinstance(overlay, Page):
-        if not overlay.scroll(key, panels.page_height(view)):
+        if not overlay.scroll(key, frame.page_height(view)):
             view.overlay = None
             if key in actions.COMMAND_KEYS:  # or the command would be taken for single keys
                 actions.press(view, key)
@@ -105,7 +105,7 @@ def _point(view: Viewport, event: Mouse) -> None:
     elif event.gesture in _WHEEL and not isinstance(overlay, CommandLine):
         _press(view, _WHEEL[event.gesture])
     elif event.gesture is Gesture.PRESS and isinstance(overlay, Menu):
-        index = panels.menu_item_at(view, overlay, event.spot)
+        index = frame.menu_item_at(view, overlay, event.spot)
         if index == overlay.index:
             _choose(view, overlay)
         elif index is not None:

@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sparselife.engines.controls import Controls
+from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.transform import Transform
 from sparselife.model.world import PLANE
-from sparselife.session import edit
-from sparselife.session.session import Cause, Change, Session
+from sparselife.session import Cause, Change, Session, edit
 
 
 class Stamp(NamedTuple):

@@ -6,9 +6,9 @@ from time import monotonic
 
 from sparselife.commands.context import Context, Host, Message, Tone, Viewing
 from sparselife.commands.language.parser import execute, parse
-from sparselife.engines.controls import ShowProgress
+from sparselife.engines.stepper import ShowProgress
 from sparselife.errors import LifeError
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.support.text import progress_bar
 from sparselife.ui.signals import CTRL_C
 from sparselife.ui.viewport.cells import CellAges

@@ -13,11 +13,10 @@ from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.formats.facts import NO_OPTIONS
 from sparselife.model import soups
-from sparselife.model.board import Board
+from sparselife.model.board import Board, PatternFile
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
-from sparselife.model.pattern_file import PatternFile
-from sparselife.model.rules.rule import LIFE
+from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE
 from sparselife.storage import collection, library, sources
 from sparselife.storage.collection import OwnPattern

@@ -11,11 +11,10 @@ from time import monotonic
 from typing import Generic, NamedTuple, TypeVar
 
 from sparselife.engines.base import CycleFinder, Snapshot
-from sparselife.engines.controls import Controls
-from sparselife.engines.stepper import Stepper
+from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
-from sparselife.session.session import Cause, Change, Session
+from sparselife.session import Cause, Change, Session
 from sparselife.session.timeline import Forecast, forecast, limit_with_laps
 from sparselife.support.cancellation import Cancellation
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from wcwidth import wcwidth
 
-from sparselife.model.rules.rule import Colour
+from sparselife.model.rules import Colour
 from sparselife.render.camera import Spot
 from sparselife.support.text import strip_controls
 

@@ -12,7 +12,7 @@ from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.render.look import Look
-from sparselife.session.session import Session
+from sparselife.session import Session
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.editor import Editor
 from sparselife.ui.viewport.overlays import Menu, Overlay

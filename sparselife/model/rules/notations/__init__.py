@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from sparselife.errors import LifeError, UnknownRule
-from sparselife.model.rules.rule import LIFE, Rule, SquareRule
+from sparselife.model.rules import LIFE, Rule, SquareRule
 from sparselife.support.text import quoted
 
 _LONGEST = 1 << 20  # characters; a range of 500 can spell out each of its million neighbours
@@ -68,14 +68,14 @@ def _built_in(spelling: str) -> Rule | None:
     history = re.fullmatch(r"(?i)(.{0,300}?)-?history", spelling[:310])
     if not history and spelling != "WireWorld":
         return None
-    from sparselife.model.rules import built_in
+    from sparselife.model.rules import trees
 
     if not history:
-        return built_in.WireWorld()
+        return trees.WireWorld()
     with suppress(UnknownRule):
         base = parse(history[1] or LIFE.name)
         if isinstance(base, SquareRule) and base.states == 2 and not base.has_b0:
-            return built_in.History(base)
+            return trees.History(base)
         raise LifeError(
             f"{quoted(spelling)} is not supported: History needs two states, range 1 and no B0"
         )

@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Box
+from sparselife.model.rules import BIT, CENTRE, Rule, SquareRule, table_of
 from sparselife.model.rules.notations.square import checked_states
 from sparselife.model.rules.ranges import Counts, RangeRule, Shape, merged, rectangles_of
-from sparselife.model.rules.rule import BIT, CENTRE, Rule, SquareRule, table_of
 from sparselife.support.text import quoted
 
 MAX_RANGE = 500

@@ -5,9 +5,9 @@ import re
 from functools import cache
 
 from sparselife.errors import LifeError
+from sparselife.model import rules
 from sparselife.model.geometry import Cell
-from sparselife.model.rules import rule
-from sparselife.model.rules.rule import (
+from sparselife.model.rules import (
     BIT,
     CENTRE,
     LifeLike,
@@ -137,8 +137,8 @@ def _on_the_square(parts: list[str], suffix: str, states: int | None, text: str)
     birth, survival = map(written, classes)
     if not (suffix or states) and (birth + survival + "0").isdigit():
         return LifeLike(map(int, birth), map(int, survival))
-    used = rule.square_of({"H": rule.HEXAGONAL, "V": rule.VON_NEUMANN, "": rule.MOORE}[suffix])
-    table = rule.table_of(lambda i: class_of(i & used) in classes[bool(i & CENTRE)])
+    used = rules.square_of({"H": rules.HEXAGONAL, "V": rules.VON_NEUMANN, "": rules.MOORE}[suffix])
+    table = rules.table_of(lambda i: class_of(i & used) in classes[bool(i & CENTRE)])
     name = f"{survival}/{birth}/{states}" if states else f"B{birth}/S{survival}"
     return SquareRule(name + suffix, table, states or 2)
 
