@@ -7,7 +7,7 @@ from sparselife.analysis.separation import object_at
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules import CENTRE, Rule, SquareRule, neighbours_in, square_of
+from sparselife.model.rules import CENTRE, MapRule, Rule, neighbours_in, square_of
 from sparselife.model.rules.b0 import B0Rule
 from sparselife.model.rules.notations.square import class_of
 from sparselife.model.rules.ranges import RangeRule
@@ -37,14 +37,14 @@ def explain(board: Board, position: Cell) -> Explanation:
         rule.signal(around.get((dx, dy), 0)) * weight for dx, dy, weight in rule.neighbourhood
     )
     counting = {(dx, dy) for dx, dy, _ in rule.neighbourhood} | {(0, 0)}
-    if isinstance(rule, SquareRule):
+    if isinstance(rule, MapRule):
         counting = {*neighbours_in(rule.table), (0, 0)}
     sentence = _sentence(rule, state, tally)
     if board.rule.has_b0:
         sentence += ' (with B0, "alive" means unlike the background)'
     steps = range(-min(rule.range, _MOST_DRAWN), min(rule.range, _MOST_DRAWN) + 1)
     square = [[around.get((x, y), 0) if (x, y) in counting else None for x in steps] for y in steps]
-    found = object_at(board.clocked(), cell)
+    found = object_at(board.with_b0_parity(), cell)
     orbit = found.orbit if found else None
     name = (name_of(orbit.apgcode, orbit.rule) or orbit.apgcode) if orbit else None
     return Explanation(cell, square, state, sentence, name)
@@ -69,7 +69,7 @@ def _sentence(rule: Rule, state: int, tally: int) -> str:
         return _dying(rule, state)
     if isinstance(rule, RangeRule):
         return _in_range(rule, state, tally)
-    assert isinstance(rule, SquareRule)
+    assert isinstance(rule, MapRule)
     return _on_the_square(rule, state, tally)
 
 
@@ -102,7 +102,7 @@ def _dying(rule: Rule, state: int) -> str:
     return f"dying, in state {state}, so it {fate} whatever is around it"
 
 
-def _on_the_square(rule: SquareRule, state: int, square: int) -> str:
+def _on_the_square(rule: MapRule, state: int, square: int) -> str:
     used = square_of(neighbours_in(rule.table))
     count, is_alive, lives = (
         (square & used).bit_count(),

@@ -72,7 +72,7 @@ def fate_of(board: Board, limit: int | None, controls: Controls) -> Outcome:
 
     try:
         with controls.progress("generations", last) as show:
-            if settled := settle(run.start(board.clocked()), last, is_hopeless):
+            if settled := settle(run.start(board.with_b0_parity()), last, is_hopeless):
                 return _outcome(run, settled, controls.spare_stepper())
     except MemoryCapReached:
         return Undecided(run.age, lacked_memory=True)
@@ -134,11 +134,11 @@ def analyze(board: Board, limit: int | None, controls: Controls) -> Outcome:
     found, stepper = fate_of(board, limit, controls), controls.spare_stepper()
     if isinstance(found, Repeats):
         with controls.progress("phases", found.motion.period) as show:
-            facts = statistics(board.clocked(), found.motion, stepper, show)
+            facts = statistics(board.with_b0_parity(), found.motion, stepper, show)
             return found._replace(statistics=facts)
     if isinstance(found, Grows):
         with controls.progress("cells", 0) as show:
-            return found._replace(emits=emitted(board.clocked(), found, stepper, show))
+            return found._replace(emits=emitted(board.with_b0_parity(), found, stepper, show))
     return found
 
 

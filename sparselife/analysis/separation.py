@@ -92,7 +92,7 @@ def objects_on(
 def objects(board: Board, controls: Controls) -> list[Object]:
     """Return `objects_on` a board as the user has it, with progress."""
     with controls.progress("cells", board.population) as show:
-        return objects_on(board.clocked(), controls.memory, show)
+        return objects_on(board.with_b0_parity(), controls.memory, show)
 
 
 def object_at(board: Board, cell: Cell) -> Object | None:

@@ -50,7 +50,7 @@ class Pattern(Viewable):
     @classmethod
     def _of(cls, board: Board, stepper: Stepper | None = None) -> Pattern:
         # Under B0 with a flashing background, the same cells go on otherwise in odd generations.
-        parity = board.generation % 2 if board.rule.clocked else 0
+        parity = board.generation % 2 if board.rule.with_b0_parity else 0
         notes = Notes(file=_without_world(board.notes.file))
         return super()._of(Board(board.cells, PLANE, board.rule, parity, notes), stepper)
 
@@ -165,7 +165,9 @@ class Pattern(Viewable):
         from sparselife.analysis.separation import objects
 
         parts = (each.cells for each in objects(self._board, Controls.unwatched()))
-        return [self._with(part.occupied if self._board.rule.clocked else part) for part in parts]
+        return [
+            self._with(part.occupied if self._board.rule.with_b0_parity else part) for part in parts
+        ]
 
     @public
     def find(self, other: Pattern) -> list[tuple[int, int]]:

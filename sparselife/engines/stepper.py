@@ -46,7 +46,7 @@ class Stepper:
     def step(self, board: Board, generations: int = 1, watch: Watcher | None = None) -> Board:
         """Return a later board: all of the step, or an exception."""
         is_tiny = 0 < board.population * generations * board.rule.range**2 <= _TINY
-        if is_tiny and not (self.forced or board.rule.clocked):
+        if is_tiny and not (self.forced or board.rule.with_b0_parity):
             states = board.cells.states()
             for _ in range(generations):
                 states = next_states(states, board.rule, board.world)
@@ -79,7 +79,7 @@ class Stepper:
     def _run(
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
     ) -> None:
-        board = self._clocked(board) if board.rule.clocked else board
+        board = self._clocked(board) if board.rule.with_b0_parity else board
         setting = EngineConfig(board.rule, board.world, self.memory)
         self._made, self._goal = 0, generations
         self._watch, self._cancellation = watch, cancellation
@@ -95,12 +95,14 @@ class Stepper:
             raise MemoryCapReached(self.memory) from None
 
     def _result(self, start: Board) -> Board:
-        cells = self._current_cells().occupied if start.rule.clocked else self._current_cells()
+        cells = (
+            self._current_cells().occupied if start.rule.with_b0_parity else self._current_cells()
+        )
         return start._replace(cells=cells, generation=start.generation + self._made)
 
     def _clocked(self, board: Board) -> Board:
         """With the very cells that an engine holds, if it goes on from the last result."""
-        clocked, held = board.clocked(), self._current_cells()
+        clocked, held = board.with_b0_parity(), self._current_cells()
         goes_on = board.cells is held.occupied and len(clocked.cells.planes) == len(held.planes)
         return clocked._replace(cells=held) if goes_on else clocked
 

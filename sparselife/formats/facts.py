@@ -76,7 +76,7 @@ class ReadOptions(NamedTuple):
 NO_OPTIONS = ReadOptions()
 
 
-class FileFacts:
+class ReadState:
     def __init__(self, options: ReadOptions = NO_OPTIONS, text: str = "") -> None:
         """The text is searched for a rule, if the format's own field names none."""
         self.options, self._text = options, text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sparselife.formats import limits
-from sparselife.formats.facts import FileFacts, statements
+from sparselife.formats.facts import ReadState, statements
 from sparselife.formats.lines import SIZING_NOTES, Line, rule_text
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import bitmap, bytemap
@@ -20,7 +20,7 @@ HEADER = re.compile(
 )
 
 
-def read_header(line: Line, header: re.Match[str], facts: FileFacts) -> None:
+def read_header(line: Line, header: re.Match[str], facts: ReadState) -> None:
     facts.world, facts.is_exact = PLANE, True
     facts.name_rule(header[1], line.error_context())
     with line.error_context():
@@ -45,7 +45,7 @@ def write_txt(pattern: PatternFile) -> Iterator[str]:
         yield from (" ".join(row) + "\n" for row in bitmap.digit_rows(pattern.cells, box))
 
 
-def read_comments(lines: list[Line], facts: FileFacts) -> None:
+def read_comments(lines: list[Line], facts: ReadState) -> None:
     """Only the first `!Name:`, `!Author:` and `!Rule:` is that field."""
     tags = {"name": "N", "author": "O", "rule": "R"}
     for line in lines:

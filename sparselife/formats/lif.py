@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from sparselife.formats import limits
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import ReadState
 from sparselife.formats.lines import Line, pair, split_tag
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells, bitmap, bytemap
@@ -23,14 +23,14 @@ _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]\"'", " "))
 _AS_DIGITS = str.maketrans("Oo*#Xx._ ", "111111000")
 
 
-def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
+def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
     stretches: list[Stretch] = []
     listed = Cells.of(_listed_cells(lines, facts, stretches))
     cells = listed | bitmap.from_stretches(stretches)
     return facts.pattern(cells, is_positioned=bool(listed) or facts.corner is not None)
 
 
-def _listed_cells(lines: Iterable[Line], facts: FileFacts, drawn: list[Stretch]) -> Iterator[Cell]:
+def _listed_cells(lines: Iterable[Line], facts: ReadState, drawn: list[Stretch]) -> Iterator[Cell]:
     """The rows of blocks go to `drawn` instead."""
     x = y = 0
     for line in lines:
@@ -69,7 +69,7 @@ def position_on(line: Line, fields: list[str]) -> Cell:
         return numerals.whole(fields[0]), numerals.whole(fields[1])
 
 
-def read_comment(line: Line, facts: FileFacts) -> None:
+def read_comment(line: Line, facts: ReadState) -> None:
     tag, text = split_tag(line.text)
     if tag.upper() == "R" or (tag.upper() == "N" and not text):
         facts.name_rule(text or LIFE.name, line.error_context())

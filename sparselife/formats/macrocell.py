@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from sparselife.errors import LifeError
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import ReadState
 from sparselife.formats.limits import MAX_LEVEL
 from sparselife.formats.lines import Line, rule_text, split_tag, tagged_lines
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells, bitmap, block, layered, tree
-from sparselife.model.cells.tree import CORNERS, Nodes, Square
+from sparselife.model.cells.tree import CORNERS, Nodes, Quad
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
@@ -27,7 +27,7 @@ def _corner(level: int) -> Cell:
     return -(1 << level - 1), 1 - (1 << level - 1)
 
 
-def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
+def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
     """The lines after `[M2]`. The tree is kept as it is, never expanded."""
     facts.world, body = PLANE, []
     for line in lines:
@@ -40,10 +40,10 @@ def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     return facts.pattern(layered(occupied, planes), is_positioned=True)
 
 
-def _plane(body: list[Line], facts: FileFacts, plane: int) -> Cells:
+def _plane(body: list[Line], facts: ReadState, plane: int) -> Cells:
     """The occupied cells, for plane 0; the others are those of `StateCells`."""
     nodes = Nodes()
-    squares: list[tuple[int, Square]] = [(0, 0)]  # each with its level; number 0 is empty
+    squares: list[tuple[int, Quad]] = [(0, 0)]  # each with its level; number 0 is empty
     for line in body:
         if line.text.lstrip()[0] in ".*$":
             squares.append((_LEAF_LEVEL, 0 if plane else _leaf(line)))
@@ -55,7 +55,7 @@ def _plane(body: list[Line], facts: FileFacts, plane: int) -> Cells:
     return Cells(root, max(level, block.LEVEL), *_corner(max(level, 1)))
 
 
-def _read_comment(line: Line, facts: FileFacts) -> None:
+def _read_comment(line: Line, facts: ReadState) -> None:
     comment = line.text.strip()
     tag, text = split_tag(comment)
     if re.match(r"#R(?![Uu][Ll][Ee])[A-Z]\S+$|#G[0-9]", comment):  # Golly needs no space
@@ -78,15 +78,15 @@ def _leaf(line: Line) -> int:
 
 
 def _node(
-    line: Line, squares: list[tuple[int, Square]], nodes: Nodes, facts: FileFacts, plane: int
-) -> tuple[int, Square]:
+    line: Line, squares: list[tuple[int, Quad]], nodes: Nodes, facts: ReadState, plane: int
+) -> tuple[int, Quad]:
     match = _NODE.search(line.text)
     if not match or match[0] != line.text.strip():
         raise line.error(f"expected a level and four squares, not {quoted(line.text.strip())}")
     level, *numbers = map(int, match.groups())
     if not 1 <= level <= MAX_LEVEL:
         raise line.error(f"a level is from 1 to {MAX_LEVEL}, not {level}")
-    quarters: list[Square] = []
+    quarters: list[Quad] = []
     for group, number in enumerate(numbers, 2):
         fault = None
         if level == 1:  # files of many states end in single cells
@@ -105,7 +105,7 @@ def _node(
     return level, sum(map(int.__lshift__, map(tree.bits, quarters), _offsets(level)))
 
 
-def _bit(state: int, facts: FileFacts, plane: int) -> int:
+def _bit(state: int, facts: ReadState, plane: int) -> int:
     states = facts.find_rule().states
     if facts.has_marked_states:
         facts.see_mark(state)
@@ -141,18 +141,18 @@ def _has_leaves(rule: Rule) -> bool:
     return rule.states == 2 and not rule.source and not re.search("/2[HV]?$", rule.name)
 
 
-def _quarters(square: Square, level: int) -> tree.Quarters:
+def _quarters(square: Quad, level: int) -> tree.Quarters:
     if isinstance(square, int) and square:
         return tuple(square >> offset & _MASKS[level - 1] for offset in _offsets(level))
     return tree.split(square)
 
 
-def _lines(roots: tuple[Square, ...], root_level: int, has_leaves: bool) -> list[str]:
+def _lines(roots: tuple[Quad, ...], root_level: int, has_leaves: bool) -> list[str]:
     """Down to leaves, or else to single cells. A square is here a tuple of one for each plane."""
     numbers: dict[str, int] = {}  # of the lines; equal squares have equal lines
 
     @cache
-    def number(planes: tuple[Square, ...], level: int) -> int:
+    def number(planes: tuple[Quad, ...], level: int) -> int:
         if not planes[0]:
             return 0
         if level == 0:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from sparselife.formats import rle_body
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import ReadState
 from sparselife.formats.lines import Line
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells
@@ -16,7 +16,7 @@ _GAMES = ("life", "generations", "larger than life")  # the rest spell their rul
 _WIREWORLD = re.compile("1,(0,){12}(2,){9}0,(3,){9}0,3,1,1(,3){6}(,0)*")  # as MCell's own table
 
 
-def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
+def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
     """The lines after `#MCell`."""
     body, fields = [], dict[str, tuple[Line, str]]()
     for line in lines:
@@ -48,7 +48,7 @@ def read(lines: Iterable[Line], facts: FileFacts) -> PatternFile:
     return facts.pattern(cells, is_positioned=False)
 
 
-def _read_rule(fields: dict[str, tuple[Line, str]], facts: FileFacts) -> None:
+def _read_rule(fields: dict[str, tuple[Line, str]], facts: ReadState) -> None:
     """The first of `#GOLLY` and `#RULE` counts."""
     keyword = next((each for each in fields if each in ("GOLLY", "RULE")), "GAME")
     if keyword not in fields:
@@ -62,7 +62,7 @@ def _read_rule(fields: dict[str, tuple[Line, str]], facts: FileFacts) -> None:
         facts.name_rule(text, line.error_context())
 
 
-def _cells(body: list[Line], facts: FileFacts) -> Cells:
+def _cells(body: list[Line], facts: ReadState) -> Cells:
     text = "\n".join(line.text for line in body)
     try:
         return rle_body.read_states(rle_body.without_spaces(text), facts.find_rule().states, True)

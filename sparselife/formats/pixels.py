@@ -10,7 +10,7 @@ from PIL import Image, UnidentifiedImageError
 
 from sparselife.errors import LifeError
 from sparselife.formats import limits
-from sparselife.formats.facts import NAME_LIVE_MARKS, FileFacts, ReadOptions
+from sparselife.formats.facts import NAME_LIVE_MARKS, ReadOptions, ReadState
 from sparselife.formats.homemade import marks
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import bitmap, block
@@ -36,7 +36,7 @@ def read(data: bytes, options: ReadOptions) -> PatternFile | str:
     if options.live is None and text.startswith(_NOTE) and text == comment(rle, image):
         return rle
     is_netpbm = image.format == "PPM"
-    facts = FileFacts(options, data[:1000].decode("latin-1") if is_netpbm else "")
+    facts = ReadState(options, data[:1000].decode("latin-1") if is_netpbm else "")
     facts.unread.add("a picture of its own")
     grey = _grey(image)
     levels = {level: count for level, count in enumerate(grey.histogram()) if count}

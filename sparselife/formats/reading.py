@@ -5,7 +5,7 @@ import re
 from sparselife.errors import LifeError
 from sparselife.formats import rle
 from sparselife.formats.decoding import NotText, position, text_of, tidy
-from sparselife.formats.facts import NO_OPTIONS, WORDS, FileFacts, ReadOptions
+from sparselife.formats.facts import NO_OPTIONS, WORDS, ReadOptions, ReadState
 from sparselife.formats.lines import numbered
 from sparselife.formats.wrappers import is_web_page, unwrap, without_signature
 from sparselife.model.board import PatternFile
@@ -61,10 +61,10 @@ def _read(original: str, options: ReadOptions) -> PatternFile | None:
     if re.match(r"\s*(```\w*\s*)?(//.*\n\s*)*[\[{](?!M2|code|quote)", original, re.I):
         from sparselife.formats.homemade import positions
 
-        if pattern := positions.read_json(original, FileFacts(options)):
+        if pattern := positions.read_json(original, ReadState(options)):
             return pattern
     text = unwrap(original)
-    facts = FileFacts(options, text)
+    facts = ReadState(options, text)
     header = rle.HEADER.search(text)
     if signature := _SIGNATURE.search(text, 0, header.start() if header else len(text)):
         return _read_signed(text, signature, facts)
@@ -75,7 +75,7 @@ def _read(original: str, options: ReadOptions) -> PatternFile | None:
     return homemade.read(text, facts)
 
 
-def _read_signed(text: str, signature: re.Match[str], facts: FileFacts) -> PatternFile:
+def _read_signed(text: str, signature: re.Match[str], facts: ReadState) -> PatternFile:
     """A format that names itself. Whatever stands above that line is a title."""
     from sparselife.formats import lif, macrocell, mcell
 

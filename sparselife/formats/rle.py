@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sparselife.formats import limits, rle_body
 from sparselife.formats.decoding import position
-from sparselife.formats.facts import LITERAL, WORDS, FileFacts
+from sparselife.formats.facts import LITERAL, WORDS, ReadState
 from sparselife.formats.lines import (
     Line,
     error_context_at,
@@ -40,7 +40,7 @@ _REST_OF_HEADER = re.compile(r"[,; \t]*(#.*)?")
 _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
 
-def read(text: str, header: re.Match[str] | None, facts: FileFacts, start: int = 0) -> PatternFile:
+def read(text: str, header: re.Match[str] | None, facts: ReadState, start: int = 0) -> PatternFile:
     """The pattern after a header; or, with none, the one whose body begins at `start`."""
     size = 0, 0
     for line in numbered(text[: header.start() if header else start]):
@@ -77,7 +77,7 @@ def read(text: str, header: re.Match[str] | None, facts: FileFacts, start: int =
     return facts.pattern(cells.shifted(*corner), is_positioned)
 
 
-def _read_fields(text: str, start: int, facts: FileFacts) -> int:
+def _read_fields(text: str, start: int, facts: ReadState) -> int:
     """Each `name = value` from `start` on; returns where they end."""
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         wide = _WIDE_RULE.match(text, name.end())
@@ -88,7 +88,7 @@ def _read_fields(text: str, start: int, facts: FileFacts) -> int:
     return start
 
 
-def _read_comment(line: Line, facts: FileFacts) -> None:
+def _read_comment(line: Line, facts: ReadState) -> None:
     comment, (tag, rest) = line.text, split_tag(line.text)
     if _EXTENSION.match(comment):
         facts.world = facts.world or PLANE

@@ -9,7 +9,7 @@ from itertools import islice
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats.decoding import position
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import ReadState
 from sparselife.formats.limits import MAX_CELLS
 from sparselife.model.cells import Cells, bitmap, bytemap, layered
 from sparselife.model.cells.bitmap import Run, Stretch, from_runs
@@ -41,7 +41,7 @@ class Fault(Exception):
     """A cause, and its index among the body's characters other than spaces."""
 
 
-def read(text: str, start: int, end: int, facts: FileFacts) -> Cells:
+def read(text: str, start: int, end: int, facts: ReadState) -> Cells:
     """The cells of a body, with its corner at (0, 0)."""
     body = text[start:end]
     facts.find_rule()  # which says what its letters mean
@@ -70,7 +70,7 @@ def located(fault: Fault, body: str) -> tuple[str, int]:
     return cause.replace("SYMBOL", quoted(culprit[0])), culprit.start()
 
 
-def _cells(runs: bytes, facts: FileFacts) -> Cells:
+def _cells(runs: bytes, facts: ReadState) -> Cells:
     if facts.find_rule().states > 2:
         return read_states(runs, facts.find_rule().states)
     long_runs: list[tuple[int, int, int]] = []
@@ -90,7 +90,7 @@ def end(text: str, start: int) -> int:
     return len(text)
 
 
-def _plain_runs(data: bytes, facts: FileFacts) -> bytes:
+def _plain_runs(data: bytes, facts: ReadState) -> bytes:
     """Every dialect as digits, `b` and `o`, with a line end for `$`."""
     if facts.has_marked_states:
         live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", b"pqrstuvwxy"

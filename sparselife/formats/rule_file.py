@@ -10,7 +10,7 @@ from math import prod
 from sparselife.errors import LifeError
 from sparselife.formats.facts import ReadOptions
 from sparselife.formats.lines import Line, numbered
-from sparselife.model.rules import BIT, Colour, Rule, SquareRule, gradient, table_of, transitions
+from sparselife.model.rules import BIT, Colour, MapRule, Rule, gradient, table_of, transitions
 from sparselife.model.rules.notations.square import checked_states
 from sparselife.model.rules.transitions import NEIGHBOURHOODS, Layout, Transition
 from sparselife.model.rules.trees import MAX_ENTRIES, Tree, TreeRule, WireWorld, wireworld_tree
@@ -229,7 +229,7 @@ def _simplest(name: str, tree: Tree, symmetries: tuple[Transform, ...]) -> Rule:
     if tree.walk([0] * len(tree.cells)):
         raise LifeError("it changes a cell in state 0 among others in state 0, which cannot be")
     if tree.states == 2:
-        return SquareRule(name, table_of(lambda i: tree.walk([i & BIT[c] > 0 for c in tree.cells])))
+        return MapRule(name, table_of(lambda i: tree.walk([i & BIT[c] > 0 for c in tree.cells])))
     if tree.digest == wireworld_tree().digest:
         return WireWorld(name)
     return TreeRule(name, tree, symmetries)

@@ -6,7 +6,7 @@ No line of a file is taken out, so that the lines in errors stay true.
 import re
 
 from sparselife.formats.decoding import tidy
-from sparselife.formats.facts import WORDS, FileFacts
+from sparselife.formats.facts import WORDS, ReadState
 from sparselife.formats.lines import Line
 
 _COMMENT_OR_CODE_MARK = re.compile(
@@ -47,7 +47,7 @@ def is_words(text: str) -> bool:
     return len(letters) > 2 and not is_cells
 
 
-def without_signature(lines: list[Line], facts: FileFacts) -> list[Line]:
+def without_signature(lines: list[Line], facts: ReadState) -> list[Line]:
     """The lines without the words at their end, unless those start as a row of cells does."""
     end = len(lines)
     while end and not (text := lines[end - 1].text.strip()).startswith("#"):

@@ -106,14 +106,14 @@ class Board(NamedTuple):
             return pattern._replace(world=PLANE, sizing=self.sizing)  # nobody asked for that grid
         return pattern
 
-    def clocked(self) -> "Board":
+    def with_b0_parity(self) -> "Board":
         """As engines take it: with the generation's parity in its cells, if the rule needs that."""
-        if self.rule.clocked is None:
+        if self.rule.with_b0_parity is None:
             return self
         from sparselife.model.cells.states import in_state
 
         return self._replace(
-            cells=in_state(self.cells, 1 + self.generation % 2), rule=self.rule.clocked
+            cells=in_state(self.cells, 1 + self.generation % 2), rule=self.rule.with_b0_parity
         )
 
     def cleared(self) -> "Board":

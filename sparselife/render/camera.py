@@ -156,7 +156,7 @@ def zoomed_out(cells: Cells, scale: int, view: Box) -> Cells:
         return cells.cropped(view)
 
     @cache
-    def shrunk(square: tree.Square, level: int) -> int:
+    def shrunk(square: tree.Quad, level: int) -> int:
         if level <= scale or not square:
             return bool(square)
         if isinstance(square, int):

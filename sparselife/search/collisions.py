@@ -63,7 +63,7 @@ def collide(
         raise LifeError(f"one is for {a.rule} and the other for {b.rule}, so they cannot collide")
     rule = a.rule or b.rule or chosen or LIFE
     limits.check_separable(rule)
-    is_wanted = _filter(yields, rule.clocked or rule)
+    is_wanted = _filter(yields, rule.with_b0_parity or rule)
     first, second = _orbit(a, rule, "first"), _orbit(b, rule, "second")
     with controls.progress("", _STEPS) as show:
         starts = _encounters(first, second, lambda share: show(int(share * _STEPS)))
@@ -78,14 +78,16 @@ def collide(
 
 
 def _orbit(pattern: PatternFile, rule: Rule, which: str) -> Orbit:
-    board = Board(pattern.cells, PLANE, rule, pattern.generation).clocked()
+    board = Board(pattern.cells, PLANE, rule, pattern.generation).with_b0_parity()
     if not 0 < board.population <= limits.COLLIDING_CELLS:
         raise LifeError(f"the {which} pattern must have from 1 to {limits.COLLIDING_CELLS:,} cells")
     orbit = whole_of(board).orbit
     if orbit is None:
         raise LifeError(f"the {which} pattern does not repeat in {rule}; both must")
     x, y = min(orbit.start)
-    start = orbit.at(pattern.generation % 2 if rule.clocked else 0)  # both at an even generation
+    start = orbit.at(
+        pattern.generation % 2 if rule.with_b0_parity else 0
+    )  # both at an even generation
     return Orbit(start.shifted(-x, -y), orbit.motion, orbit.rule)
 
 

@@ -58,7 +58,7 @@ def place(board: Board, pattern: PatternFile, how: Placing, controls: Controls) 
     if after.world != board.world and not (how.corner or board.cells):  # it has another middle
         return place(board.on_plane(), pattern, how, controls)
     notices = [*pattern.warnings, *pattern.mismatch(board.rule)]
-    if board.rule.clocked and (alone.generation - board.generation) % 2:
+    if board.rule.with_b0_parity and (alone.generation - board.generation) % 2:
         cause = "in this rule even and odd generations differ, and the pattern is of the other kind"
         notices.append(Notice(cause))
     return Result(after, notices)

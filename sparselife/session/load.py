@@ -46,7 +46,7 @@ def suits_torus(board: Board) -> bool:
 
     Then the torus, wherever they are put in it, cannot change their story.
     """
-    plane, stepper = board.on_plane().clocked(), Stepper()
+    plane, stepper = board.on_plane().with_b0_parity(), Stepper()
     most_cells = prod(DEFAULT_WORLD.sides)
     motion = _has_room(plane) and find_motion(plane, _LONGEST_PERIOD, stepper, most_cells)
     if not motion:

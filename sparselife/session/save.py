@@ -151,7 +151,9 @@ def _losses(board: Board, format: str) -> Iterator[Notice]:
         f"the rule {board.rule}": "rule" in lacks and board.rule != LIFE,
         f"the world ({board.world})": "world" in lacks and board.as_pattern().world != PLANE,
         "states above 1": format not in _HOLDS_STATES and board.cells.planes,
-        "an odd generation": "generation" in lacks and board.rule.clocked and board.generation % 2,
+        "an odd generation": "generation" in lacks
+        and board.rule.with_b0_parity
+        and board.generation % 2,
     }
     if what := " or ".join(each for each, is_lost in lost.items() if is_lost):
         yield Notice(f"a .{format} file cannot hold {what}", save_as("rle"))
@@ -167,7 +169,7 @@ def _beyond_golly(pattern: PatternFile, rule: Rule, format: str) -> Iterator[Not
         return
     if is_larger_than_life and not world.is_plain:
         yield Notice(f"Golly cannot open this: it takes no {world} in a rule of that notation")
-    elif format == "mc" and (is_larger_than_life or rule.clocked):
+    elif format == "mc" and (is_larger_than_life or rule.with_b0_parity):
         yield Notice(f"Golly cannot open macrocell in {rule}", save_as("rle"))
     elif (wider := world.as_in_golly(rule.range)) != world:
         yield Notice(f"under this rule, Golly will make the world {wider}")

@@ -64,7 +64,7 @@ def limit_with_laps(world: World) -> int | None:
 
 def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
     """An edit, so the generation's number stays."""
-    if board.rule.clocked and generations % 2:
+    if board.rule.with_b0_parity and generations % 2:
         raise LifeError(
             f"in {board.rule} even and odd generations differ; rewind by an even number"
         )
@@ -114,7 +114,7 @@ def _whole_taken_back(board: Board, generations: int, controls: Controls) -> Cel
 
 
 def _checked(cells: Cells, board: Board, generations: int, controls: Controls) -> Cells:
-    cells = cells.occupied if board.rule.clocked else cells
+    cells = cells.occupied if board.rule.with_b0_parity else cells
     inside = board.world.wrapped(cells)
     if board.world.has_walls and inside != cells:
         raise LifeError(
@@ -145,7 +145,7 @@ def overview(board: Board, generations: int, controls: Controls) -> Result[dict[
 
 def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:
     try:
-        run = Recorder(controls.memory, generations).start(board.clocked())
+        run = Recorder(controls.memory, generations).start(board.with_b0_parity())
         with controls.progress("generations", generations) as show:
             for done in range(0, generations or 1, _RUN):
                 run.record(min(_RUN, generations - done))

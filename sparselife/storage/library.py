@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sparselife.formats import rle
-from sparselife.formats.facts import FileFacts
+from sparselife.formats.facts import ReadState
 from sparselife.model.board import PatternFile
 from sparselife.model.rules import LIFE
 
@@ -136,7 +136,7 @@ def _text(name: str) -> str:
 
 @cache
 def _entry(name: str) -> Entry:
-    pattern = rle.read(_text(name), rle.HEADER.search(_text(name)), FileFacts())
+    pattern = rle.read(_text(name), rle.HEADER.search(_text(name)), ReadState())
     description, *facts = pattern.notes.comments
     usage = [fact for fact in facts if fact.partition(":")[0] in _USAGE]
     heading = ["With its top-left corner at 0 0:"] if usage else []  # `load` puts it elsewhere

@@ -62,7 +62,7 @@ def test_in_any_rule_each_object_repeats_alone_and_together_they_are_the_board(f
     found = fate.fate_of(board, 64, Controls.unwatched(Stepper(memory=MEGABYTE)))
     if not isinstance(found, fate.Repeats | fate.Settles) or rule.range > 10:
         return
-    later = Stepper().step(board, 130).clocked()
+    later = Stepper().step(board, 130).with_b0_parity()
     objects = separation.objects_on(later)
     assert separation.cells_of(objects) == later.cells
     assert found.objects in (None, Counter(separation.apgcodes(objects)))

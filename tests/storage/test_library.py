@@ -29,7 +29,7 @@ def test_claims(entry):
     assert life.population == int(facts["population"])
     assert life.step(1000).population == int(facts["population at 1000"])
     if "displacement" in facts:
-        (dx, dy), board = map(int, facts["displacement"].split(",")), life._board.clocked()
+        (dx, dy), board = map(int, facts["displacement"].split(",")), life._board.with_b0_parity()
         states = board.cells.states()
         for _ in range(int(facts["period"])):
             states = next_states(states, board.rule, PLANE)

@@ -57,7 +57,7 @@ def test_a_gun_never_settles(fails):
 
 def test_an_edit_changes_when_it_settles():
     viewer = Viewer("load diehard", until_settled=True, delay=0)
-    viewer.until(lambda: viewer.view.player.lookout.forecast)
+    viewer.until(lambda: viewer.view.player.forecaster.forecast)
     viewer.command("reset; erase -9 -9 80 40; set 1 1; set 2 1").send(" ")
     viewer.until(lambda: viewer.view.is_over)
     assert viewer.board.generation == 1

@@ -10,7 +10,7 @@ from sparselife.engines.circuits import Bits, Gates, Move, Moved, View, followin
 from sparselife.model.cells import EMPTY, Cells, block, layered
 from sparselife.model.cells.states import in_state_one
 from sparselife.model.geometry import Cell
-from sparselife.model.rules import LifeLike, Rule, SquareRule
+from sparselife.model.rules import LifeLike, MapRule, Rule
 
 Circuit = Callable[[Sequence[View]], Sequence[Bits]]
 
@@ -61,7 +61,7 @@ def circuit(rule: Rule) -> Circuit:
 
 def _lives(rule: Rule) -> Callable[[Any], Bits]:
     """From the plane of the live cells to the next, as if there were only two states."""
-    if isinstance(rule, SquareRule):
+    if isinstance(rule, MapRule):
         return gates_for(rule.table)
     from sparselife.engines.circuits import range_sums
     from sparselife.model.rules.ranges import RangeRule

@@ -14,7 +14,7 @@ from sparselife.engines.hashlife import leaves
 from sparselife.engines.unrolled import Unrolled, bordered
 from sparselife.errors import OutOfRoom
 from sparselife.model.cells import Cells, block
-from sparselife.model.cells.tree import CORNERS, Square
+from sparselife.model.cells.tree import CORNERS, Quad
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import PLANE, World
 
@@ -47,7 +47,7 @@ class Tiling(NamedTuple):
     top: int
 
     @staticmethod
-    def of(cells: Cells, world: World, put: Callable[[Square, int], Handle]) -> Tiling:
+    def of(cells: Cells, world: World, put: Callable[[Quad, int], Handle]) -> Tiling:
         box = world.spanning(cells.bounds or Box(0, 0, 0, 0))
         level = _first_level(box, world)
         left, top = 0 if world.width else cells.left, 0 if world.height else cells.top
@@ -61,7 +61,7 @@ class Tiling(NamedTuple):
             squares[column, row] = put(copies.square(*corner, level), level)
         return tiling._with(squares)
 
-    def cells(self, get: Callable[[Handle, int], Square]) -> Cells:
+    def cells(self, get: Callable[[Handle, int], Quad]) -> Cells:
         """One copy of the world."""
         (width, height), level = self.world[:2], self.level
         squares = {
@@ -150,10 +150,10 @@ class StoreFull(Exception):
 
 class Store(ABC):
     @abstractmethod
-    def put(self, square: Square, level: int) -> Handle: ...
+    def put(self, square: Quad, level: int) -> Handle: ...
 
     @abstractmethod
-    def get(self, handle: Handle, level: int) -> Square: ...
+    def get(self, handle: Handle, level: int) -> Quad: ...
 
     @abstractmethod
     def join(self, nw: Handle, ne: Handle, sw: Handle, se: Handle) -> Handle: ...

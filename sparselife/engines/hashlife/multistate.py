@@ -9,7 +9,7 @@ from functools import cache
 from sparselife.engines.base import Engine, EngineConfig, Snapshot
 from sparselife.engines.circuits.circuit import cells_of, patch_side, planes_of
 from sparselife.model.cells import EMPTY, Cells, block, tree
-from sparselife.model.cells.tree import CORNERS, NOTHING, Nodes, Quarters, Square
+from sparselife.model.cells.tree import CORNERS, NOTHING, Nodes, Quad, Quarters
 
 _QUARTER_STARTS = [(x + y * block.SIDE) * block.SIDE // 2 for x, y in CORNERS]  # bits of a block
 _PATCH_BITS = [x + y * block.SIDE for x, y in CORNERS]
@@ -51,28 +51,28 @@ class Zipped(Engine):
         return Snapshot((of_bits.shape, within_x, within_y), x, y)
 
 
-def _zipped(planes: Sequence[Square], side: int) -> Square:
+def _zipped(planes: Sequence[Quad], side: int) -> Quad:
     if side == 2:
         return _zip_four(tuple(planes))
     return _zip_four(tuple(_zip_four(tuple(planes[i] for i in each)) for each in _INTERLEAVED))
 
 
-def _unzipped(root: Square, level: int, side: int) -> Sequence[Square]:
+def _unzipped(root: Quad, level: int, side: int) -> Sequence[Quad]:
     if side == 2:
         return _unzip_four(root, level)
-    planes: list[Square] = [0] * 16
+    planes: list[Quad] = [0] * 16
     for indexes, part in zip(_INTERLEAVED, _unzip_four(root, level), strict=True):
         for index, plane in zip(indexes, _unzip_four(part, level - 1), strict=True):
             planes[index] = plane
     return planes
 
 
-def _zip_four(planes: Quarters) -> Square:
+def _zip_four(planes: Quarters) -> Quad:
     """Four squares of one level, as one of the next."""
     nodes = Nodes()
 
     @cache
-    def zipped(four: Quarters) -> Square:
+    def zipped(four: Quarters) -> Quad:
         if not all(isinstance(each, int) for each in four):
             return nodes[tuple(map(zipped, zip(*map(tree.split, four), strict=True)))]
         blocks = [(tree.bits(each), at) for each, at in zip(four, _PATCH_BITS, strict=True) if each]
@@ -85,11 +85,11 @@ def _zip_four(planes: Quarters) -> Square:
     return zipped(planes)
 
 
-def _unzip_four(root: Square, root_level: int) -> Quarters:
+def _unzip_four(root: Quad, root_level: int) -> Quarters:
     nodes = Nodes()
 
     @cache
-    def unzipped(square: Square, level: int) -> Quarters:
+    def unzipped(square: Quad, level: int) -> Quarters:
         if not square:
             return NOTHING
         quarters = tree.split(square)

@@ -10,7 +10,7 @@ from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.errors import EngineUnavailable
 from sparselife.jit import memory
 from sparselife.model.cells import block
-from sparselife.model.cells.tree import Node, Square
+from sparselife.model.cells.tree import Node, Quad
 from sparselife.model.rules.trees import Tree, TreeRule
 
 _BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries
@@ -62,10 +62,10 @@ class NativeStore(Store):
     # These recurse as methods: a closure that called itself would be a reference cycle, and keep a
     # discarded store's memory until Python's collector happened to run.
 
-    def put(self, square: Square, level: int) -> int:
+    def put(self, square: Quad, level: int) -> int:
         return self._put({0: 0}, square)
 
-    def _put(self, known: dict[Square, int], square: Square) -> int:
+    def _put(self, known: dict[Quad, int], square: Quad) -> int:
         if square not in known:
             if isinstance(square, Node):
                 known[square] = self.join(*map(partial(self._put, known), square.quarters))
@@ -75,10 +75,10 @@ class NativeStore(Store):
                 known[square] = self._kernel.put_block(self._squares, cells)
         return known[square]
 
-    def get(self, handle: int, level: int) -> Square:
+    def get(self, handle: int, level: int) -> Quad:
         return self._get({0: 0}, level, handle)
 
-    def _get(self, known: dict[int, Square], level: int, handle: int) -> Square:
+    def _get(self, known: dict[int, Quad], level: int, handle: int) -> Quad:
         if handle not in known:
             if level == block.LEVEL:
                 self._kernel.get_block(self._squares, handle, self._block)

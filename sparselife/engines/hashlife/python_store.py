@@ -7,7 +7,7 @@ from sparselife.engines.base import EngineConfig
 from sparselife.engines.hashlife.engine import Store, StoreFull
 from sparselife.engines.hashlife.leaves import HALF, generations_of_four, middle_block
 from sparselife.model.cells import block, tree
-from sparselife.model.cells.tree import Node, Nodes, Quarters, Square
+from sparselife.model.cells.tree import Node, Nodes, Quad, Quarters
 
 _BYTES_PER_NODE = 450  # with its share of blocks, futures and dictionary slots
 _FUTURES_PER_SLICE = 300
@@ -22,12 +22,12 @@ class PythonStore(Store):
         self._rule = setting.rule
         self._capacity = setting.memory // _BYTES_PER_NODE
         self._nodes = Nodes()
-        self._futures: defaultdict[int, dict[Square, Square]] = defaultdict(dict)  # by leap
+        self._futures: defaultdict[int, dict[Quad, Quad]] = defaultdict(dict)  # by leap
 
-    def put(self, square: Square, level: int) -> Square:
+    def put(self, square: Quad, level: int) -> Quad:
         return self._put({}, square)
 
-    def _put(self, known: dict[Square, Square], square: Square) -> Square:
+    def _put(self, known: dict[Quad, Quad], square: Quad) -> Quad:
         if isinstance(square, int):
             return square
         if square not in known:
@@ -35,13 +35,13 @@ class PythonStore(Store):
             known[square] = self._nodes[tuple(map(partial(self._put, known), square.quarters))]
         return known[square]
 
-    def get(self, handle: Square, level: int) -> Square:
+    def get(self, handle: Quad, level: int) -> Quad:
         return handle
 
-    def join(self, nw: Square, ne: Square, sw: Square, se: Square) -> Square:
+    def join(self, nw: Quad, ne: Quad, sw: Quad, se: Quad) -> Quad:
         return self._nodes[nw, ne, sw, se]
 
-    def future(self, handle: Square, level: int, leap: int) -> Square | None:
+    def future(self, handle: Quad, level: int, leap: int) -> Quad | None:
         self._check_room()
         self._allowance = _FUTURES_PER_SLICE
         try:
@@ -53,7 +53,7 @@ class PythonStore(Store):
         if len(self._nodes) > self._capacity:
             raise StoreFull
 
-    def _future(self, square: Square, level: int, leap: int) -> Square:
+    def _future(self, square: Quad, level: int, leap: int) -> Quad:
         if not isinstance(square, Node):
             return 0
         known = self._futures[leap]
@@ -91,7 +91,7 @@ class PythonStore(Store):
         west, east = nodes[a[2], a[3], c[0], c[1]], nodes[b[2], b[3], d[0], d[1]]
         return nw, north, ne, west, nodes[a[3], b[2], c[1], d[0]], east, sw, south, se
 
-    def _centre(self, square: Square) -> Square:
+    def _centre(self, square: Quad) -> Quad:
         nw, ne, sw, se = quarters = tree.split(square)
         if any(isinstance(quarter, Node) for quarter in quarters):
             split = tree.split

@@ -14,7 +14,7 @@ from sparselife.engines.tiles.grid import (
     now,
     tile_at,
 )
-from sparselife.engines.tiles.ships import LEG, fly_leg, land
+from sparselife.engines.tiles.ships import LEG, advance_with_ships, land
 from sparselife.engines.tiles.visit import make_round
 from sparselife.jit.language import merged
 
@@ -37,7 +37,7 @@ def advance(plane: Plane, generations: int, lifts_ships: bool) -> int:
     """Go on until the generations are made, the visits used up, or the tiles too few."""
     made, leg = 0, 0
     while lifts_ships and made + LEG * RIM <= generations and plane.visits > 0:
-        rounds = fly_leg(plane, leg)
+        rounds = advance_with_ships(plane, leg)
         made, leg = made + RIM * rounds, leg + 1
         if rounds < LEG:
             break

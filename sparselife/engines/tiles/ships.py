@@ -41,7 +41,7 @@ LEG = 4  # rounds from one look at the lifted ships to the next
 LEGS_PER_LIFT = 2
 
 
-def fly_leg(plane: Plane, leg: int) -> int:
+def advance_with_ships(plane: Plane, leg: int) -> int:
     """Make a leg's rounds, or fewer if the tiles run out, and return their number."""
     for made in range(LEG):
         if not make_round(plane, RIM, False):

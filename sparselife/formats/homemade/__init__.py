@@ -4,7 +4,7 @@ import re
 from itertools import dropwhile, islice
 
 from sparselife.formats import apgcode, lif, rle, rle_body
-from sparselife.formats.facts import WORDS, FileFacts
+from sparselife.formats.facts import WORDS, ReadState
 from sparselife.formats.homemade import marks, rows
 from sparselife.formats.homemade.surroundings import SAMPLE, without_comments
 from sparselife.formats.lines import Line
@@ -18,7 +18,7 @@ _DBLIFE_MOVES = re.compile(r"\s*([0-9]*[hjkl])*@!?\s*")
 _MOST_WORDS = 2  # lines, around an apgcode
 
 
-def read(text: str, facts: FileFacts) -> PatternFile | None:
+def read(text: str, facts: ReadState) -> PatternFile | None:
     """None if it is not a pattern at all."""
     lines = [Line(*each) for each in enumerate(text.split("\n"), 1)]
     content = list(islice((line for line in lines if line.is_content), SAMPLE))
@@ -49,7 +49,7 @@ def _is_title(line: Line) -> bool:
     return bool(is_size) or (is_words(runs) and not re.fullmatch(r"\S*\$\S*", runs))
 
 
-def _from(first: Line, lines: list[Line], facts: FileFacts) -> list[Line]:
+def _from(first: Line, lines: list[Line], facts: ReadState) -> list[Line]:
     """The lines without a title and a signature."""
     above = lines[: first.number - 1]
     if any(line.is_content for line in above):
@@ -58,7 +58,7 @@ def _from(first: Line, lines: list[Line], facts: FileFacts) -> list[Line]:
     return comments + without_signature(lines[first.number - 1 :], facts)
 
 
-def _read_apgcode(content: list[Line], lines: list[Line], facts: FileFacts) -> PatternFile | None:
+def _read_apgcode(content: list[Line], lines: list[Line], facts: ReadState) -> PatternFile | None:
     for line in content if len(content) <= _MOST_WORDS + 1 else ():
         code = apgcode.CODE.fullmatch(line.text.strip())
         others = [other.text for other in content if other is not line]
@@ -70,7 +70,7 @@ def _read_apgcode(content: list[Line], lines: list[Line], facts: FileFacts) -> P
     return None
 
 
-def _is_rle(rows: list[str], facts: FileFacts) -> bool:
+def _is_rle(rows: list[str], facts: ReadState) -> bool:
     text = "\n".join(rows)
     body, bang, _ = "".join(text.split()).partition("!")
     if not rows or (_DOLLAR_ROW.fullmatch(rows[0]) and not re.search("[bo]", body, re.I)):
@@ -94,7 +94,7 @@ def _is_dblife(rows: list[str], text: str) -> bool:
     return text[:1] == "!" and bool(has_counts and re.fullmatch("[0-9.O]+", "".join(rows)))
 
 
-def _read_dblife(lines: list[Line], facts: FileFacts) -> PatternFile:
+def _read_dblife(lines: list[Line], facts: ReadState) -> PatternFile:
     rows = {line.number: line.text.strip() for line in without_comments(lines, facts)}
     runs = [
         "" if number not in rows or _DBLIFE_MOVES.fullmatch(rows[number]) else rows[number] + "$"
@@ -104,7 +104,7 @@ def _read_dblife(lines: list[Line], facts: FileFacts) -> PatternFile:
     return facts.pattern(rle_body.read(body, 0, len(body) - 1, facts), is_positioned=False)
 
 
-def _read_dollars(lines: list[Line], facts: FileFacts) -> PatternFile:
+def _read_dollars(lines: list[Line], facts: ReadState) -> PatternFile:
     """Each digit is followed by `$`, 2 is a cell that died, and the grid is a world with walls."""
     cells = (re.findall(r"[^$\s]+", line.text.replace("2", "0")) for line in lines)
     grid = list(map(marks.Row, lines, cells))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sparselife.errors import LifeError
-from sparselife.formats.facts import NAME_LIVE_MARKS, FileFacts
+from sparselife.formats.facts import NAME_LIVE_MARKS, ReadState
 from sparselife.formats.lines import Line
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import bytemap
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     fields: Sequence[str]  # a text of one character a cell, or a list of words
 
 
-def read(rows: list[Row], facts: FileFacts) -> PatternFile:
+def read(rows: list[Row], facts: ReadState) -> PatternFile:
     counts: Counter[str] = Counter()
     for _, row in rows:
         counts.update({mark: row.count(mark) for mark in set(row)} if isinstance(row, str) else row)
@@ -64,7 +64,7 @@ def plain(mark: str) -> str:
     return f"{float(mark.replace(',', '.')) + 0:g}" if DECIMAL.fullmatch(mark) else mark
 
 
-def _states(spellings: Counter[str], rows: list[Row], facts: FileFacts) -> dict[str, int]:
+def _states(spellings: Counter[str], rows: list[Row], facts: ReadState) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for mark, count in spellings.items():
         counts[plain(mark)] += count
@@ -92,7 +92,7 @@ def _is_plaintext(marks: Collection[str]) -> bool:
     return set(marks) <= PLAINTEXT | {""} and any(map(is_plainly_dead, marks))
 
 
-def live_among(counts: Counter[str], facts: FileFacts, what: str = "a grid") -> Collection[str]:
+def live_among(counts: Counter[str], facts: ReadState, what: str = "a grid") -> Collection[str]:
     """Warns if it is a guess."""
     if facts.live is not None:
         return _chosen(counts, facts)
@@ -119,7 +119,7 @@ def _doubt(mark: str) -> int:
     return next((i for i, marks in enumerate(_DEAD) if mark.lower() in marks), len(_DEAD))
 
 
-def _chosen(counts: Mapping[str, int], facts: FileFacts) -> Collection[str]:
+def _chosen(counts: Mapping[str, int], facts: ReadState) -> Collection[str]:
     """The user gives characters, or words with commas between."""
     chosen, facts.live = facts.live or "", None
     words = list(map(plain, chosen.lower().split(",")))

@@ -8,7 +8,7 @@ from typing import Any
 
 from sparselife.errors import LifeError, PatternError
 from sparselife.formats import lif
-from sparselife.formats.facts import NAME_LIVE_MARKS, WORDS, FileFacts, from_counts
+from sparselife.formats.facts import NAME_LIVE_MARKS, WORDS, ReadState, from_counts
 from sparselife.formats.homemade import marks
 from sparselife.formats.homemade.marks import Row, is_plainly_dead, plain
 from sparselife.formats.homemade.surroundings import SETTINGS
@@ -56,7 +56,7 @@ def are_listed(rows: Sequence[Sequence[str]]) -> bool:
     return not numbers <= {"0", "1"} or any(n not in ("0", "1") for row in rows for n in row)
 
 
-def read(lines: list[Line], facts: FileFacts) -> PatternFile:
+def read(lines: list[Line], facts: ReadState) -> PatternFile:
     start = 0
     while SETTINGS.fullmatch(lines[start].text) and not is_pair(split(lines[start].text)):
         start += 1
@@ -98,7 +98,7 @@ def _at(names: Sequence[str], wanted: Sequence[str]) -> int | None:
     return next((i for i, name in enumerate(names) if name.lower() in wanted), None)
 
 
-def read_columns(names: Sequence[str], rows: list[Row], facts: FileFacts) -> PatternFile:
+def read_columns(names: Sequence[str], rows: list[Row], facts: ReadState) -> PatternFile:
     x, y, state = (_at(names, wanted) for wanted in (X_NAMES, Y_NAMES, STATE_NAMES))
     states, count = {}, facts.find_rule().states
     for line, fields in rows:
@@ -109,7 +109,7 @@ def read_columns(names: Sequence[str], rows: list[Row], facts: FileFacts) -> Pat
     return facts.pattern(Cells.in_states(states), is_positioned=True)
 
 
-def read_json(text: str, facts: FileFacts) -> PatternFile | None:
+def read_json(text: str, facts: ReadState) -> PatternFile | None:
     """None if it only starts as JSON does."""
     document = _parsed(re.sub(r"(?m)^[ \t]*(```\w*|//.*)$", "", text))
     if document is None:
@@ -162,7 +162,7 @@ def _mark(value: Any) -> str:
     return value.strip() if isinstance(value, str) else json.dumps(value)
 
 
-def _read_keys(document: dict[str, Any], facts: FileFacts) -> Any:
+def _read_keys(document: dict[str, Any], facts: ReadState) -> Any:
     """Returns the list of cells."""
     keys = {name.lower(): value for name, value in document.items()}
     facts.unread |= {"other keys"} if len(keys) > 1 else set()

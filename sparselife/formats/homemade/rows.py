@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, islice, takewhile
 
-from sparselife.formats.facts import WORDS, FileFacts
+from sparselife.formats.facts import WORDS, ReadState
 from sparselife.formats.homemade import marks, positions
 from sparselife.formats.homemade.marks import Row
 from sparselife.formats.homemade.positions import split
@@ -37,14 +37,14 @@ _MOST_COLUMNS = 6  # that have names
 _LONGEST_SAMPLED = 9999  # characters
 
 
-def read(lines: list[Line], facts: FileFacts) -> PatternFile | None:
+def read(lines: list[Line], facts: ReadState) -> PatternFile | None:
     """None if there are no such rows, or only a stray cell among words."""
     pattern = _read(lines, facts)
     is_stray = pattern and WORDS in pattern.unread and pattern.cells.population < 2
     return None if is_stray and not facts.rule else pattern
 
 
-def _read(lines: list[Line], facts: FileFacts) -> PatternFile | None:
+def _read(lines: list[Line], facts: ReadState) -> PatternFile | None:
     body = unbracketed(without_comments(lines, facts))
     if facts.corner is not None:  # our own header says that all of it is a grid
         rows = [Row(line, _compact(split(line.text))) for line in body if is_row(line)]
@@ -62,7 +62,7 @@ def _read(lines: list[Line], facts: FileFacts) -> PatternFile | None:
     return _read_grid(body, sample, facts)
 
 
-def _read_named_columns(top: list[Line], body: list[Line], facts: FileFacts) -> PatternFile | None:
+def _read_named_columns(top: list[Line], body: list[Line], facts: ReadState) -> PatternFile | None:
     """The line of names may be a comment, such as `# row col`."""
     for line in top:
         text = re.sub(r"^[#! ]+|[()]", "", line.text[:200])
@@ -80,7 +80,7 @@ def _read_named_columns(top: list[Line], body: list[Line], facts: FileFacts) -> 
     return positions.read_columns(names, rows, facts) if is_list else None
 
 
-def _read_grid(body: list[Line], sample: list[Line], facts: FileFacts) -> PatternFile | None:
+def _read_grid(body: list[Line], sample: list[Line], facts: ReadState) -> PatternFile | None:
     headings = list(takewhile(_may_be_heading, sample[:-1][:_MOST_SETTINGS]))
     is_bits = sample[-1].text.strip(" ,").isdigit()  # then so is any heading of only 0 and 1
     bits = [line for line in headings if is_bits and not line.text.strip(" ,").strip("01")]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from sparselife.formats import grid, lif
-from sparselife.formats.facts import WORDS, FileFacts
+from sparselife.formats.facts import WORDS, ReadState
 from sparselife.formats.homemade.marks import is_plainly_dead
 from sparselife.formats.lines import Line
 from sparselife.formats.wrappers import is_words
@@ -30,7 +30,7 @@ def is_row(line: Line) -> bool:
     return is_filled(line) and not is_words(line.text)
 
 
-def inside(lines: list[Line], holds_cells: Callable[[str], bool], facts: FileFacts) -> list[Line]:
+def inside(lines: list[Line], holds_cells: Callable[[str], bool], facts: ReadState) -> list[Line]:
     """The lines without the words above and below; or none, if they are mostly words."""
 
     def is_outside(line: Line) -> bool:
@@ -43,7 +43,7 @@ def inside(lines: list[Line], holds_cells: Callable[[str], bool], facts: FileFac
     return rows if words <= _MOST_WORDS + 2 * len(rows) else []
 
 
-def without_comments(lines: list[Line], facts: FileFacts) -> list[Line]:
+def without_comments(lines: list[Line], facts: ReadState) -> list[Line]:
     """The other lines. `#` and `!` start a comment, unless they are one of the grid's marks."""
     is_comment = _comment_test(lines, facts.live or "")
     comments = list(filter(is_comment, lines))

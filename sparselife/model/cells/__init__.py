@@ -10,7 +10,7 @@ from itertools import zip_longest
 from typing import cast
 
 from sparselife.model.cells import block, tree
-from sparselife.model.cells.tree import CORNERS, Node, Square
+from sparselife.model.cells.tree import CORNERS, Node, Quad
 from sparselife.model.geometry import Box, Cell, Wrap, flood
 
 _MOST_HASHED = 10_000_000  # cells that are read for a hash; a tree may stand for far more
@@ -24,7 +24,7 @@ class Cells:
 
     planes: tuple[Cells, ...] = ()  # for states above 1; see `StateCells`
 
-    def __init__(self, root: Square, level: int, left: int = 0, top: int = 0) -> None:
+    def __init__(self, root: Quad, level: int, left: int = 0, top: int = 0) -> None:
         self.root, self.level, self.left, self.top = root, level, left, top
 
     @staticmethod
@@ -71,7 +71,7 @@ class Cells:
         return Cells.from_squares(blocks, block.LEVEL).shifted(left, top)
 
     @staticmethod
-    def from_squares(squares: Mapping[Cell, Square], level: int) -> Cells:
+    def from_squares(squares: Mapping[Cell, Quad], level: int) -> Cells:
         root, level, corner = tree.build(squares, level)
         return Cells(root, level, *corner)
 
@@ -162,7 +162,7 @@ class Cells:
         root = tree.rearrange(self.root, (2, 3, 0, 1), block.flipped)
         return Cells(root, self.level, self.left, -self.extent.bottom)
 
-    def square(self, left: int, top: int, level: int) -> Square:
+    def square(self, left: int, top: int, level: int) -> Quad:
         """The cells of any square of the plane, as a tree of that level."""
         if (left, top, level) == (self.left, self.top, self.level):
             return self.root
@@ -176,7 +176,7 @@ class Cells:
         level = max(block.LEVEL, (max(box.width, box.height) - 1).bit_length())
         return Cells(self.cropped(box).square(box.left, box.top, level), level, box.left, box.top)
 
-    def _part(self, column: int, row: int, level: int) -> Square:
+    def _part(self, column: int, row: int, level: int) -> Quad:
         depth = self.level - level
         if column >> max(depth, 0) or row >> max(depth, 0):
             return 0
@@ -229,7 +229,7 @@ class Cells:
         return self._hash
 
     @property
-    def _tree(self) -> tuple[Square, int, int, int]:
+    def _tree(self) -> tuple[Quad, int, int, int]:
         return self.root, self.level, self.left, self.top
 
     @cached_property
@@ -347,7 +347,7 @@ def _painted(under: Cells, over: Cells) -> Cells:
 
 
 def _unflattened(squares: list[int | tuple[int, ...]], level: int, left: int, top: int) -> Cells:
-    made: list[Square] = []
+    made: list[Quad] = []
     for square in squares:
         made.append(square if isinstance(square, int) else Node(tuple(made[i] for i in square)))
     return Cells(made[-1], level, left, top)

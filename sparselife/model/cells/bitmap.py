@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from sparselife.model.cells import EMPTY, Cells, block
-from sparselife.model.cells.tree import CORNERS, Nodes, Square
+from sparselife.model.cells.tree import CORNERS, Nodes, Quad
 from sparselife.model.geometry import Box, Cell
 
 Stretch = tuple[int, int, int]  # x, y, and the bits of one row from there on
@@ -111,9 +111,9 @@ def _words(bits: int) -> "array[int]":
 def from_runs(runs: list[Run]) -> Cells:
     if not runs:
         return EMPTY
-    nodes, known = Nodes(), dict[tuple[int, tuple[Run, ...]], Square]()
+    nodes, known = Nodes(), dict[tuple[int, tuple[Run, ...]], Quad]()
 
-    def square(level: int, inside: tuple[Run, ...]) -> Square:
+    def square(level: int, inside: tuple[Run, ...]) -> Quad:
         """Where runs pass right through, the two halves are the same, and are built only once."""
         if not inside:
             return 0

@@ -35,32 +35,32 @@ class Node:
         self.known_bounds: Box | None = None  # so that a tree which is moved is not searched again
 
 
-Square = Node | int
-Quarters = tuple[Square, ...]  # north-west, north-east, south-west, south-east
+Quad = Node | int
+Quarters = tuple[Quad, ...]  # north-west, north-east, south-west, south-east
 
 NOTHING: Quarters = (0, 0, 0, 0)
 CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
-class Nodes(dict[Quarters, Square]):
+class Nodes(dict[Quarters, Quad]):
     """Gives the node that has these quarters: the same one every time."""
 
-    def __missing__(self, quarters: Quarters) -> Square:
+    def __missing__(self, quarters: Quarters) -> Quad:
         square = self[quarters] = Node(quarters) if quarters != NOTHING else 0
         return square
 
 
-def split(square: Square) -> Quarters:
+def split(square: Quad) -> Quarters:
     return square.quarters if isinstance(square, Node) else NOTHING
 
 
-def bits(square: Square) -> int:
+def bits(square: Quad) -> int:
     """A square of the lowest level, as the block that it is."""
     assert isinstance(square, int)
     return square
 
 
-def build(squares: Mapping[Cell, Square], level: int) -> tuple[Square, int, Cell]:
+def build(squares: Mapping[Cell, Quad], level: int) -> tuple[Quad, int, Cell]:
     """One tree from squares by their column and row: its root, level, and corner in cells."""
     layer, nodes = squares, Nodes()
     left, top, right, bottom = Box.around(layer) if layer else (0, 0, 0, 0)
@@ -78,8 +78,8 @@ def build(squares: Mapping[Cell, Square], level: int) -> tuple[Square, int, Cell
 
 
 def parts(
-    root: Square, root_level: int, level: int, within: Box | None = None
-) -> Iterator[tuple[int, int, Square]]:
+    root: Quad, root_level: int, level: int, within: Box | None = None
+) -> Iterator[tuple[int, int, Quad]]:
     """The squares of one level that are not empty, each after its column and row."""
     stack = [(0, 0, root_level - level, root)]
     while stack:
@@ -99,7 +99,7 @@ def parts(
         stack += (x, y + 1, height, sw), (x + 1, y + 1, height, se)
 
 
-def distinct_nodes(root: Square) -> int:
+def distinct_nodes(root: Quad) -> int:
     count, layer = 0, {root}
     while nodes := [square for square in layer if isinstance(square, Node)]:
         count += len(nodes)
@@ -107,7 +107,7 @@ def distinct_nodes(root: Square) -> int:
     return count
 
 
-def flattened(root: Square) -> list[int | tuple[int, ...]]:
+def flattened(root: Quad) -> list[int | tuple[int, ...]]:
     """Each distinct square, the root last: a block as itself, a node as its quarters' indexes."""
     layers = [[root]]
     while nodes := [square for square in layers[-1] if isinstance(square, Node)]:
@@ -118,7 +118,7 @@ def flattened(root: Square) -> list[int | tuple[int, ...]]:
     ]
 
 
-def bounds(root: Square, root_level: int) -> Box:
+def bounds(root: Quad, root_level: int) -> Box:
     """The box of a tree that is not empty."""
     if not isinstance(root, Node):
         return Box(*block.bounds(root))
@@ -132,7 +132,7 @@ def _find_bounds(root: Node, root_level: int) -> Box:
 
     def edge(side: int, outer: tuple[int, int], inner: tuple[int, int]) -> int:
         is_far_side = side >= 2
-        position, squares = 0, set[Square]([root])
+        position, squares = 0, set[Quad]([root])
         for level in range(root_level - 1, block.LEVEL - 1, -1):
             outermost = {split(square)[i] for square in squares for i in outer} - {0}
             squares = outermost or {split(square)[i] for square in squares for i in inner} - {0}
@@ -147,12 +147,12 @@ def _find_bounds(root: Node, root_level: int) -> Box:
     )
 
 
-def window(four: Quarters, level: int, x: int, y: int) -> Square:
+def window(four: Quarters, level: int, x: int, y: int) -> Quad:
     """The square of this level whose corner is at (x, y) in a square of four such."""
     nodes = Nodes()
 
     @cache
-    def cut(nw: Square, ne: Square, sw: Square, se: Square, level: int) -> Square:
+    def cut(nw: Quad, ne: Quad, sw: Quad, se: Quad, level: int) -> Quad:
         last = (1 << level) - 1
         if not (x | y) & last or not (nw or ne or sw or se):
             return nw
@@ -169,18 +169,18 @@ def window(four: Quarters, level: int, x: int, y: int) -> Square:
     return cut(*four, level)
 
 
-def _sixteenths(*four: Square) -> Quarters:
+def _sixteenths(*four: Quad) -> Quarters:
     """The quarters of four squares, as four rows of four."""
     nw, ne, sw, se = map(split, four)
     return nw[:2] + ne[:2] + nw[2:] + ne[2:] + sw[:2] + se[:2] + sw[2:] + se[2:]
 
 
-def combine(operation: Callable[[int, int], int], first: Square, second: Square) -> Square:
+def combine(operation: Callable[[int, int], int], first: Quad, second: Quad) -> Quad:
     """A bitwise operation, cell by cell, on two squares of one level."""
     nodes = Nodes()
 
     @cache
-    def merge(a: Square, b: Square) -> Square:
+    def merge(a: Quad, b: Quad) -> Quad:
         if isinstance(a, int) and isinstance(b, int):
             return operation(a, b)
         if not a or not b or a is b:
@@ -190,11 +190,11 @@ def combine(operation: Callable[[int, int], int], first: Square, second: Square)
     return merge(first, second)
 
 
-def crop(root: Square, root_level: int, box: Box) -> Square:
+def crop(root: Quad, root_level: int, box: Box) -> Quad:
     nodes = Nodes()
 
     @cache
-    def keep(square: Square, level: int, part: Box) -> Square:
+    def keep(square: Quad, level: int, part: Box) -> Quad:
         if part.area == 1 << 2 * level:
             return square
         if isinstance(square, int):
@@ -214,11 +214,11 @@ def _overlap(box: Box, side: int) -> Box | None:
     return box.overlap(Box(0, 0, side - 1, side - 1))
 
 
-def rearrange(root: Square, order: tuple[int, ...], on_block: Callable[[int], int]) -> Square:
+def rearrange(root: Quad, order: tuple[int, ...], on_block: Callable[[int], int]) -> Quad:
     """A reflection: each node's quarters put in this order, and each block redrawn."""
 
     @cache
-    def reflect(square: Square) -> Square:
+    def reflect(square: Quad) -> Quad:
         if isinstance(square, int):
             return square and on_block(square)
         return Node(tuple(map(reflect, (square.quarters[i] for i in order))))

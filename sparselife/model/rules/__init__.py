@@ -25,7 +25,7 @@ class Rule(ABC):
     is_looked_up = False  # cell by cell: it has no circuit of plain gates
     is_whole = True  # or else its tree grows as it is used, which native code cannot wait for
     has_b0 = False
-    clocked: "Rule | None" = None  # what to step, if even and odd generations differ
+    with_b0_parity: "Rule | None" = None  # what to step, if even and odd generations differ
     source = ""  # the text of its `.rule` file
 
     def __init__(self, name: str, states: int = 2) -> None:
@@ -76,7 +76,7 @@ class Rule(ABC):
         return f"<Rule {self.name}>"
 
 
-class SquareRule(Rule):
+class MapRule(Rule):
     """Every notation for the 3×3 square comes down to this."""
 
     neighbourhood = SQUARE
@@ -93,18 +93,18 @@ class SquareRule(Rule):
     def symmetries(self) -> "tuple[Transform, ...]":
         return symmetries_of(self.table)
 
-    def inverted(self, before: bool, after: bool) -> "SquareRule":
+    def inverted(self, before: bool, after: bool) -> "MapRule":
         """With live and dead swapped before it is applied, or after, or both."""
         digits = f"{self.table:0512b}"
         table = int(digits[::-1] if before else digits, 2)
-        return SquareRule(self.name, table ^ (1 << 512) - 1 if after else table)
+        return MapRule(self.name, table ^ (1 << 512) - 1 if after else table)
 
     @property
     def key(self) -> str:
         return f"{self.name} {self.table:x}"  # the name may be that of a file
 
 
-class LifeLike(SquareRule):
+class LifeLike(MapRule):
     """Only the number of live neighbours counts."""
 
     def __init__(self, birth: Iterable[int], survival: Iterable[int]) -> None:

@@ -7,7 +7,7 @@ is always alive. If not, it is alive in the odd generations, and two rules take 
 from collections.abc import Iterable
 
 from sparselife.errors import LifeError
-from sparselife.model.rules import Neighbour, Rule, SquareRule
+from sparselife.model.rules import MapRule, Neighbour, Rule
 from sparselife.model.rules.ranges import RangeRule
 from sparselife.model.transform import Transform
 
@@ -19,7 +19,7 @@ def emulated(rule: Rule) -> Rule:
         raise LifeError("B0 is not supported with more than two states")
     if any(weight < 0 for _, weight in rule.rectangles):
         raise LifeError("B0 is not supported with negative weights beyond a range of 1")
-    assert isinstance(rule, SquareRule | RangeRule)
+    assert isinstance(rule, MapRule | RangeRule)
     if rule.next_state(1, sum(weight for _, _, weight in rule.neighbourhood)):
         found: Rule = rule.inverted(before=True, after=True)
     else:
@@ -61,8 +61,8 @@ class Alternating(Rule):
 
 
 class B0Rule(Alternating):
-    """As users have it, in two states. To be stepped, a board is `Board.clocked` first."""
+    """As users have it, in two states. To be stepped, a board is `Board.with_b0_parity` first."""
 
     def __init__(self, even: Rule, odd: Rule) -> None:
         super().__init__(even, odd)
-        self.states, self.clocked = 2, Alternating(even, odd)
+        self.states, self.with_b0_parity = 2, Alternating(even, odd)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Cell
-from sparselife.model.rules import BIT, CENTRE, Neighbour, Rule, SquareRule, neighbours_in
+from sparselife.model.rules import BIT, CENTRE, MapRule, Neighbour, Rule, neighbours_in
 from sparselife.model.transform import IDENTITY, SQUARE_SYMMETRIES, Transform
 
 MAX_ENTRIES = 4_000_000  # nodes times states
@@ -153,7 +153,7 @@ def wireworld_tree() -> Tree:
 class History(TreeRule):
     """A rule of two states, in which odd states are alive and even ones mark where life was."""
 
-    def __init__(self, base: SquareRule) -> None:
+    def __init__(self, base: MapRule) -> None:
         name = "Life" if base.name == "B3/S23" else base.name
         super().__init__(f"{name}History", _history_tree(base.table), base.symmetries)
         colours = (

@@ -22,7 +22,15 @@ from sparselife.engines.tiles.grid import (
     slot_of,
 )
 from sparselife.engines.tiles.kernel import list_live, put
-from sparselife.engines.tiles.ships import CLEAR, LEG, SMALL, fly_leg, in_tiles, is_beyond, land
+from sparselife.engines.tiles.ships import (
+    CLEAR,
+    LEG,
+    SMALL,
+    advance_with_ships,
+    in_tiles,
+    is_beyond,
+    land,
+)
 from sparselife.engines.tiles.visit import mixed_window, own, stepped, unmixed
 from sparselife.jit.language import bit_count, filled, load, lowest_bit, merged, store
 
@@ -116,7 +124,7 @@ def _settle(plane: Plane, search: Search) -> int:
     """Returns the number of pieces."""
     next_count, population, repeats = LONG_LAP, 0, 0
     for leg in range(1, MOST_LEGS):
-        if fly_leg(plane, leg) < LEG or plane.visits < 0:
+        if advance_with_ships(plane, leg) < LEG or plane.visits < 0:
             break
         if plane.awake_count == 0 and _have_ships_left(plane):
             return _list_pieces(plane, search)

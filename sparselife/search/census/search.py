@@ -157,7 +157,7 @@ def _haul(config: CensusConfig, kept: Haul | None) -> Haul:
         cause = "soups have two states, and a table needs its own"
         raise LifeError(f"a census cannot serve {haul.rule}: {cause}")
     limits.check_separable(haul.rule)
-    return haul._replace(rule=haul.rule.clocked or haul.rule)
+    return haul._replace(rule=haul.rule.with_b0_parity or haul.rule)
 
 
 def conclude(totals: Totals, haul: Haul) -> Census:

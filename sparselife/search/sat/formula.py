@@ -23,7 +23,7 @@ _PLACE_OF_FALSE = 20  # after the ten cells of a step, and their ten negatives
 
 
 def solver_table(rule: Rule) -> int:
-    """As `SquareRule.table`, however the rule was written. Refuses one that has no such table."""
+    """As `MapRule.table`, however the rule was written. Refuses one that has no such table."""
     if rule.range > 1:
         raise _refusal(rule, f"is a Larger than Life rule of range {rule.range}")
     if rule.states > 2:

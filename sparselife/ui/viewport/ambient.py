@@ -14,7 +14,7 @@ from sparselife.render.camera import CLOSEST, Camera
 from sparselife.render.look import Look, Theme
 from sparselife.session import Cause, Change, Session, edit
 from sparselife.ui.viewport.cells import CellAges, draw_cells, draw_trail
-from sparselife.ui.viewport.player import Lookout, Player, Speed
+from sparselife.ui.viewport.player import Player, SettleForecaster, Speed
 from sparselife.ui.viewport.screen import Canvas, Gesture, Mouse, Screen
 
 _DELAY = 100  # milliseconds a frame
@@ -82,7 +82,7 @@ class Ambient:
         session = Session()
         session.stepper = self._user.stepper
         session.apply(Change(Cause.NEW, board))
-        player, lookout = Player(session), Lookout(session)
+        player, forecaster = Player(session), SettleForecaster(session)
         player.set_speed(self._speed)
         player.play()
         self._ages = CellAges()
@@ -90,8 +90,8 @@ class Ambient:
         try:
             with suppress(LifeError):  # it has outgrown the memory cap
                 while player.is_playing and self._screen.size() == self._size:
-                    lookout.tick()
-                    if session.board.generation >= _end(board, lookout, least):
+                    forecaster.tick()
+                    if session.board.generation >= _end(board, forecaster, least):
                         break
                     self._wait(player.seconds_until_due())
                     if player.tick():
@@ -99,7 +99,7 @@ class Ambient:
                         self._left = self._left and self._left - 1
         finally:
             player.pause()
-            lookout.stop()
+            forecaster.stop()
         return session.board
 
     def _dissolve(self, old: Board, new: Board) -> None:
@@ -126,9 +126,9 @@ class Ambient:
             raise _Ended
 
 
-def _end(start: Board, lookout: Lookout, least: int) -> int:
+def _end(start: Board, forecaster: SettleForecaster, least: int) -> int:
     """The generation at which a board has had its turn."""
-    settles_at = lookout.forecast.settles_at if lookout.forecast else None
+    settles_at = forecaster.forecast.settles_at if forecaster.forecast else None
     if settles_at is None:
         return start.generation + _ENDLESS
     return max(start.generation + least, settles_at + _LINGERING)

@@ -72,7 +72,7 @@ class RecentStats:
         self._frames += 1
         finders = self._short_cycles, self._long_cycles
         self.repeats = self.repeats or any(
-            each.see(1, Snapshot(board.clocked().cells)) for each in finders
+            each.see(1, Snapshot(board.with_b0_parity().cells)) for each in finders
         )
 
 
@@ -110,7 +110,7 @@ class Job(Generic[T]):
         return self._value
 
 
-class Lookout:
+class SettleForecaster:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._origin: Board | None = None
@@ -146,7 +146,7 @@ class Player:
         self.speed = Speed()
         self.is_playing = False
         self.last_generation: int | None = None  # of `run N`
-        self.lookout: Lookout | None = None  # of `run --until-settled`
+        self.forecaster: SettleForecaster | None = None  # of `run --until-settled`
         self.stats = RecentStats(session.board)
         self._goal: int | None = None  # of single steps that are still under way
         self._job: Job[Board] | None = None
@@ -160,15 +160,15 @@ class Player:
 
     def end_at(self, generation: int | None = None, or_settled: bool = False) -> None:
         """With neither, it plays on for ever."""
-        if self.lookout:
-            self.lookout.stop()
-        self.last_generation, self.lookout = generation, None
+        if self.forecaster:
+            self.forecaster.stop()
+        self.last_generation, self.forecaster = generation, None
         if or_settled:
-            self.lookout = Lookout(self.session)
+            self.forecaster = SettleForecaster(self.session)
 
     @property
     def _settles_at(self) -> int | None:
-        forecast = self.lookout.forecast if self.lookout else None
+        forecast = self.forecaster.forecast if self.forecaster else None
         return forecast.settles_at if forecast else None
 
     @property
@@ -222,8 +222,8 @@ class Player:
 
     def tick(self) -> bool:
         """Do what is due, and say whether the board has changed."""
-        if self.lookout and self.is_playing:
-            self.lookout.tick()
+        if self.forecaster and self.is_playing:
+            self.forecaster.tick()
         if self._job is None and self.seconds_until_due() == 0 and not self.has_finished:
             self._job = self._next_job()
         if self._job is None or not self._job.wait(_KEY_POLL_SECONDS):
@@ -242,14 +242,14 @@ class Player:
         self.stats.see(board) if is_later else self.restart_stats()
         if board.generation == self._goal:
             self._goal = None
-        if not board.cells and self.last_generation is None and not self.lookout:
+        if not board.cells and self.last_generation is None and not self.forecaster:
             self.pause()
         return True
 
     def _next_job(self) -> Job[Board]:
         self._frame_start, goal = monotonic(), self._goal
         if goal is None:
-            # If the lookout's answer came late, this leads back to where the board settled.
+            # If the forecaster's answer came late, this leads back to where the board settled.
             ends = (end for end in (self.last_generation, self._settles_at) if end is not None)
             goal = min([self.session.board.generation + self.speed.step, *ends])
         start = self.session.checkpoint_for(goal)

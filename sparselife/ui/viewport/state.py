@@ -100,9 +100,9 @@ class Viewport:
             is_stale |= self.overlay.tick()
         elif self.overlay is None:
             is_stale |= self.player.tick()
-        lookout = self.player.lookout
-        if lookout and lookout.forecast and lookout.forecast.grows:
-            self.say(lookout.forecast.why_not)
+        forecaster = self.player.forecaster
+        if forecaster and forecaster.forecast and forecaster.forecast.grows:
+            self.say(forecaster.forecast.why_not)
             self.player.end_at(self.player.last_generation)
         if self.player.has_finished and self._stays:
             self.player.pause()

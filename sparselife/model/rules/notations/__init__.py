@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from sparselife.errors import LifeError, UnknownRule
-from sparselife.model.rules import LIFE, Rule, SquareRule
+from sparselife.model.rules import LIFE, MapRule, Rule
 from sparselife.support.text import quoted
 
 _LONGEST = 1 << 20  # characters; a range of 500 can spell out each of its million neighbours
@@ -74,7 +74,7 @@ def _built_in(spelling: str) -> Rule | None:
         return trees.WireWorld()
     with suppress(UnknownRule):
         base = parse(history[1] or LIFE.name)
-        if isinstance(base, SquareRule) and base.states == 2 and not base.has_b0:
+        if isinstance(base, MapRule) and base.states == 2 and not base.has_b0:
             return trees.History(base)
         raise LifeError(
             f"{quoted(spelling)} is not supported: History needs two states, range 1 and no B0"

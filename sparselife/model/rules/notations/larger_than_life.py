@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from sparselife.errors import LifeError
 from sparselife.model.geometry import Box
-from sparselife.model.rules import BIT, CENTRE, Rule, SquareRule, table_of
+from sparselife.model.rules import BIT, CENTRE, MapRule, Rule, table_of
 from sparselife.model.rules.notations.square import checked_states
 from sparselife.model.rules.ranges import Counts, RangeRule, Shape, merged, rectangles_of
 from sparselife.support.text import quoted
@@ -112,7 +112,7 @@ def _rule(name: str, states: int, shape: Shape, birth: Counts, survival: Counts)
         tally = sum(weight for dx, dy, weight in rule.neighbourhood if square & BIT[dx, dy])
         return rule.next_state(bool(square & CENTRE), tally) == 1
 
-    return SquareRule(name, table_of(lives), rule.states)  # which more engines take
+    return MapRule(name, table_of(lives), rule.states)  # which more engines take
 
 
 @lru_cache(4)

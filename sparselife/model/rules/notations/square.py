@@ -11,8 +11,8 @@ from sparselife.model.rules import (
     BIT,
     CENTRE,
     LifeLike,
+    MapRule,
     Rule,
-    SquareRule,
     cells_of,
     square_of,
     table_of,
@@ -140,7 +140,7 @@ def _on_the_square(parts: list[str], suffix: str, states: int | None, text: str)
     used = rules.square_of({"H": rules.HEXAGONAL, "V": rules.VON_NEUMANN, "": rules.MOORE}[suffix])
     table = rules.table_of(lambda i: class_of(i & used) in classes[bool(i & CENTRE)])
     name = f"{survival}/{birth}/{states}" if states else f"B{birth}/S{survival}"
-    return SquareRule(name + suffix, table, states or 2)
+    return MapRule(name + suffix, table, states or 2)
 
 
 def parse_map(spelling: str) -> Rule | None:
@@ -157,7 +157,7 @@ def _wolfram(spelling: str) -> Rule:
     if number > 254 or number % 2:
         raise LifeError(f"{quoted(spelling)} is not one of Wolfram's even rules, W0 to W254")
     table = table_of(lambda square: square & CENTRE or number >> _spelt(square, (_NW, _N, _NE)) & 1)
-    return SquareRule(f"W{number}", table)
+    return MapRule(f"W{number}", table)
 
 
 def _map(spelling: str) -> Rule | None:
@@ -173,4 +173,4 @@ def _map(spelling: str) -> Rule | None:
     cells = _TWO_STATE_HEXAGON if len(match[1]) == 22 and not states else _CELLS[len(match[1])]
     digits = "".join(f"{byte:08b}" for byte in data)
     name = "MAP" + base64.b64encode(data).decode().rstrip("=") + (f"/{states}" if states else "")
-    return SquareRule(name, table_of(lambda i: digits[_spelt(i, cells)] == "1"), int(states or 2))
+    return MapRule(name, table_of(lambda i: digits[_spelt(i, cells)] == "1"), int(states or 2))
