@@ -28,7 +28,6 @@ from sparselife.model.board import Board, check_room
 from sparselife.model.world import Sizing
 from sparselife.session import edit
 from sparselife.session.load import Choices, load, suits_torus
-from sparselife.session.timeline import every
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -140,6 +139,8 @@ class Life(Viewable):
         """
         if count_of(n) > limits.MAX_CELLS:
             raise LifeError(f"a list of populations has at most {limits.MAX_CELLS:,}")
+        from sparselife.session.timeline import every
+
         return list(chain(*value_of(every(self._board, n, Controls.unwatched()))))
 
     @property

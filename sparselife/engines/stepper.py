@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import NamedTuple, Protocol
 
 from sparselife.engines.base import DEFAULT_MEMORY, CycleFinder, Engine, EngineConfig
-from sparselife.engines.catalogue import ENGINES, EngineSpec
+from sparselife.engines.catalogue import ENGINES, TALLY, EngineSpec
 from sparselife.engines.choice import Estimate, Turn, Work
 from sparselife.engines.scheduler import Scheduler
 from sparselife.engines.tallies import next_states
@@ -50,7 +50,7 @@ class Stepper:
             states = board.cells.states()
             for _ in range(generations):
                 states = next_states(states, board.rule, board.world)
-            later = board.generation + generations
+            self.last_used, later = TALLY, board.generation + generations
             return board._replace(cells=Cells.compact(states), generation=later)
         try:
             self._run(board, generations, watch, Cancellation())

@@ -235,7 +235,7 @@ def test_an_edited_helper_renews_the_cache(tmp_path):
     Path("mine/kernel.py").write_text(
         "from mine.helper import ANSWER\ndef answer() -> int:\n    return ANSWER\n"
     )
-    program = "from sparselife import jit, model; from sparselife.model.rules.rule import LIFE\n"
+    program = "from sparselife import jit; from sparselife.model.rules import LIFE\n"
     program += "print(jit.compiled('mine.kernel', LIFE).answer())"
     for answer in (41, 42):
         Path("mine/numbers.py").write_text(f"ANSWER = {answer}\n")
