@@ -1,4 +1,4 @@
-"""What every engine can do; and noticing from its snapshots that a board has come round."""
+"""The interface of every engine, and finding a cycle from an engine's snapshots."""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -23,7 +23,7 @@ class EngineConfig(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """Two snapshots with equal shapes stand for the same cells, apart from their positions."""
+    """A cheap stand-in for cells: equal shapes mean the same cells, apart from their position."""
 
     shape: object
     x: int = 0
@@ -37,8 +37,11 @@ class Snapshot(NamedTuple):
 
 
 class Engine(ABC):
-    """Holds cells in a form of its own and advances them in slices of some milliseconds,
-    so that the caller can show progress, stop, or change engines in between."""
+    """A way to hold cells and advance them.
+
+    It works in slices of some milliseconds, so that the caller can show progress, stop, or change
+    engines in between.
+    """
 
     snapshots_to_keep = 1  # how many of its latest snapshots are worth their memory
 
@@ -62,14 +65,14 @@ class Engine(ABC):
         return made
 
     def record(self, limit: int) -> Sequence[int]:
-        """As `advance`, but giving the population after each generation that was made.
+        """Work for one slice, and return the population after each generation that was made.
 
         Between one `load` and the next, an engine either advances or records.
         """
         return [self.population()] if self.advance(1) else []
 
     def cells(self) -> Cells:
-        """The cells now. Reading them out can cost many generations, so it is done only once."""
+        """Return the cells. Reading them out can cost many generations, so it is done only once."""
         if self._cells is None:
             self._cells = self._read()
         return self._cells
@@ -78,7 +81,7 @@ class Engine(ABC):
         return self.cells().population
 
     def snapshot(self) -> Snapshot | None:
-        """A way to notice that the cells repeat, if one is cheap at this moment."""
+        """Return a snapshot for noticing that the cells repeat, if one is cheap at this moment."""
         return None
 
     @abstractmethod
@@ -92,8 +95,11 @@ class Engine(ABC):
 
 
 class CycleFinder:
-    """Brent's method: compare each snapshot with an anchor, which is replaced after ever longer
-    waits. The latest snapshots are tried too, as most boards end in a very short cycle."""
+    """Brent's cycle finding, on an engine's snapshots.
+
+    Each is compared with an anchor, which is replaced after ever longer waits. The latest snapshots
+    are tried too, as most boards end in a very short cycle.
+    """
 
     def __init__(self, latest: int = 1) -> None:
         self._latest: deque[tuple[int, Snapshot]] = deque(maxlen=latest)  # each after its age
@@ -101,7 +107,7 @@ class CycleFinder:
         self._age = self._snapshots = 0
 
     def see(self, made: int, snapshot: Snapshot | None) -> Motion | None:
-        """Take in the snapshot that came `made` generations after the last."""
+        """Take a snapshot from `made` generations after the last; return any cycle it closes."""
         self._age += made
         if snapshot is None or (made == 0 and self._anchor):
             return None

@@ -37,7 +37,10 @@ def _anything(rule: Rule, world: World) -> bool:
 
 
 def _plain_edges(rule: Rule, world: World) -> bool:
-    """The far side of a torus is copied only once, so it must be as long as the range."""
+    """Return whether no edge is twisted or shifted, and no side is shorter than the range.
+
+    The far side of a torus is copied only once.
+    """
     return world.is_plain and min(world.sides, default=rule.range) >= rule.range
 
 

@@ -1,5 +1,6 @@
-"""Which engine should have the cells next, and for how long. The choice is a pure function
-of what each engine estimates, and of what was measured.
+"""Choosing which engine has the cells next, and for how long.
+
+The choice is a pure function of what each engine estimates, and of what was measured.
 
 A steady engine makes one generation after another, at a cost that can be estimated. HashLife
 leaps, and may be a million times quicker or a hundred times slower. So the work is cut into turns
@@ -34,7 +35,7 @@ class Work(NamedTuple):
 
     @property
     def pace(self) -> float:
-        """Seconds a generation."""
+        """The seconds that one generation took."""
         return self.seconds / max(self.generations, 1)
 
     def plus(self, more: "Work") -> "Work":
@@ -73,6 +74,8 @@ class Estimate(NamedTuple):
 
 
 class Candidates(NamedTuple):
+    """The engines that could take some cells, and what the choice needs to know of the cells."""
+
     offers: tuple[Estimate, ...]
     is_crowded: bool  # most of the cells' box is in use
     is_too_large_for_python: bool  # that is, for its HashLife
@@ -88,7 +91,10 @@ def estimate_of(spec: EngineSpec, cells: Cells, setting: EngineConfig) -> Estima
 
 
 def survey(specs: Iterable[EngineSpec], cells: Cells, setting: EngineConfig) -> Candidates:
-    """Timings have no say here: they may change how long a step takes, never whether it fails."""
+    """Return the candidates among these engines.
+
+    Timings have no say here: they may change how long a step takes, never whether it fails.
+    """
     offers = tuple(filter(None, (estimate_of(spec, cells, setting) for spec in specs)))
     is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
     # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
@@ -101,11 +107,13 @@ def survey(specs: Iterable[EngineSpec], cells: Cells, setting: EngineConfig) -> 
 
 
 def _is_repetitive(cells: Cells) -> bool:
-    """A tree in which nothing repeats has a node for every three blocks or so."""
+    """Return whether the tree has far fewer nodes than the one per three blocks that chaos has."""
     return 16 * tree.distinct_nodes(cells.root) < cells.block_count
 
 
 class Turn(NamedTuple):
+    """A stretch of time for which one engine has the cells."""
+
     offer: Estimate
     seconds: float
     rival_pace: float = 0.0  # of the best steady engine, if this one leaps
@@ -116,7 +124,10 @@ def forced_turn(offer: Estimate, measured: Measurements) -> Turn:
 
 
 def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | None:
-    """The same again, if that is clear without the cells: a native tree is slow to read out."""
+    """Return another turn for the same engine, if that is clear without seeing the cells.
+
+    A native tree is slow to read out.
+    """
     work = measured.last_turn
     is_far_ahead = _FAR_AHEAD * work.seconds < work.generations * last.rival_pace
     if last.offer.leaps and last.offer.is_native and (is_far_ahead or last.rival_pace == inf):
@@ -128,7 +139,7 @@ def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | 
 
 
 def next_turn(survey: Candidates, measured: Measurements, remaining: int) -> Turn:
-    """The survey has at least one offer."""
+    """Return the next turn, for one of the candidates. There must be at least one."""
     usual = max(MIN_TURN_SECONDS, measured.total.seconds)
     # Many short steps in a row are likely to go on for as long again.
     horizon = float(max(remaining, measured.total.generations))
@@ -145,7 +156,7 @@ def next_turn(survey: Candidates, measured: Measurements, remaining: int) -> Tur
 
 
 def recording_turn(survey: Candidates, measured: Measurements, remaining: int) -> Turn | None:
-    """Of the engines that can count every generation. Its turns stay short, as none can leap."""
+    """Return a turn for an engine that counts every generation: a short one, as none can leap."""
     horizon = float(max(remaining, measured.total.generations))
     offer = _cheapest(survey, lambda cost: cost.per_counted_generation, measured, horizon)
     return offer and Turn(offer, max(MIN_TURN_SECONDS, 20 * offer.cost.setup))
@@ -166,7 +177,7 @@ def _cheapest(
 
 
 def _hashlife_engine(survey: Candidates, measured: Measurements) -> Estimate | None:
-    """Python's, until it has run for as long as compiling the native one would take."""
+    """Return the HashLife to try: Python's, until it has run for as long as compiling would."""
 
     def rank(offer: Estimate) -> int:
         if not offer.is_native:
@@ -184,7 +195,7 @@ def _leaping_time(
     measured: Measurements,
     remaining: int,
 ) -> float | None:
-    """HashLife gets a turn if it is ahead, if it is the better bet, or if it is due a trial."""
+    """Return the seconds that HashLife gets if it is ahead, the better bet, or due a trial."""
     spent, setup = measured.total.seconds, rival.cost.setup
     trial = max(MIN_TURN_SECONDS / 2, 8 * leaper.cost.setup, spent * _TRIAL_SHARE)
     full_turn = max(trial, spent / 2)

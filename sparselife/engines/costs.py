@@ -37,7 +37,7 @@ class Cost(NamedTuple):
 
 
 def could_ever_list(cells: Cells) -> bool:
-    """Whether any memory cap would let an engine go through these cells block by block."""
+    """Return whether any memory cap would let an engine go through these cells block by block."""
     return cells.block_count * BYTES_PER_TILE <= MAX_MEMORY
 
 
@@ -98,7 +98,7 @@ def dense(cells: Cells, setting: EngineConfig) -> Cost | None:
 
 
 def _effort(rule: Rule) -> float:
-    """The gates of its circuit, over Life's."""
+    """Return roughly how many times as many gates the rule's circuit has as Life's."""
     if rule.is_looked_up:
         return 8 * rule.states
     if rule.range > 1:
@@ -142,7 +142,7 @@ def native_hashlife(cells: Cells, setting: EngineConfig) -> Cost:
 
 
 def hashlife(cells: Cells, setting: EngineConfig) -> Cost:
-    """It records with its lowest level alone, which lists the blocks."""
+    """Return the cost in Python, where it can also record, by stepping its leaves one by one."""
     cost, fits = (
         native_hashlife(cells, setting),
         cells.block_count * BYTES_PER_TILE <= setting.memory,

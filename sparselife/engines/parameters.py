@@ -1,4 +1,4 @@
-"""What a kernel takes from the rule that it is compiled for."""
+"""The constants, types and functions that a kernel takes from the rule it is compiled for."""
 
 import operator
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Keeps the records that `choice` decides by, for as long as one pattern is stepped."""
+"""The records that `choice` decides by, kept for as long as one pattern is stepped."""
 
 from collections.abc import Callable
 
@@ -20,8 +20,9 @@ from sparselife.model.cells import Cells
 
 
 class Scheduler:
+    """The source of turns. Unless it `waits`, it does without a kernel until that is compiled."""
+
     def __init__(self, setting: EngineConfig, forced: EngineSpec | None, waits: bool) -> None:
-        """One that never `waits` for the compiler does without it until it is ready."""
         self._setting, self._forced, self._waits = setting, forced, waits
         self._measured = Measurements()
         self._last: Turn | None = None

@@ -27,7 +27,7 @@ class Advanced(NamedTuple):
 
 
 class Stepper:
-    """Keeps its engines warm from one call to the next. Not for two threads at once."""
+    """The driver of the engines, which stay warm between calls. Not for two threads at once."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Stepper:
     def advance(
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
     ) -> Advanced:
-        """A cancellation or the memory cap cuts it short on a whole generation, which is kept."""
+        """Step as far as a cancellation or the memory cap allows, ending on a whole generation."""
         try:
             with cancellation.deferred():
                 self._run(board, generations, watch, cancellation)
@@ -101,7 +101,7 @@ class Stepper:
         return start._replace(cells=cells, generation=start.generation + self._made)
 
     def _clocked(self, board: Board) -> Board:
-        """With the very cells that an engine holds, if it goes on from the last result."""
+        """Return the board with its B0 parity; for the last result, in the engine's own cells."""
         clocked, held = board.with_b0_parity(), self._current_cells()
         goes_on = board.cells is held.occupied and len(clocked.cells.planes) == len(held.planes)
         return clocked._replace(cells=held) if goes_on else clocked
@@ -119,7 +119,7 @@ class Stepper:
         self._cells, self._engine = self._current_cells(), None
 
     def _drop_engines(self) -> None:
-        """One of them may have been stopped half-way."""
+        """Forget the engines, as one of them may have been stopped half-way."""
         self._setting = self._engine = None
         self._engines.clear()
 
@@ -195,7 +195,7 @@ class Stepper:
 
 
 class Recorder(Stepper):
-    """A stepper that follows one clocked board at a time, and keeps every population."""
+    """A stepper that keeps every population of one board, which is given with its B0 parity."""
 
     def __init__(self, memory: int = DEFAULT_MEMORY, expected: int = 0) -> None:
         super().__init__(memory=memory)
@@ -221,7 +221,7 @@ class Recorder(Stepper):
 
     @property
     def engine(self) -> Engine | None:
-        """The one that holds the cells."""
+        """The engine that holds the cells."""
         return self._engine
 
     def prefer(self, spec: EngineSpec) -> None:
@@ -248,7 +248,7 @@ class Recorder(Stepper):
 
 class ShowProgress(Protocol):
     def __call__(self, done: int, /, news: str = "") -> None:
-        """It may raise `Cancelled`."""
+        """Show how many are done. This may raise `Cancelled`."""
 
 
 # Given what is counted, and how many there will be (0 if unknown).
@@ -260,7 +260,7 @@ def no_progress(noun: str, total: int) -> AbstractContextManager[ShowProgress]:
 
 
 class Controls(NamedTuple):
-    """Every operation that can take long takes one of these."""
+    """The means to step, show progress, stop and warn, which every long operation takes."""
 
     stepper: Stepper  # which has the memory cap, and keeps its engines warm
     progress: Progress
@@ -282,5 +282,5 @@ class Controls(NamedTuple):
         return Result(later, cut_short_by=reason)
 
     def spare_stepper(self) -> Stepper:
-        """Under the same cap, for work on the side: it leaves the board's own engines warm."""
+        """Return a stepper under the same cap for side work, so the board's engines stay warm."""
         return Stepper(memory=self.memory)

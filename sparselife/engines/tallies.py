@@ -1,4 +1,4 @@
-"""Every other rule family, by the same means as Life. These define their right answers.
+"""The tally for every other rule family, which defines their right answers, and its engine.
 
 A tally can carry more than a count. Each cell adds its signal, times a weight, to those around
 it: the weights may be all 1, or give each direction a bit, or a byte, of its own.
@@ -39,7 +39,7 @@ def next_states(states: States, rule: Rule, world: World) -> dict[Cell, int]:
 
 
 class Tally(Engine):
-    """Any rule in any world, at a cost that follows the population."""
+    """The engine for any rule in any world, at a cost that follows the population."""
 
     def _load(self, cells: Cells) -> None:
         self._states = cells.states()

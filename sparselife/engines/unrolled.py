@@ -1,4 +1,4 @@
-"""Lets an engine for the plane step a torus, a tube or a walled world.
+"""Stepping a torus, a tube or a walled world with an engine for the plane.
 
 A change spreads by at most one cell a generation, so the world and a border of copies n cells deep
 are right for n generations; then crop, and begin again.
@@ -13,7 +13,7 @@ from sparselife.model.world import World
 
 
 def bordered(cells: Cells, world: World, depth: int) -> Cells:
-    """With copies beyond each joined edge, as deep as this."""
+    """Return the cells with copies of them beyond each joined edge, to this depth."""
     wanted = world.spanning(cells.extent).grown(depth)
     if world.width:
         cells = _repeated(cells, world.width, 0, depth, wanted)
@@ -23,7 +23,7 @@ def bordered(cells: Cells, world: World, depth: int) -> Cells:
 
 
 def _repeated(cells: Cells, dx: int, dy: int, depth: int, wanted: Box) -> Cells:
-    """Copies every (dx, dy) in both directions, tripling their number until they reach `depth`."""
+    """Return the cells copied every (dx, dy) both ways, by tripling until they reach `depth`."""
     reach = 0
     while reach < depth:
         before, after = cells.shifted(-dx, -dy), cells.shifted(dx, dy)
@@ -33,10 +33,14 @@ def _repeated(cells: Cells, dx: int, dy: int, depth: int, wanted: Box) -> Cells:
 
 
 class Unrolled(Engine):
+    """An engine for a world with edges, made from one for the plane.
+
+    `deepest` bounds the border, for an engine that pays for every copy.
+    """
+
     snapshots_to_keep = 4  # a glider is back after four laps
 
     def __init__(self, setting: EngineConfig, plane: Engine, deepest: int | None = None) -> None:
-        """`deepest` bounds the border, for an engine that pays for every copy."""
         super().__init__(setting)
         self._plane, self._deepest = plane, deepest
 
@@ -64,7 +68,7 @@ class Unrolled(Engine):
         return made
 
     def record(self, limit: int) -> Sequence[int]:
-        """The plane's populations are the world's only while no copies are needed."""
+        """Record on the plane while no copies are needed, and otherwise one generation a call."""
         if self._lasts == 0:
             cells = self.cells()
             self._lasts = (cells.bounds and self.setting.world.clearance(cells.bounds)) or 0

@@ -1,9 +1,12 @@
 """A compiler from a subset of Python to this machine's code, by way of llvmlite.
 
-This page starts it only when a kernel is wanted, and keeps the latest kernels. `language` says what
-a kernel may use, and `translate`, by way of `statements` and `expressions`, turns that into LLVM's
-language. `backend` compiles and links it, `cache` keeps the result, and `elf_loader` runs what was
-kept without starting LLVM.
+This module starts it only when a kernel is wanted, and keeps the latest kernels. `language` says
+what a kernel may use. `backend`, by way of `bodies` and `values`, turns that into LLVM's language,
+and compiles and links it. `cache` keeps the result, and `elf_loader` runs what was kept without
+starting LLVM.
+
+Numba does this for far more of Python, but takes about a second to start and several to compile,
+which is longer than most steps take.
 """
 
 from __future__ import annotations
@@ -41,7 +44,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def compiled(name: str, variant: Variant) -> Any:
-    """The entry points of the kernel in the module of this name."""
+    """Return the entry points of the kernel in the module of this name."""
     with _lock:
         kernel = _loaded.get((name, variant))
         try:
@@ -64,14 +67,14 @@ def has_compiler() -> bool:
 
 
 def works() -> bool:
-    """As far as is known without starting it."""
+    """Return whether the compiler works, as far as is known without starting it."""
     return has_compiler() and not any(
         isinstance(each, Exception) for each in list(_loaded.values())
     )
 
 
 def expected_wait(name: str, variant: Variant) -> float:
-    """Seconds that `compiled` may take, less what doing without has cost this process already.
+    """Return the seconds that `compiled` may take, less what doing without has cost already.
 
     Many short jobs repay the start together, though none of them would alone.
     """

@@ -1,4 +1,4 @@
-"""What LLVM does for us: a kernel in its intermediate language, as machine code, and linked."""
+"""Translating a kernel into LLVM's intermediate language, then compiling and linking it."""
 
 import ast
 import inspect
@@ -15,11 +15,6 @@ from sparselife.jit.bodies import Body
 from sparselife.jit.language import CompileError, Parameter, Variant, entry_points, symbol
 from sparselife.jit.values import llvm_type, raw_as, typed
 
-# A kernel's functions, and those that they call, in LLVM's intermediate language.
-#
-# Numba does this for far more of Python, but takes about a second to start and several to compile,
-# which is longer than most steps take.
-
 
 def translate(kernel: ModuleType, variant: Variant) -> str:
     """Return the kernel in LLVM's language."""
@@ -30,13 +25,15 @@ def translate(kernel: ModuleType, variant: Variant) -> str:
 
 
 class _Program:
+    """A kernel's functions, and those that they call, as one LLVM module."""
+
     def __init__(self, variant: Variant) -> None:
         self.module, self._variant = ir.Module(), variant
         self.parameters: dict[Parameter, Any] = {}
         self._functions: dict[FunctionType, ir.Function] = {}
 
     def resolved(self, value: Any) -> Any:
-        """A global's value; or, if that is a parameter, what it stands for."""
+        """Return a global's value; or, if that is a parameter, what it stands for."""
         if not isinstance(value, Parameter):
             return value
         if value not in self.parameters:
@@ -68,6 +65,8 @@ class _Program:
 
 
 class _Calls(Body):
+    """A function's body that can call primitives, parameters and the program's other functions."""
+
     def __init__(
         self,
         program: _Program,
@@ -141,7 +140,7 @@ def object_code(kernel: ModuleType, variant: Variant) -> bytes:
 
 
 def link(code: bytes) -> Callable[[str], int]:
-    """Gives the address of each symbol. The code lasts as long as this function does."""
+    """Return a function from each symbol to its address. The code lasts as long as that does."""
     llvm.check_jit_execution()  # where the system forbids it, a call would crash the process
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))

@@ -1,4 +1,4 @@
-"""The body of a kernel's function, expression by expression and statement by statement."""
+"""Translating a kernel function's body, expression by expression and statement by statement."""
 
 import ast
 import operator
@@ -63,7 +63,7 @@ class Slot:
 
 
 class Expressions:
-    """An expression gives a `Value`, a tuple, or the Python object of a constant."""
+    """A translator of expressions, each to a `Value`, a tuple, or a constant's Python object."""
 
     def __init__(self, entry: ir.IRBuilder, builder: ir.IRBuilder, scope: dict[str, Any]) -> None:
         self.entry, self.builder, self.scope = entry, builder, scope
@@ -118,7 +118,7 @@ class Expressions:
         raise TypeError(f"a kernel cannot assign to {ast.unparse(node)}")
 
     def lifted(self, result: Any) -> Any:
-        """With every constant as a word."""
+        """Return the result with every constant as a word."""
         if isinstance(result, tuple):
             return tuple(map(self.lifted, result))
         if not isinstance(result, Value | int):
@@ -159,8 +159,10 @@ def _address(value: object) -> Address:
 
 
 class Body(Expressions):
+    """A translator of statements."""
+
     def start(self, definition: ast.FunctionDef, arguments: list[Any], result: Any) -> None:
-        """`result` is the annotation that `return` is held to."""
+        """Set up the variables and arguments. `result` is the annotation `return` is held to."""
         self._result, self._loops = result, list[tuple[ir.Block, ir.Block]]()
         parameters = [ast.Name(each.arg) for each in definition.args.args]
         names = (node for node in ast.walk(definition) if isinstance(node, ast.Name))
@@ -170,7 +172,7 @@ class Body(Expressions):
         self._assign(ast.Tuple([*parameters]), tuple(arguments))
 
     def run(self, statements: list[ast.stmt]) -> bool:
-        """Says whether their end can be reached."""
+        """Translate the statements, and return whether their end can be reached."""
         for statement in statements:
             try:
                 if self.builder.block.is_terminated:

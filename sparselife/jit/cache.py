@@ -57,7 +57,7 @@ def _ctype(hint: Any) -> Any:
 
 
 def _backend() -> ModuleType:
-    """Imported only when it is needed."""
+    """Return the module `backend`, which is slow to import and so left until it is needed."""
     from sparselife.jit import backend
 
     return backend

@@ -1,4 +1,4 @@
-"""Runs a cached kernel without LLVM, whose start takes longer than most steps do.
+"""Loading a cached kernel without LLVM, whose start takes longer than most steps do.
 
 A kernel calls no library, so to link it is only to fill in its own addresses. That is done here for
 Linux on x86-64. For all else these functions give None, and `backend` does the work.
@@ -57,7 +57,7 @@ def processor() -> str | None:
 
 
 def link(code: bytes) -> Callable[[str], int] | None:
-    """Return the address of each symbol, as `backend.link` does.
+    """Return a function from each symbol to its address, as `backend.link` does.
 
     The whole file goes into memory as it is.
     """
@@ -77,7 +77,7 @@ def link(code: bytes) -> Callable[[str], int] | None:
 
 
 def _plain_sections(code: bytes) -> list[_Section]:
-    """Empty, unless each can be used just where it lies in the file, and is only read."""
+    """Return the sections if each is only read and can be used where it lies, or else none."""
     signature, machine, table, count = _FILE_HEADER.unpack_from(code)
     if (signature, machine) != _X86_64:
         return []
@@ -88,7 +88,7 @@ def _plain_sections(code: bytes) -> list[_Section]:
 
 
 def _symbols(code: bytes, sections: list[_Section]) -> tuple[dict[int, int], dict[str, int]]:
-    """Where in the file each of its own symbols lies, by number; and their numbers, by name."""
+    """Return where in the file each of its symbols lies, by number; and their numbers, by name."""
     table = next(each for each in sections if each.kind == _SYMBOLS)
     places, numbers = {}, {}
     for number, (name, section, place) in enumerate(table.entries(_SYMBOL, code)):

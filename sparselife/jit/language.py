@@ -24,7 +24,7 @@ class CompileError(SyntaxError):
 
 
 def entry_points(kernel: ModuleType) -> list[FunctionType]:
-    """What Python may call: the kernel's own public functions, bar any that need vectors."""
+    """Return what Python may call: the kernel's own public functions, bar any that need vectors."""
     public = (each for name, each in vars(kernel).items() if not name.startswith("_"))
     own = (f for f in public if isinstance(f, FunctionType) and f.__module__ == kernel.__name__)
     return [f for f in own if not any(map(is_vector, f.__annotations__.values()))]
@@ -35,7 +35,7 @@ def symbol(function: FunctionType) -> str:
 
 
 def vector(lane: Any, count: int) -> Any:
-    """An array type that is read and written whole, as one vector."""
+    """Return an array type that is read and written whole, as one vector."""
     return type("Vector", (lane * count,), {"is_vector": True})
 
 
@@ -44,7 +44,10 @@ def is_vector(ctype: Any) -> bool:
 
 
 def _primitive(name: str) -> Callable[..., Any]:
-    """A method of the first argument: of the compiler's stand-in for it, or of the tests' own."""
+    """Return a function that calls this method of its first argument.
+
+    That argument is the compiler's stand-in for a value, or the tests' own.
+    """
     return lambda first, *rest: getattr(first, name)(*rest)
 
 
@@ -93,4 +96,4 @@ class Variant(Protocol):
 
     @property
     def key(self) -> str:
-        """The same only where every parameter is."""
+        """A text that two variants share only if all their parameters are the same."""

@@ -27,7 +27,7 @@ def zeroed(ctype: Any, count: int) -> Any:
 
 
 def words(count: int) -> "array[int]":
-    """Quicker to make than `zeroed`, for what lasts only one call."""
+    """Return zeroed words for what lasts only one call: quicker to make than `zeroed`."""
     return _ZERO * count
 
 

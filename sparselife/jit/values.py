@@ -1,4 +1,4 @@
-"""Stand-ins for a kernel's words and vectors: operating on one emits the LLVM instruction.
+"""Stand-ins for a kernel's words, vectors and addresses: operating on one emits LLVM's code.
 
 An operation that has no meaning raises TypeError, which the compiler reports with its line.
 """
@@ -24,7 +24,7 @@ class Value:
 
     @property
     def type(self) -> object:
-        """A variable or an argument takes only values of one type."""
+        """The value's type. A variable or an argument takes only values of one type."""
         return self.raw.type
 
     def like(self, raw: ir.Value) -> Any:
@@ -64,7 +64,7 @@ class Number(Value):
         return self._shifted("lshr", count)
 
     def _shifted(self, instruction: str, count: Value) -> Any:
-        """In LLVM, a shift by the whole width or more gives no defined result."""
+        """Shift, giving 0 for the whole width or more, where LLVM has no defined result."""
         a, b = _matched(self, count.at_most(64) if isinstance(count, Word) else count)
         builder, kind = self.builder, a.raw.type
         width, _ = _matched(word(builder, getattr(kind, "element", kind).width), a)
@@ -75,7 +75,7 @@ class Number(Value):
 
 class Word(Number):
     def compared(self, relation: str, other: Word) -> Word:
-        """1 or 0."""
+        """Return 1 if the relation holds, and otherwise 0."""
         truth = self.builder.icmp_signed(relation, self.raw, other.raw)
         return Word(self.builder, self.builder.zext(truth, WORD))
 
@@ -169,7 +169,7 @@ def vector_type(ctype: Any) -> ir.VectorType:
 
 
 def _matched(a: Number, b: Value | int) -> tuple[Number, Number]:
-    """With a word spread over the lanes, if the other is a vector."""
+    """Return the operands in one type: a word beside a vector is spread over the lanes."""
     b = word(a.builder, b) if isinstance(b, int) else b
     if isinstance(a, Word) and isinstance(b, Vector):
         return a.spread(b.raw.type), b
@@ -193,7 +193,7 @@ def _lane_type(bits: int) -> ir.IntType:
 
 
 class Address(Value):
-    """Of a structure or an array; or the value of a pointer. `ctype` says which."""
+    """The address of a structure or an array, or the value of a pointer. `ctype` says which."""
 
     def __init__(self, builder: ir.IRBuilder, raw: ir.Value, ctype: Any) -> None:
         super().__init__(builder, raw)
@@ -272,7 +272,7 @@ class Place:
 
 
 def llvm_type(hint: Any) -> ir.Type:
-    """Of an argument or a result with this annotation."""
+    """Return the LLVM type of an argument or a result with this annotation."""
     if hint is None:
         return ir.VoidType()
     if hint in (int, bool):
@@ -291,7 +291,7 @@ def typed(builder: ir.IRBuilder, raw: ir.Value, hint: Any) -> Value:
 
 
 def raw_as(value: Value, hint: Any) -> ir.Value:
-    """The value, if it has the type that is annotated."""
+    """Return the LLVM value, after checking that it has the type that is annotated."""
     if value.type != (hint if llvm_type(hint) == POINTER else llvm_type(hint)):
         raise TypeError(f"this is not of the type {hint.__name__}")
     return value.raw

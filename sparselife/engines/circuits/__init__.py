@@ -1,4 +1,8 @@
-"""Logic gates, which give a cell's next state from its 3×3 square, and what they work on."""
+"""Logic gates, which give a cell's next state from its 3×3 square, and what they work on.
+
+Only `&`, `|` and `^` are used. They mean the same on Python's integers and on the vectors of the
+kernels. An empty square stays empty, so nothing ever needs inverting.
+"""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -15,22 +19,17 @@ ALIVE = 4  # the first nine wires are the square's cells, and the next six its l
 INPUTS = 15
 
 
-# A list of logic gates that gives a cell's next state from its 3×3 square.
-#
-# Only `&`, `|` and `^` are used. They mean the same on Python's integers and on the vectors of the
-# kernels. An empty square stays empty, so nothing ever needs inverting.
-
-
 class View(Protocol):
     """One plane of bits, as each cell sees it."""
 
     def cell(self, dx: int, dy: int) -> Bits: ...
 
     def sums(self) -> tuple[Bits, ...]:
-        """The ones and the twos of each of the square's three rows, or else its columns."""
+        """Return the ones and the twos of each of the square's three rows, or else its columns."""
 
 
 def add(a: Bits, b: Bits, c: Bits) -> Sum:
+    """Return the sum of three bits, for every cell at once: a bit-sliced full adder."""
     partial = a ^ b
     return partial ^ c, a & b | partial & c
 
@@ -40,7 +39,7 @@ def without(a: Bits, b: Bits) -> Bits:
 
 
 class Gates:
-    """Wires are numbered as they are made. Those that the output does not need cost nothing."""
+    """A list of logic gates and their numbered wires. Those that the output ignores are not run."""
 
     def __init__(self) -> None:
         self.gates: list[tuple[Operation, int, int]] = []
@@ -71,7 +70,10 @@ class Gates:
 
     @cached_property
     def _program(self) -> tuple[list[int], bool, list[tuple[Operation, int, int, int]]]:
-        """Each result takes the place of a wire that is done with, so that little is held."""
+        """The cells to read, whether the sums are needed, and the gates to run.
+
+        Each result takes the place of a wire that is done with, so that little is held.
+        """
         needed = self.needed()
         steps = [(wire, *self.gates[wire - INPUTS]) for wire in needed if wire >= INPUTS]
         last_use = {used: wire for wire, _, *operands in steps for used in operands}
@@ -128,7 +130,10 @@ class Lines(NamedTuple):
 
 
 def following(planes: Sequence[Bits], lives: Bits, states: int) -> list[Bits]:
-    """`lives` has the cells that would be alive next if no cell were dying."""
+    """Return the next planes under a rule whose cells die slowly, as in Generations.
+
+    `lives` has the cells that would be alive next if no cell were dying.
+    """
     alive, *ages = planes
     dying = reduce(operator.or_, ages)
     oldest = reduce(operator.and_, (age for bit, age in enumerate(ages) if states - 2 >> bit & 1))

@@ -1,4 +1,7 @@
-"""A rule as one function from planes of bits to their next generation."""
+"""A rule as one function from planes of bits to their next generation, and ways to lay them out.
+
+This is the only description of a rule besides the tally's, for Python's integers and for kernels.
+"""
 
 import operator
 from collections import Counter
@@ -25,17 +28,12 @@ def cells_of(planes: Sequence[Cells]) -> Cells:
 
 
 def stacked_blocks(cells: Cells) -> Iterator[tuple[int, int, int]]:
-    """As `Cells.blocks`, but with the bits of each plane after those of the one before."""
+    """Yield what `Cells.blocks` does, with each plane's bits after those of the one before."""
     stacks: Counter[Cell] = Counter()
     for index, plane in enumerate([in_state_one(cells), *cells.planes]):
         on_grid = Cells(plane.square(cells.left, cells.top, cells.level), cells.level)
         stacks.update({(x, y): bits << index * block.BITS for x, y, bits in on_grid.blocks()})
     return ((x, y, bits) for (x, y), bits in stacks.items())
-
-
-# A rule as one function from planes of bits to their next generation.
-#
-# This is the only description of a rule besides the tally's, for Python's integers and for kernels.
 
 
 @lru_cache(64)
@@ -60,7 +58,7 @@ def circuit(rule: Rule) -> Circuit:
 
 
 def _lives(rule: Rule) -> Callable[[Any], Bits]:
-    """From the plane of the live cells to the next, as if there were only two states."""
+    """Return the function from the live cells' plane to the next, as if there were two states."""
     if isinstance(rule, MapRule):
         return gates_for(rule.table)
     from sparselife.engines.circuits import range_sums
@@ -89,7 +87,7 @@ def _table_circuit(rule: Rule) -> Circuit:
 
 @lru_cache(64)
 def along_rows(stride: int) -> Move:
-    """For rows laid end to end in an integer. The outermost cells come out wrong."""
+    """Return the `Move` for rows laid end to end in an integer. The outermost cells go wrong."""
 
     def move(bits: int, dx: int, dy: int) -> int:
         distance = dx + dy * stride
@@ -103,17 +101,16 @@ def step_rows(rule: Rule, planes: Sequence[int], stride: int) -> Sequence[int]:
     return circuit(rule)([Moved(plane, move) for plane in planes])
 
 
-# Each cell as a small square of bits, one for each plane, in reading order.
-#
-# That is how HashLife, which knows only bits, holds cells of many states.
-
-
 def patch_side(rule: Rule) -> int:
+    """Return the side of a patch: a cell as a square of bits, one a plane, in reading order.
+
+    That is how HashLife, which knows only bits, holds cells of many states.
+    """
     return 1 if rule.states == 2 else 2 if rule.plane_count <= 4 else 4
 
 
 def step_patches(rule: Rule, bits: Bits, move: Move, corners: Bits) -> Bits:
-    """One generation. `corners` has the first bit of every patch."""
+    """Return the patches one generation later. `corners` has the first bit of every patch."""
     side = patch_side(rule)
     if side == 1:
         return circuit(rule)([Moved(bits, move)])[0]
@@ -128,6 +125,6 @@ def step_patches(rule: Rule, bits: Bits, move: Move, corners: Bits) -> Bits:
 
 
 def corner_rows(side: int, width: int) -> list[int]:
-    """The `corners` of a square of so many bits a side."""
+    """Return the first bit of every patch, row by row, in a square `width` bits a side."""
     row = sum(1 << x for x in range(0, width, side))
     return [0 if y % side else row for y in range(width)]

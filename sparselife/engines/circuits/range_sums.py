@@ -39,7 +39,7 @@ def _tally(rectangles: Sequence[Rectangle], plane: Moved) -> Number:
 
 
 def _run(number: Number, length: int, move: Move, dx: int, dy: int) -> Number:
-    """Of so many cells in a line, from each cell on."""
+    """Return the sum over so many cells in a line, from each cell on."""
     if length == 1:
         return number
     if length % 2:
@@ -61,7 +61,7 @@ def _sum(first: Number, second: Number) -> Number:
 
 
 def _difference(first: Number, second: Number) -> tuple[Number, int]:
-    """With the cells where it is negative."""
+    """Return the difference, and the cells where it is negative."""
     bits, borrow = [], 0
     for a, b in zip_longest(first, second, fillvalue=0):
         bits.append(a ^ b ^ borrow)

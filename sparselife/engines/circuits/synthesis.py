@@ -23,7 +23,10 @@ class _Signal(NamedTuple):
 
 
 def design_by_count(table: int) -> Gates | None:
-    """None if the arrangement matters too."""
+    """Return gates that decide by the count, or None if the arrangement matters too.
+
+    They follow a binary decision diagram over the count's bits, by Davio's expansion.
+    """
     if table == LIFE.table:
         return _life()
     outcomes: dict[tuple[int, bool], bool] = {}
@@ -62,8 +65,10 @@ def design_by_count(table: int) -> Gates | None:
 
 
 def _life() -> Gates:
-    """Fifteen gates, where the diagram has eighteen. A random search found them, so they have no
-    story to tell; a test tries them on every square."""
+    """Return fifteen gates for Life, where the decision diagram has eighteen.
+
+    A random search found them, so they have no story to tell; a test tries them on every square.
+    """
     gates = Gates()
     either, both, differ = (
         partial(gates.gate, op) for op in (operator.or_, operator.and_, operator.xor)
@@ -78,18 +83,18 @@ def _life() -> Gates:
     return gates
 
 
-# Gates for any table of the 3×3 square.
-#
-# Here each wire is its own truth table: an integer with a bit for each of the 512 squares. So
-# whether a wire, or a gate on two, does what is wanted can be seen at a glance.
-
-
 def design(table: int) -> Gates:
-    """The smallest of a few tries, each of which splits the cases in another order."""
+    """Return gates for any table: the best of a few tries, each with its own order of cases."""
     return min((_Search(order).solve(table) for order in range(4)), key=lambda g: len(g.needed()))
 
 
 class _Search:
+    """A search for gates, in which each wire is its own truth table.
+
+    That is an integer with a bit for each of the 512 squares. So whether a wire, or a gate on two,
+    does what is wanted can be seen at a glance.
+    """
+
     def __init__(self, order: int) -> None:
         self.gates = gates = Gates()
         edges, corners = self._count(_EDGES), self._count(_CORNERS)
@@ -102,7 +107,7 @@ class _Search:
             order
         ]
         self.splits = (*counts, *cells)
-        # A line's sum may be a row's or a column's, so only the whole count is on offer.
+        # A line's sum may be a row's or a column's, so only the whole count may be used.
         self.usable = list(dict.fromkeys((*self.splits, *range(9), *gates.count)))
 
     def _count(self, four: tuple[int, ...]) -> tuple[int, ...]:
@@ -123,7 +128,7 @@ class _Search:
         return wire
 
     def _find(self, on: int, off: int) -> int:
-        """A wire that is on for these squares and off for those. The others do not matter."""
+        """Return a wire that is on for these squares and off for those. Others do not matter."""
         tables, care = self.tables, on | off
         by_effect: dict[int, int] = {tables[wire] & care: wire for wire in reversed(self.usable)}
         if on in by_effect:
@@ -168,9 +173,10 @@ def wireworld(one_or_two: Gates, planes: Sequence[View]) -> list[Bits]:
 
 
 def down_tree(tree: Tree, planes: Sequence[View]) -> list[int]:
-    """All cells go down the tree at once: each node has a bit for every cell that reaches it.
+    """Return the next planes, by sending all cells down the rule's tree at once.
 
-    Only the nodes that are reached cost anything, so this is for Python's integers alone.
+    Each node has a bit for every cell that reaches it. Only the nodes that are reached cost
+    anything, so this is for Python's integers alone.
     """
     around = [[plane.cell(dx, dy) for plane in planes] for dx, dy in tree.cells]
     active = reduce(operator.or_, (plane for cell in around for plane in cell))

@@ -1,4 +1,4 @@
-"""Engines that step every cell of a rectangle, alive or not."""
+"""Engines that step every cell of a rectangle, alive or not, and the frame that they share."""
 
 from abc import abstractmethod
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Frame(NamedTuple):
 
 
 def frame_for(cells: Cells, setting: EngineConfig) -> Frame:
-    """Along each axis: the whole side, or the live cells and a margin if that is much less."""
+    """Return a frame: on each axis the whole side, or the cells and a margin if much less."""
     live, world = cells.bounds or Box(0, 0, 0, 0), setting.world
     spans = zip((live.width, live.height), (world.width, world.height), strict=True)
     with_room = [span for span, side in spans if side is None or side > 2 * (span + _LEAST_MARGIN)]
@@ -45,7 +45,7 @@ def frame_for(cells: Cells, setting: EngineConfig) -> Frame:
 
 
 class Framed(Engine):
-    """Keeps a frame around the cells, and lays a new one before they can outgrow it."""
+    """An engine that keeps a frame around the cells, and lays a new one before they outgrow it."""
 
     def _load(self, cells: Cells) -> None:
         self._frame = frame_for(cells, self.setting)
@@ -65,7 +65,7 @@ class Framed(Engine):
         return made
 
     def _room_left(self) -> int:
-        """In generations."""
+        """Return the generations before a cell could leave the frame."""
         live, (frame, *_), (rule, world, _) = self._live_box(), self._frame, self.setting
         if live is None:
             return 0
@@ -82,7 +82,7 @@ class Framed(Engine):
     @staticmethod
     @abstractmethod
     def fits(box: Box, setting: EngineConfig) -> bool:
-        """Whether a frame this large stays within the memory."""
+        """Return whether a frame this large stays within the memory."""
 
     @abstractmethod
     def _lay(self, cells: Cells, frame: Frame) -> None: ...

@@ -57,7 +57,7 @@ class BigInt(Framed):
         return generations
 
     def _bands(self, bits: int) -> list[int]:
-        """Pieces that fit in the processor's cache, each with ghost rows from its neighbours."""
+        """Return pieces that fit the processor's cache, with ghost rows from their neighbours."""
         size, ghosts = self._band_size, self._ghosts * self._row // 8
         if size >= self._size:
             return [bits]
@@ -96,6 +96,9 @@ class BigInt(Framed):
 
 @cache
 def _keep_freed_memory() -> None:
-    """glibc hands the circuit's wires back to the system after each generation, and must then
-    fault them in again, until it has once seen a large block freed."""
+    """Make glibc keep freed memory, by showing it one large block freed.
+
+    Until then it hands the circuit's wires back to the system after each generation, and must fault
+    them in again.
+    """
     bytes(1 << 24)

@@ -63,5 +63,5 @@ class Dense(Framed):
 
 
 def _stride(box: Box) -> int:
-    """Whole chunks, and one more for the east ghost and the next row's west ghost."""
+    """Return a row's words: whole chunks, and one for the east ghost and the next west ghost."""
     return (-(-box.width // (64 * LANES)) + 1) * LANES

@@ -1,4 +1,4 @@
-"""Steps every cell of a rectangle.
+"""The dense engine's kernel, which steps every cell of a rectangle.
 
 A row is a run of 64-bit words. Around the rectangle lie ghost cells, which hold the far side of
 a torus, or nothing at a dead edge, so that the inner loop has no special cases.
@@ -64,7 +64,7 @@ def _occupied(grid: Grid, word: int) -> int:
 def _step_strip(
     now: Words, following: Words, index: int, rows: int, stride: int, size: int
 ) -> None:
-    """One chunk wide, downwards: each row's sum serves three rows of the result."""
+    """Step a strip one chunk wide, downwards: each row's sum serves three rows of the result."""
     above = for_each(PLANES, _line, now, index - stride, size)
     level = for_each(PLANES, _line, now, index, size)
     for _ in range(rows):

@@ -81,7 +81,7 @@ class Wide(Framed):
 
 
 def _corners(rule: RangeRule) -> dict[Cell, int]:
-    """Where rectangles meet, their corners cancel out."""
+    """Return the weight of each corner of the neighbourhood. Where rectangles meet, they cancel."""
     corners: Counter[Cell] = Counter()
     for (left, top, right, bottom), weight in rule.rectangles:
         corners.update({(right, bottom): weight, (left - 1, top - 1): weight})
@@ -90,7 +90,7 @@ def _corners(rule: RangeRule) -> dict[Cell, int]:
 
 
 def _spans(rule: RangeRule) -> list[tuple[int, int, int, int]]:
-    """Cut off at the highest tally, for which the kernel's lanes have room."""
+    """Return the tallies for birth and survival, cut off at the highest so that they fit a lane."""
     highest = rule.shape.highest
     births, survivals = (
         [(least, min(most, highest)) for least, most in counts if least <= highest]

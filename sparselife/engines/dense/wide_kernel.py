@@ -1,7 +1,8 @@
-"""Steps every cell of a rectangle under a rule of a wide range. A cell is a byte.
+"""The dense engine's kernel for rules of a wide range. A cell is a byte.
 
 A tally differs from those to its left and above it only by the cells at the neighbourhood's
-corners. So those are added up down each column, and the columns are added up along each row.
+corners. So those are added up down each column, and the columns are added up along each row, as in
+Crow's summed-area table.
 
 Lanes cannot be compared, so each test here is the top bit of a difference.
 """
@@ -53,7 +54,7 @@ def advance(grid: Grid, generations: int) -> None:
 
 
 def _add_corners(grid: Grid, start: int) -> None:
-    """Two at a time, which halves the passes over the columns."""
+    """Add a row's corners to the columns: two at a time, which halves the passes over them."""
     now, columns, corners, length = grid.now, grid.columns, grid.corners, grid.lead + grid.width
     sign = TALLY_BITS - 1
     for i in range(0, 2 * grid.corner_count, 4):
@@ -77,7 +78,7 @@ def _step_row(grid: Grid, row: int) -> None:
         if not merged(sums | so_far | states):  # as in most places, once a soup has thinned out
             store(following, row + x, filled(0, States))
             continue
-        sums += lanes(zeros, sums, 31, LANES)
+        sums += lanes(zeros, sums, 31, LANES)  # Hillis and Steele's prefix sum
         sums += lanes(zeros, sums, 30, LANES)
         sums += lanes(zeros, sums, 28, LANES)
         sums += lanes(zeros, sums, 24, LANES)
@@ -97,7 +98,7 @@ def _step_row(grid: Grid, row: int) -> None:
 
 
 def _fill_ghosts(grid: Grid) -> None:
-    """Each side is at least as long as the range."""
+    """Copy the far side beyond each joined edge. Each side is at least as long as the range."""
     now, width, reach, end = grid.now, grid.width, grid.range, grid.height * grid.stride
     if grid.wraps_x:
         for row in range(0, end, grid.stride):

@@ -1,1 +1,1 @@
-"""HashLife: `leaps` is the engine, and a store, in Python or native, remembers the squares."""
+"""Gosper's HashLife: `engine` picks the leaps, and a Python or native store remembers squares."""

@@ -1,4 +1,8 @@
-"""Gosper's HashLife: remember the future of every square, and leap by powers of two."""
+"""Gosper's HashLife: remember the future of every square, and leap by powers of two.
+
+The centre of a square of level k is decided by that square alone for 2^(k−2) generations. A
+store works out those futures and remembers them; this module picks the leaps.
+"""
 
 from __future__ import annotations
 
@@ -28,18 +32,18 @@ _MOST_BLOCKS_IN_SNAPSHOT = 256
 _RECORDED_PER_SLICE = 256  # generations
 
 
-# Cells as a few large squares side by side, which is how HashLife holds a world.
-#
-# Along a joined side the squares run through as many copies of the world as it takes to come out
-# even, and then start again. So a square may be far larger than a torus, and a leap far longer.
-
-
 def can_hold(world: World) -> bool:
-    """However large the squares, a side takes as many of them as its odd part."""
+    """Return whether a `Tiling` has few enough squares: a side takes at least its odd part."""
     return not world.has_walls and _count(world, 32) <= _MOST_SQUARES
 
 
 class Tiling(NamedTuple):
+    """Cells as a few large squares side by side, which is how HashLife holds a world.
+
+    Along a joined side the squares run through as many copies of the world as it takes to come out
+    even, and then start again. So a square may be far larger than a torus, and a leap far longer.
+    """
+
     world: World
     squares: dict[Cell, Handle]  # by column and row; none is empty
     level: int
@@ -62,7 +66,7 @@ class Tiling(NamedTuple):
         return tiling._with(squares)
 
     def cells(self, get: Callable[[Handle, int], Quad]) -> Cells:
-        """One copy of the world."""
+        """Return the cells of one copy of the world."""
         (width, height), level = self.world[:2], self.level
         squares = {
             (column, row): get(handle, level)
@@ -78,7 +82,7 @@ class Tiling(NamedTuple):
         return any(len(set(indexes)) > 2 for side, indexes in sides if not side)
 
     def four(self, column: int, row: int) -> list[Handle]:
-        """The two by two squares from this one on."""
+        """Return the two by two squares that have this one at their top left."""
         columns, rows = self._counts()
         places = ((column + dx, row + dy) for dx, dy in CORNERS)
         return [
@@ -87,7 +91,7 @@ class Tiling(NamedTuple):
         ]
 
     def coarser(self, join: Callable[..., Handle]) -> Tiling:
-        """In squares of the next level."""
+        """Return the same cells in squares of the next level."""
         coarser = self._replace(level=self.level + 1)
         places = coarser._places(
             (x >> 1 for x, _ in self.squares), (y >> 1 for _, y in self.squares)
@@ -95,12 +99,12 @@ class Tiling(NamedTuple):
         return coarser._with({(x, y): join(*self.four(2 * x, 2 * y)) for x, y in places})
 
     def fours(self) -> list[Cell]:
-        """Where each two by two starts that may hold a cell."""
+        """Return the top left place of each two by two squares that may hold a cell."""
         columns = (x - dx for x, _ in self.squares for dx in (0, 1))
         return self._places(columns, (y - dy for _, y in self.squares for dy in (0, 1)))
 
     def of_centres(self, centres: dict[Cell, Handle]) -> Tiling:
-        """The centres of all the `fours` make a tiling again, half a square further on."""
+        """Return the tiling that the centres of all the `fours` make, half a square further on."""
         half = 1 << self.level - 1
         return self._replace(left=self.left + half, top=self.top + half)._with(centres)
 
@@ -111,7 +115,7 @@ class Tiling(NamedTuple):
         return [side and _to_come_even(side, self.level) for side in self.world[:2]]
 
     def _places(self, columns: Iterable[int], rows: Iterable[int]) -> list[Cell]:
-        """These along an unbounded side, and all along a joined one."""
+        """Return the places in these columns and rows; along a joined side, in all of them."""
         axes = zip(self._counts(), (columns, rows), strict=True)
         xs, ys = (range(count) if count else set(given) for count, given in axes)
         return list(product(xs, ys))
@@ -126,7 +130,10 @@ def _count(world: World, level: int) -> int:
 
 
 def _first_level(box: Box, world: World) -> int:
-    """Two squares span the cells, and one the world, unless that would only add copies of it."""
+    """Return the level at which two squares span the cells, and one spans the world.
+
+    It stops short of a level that would only add copies of the world.
+    """
     spans = [side & -side for side in world.sides]
     spans = [min(spans)] if spans else []
     spans += [
@@ -138,17 +145,13 @@ def _first_level(box: Box, world: World) -> int:
     return level
 
 
-# HashLife: remember the future of every square, and leap by powers of two.
-#
-# The centre of a square of level k is decided by that square alone for 2^(k−2) generations. A
-# store works out those futures and remembers them; this module picks the leaps.
-
-
 class StoreFull(Exception):
     """The store has reached its memory cap."""
 
 
 class Store(ABC):
+    """A memory of squares, each kept once, and of their futures (Gosper's "results")."""
+
     @abstractmethod
     def put(self, square: Quad, level: int) -> Handle: ...
 
@@ -160,14 +163,14 @@ class Store(ABC):
 
     @abstractmethod
     def future(self, handle: Handle, level: int, leap: int) -> Handle | None:
-        """The square's centre after 2^leap generations, or None if the slice ran out first.
+        """Return the square's centre after 2^leap generations, or None if the slice ran out.
 
         What was worked out is remembered, so the next call takes up where this one stopped.
         """
 
 
 class _Leap(NamedTuple):
-    """One that is under way."""
+    """A leap that is under way."""
 
     length: int  # as a power of two
     pending: list[Cell]
@@ -175,7 +178,7 @@ class _Leap(NamedTuple):
 
 
 class HashLife(Engine):
-    """For a world that a `Tiling` can hold. Costs follow how much is new in space and time."""
+    """The engine for a world that a `Tiling` holds. It pays for what is new in space and time."""
 
     snapshots_to_keep = 8
 
@@ -231,7 +234,7 @@ class HashLife(Engine):
         return 1 << leap
 
     def _try_leap(self, leap: int) -> bool:
-        """Work on the next square that the leap needs, and say whether it was the last."""
+        """Work on the next square that the leap needs, and return whether it was the last."""
         if self._tiling is None:
             with self.cancellation.allowed():
                 self._tiling = Tiling.of(self.cells(), self.setting.world, self._store.put)
@@ -250,8 +253,10 @@ class HashLife(Engine):
         return not pending
 
     def _collect_garbage(self, leap: int) -> None:
-        """Start a new store with only the present cells. If one filled up with nothing to show
-        for it, the leap is too long for the memory."""
+        """Start a new store with only the present cells.
+
+        If one filled up with nothing to show for it, the leap is too long for the memory.
+        """
         if self._was_just_collected:
             shortest = patch_side(self.setting.rule).bit_length() - 1  # one generation
             if leap == shortest or self._tiling is None:

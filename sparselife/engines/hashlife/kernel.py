@@ -1,4 +1,4 @@
-"""HashLife's squares and their futures. `python_store` is the same idea in plain Python.
+"""The squares and futures of Gosper's HashLife. `python_store` is the same in plain Python.
 
 A square is an index into one array, and 0 is the empty square of every level. A leaf, at level 4,
 is 16 rows of 16 cells; anything larger is a node. A table makes sure that each is stored once.
@@ -26,6 +26,8 @@ RowArray: Any = POINTER(c_uint32)
 
 
 class Lookup(Structure):
+    """A rule's decision tree, for a rule that has no circuit."""
+
     _fields_ = (
         ("entries", POINTER(c_uint32)),  # of all nodes in a row; one that leads on is an index here
         ("root", c_int64),
@@ -37,7 +39,7 @@ class Lookup(Structure):
 
 
 def _looked_up(lookup: Lookup, rows: Rows, generations: int) -> Rows:
-    """Only the middle comes out right: half as wide as the square."""
+    """Return the rows stepped by the rule's tree. Only the middle, half as wide, is right."""
     side, now = 16 if PATCH_SIDE == 2 else 8, 0
     store(lookup.rows, 0, rows)
     for y in range(side):
@@ -64,7 +66,7 @@ def _looked_up_state(lookup: Lookup, cell: int) -> int:
 
 
 def _state_at(lookup: Lookup, x: int, y: int) -> int:
-    """Of the patch with this corner. Its bits are those of `circuits/planes.py`."""
+    """Return the state of the patch with this corner; see `circuit.patch_side`."""
     bits = 0
     for row in range(PATCH_SIDE):
         bits |= (lookup.rows[y + row] >> x & (1 << PATCH_SIDE) - 1) << PATCH_SIDE * row
@@ -78,7 +80,7 @@ def _put_state(lookup: Lookup, x: int, y: int, state: int) -> None:
 
 
 class Node(Structure):
-    """A leaf takes up the same 32 bytes."""
+    """A square of four quarters. A leaf takes up the same 32 bytes."""
 
     _fields_ = (
         ("nw", c_uint32),
@@ -102,7 +104,7 @@ class Squares(Structure):
 
 
 def future(squares: Squares, square: int, level: int, leap: int) -> int:
-    """The square's centre after 2^leap generations, or UNFINISHED."""
+    """Return the square's centre after 2^leap generations, or UNFINISHED."""
     return _future(squares, square, level, leap)
 
 
@@ -130,9 +132,10 @@ def _work_out(squares: Squares, node: Node, level: int, leap: int) -> int:
 
 
 def _in_two_stages(squares: Squares, node: Node, level: int, leap: int) -> int:
-    """Nine overlapping squares of this level give a 3×3 grid, and four squares of that the rest.
+    """Return the future of a node whose quarters are of this level, or UNFINISHED.
 
-    In the longest leap each stage takes half of the time; otherwise the second takes it all.
+    Nine overlapping squares give a 3×3 grid, and four squares of that give the rest. In the longest
+    leap each stage takes half of the time; otherwise the second takes it all.
     """
     first = leap - 1 if leap == level - 1 else -1
     second = leap - (leap == level - 1)
@@ -177,7 +180,7 @@ def _in_two_stages(squares: Squares, node: Node, level: int, leap: int) -> int:
 
 
 def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
-    """As `_future`; but for a leap below 0, as it is now."""
+    """Return the square's centre after the leap; or, for a leap below 0, as it is now."""
     if leap >= 0:
         return _future(squares, square, level, leap)
     nodes = squares.nodes
@@ -190,7 +193,7 @@ def _centre(squares: Squares, square: int, level: int, leap: int) -> int:
 
 
 def _stepped(squares: Squares, rows: Rows, depth: int) -> Rows:
-    """The outermost cells come out wrong, one ring more each generation: so many bits in all."""
+    """Return the rows stepped until a rim `depth` bits deep has come out wrong."""
     if IS_LOOKED_UP:
         return _looked_up(squares.lookup, rows, depth >> (PATCH_SIDE >> 1))
     for _ in range(0, depth, PATCH_SIDE):
@@ -199,7 +202,7 @@ def _stepped(squares: Squares, rows: Rows, depth: int) -> Rows:
 
 
 def _rows(squares: Squares, node: Node) -> Rows:
-    """The cells of a node of four leaves."""
+    """Return the cells of a node of four leaves."""
     nodes = squares.nodes
     west = lanes(load(nodes, node.nw, Leaf), load(nodes, node.sw, Leaf), 0, 32)
     east = lanes(load(nodes, node.ne, Leaf), load(nodes, node.se, Leaf), 0, 32)
@@ -243,7 +246,7 @@ def _join(squares: Squares, nw: int, ne: int, sw: int, se: int) -> int:
 
 
 def _expect(squares: Squares, nw: int, ne: int, sw: int, se: int) -> None:
-    """Most of the time goes in waiting for memory, so let the waits of coming joins overlap."""
+    """Prefetch for a coming join: most of the time goes in waiting for memory, so waits overlap."""
     prefetch(squares.table, _tag(nw | ne << 32, sw | se << 32) & squares.table_mask)
 
 
@@ -268,12 +271,12 @@ def _mix(a: int, b: int) -> int:
 
 
 def _tag(a: int, b: int) -> int:
-    """A hash. Kept in the table, it spares a look at every square that merely collides."""
+    """Return a hash. Kept in the table, it spares a look at every square that merely collides."""
     return _mix(a, b) >> 34 & IS_LEAF - 1
 
 
 def _candidate(squares: Squares, tag: int, slot: int) -> int:
-    """The first slot from this one on that is free or has the tag."""
+    """Return the first slot from this one on that is free or has the tag (linear probing)."""
     slot &= squares.table_mask
     while squares.table[slot] and squares.table[slot] >> 32 != tag:
         slot = (slot + 1) & squares.table_mask

@@ -8,7 +8,7 @@ from sparselife.model.cells import Cells, block, tree
 from sparselife.model.cells.tree import CORNERS, Quarters
 from sparselife.model.rules import Rule
 
-HALF = block.SIDE // 2  # also the generations for which they do
+HALF = block.SIDE // 2  # also the generations for which four blocks decide their middle
 
 _FOUR_BLOCKS = (1 << 4 * block.BITS) - 1
 _MIDDLE_CORNER = HALF * 2 * block.SIDE + HALF
@@ -17,7 +17,10 @@ _FIELD = 64  # bits for one generation's population, when several share an integ
 
 
 def generations_of_four(rule: Rule, blocks: Quarters, depth: int) -> Iterator[int]:
-    """Each as 64 rows of 64 bits, until a rim of this depth has come out wrong: 16 at most."""
+    """Yield each generation of four blocks, as 64 rows of 64 bits.
+
+    It goes on until a rim of this depth has come out wrong: 16 at most.
+    """
     nw, ne, sw, se = map(tree.bits, blocks)
     rows = bytearray(4 * block.BYTES)
     halves = memoryview(rows).cast("I")
@@ -35,13 +38,13 @@ def _corners(side: int) -> int:
 
 
 def middle_block(bits: int) -> int:
-    """The middle 32×32 of 64 rows of 64 bits."""
+    """Return the middle 32×32 of 64 rows of 64 bits."""
     rows = (bits >> _MIDDLE_CORNER).to_bytes(4 * block.BYTES, "little")
     return int.from_bytes(memoryview(rows).cast("I")[: 2 * block.SIDE : 2].tobytes(), "little")
 
 
 def record(cells: Cells, rule: Rule, generations: int) -> tuple[Cells, list[int]]:
-    """The cells after these generations on the plane, and the population after each."""
+    """Return the cells after these generations on the plane, and the population after each."""
     blocks, populations = {(x, y): bits for x, y, bits in cells.blocks()}, list[int]()
     rounds = range(0, generations, HALF)
     for done in rounds:

@@ -1,4 +1,4 @@
-"""Lets HashLife step cells of many states: their planes are zipped into one, of patches of bits.
+"""HashLife for cells of many states: their planes are zipped into one, of patches of bits.
 
 With patches of 2×2, the world is twice as large and a generation counts as two.
 """
@@ -68,7 +68,7 @@ def _unzipped(root: Quad, level: int, side: int) -> Sequence[Quad]:
 
 
 def _zip_four(planes: Quarters) -> Quad:
-    """Four squares of one level, as one of the next."""
+    """Return four planes' squares of one level, interleaved into one square of the next."""
     nodes = Nodes()
 
     @cache

@@ -33,7 +33,7 @@ class NativeStore(Store):
             self._squares.lookup = _lookup_for(setting.rule.tree)
 
     def _make_room(self, more: int) -> None:
-        """The kernel never checks for room: that is done here, before each call."""
+        """Make room for so many more squares before a call of the kernel, which never checks."""
         needed = self._squares.count + more + _SPARE
         if needed > self._capacity:
             raise StoreFull

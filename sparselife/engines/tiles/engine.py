@@ -1,4 +1,4 @@
-"""The engine for chaos with room to spread: only the tiles that are awake."""
+"""The tile engine, for chaos with room to spread, and the memory that its kernel works in."""
 
 import ctypes
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ _RECORDED_PER_SLICE = 1 << 12  # generations
 
 
 class Tiles(Engine):
-    """For the plane, or a world with walls."""
+    """The engine that steps only the tiles that are awake, on the plane or within walls."""
 
     def __init__(self, setting: EngineConfig) -> None:
         super().__init__(setting)
@@ -71,7 +71,7 @@ class Tiles(Engine):
         return populations[: self._run(len(populations), memory.address(populations))]
 
     def was_advanced(self) -> None:
-        """By another kernel, which has made rounds on `plane`."""
+        """Note that another kernel has made rounds on `plane`."""
         self._cells = None
 
     def _run(self, limit: int, record: int | None) -> int:
@@ -112,7 +112,7 @@ def cells_on(plane: Plane, planes: int, list_live: Callable[..., int]) -> Cells:
 
 
 def empty_plane(capacity: int, planes: int) -> Plane:
-    """Without walls. The capacity is a power of two."""
+    """Return a plane without tiles or walls. The capacity is a power of two."""
     tiles, table = memory.zeroed(Tile, capacity * planes), memory.zeroed(ctypes.c_uint32, capacity)
     plane = Plane(tiles, 1, capacity - 1, table, capacity - 1)
     plane.walls, plane.ships = Box(-_FAR, -_FAR, _FAR, _FAR), memory.zeroed(Ship, MOST_SHIPS)
@@ -122,7 +122,7 @@ def empty_plane(capacity: int, planes: int) -> Plane:
 
 
 def place_of(column: int, row: int) -> tuple[int, int, int, int]:
-    """The tile that has a block's corner, and where in it that is."""
+    """Return the column and row of the tile that has a block's corner, and where in it that is."""
     (column, x), (row, y) = divmod(block.SIDE * column, SIDE), divmod(block.SIDE * row, SIDE)
     return column, row, x, y
 

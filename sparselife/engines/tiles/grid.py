@@ -39,7 +39,7 @@ class Tile(Structure):
 
 
 class Ship(Structure):
-    """One that has been lifted off the tiles; see `tile_ships`."""
+    """A ship that has been lifted off the tiles; see `ships`."""
 
     _fields_ = (
         ("shape", c_int64),
@@ -56,7 +56,7 @@ class Ship(Structure):
 
 
 class Box(Structure):
-    """Of cells. Right and bottom are just beyond it."""
+    """A rectangle of cells. Right and bottom are just beyond it."""
 
     _fields_ = (("left", c_int64), ("top", c_int64), ("right", c_int64), ("bottom", c_int64))
 
@@ -85,17 +85,17 @@ class Plane(Structure):
 
 
 def has_room(plane: Plane, tiles: int) -> bool:
-    """For so many more, and for the ships to be put back."""
+    """Return whether there is room for so many more tiles, and for the ships to be put back."""
     return plane.count + tiles + TILES_PER_SHIP * plane.ship_count <= plane.capacity
 
 
 def bits_of(plane: Plane, bit: int, index: int) -> Tile:
-    """Where one plane of a tile's bits is. All else is kept with the first."""
+    """Return where one plane of a tile's bits is. All else is kept with the first plane."""
     return plane.tiles[index + bit * (plane.capacity + 1)]
 
 
 def now(plane: Plane) -> int:
-    """Where a tile's present rows start."""
+    """Return the index at which a tile's present rows start."""
     return (plane.round & 1) * 32
 
 
@@ -104,7 +104,7 @@ def rows_of(bit: int, plane: Plane, index: int) -> Rows:
 
 
 def cells_of(plane: Plane, index: int) -> Rows:
-    """In any state but 0."""
+    """Return the tile's cells that are in any state but 0."""
     return in_any_plane(for_each(PLANES, rows_of, plane, index))
 
 
@@ -134,7 +134,7 @@ def across(direction: int) -> int:
 
 
 def tile_at(plane: Plane, column: int, row: int) -> int:
-    """It is made if it is not there yet."""
+    """Return the index of the tile at this position, which is made if it is not there yet."""
     return plane.table[slot_of(plane, column, row)] or _make(plane, column, row)
 
 
@@ -166,7 +166,7 @@ def larger(a: int, b: int) -> int:
 
 
 def slot_of(plane: Plane, column: int, row: int) -> int:
-    """Where in the table this position's tile is, or else would go."""
+    """Return where in the table this position's tile is, or else would go."""
     slot = ((column * SCRAMBLE + row) * SCRAMBLE) >> 32 & plane.table_mask
     tile = plane.tiles[plane.table[slot]]
     while plane.table[slot] != NOWHERE and (tile.column != column or tile.row != row):
@@ -190,7 +190,7 @@ def has(layer: Indexes, bit: int) -> int:
 
 
 def flood(plane: Plane, area: Indexes, start: int, reach: int, found: Counts) -> int:
-    """Take all that is chained to one bit out of a layer, and return the words written.
+    """Flood-fill from one bit, taking what is found out of the layer; return the words written.
 
     A cell that is found is three words: its bit in a layer, and its x and y from the first.
     """

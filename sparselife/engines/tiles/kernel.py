@@ -34,7 +34,7 @@ def put(plane: Plane, column: int, row: int, x: int, y: int, cells: Indexes) -> 
 
 
 def advance(plane: Plane, generations: int, lifts_ships: bool) -> int:
-    """Go on until the generations are made, the visits used up, or the tiles too few."""
+    """Return the generations made: all of them, unless the visits or the tiles run out."""
     made, leg = 0, 0
     while lifts_ships and made + LEG * RIM <= generations and plane.visits > 0:
         rounds = advance_with_ships(plane, leg)
@@ -51,7 +51,7 @@ def advance(plane: Plane, generations: int, lifts_ships: bool) -> int:
 
 
 def record(plane: Plane, generations: int, populations: Counts) -> int:
-    """As `advance`, and write down the population after each generation."""
+    """Advance as `advance` does, and write down the population after each generation."""
     made = 0
     while made < generations and plane.visits > 0:
         stride = RIM if generations - made > RIM else generations - made
@@ -80,7 +80,7 @@ def list_live(plane: Plane, positions: Counts, cells: Indexes) -> int:
 
 
 def _gather(plane: Plane, index: int, x: int, y: int, cells: Indexes, place: int) -> bool:
-    """Write the block whose corner is here from a tile's, unless it is empty.
+    """Write the block whose corner is here from a tile's, and return whether it has cells.
 
     A block lies on four tiles, and only the first of them that has any cells writes it.
     """

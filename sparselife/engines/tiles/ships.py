@@ -1,4 +1,4 @@
-"""Lifts small ships off the tiles while they fly through empty space, where they cost nothing.
+"""Lifting small ships off the tiles while they fly through empty space, where they cost nothing.
 
 That is exact. Lifted ships never come near each other, and one is put back before anything else
 could reach it, even at the speed of light. It serves rules of two states, on the plane.
@@ -63,7 +63,7 @@ def advance_with_ships(plane: Plane, leg: int) -> int:
 
 
 def land(plane: Plane) -> None:
-    """Put them all back."""
+    """Put all the lifted ships back on the tiles."""
     while plane.ship_count:
         plane.ship_count -= 1
         _toggle(plane, plane.ships[plane.ship_count])
@@ -71,13 +71,13 @@ def land(plane: Plane) -> None:
 
 
 def is_beyond(plane: Plane, ship: Ship, gap: int) -> bool:
-    """Whether it has left all the tiles further behind than this, and will not come closer."""
+    """Return whether the ship is more than `gap` from all the tiles, and will not come closer."""
     box = plane.made
     return _gap(ship, plane.round, box.left, box.top, box.right, box.bottom, 0, 0) > gap
 
 
 def _is_safe(plane: Plane, ship: Ship) -> bool:
-    """For another leg."""
+    """Return whether nothing can reach the ship during another leg."""
     margin = CLEAR + (LEG - 1) * RIM
     if is_beyond(plane, ship, margin):
         return True
@@ -91,7 +91,7 @@ def _is_safe(plane: Plane, ship: Ship) -> bool:
 
 
 def _lift_ships(plane: Plane) -> None:
-    """From the windows of the tiles that are awake: one that is alone there, or one of a few."""
+    """Lift each ship that is alone in the window of an awake tile, or one of a few there."""
     for i in range(plane.awake_count):
         tile = plane.tiles[plane.awake[i]]
         window = mixed_window(0, plane, tile)
@@ -105,7 +105,10 @@ def _lift_ships(plane: Plane) -> None:
 
 
 def _lift(plane: Plane, tile: Tile, cells: Rows) -> bool:
-    """If these cells of its window are a ship; whatever is near them is looked at later."""
+    """Return whether these cells of the tile's window are a ship; lift it if it keeps clear.
+
+    Whatever is near it on the tiles is looked at later.
+    """
     if plane.ship_count == MOST_SHIPS or not has_room(plane, 2 * TILES_PER_SHIP):
         return False
     ship = plane.ships[plane.ship_count]
@@ -121,7 +124,7 @@ def _lift(plane: Plane, tile: Tile, cells: Rows) -> bool:
 
 
 def _at_the_top(plane: Plane, window: Rows) -> Rows:
-    """The cells within a glider's reach of the first one."""
+    """Return the cells within a glider's reach of the first one."""
     rows, top = plane.scratch, 0
     store(rows, 0, unmixed(window))
     while rows[top] == 0:
@@ -139,7 +142,7 @@ def _is_narrow(columns: int) -> bool:
 
 
 def _is_ship(plane: Plane, window: Rows, ship: Ship) -> bool:
-    """If so, it is described, with its position in the window."""
+    """Return whether the window holds just a ship; if so, describe it and its place in `ship`."""
     if not _describe(plane, window, ship):
         return False
     shape, x, y = ship.shape, ship.x, ship.y
@@ -164,7 +167,7 @@ def _in_first_plane(bit: int, window: Rows) -> Rows:
 
 
 def _describe(plane: Plane, window: Rows, ship: Ship) -> bool:
-    """False if the cells are none, or not small."""
+    """Write the cells' shape and box into `ship`; return False if they are none, or not small."""
     rows, columns, top, shape = plane.scratch, merged(window), 0, 0
     if not _is_narrow(columns):
         return False
@@ -183,7 +186,7 @@ def _describe(plane: Plane, window: Rows, ship: Ship) -> bool:
 
 
 def _keeps_clear(plane: Plane, ship: Ship) -> bool:
-    """Whether, from each that is lifted, it is apart along some axis and never closing."""
+    """Return whether the ship is apart from each lifted one along some axis, and never closing."""
     for i in range(plane.ship_count):
         other = plane.ships[i]
         x, y = other.x + other.dx * plane.round, other.y + other.dy * plane.round
@@ -197,7 +200,10 @@ def _keeps_clear(plane: Plane, ship: Ship) -> bool:
 def _gap(
     ship: Ship, round: int, left: int, top: int, right: int, bottom: int, dx: int, dy: int
 ) -> int:
-    """The widest that never shrinks, to a box that moves so. Right and bottom lie beyond it."""
+    """Return the widest gap that never shrinks, from the ship to a box that moves by (dx, dy).
+
+    Right and bottom lie beyond the box.
+    """
     x, y = ship.x + ship.dx * round, ship.y + ship.dy * round
     west = left - x - ship.width if ship.dx <= dx else 0
     east = x - right if ship.dx >= dx else 0
@@ -213,7 +219,7 @@ def _copy(source: Ship, target: Ship) -> None:
 
 
 def _toggle(plane: Plane, ship: Ship) -> None:
-    """Take its cells off the tiles, or put them on."""
+    """Take the ship's cells off the tiles, or put them on."""
     x, y = ship.x + ship.dx * plane.round, ship.y + ship.dy * plane.round
     left, top, right, bottom = _tiles_under(plane, ship, 0)
     for row in range(top, bottom + 1):
@@ -227,7 +233,7 @@ def _toggle(plane: Plane, ship: Ship) -> None:
 
 
 def _wake_at(plane: Plane, ship: Ship) -> None:
-    """The tiles whose windows it lies in."""
+    """Wake the tiles whose windows the ship lies in."""
     left, top, right, bottom = _tiles_under(plane, ship, RIM)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
@@ -235,7 +241,7 @@ def _wake_at(plane: Plane, ship: Ship) -> None:
 
 
 def _tiles_under(plane: Plane, ship: Ship, margin: int) -> tuple[int, int, int, int]:
-    """The first and last columns and rows, for its box with a margin."""
+    """Return the left, top, right and bottom tiles under the ship's box with a margin."""
     x = ship.x + ship.dx * plane.round - SIDE * ship.column
     y = ship.y + ship.dy * plane.round - SIDE * ship.row
     return (
@@ -247,5 +253,5 @@ def _tiles_under(plane: Plane, ship: Ship, margin: int) -> tuple[int, int, int, 
 
 
 def in_tiles(cells: int) -> int:
-    """Over 24 and rounded down, for up to 2^24 either way. Kernels have no division."""
+    """Return `cells // 24`, for up to 2^24 either way. Kernels have no division."""
     return ((cells + (SIDE << 20)) * 0xAAAAAAAB >> 36) - (1 << 20)

@@ -1,4 +1,8 @@
-"""Visits to the tiles where something is happening: up to four generations each, in registers."""
+"""Rounds of visits to the tiles where something is happening, up to four generations a round.
+
+If a tile's window is as it was a round ago, the tile would come out as it is. So it sleeps, and
+still lifes and blinkers cost nothing. A tile that changes wakes those whose windows it changed.
+"""
 
 from typing import Any
 
@@ -54,16 +58,14 @@ OVER_SOUTH = tuple(32 - SIDE + row if row >= RIM + SIDE else row for row in rang
 WEST_END, EAST_END, ALL = 15 << RIM, 15 << SIDE, (1 << 32) - 1  # cells of a row
 
 Planes = tuple[Any, ...]
-Line = tuple[Any, Any, Any, Any, Any]  # see `views.Lines`
-
-
-# One visit to a tile: up to four generations of its window, in registers.
-#
-# Each generation spoils one more cell of the window's rim, so the tile itself comes out right.
+Line = tuple[Any, Any, Any, Any, Any]  # see `circuits.Lines`
 
 
 def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:
-    """Returns the directions of the tiles whose windows have changed by it."""
+    """Step a tile's window in registers; return the directions of the windows that this changes.
+
+    Each generation spoils one more cell of the window's rim, so the tile itself comes out right.
+    """
     tile = plane.tiles[index]
     before = for_each(PLANES, mixed_window, plane, tile)
     after, is_plain = before, not (tile.is_at_wall or is_recording)
@@ -99,7 +101,7 @@ def mixed_window(bit: int, plane: Plane, tile: Tile) -> Rows:
 
 
 def _band(bit: int, plane: Plane, tile: Tile, direction: int) -> Rows:
-    """The rows of the tile in that direction, with their ends from those on either side."""
+    """Return the rows of the tile in that direction, with their ends from those on either side."""
     west = load(bits_of(plane, bit, tile.links[direction - 1]).rows, now(plane), Rows)
     middle = load(bits_of(plane, bit, tile.links[direction]).rows, now(plane), Rows)
     east = load(bits_of(plane, bit, tile.links[direction + 1]).rows, now(plane), Rows)
@@ -138,13 +140,13 @@ def _masked(bit: int, rows: Rows, mask: Rows) -> Rows:
 
 
 def _keep(bit: int, plane: Plane, index: int, before: Rows, after: Rows) -> Rows:
-    """Returns the cells that differ."""
+    """Store the tile's next rows, and return the cells that differ."""
     store(bits_of(plane, bit, index).rows, 32 - now(plane), unmixed(own(after)))
     return own(before ^ after)
 
 
 def reach(rows: Rows) -> int:
-    """A bit for each of the nine tiles whose window has one of these cells, which are mixed."""
+    """Return a bit for each of the nine tiles whose window has one of these mixed cells."""
     quads = lanes(rows, rows, 0, 8) | lanes(rows, rows, 8, 8)
     quads |= lanes(rows, rows, 16, 8) | lanes(rows, rows, 24, 8)
     top, bottom = _row_reach(quads[TOP_QUAD]), _row_reach(quads[BOTTOM_QUAD])
@@ -167,14 +169,8 @@ def _first_bits(count: int) -> int:
     return 0 if count < 0 else ALL if count > 32 else (1 << count) - 1
 
 
-# Visits only the tiles where something is happening, up to four generations a round.
-#
-# If a tile's window is as it was a round ago, the tile would come out as it is. So it sleeps, and
-# still lifes and blinkers cost nothing. A tile that changes wakes those whose windows it changed.
-
-
 def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
-    """Of so many generations. False if the tiles are too few for it."""
+    """Advance the awake tiles by `stride` generations; return False if the tiles are too few."""
     if stride != plane.stride and not _wake_all(plane, stride):
         return False
     awake, due = plane.awake_count, plane.awake
@@ -195,7 +191,7 @@ def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
 
 
 def _wake_all(plane: Plane, stride: int) -> bool:
-    """What sleeps through rounds of one length may change in a round of another."""
+    """Wake all tiles for a new stride: what sleeps through one may change in another."""
     for index in range(plane.count):
         if not has_room(plane, 8):
             return False
@@ -207,5 +203,5 @@ def _wake_all(plane: Plane, stride: int) -> bool:
 
 
 def _wake_around(plane: Plane, index: int) -> None:
-    """The tiles whose windows have any of this one's cells."""
+    """Wake the tiles whose windows have any of this one's cells."""
     wake(plane, index, reach(mixed(cells_of(plane, index))))
