@@ -101,7 +101,7 @@ def _run(options: Options, console: Console) -> int:
 
 
 def _run_piped(context: Context) -> None:
-    """Each command as soon as it is complete, so that another program can converse with us."""
+    """Run each command as soon as it is complete, so that another program can converse."""
     first_line = 1
     for text in whole_commands(_piped_lines()):
         execute(parse(text, "stdin", first_line), context)

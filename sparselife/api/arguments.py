@@ -1,4 +1,4 @@
-"""What Python's users give and get: arguments, errors and warnings."""
+"""The edge of the Python API: checking arguments, and wording errors and warnings."""
 
 import operator
 import os
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 def public(function: Callable[P, T]) -> Callable[P, T]:
-    """For every function that users call: its errors come out with their remedy."""
+    """Decorate a function that users call, so that its errors come out with their remedy."""
 
     @wraps(function)
     def call(*arguments: P.args, **keywords: P.kwargs) -> T:
@@ -40,7 +40,10 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def value_of(result: Result[T]) -> T:
-    """To be called by a `public` function itself, so that a warning points at its caller."""
+    """Issue a result's warnings and return its value; or raise what cut it short.
+
+    Call it straight from a `public` function, so that a warning points at the user's line.
+    """
     for notice in result.notices:
         warnings.warn(worded(notice, for_python=True), stacklevel=4)
     if result.cut_short_by:
@@ -53,7 +56,7 @@ def warn_now(notice: Notice) -> None:
 
 
 class _Unchosen(str):
-    """Equal to the text that a caller could give, but not the same object."""
+    """A default that equals the text a caller could give, but is told from it by identity."""
 
 
 UNCHOSEN_SIZE = _Unchosen("80x40")
@@ -101,14 +104,17 @@ def cells_of(pairs: Iterable[tuple[int, int]], owner: str) -> Cells:
 
 
 def _is_grid(array: Any) -> bool:
-    """An array of two columns is pairs, such as `argwhere` gives, unless it is all 0 and 1."""
+    """Return whether this is an array of states, and not of (x, y) pairs.
+
+    An array of two columns is pairs, such as `argwhere` gives, unless it is all 0 and 1.
+    """
     if getattr(array, "ndim", 0) != 2 or not array.size:
         return False
     return bool(array.shape[1] != 2 or (array.min() >= 0 and array.max() <= 1))
 
 
 def pattern_in(source: Source, options: ReadOptions) -> PatternFile:
-    """A path is only ever a file."""
+    """Return the pattern in a source. A path object is only ever taken for a file."""
     if isinstance(source, str):
         return sources.find(source, options=options).pattern
     return sources.read_file(paths.user_path(os.fspath(source)), options)

@@ -26,7 +26,10 @@ __all__ = ["Analysis", "Census", "analyze", "census", "collide", "predecessor"]
 
 @public
 def analyze(pattern: Life | Pattern | Source, *, limit: int | None = None) -> Analysis:
-    """As the command `analyze`: a board in its own world, or a pattern or a source on the plane."""
+    """Return what a pattern is, or what it becomes, as the command `analyze` does.
+
+    A `Life` is followed in its own world; a `Pattern` or a source, on the plane.
+    """
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life | Pattern) else Life.load(pattern, size="inf")
@@ -35,7 +38,7 @@ def analyze(pattern: Life | Pattern | Source, *, limit: int | None = None) -> An
 
 @dataclass(frozen=True)
 class Collision:
-    """As in `collide --json`; `pattern` is the two objects shortly before they meet."""
+    """A collision, as in `collide --json`. `pattern` is the two objects just before it."""
 
     pattern: Pattern
     objects: dict[str, int] | None
@@ -44,7 +47,7 @@ class Collision:
 
 @public
 def collide(a: Pattern | Source, b: Pattern | Source = "glider") -> list[Collision]:
-    """As the command `collide`.
+    """Return every way in which two objects can collide, as the command `collide` does.
 
     >>> [each.objects for each in collide("block")].count({})
     3
@@ -64,7 +67,7 @@ def census(
     scheduler: str | None = None,
     symmetry: str = "C1",
 ) -> Census:
-    """As the command `census`."""
+    """Run random soups and return a count of what they leave, as the command `census` does."""
     if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
     controls = Controls.unwatched()._replace(cancellation=SigintBlocked(), notify=warn_now)
@@ -81,9 +84,10 @@ def predecessor(
     smallest: bool = False,
     timeout: float | None = None,
 ) -> Pattern | None:
-    """As the command `predecessor`, on the plane. None if there is proved to be none in the margin.
+    """Return a pattern that becomes this one on the plane, as the command `predecessor` does.
 
-    If `timeout` seconds pass with no answer, it raises `TimeoutError`.
+    Return None if there is proved to be none within the margin. Raise `TimeoutError` if `timeout`
+    seconds pass with no answer.
     """
     if operator.index(generations) < 1 or operator.index(margin) < 0:
         raise LifeError("a predecessor needs at least one generation, and a margin of at least 0")

@@ -51,7 +51,7 @@ class Life(Viewable):
         size: Size = UNCHOSEN_SIZE,
         rule: str = "B3/S23",
     ) -> None:
-        """In a world that was chosen, cells wrap on joined sides; one past a wall is an error."""
+        """Make a board. In a chosen world, cells wrap on joined sides; a wall refuses them."""
         given, board = arguments.cells_of(cells, "Life"), _empty_board(size, rule)
         world, is_inside = board.world, board.world.covers(given.bounds)
         if board.sizing is Sizing.OPEN:
@@ -75,7 +75,10 @@ class Life(Viewable):
         live: str | None = None,
         states: bool = False,
     ) -> Life:
-        """As the command `load`, after `size` and `rule`. Warnings go through `warnings`."""
+        """Return a board with a pattern, as the command `load` does after `size` and `rule`.
+
+        Warnings go through `warnings`.
+        """
         choices = Choices(
             None if size is None else world_of(size), None if rule is None else rule_of(rule)
         )
@@ -85,7 +88,7 @@ class Life(Viewable):
     @classmethod
     @public
     def from_array(cls, array: ArrayLike, *, size: Size = None, rule: str = "B3/S23") -> Life:
-        """From states, indexed [y, x]. The world is a torus of the array's size, unless given.
+        """Return a board from states indexed [y, x]; by default, on a torus of that size.
 
         >>> Life.from_array([[0, 1, 0], [0, 0, 0]])
         <Life gen 0 pop 1 B3/S23 3x2 torus>
@@ -107,7 +110,7 @@ class Life(Viewable):
         rule: str = "B3/S23",
         seed: int | None = None,
     ) -> Life:
-        """The same cells as the command `random` gives for this seed."""
+        """Return a board of noise: the cells that the command `random` gives for this seed."""
         if not 0 <= density <= 1:
             raise LifeError("a density is from 0 to 1")
         seed = edit.new_seed() if seed is None else operator.index(seed)
@@ -115,13 +118,13 @@ class Life(Viewable):
 
     @public
     def step(self, generations: int = 1) -> Life:
-        """The board this many generations later."""
+        """Return the board this many generations later."""
         count, stepper = count_of(generations), self._warm.take()
         return self._of(value_of(Controls.unwatched(stepper).step(self._board, count)), stepper)
 
     @public
     def place(self, pattern: Pattern | Source, x: int, y: int) -> Life:
-        """With a pattern added, the top-left corner of its live cells at (x, y).
+        """Return the board with a pattern added, the top-left of its live cells at (x, y).
 
         >>> Life().place(Pattern.load("block"), 3, 4).bounds
         (3, 4, 4, 5)
@@ -132,7 +135,7 @@ class Life(Viewable):
 
     @public
     def populations(self, n: int) -> list[int]:
-        """Now, and in each of the next n generations.
+        """Return the population now, and in each of the next n generations.
 
         >>> Life.load("r-pentomino").populations(3)
         [5, 6, 7, 9]
@@ -145,7 +148,7 @@ class Life(Viewable):
 
     @property
     def pattern(self) -> Pattern:
-        """The cells where they are, and the rule; but no world and no generation."""
+        """The cells where they are and the rule, without the world and the generation."""
         return Pattern._of(self._board)
 
     @property

@@ -1,4 +1,4 @@
-"""Arrays as Python's users give and get them. NumPy is imported only with this module."""
+"""Cells to and from NumPy arrays. NumPy is imported only with this module."""
 
 try:
     import numpy as np
@@ -55,7 +55,7 @@ def _to_array(cells: Cells, box: Box) -> NDArray[np.uint8]:
 
 
 def _from_array(states: NDArray[np.uint8]) -> Cells:
-    """Element [0, 0] is cell (0, 0)."""
+    """Return the cells of a valid array, whose element [0, 0] is cell (0, 0)."""
     height, width = states.shape
     stride, box = bitmap.row_bytes(width), Box.at(0, 0, width, height)
 

@@ -66,7 +66,7 @@ class Pattern(Viewable):
     @classmethod
     @public
     def load(cls, source: Source, *, rule: str | None = None) -> Pattern:
-        """Any source of the command `load`. If it has no position, its corner is at (0, 0).
+        """Return the pattern in any source of `load`; with no position, it starts at (0, 0).
 
         >>> Pattern.load("bo$2bo$3o!") == Pattern.load("glider")
         True
@@ -80,7 +80,7 @@ class Pattern(Viewable):
     @classmethod
     @public
     def from_array(cls, array: ArrayLike, *, rule: str = "B3/S23") -> Pattern:
-        """From states, indexed [y, x].
+        """Return a pattern from an array of states, indexed [y, x].
 
         >>> Pattern.from_array([[0, 0, 1], [0, 0, 0]]).cells
         frozenset({(2, 0)})
@@ -92,7 +92,7 @@ class Pattern(Viewable):
 
     @public
     def step(self, n: int = 1) -> Pattern:
-        """As it is n generations later.
+        """Return the pattern n generations later.
 
         >>> glider = Pattern.load("glider")
         >>> glider.step(4) == glider.shift(1, 1)
@@ -103,7 +103,7 @@ class Pattern(Viewable):
 
     @public
     def rewind(self, n: int = 1) -> Pattern:
-        """With every object n generations back along its own path. They must all repeat.
+        """Return the pattern with every object n generations back. They must all repeat.
 
         >>> Pattern.load("glider").rewind(40).bounds
         (-10, -10, -8, -8)
@@ -115,18 +115,18 @@ class Pattern(Viewable):
 
     @public
     def moved_to(self, x: int, y: int) -> Pattern:
-        """With the top-left corner of the live cells' box at (x, y)."""
+        """Return the pattern with the top-left corner of its live cells' box at (x, y)."""
         return self._with(self._board.cells.moved_to(operator.index(x), operator.index(y)))
 
     @public
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
-        """The cells in a rectangle, where they are."""
+        """Return the cells in a rectangle, where they are."""
         box = Box.at(*map(operator.index, (x, y, width, height)))
         return self._of(value_of(edit.crop(self._board, box)))
 
     @public
     def rotate(self, degrees: int) -> Pattern:
-        """Clockwise, about the origin.
+        """Return the pattern turned clockwise about the origin.
 
         >>> Pattern([(1, 0)]).rotate(90).cells
         frozenset({(0, 1)})
@@ -137,7 +137,7 @@ class Pattern(Viewable):
 
     @public
     def flip(self, axis: str) -> Pattern:
-        """Mirrored about the origin: "x" takes (x, y) to (−x, y), and "y" to (x, −y)."""
+        """Return the mirror image: "x" takes (x, y) to (−x, y), and "y" to (x, −y)."""
         if axis not in FLIPS:
             raise LifeError(f'an axis is "x" or "y", not {axis!r}')
         return self._with(FLIPS[axis].of(self._board.cells))
@@ -145,7 +145,7 @@ class Pattern(Viewable):
     @property
     @public
     def apgcode(self) -> str | None:
-        """Catagolue's name for it; None unless it repeats.
+        """Catagolue's name for the pattern; None unless it repeats.
 
         >>> Pattern.load("glider").rotate(90).apgcode
         'xq4_153'
@@ -157,7 +157,7 @@ class Pattern(Viewable):
 
     @public
     def objects(self) -> list[Pattern]:
-        """Its parts where they are, as the command `objects` finds them.
+        """Return the pattern's parts where they are, as the command `objects` finds them.
 
         >>> [each.apgcode for each in Pattern.load("2ob2o$2ob2o!").objects()]
         ['xs4_33', 'xs4_33']
@@ -171,7 +171,7 @@ class Pattern(Viewable):
 
     @public
     def find(self, other: Pattern) -> list[tuple[int, int]]:
-        """The corners at which the other stands as it is, with dead cells all round it.
+        """Return each top-left corner at which `other` stands, with dead cells all round it.
 
         >>> Pattern.load("gun").find(Pattern.load("block"))
         [(34, 2), (0, 4)]
@@ -237,7 +237,10 @@ class Pattern(Viewable):
 
 
 def _without_world(file: OwnFile | None) -> OwnFile | None:
-    """A pattern has no world and no generation, so it may not replace a file that has."""
+    """Return the file, with any world and generation in it marked as unread.
+
+    A pattern has neither, so it may not replace a file that has.
+    """
     if file and (file.as_read.world not in (None, PLANE) or file.as_read.generation):
         return file._replace(as_read=file.as_read._replace(unread=("its world and generation",)))
     return file

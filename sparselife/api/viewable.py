@@ -32,6 +32,11 @@ _IN_NOTEBOOK = PictureOptions(largest_cell=20)
 
 
 class WarmStepper:
+    """The stepper that made a board, kept so that stepping on from it is quick.
+
+    Engines take memory, so only the latest few boards keep theirs.
+    """
+
     def __init__(self, stepper: Stepper | None = None) -> None:
         self._held = [stepper] if stepper else []
         if stepper:
@@ -51,7 +56,7 @@ _latest: deque[weakref.ref[WarmStepper]] = deque()
 
 
 class Animation:
-    """A notebook plays it."""
+    """A GIF that a notebook plays."""
 
     def __init__(self, gif: bytes) -> None:
         self._gif = gif
@@ -97,7 +102,7 @@ class Viewable:
 
     @property
     def bounds(self) -> tuple[int, int, int, int] | None:
-        """Left, top, right and bottom of the live cells, inclusive."""
+        """The left, top, right and bottom of the live cells, inclusive."""
         box = self._board.cells.bounds
         return (box.left, box.top, box.right, box.bottom) if box else None
 
@@ -108,12 +113,12 @@ class Viewable:
     @property
     @public
     def rle(self) -> str:
-        """What `save` would write as RLE; `load` takes it as a source."""
+        """The text that `save` would write as RLE; `load` takes it as a source."""
         return "".join(save.as_text(self._board, "rle").value)
 
     @public
     def to_array(self) -> NDArray[np.uint8]:
-        """States, indexed [y, x]: all of a bounded world, or else the live cells' box."""
+        """Return the states, indexed [y, x], of a bounded world or the live cells' box."""
         from sparselife.api.numpy_arrays import array_of
 
         cells, world = self._board.cells, self._board.world
@@ -138,7 +143,7 @@ class Viewable:
         color: str | None = None,
         background: str | None = None,
     ) -> None:
-        """As the command `save`, to a file. A region is x, y, width and height."""
+        """Write a file, as the command `save` does. A region is x, y, width and height."""
         if path == "-":
             raise LifeError("`-` is not a file here; give a path")
         target = saving.target(os.fspath(path), format)
@@ -152,7 +157,7 @@ class Viewable:
 
     @public
     def animate(self, frames: int = 60, step: int = 1) -> Animation:
-        """The next generations, as something that a notebook plays."""
+        """Return an animation of the next generations, for a notebook to play."""
         given = {"frames": operator.index(frames), "step": count_of(step)}
         options = save.picture_options(given, "gif")._replace(
             largest_cell=_IN_NOTEBOOK.largest_cell

@@ -46,13 +46,13 @@ def warnings(notices: Iterable[Notice]) -> Messages:
 
 
 def status_line(board: Board, before: Board | None = None) -> Message:
-    """It names the world if that is not the one from before."""
+    """Return the generation and the population, and the world if it is another than before."""
     move = f"  now on the {board.world}" if before and before.world != board.world else ""
     return status(f"gen {board.generation:,}  pop {board.population:,}{move}")
 
 
 class Viewing(NamedTuple):
-    """How the viewport is to start."""
+    """The settings with which the viewport starts."""
 
     generations: int | None = None
     delay: int | None = None
@@ -81,19 +81,19 @@ class Host(ABC):
 
     @abstractmethod
     def progress(self, noun: str, total: int) -> AbstractContextManager[ShowProgress]:
-        """Gives a function to call with the amount done."""
+        """Return a context that gives a function to call with the amount done."""
 
     @abstractmethod
     def confirm(self, question: str) -> bool:
-        """True if there is nobody to ask."""
+        """Ask a yes-or-no question. Return True if there is nobody to ask."""
 
     @abstractmethod
     def view(self, session: Session, viewing: Viewing) -> bool:
-        """Hand over to the viewport until it is left. False if there is no terminal for it."""
+        """Run the viewport until it is left. Return False if there is no terminal for it."""
 
     @abstractmethod
     def screen_size(self) -> tuple[int, int]:
-        """Columns and rows."""
+        """Return the screen's columns and rows."""
 
 
 class Context(NamedTuple):
@@ -121,7 +121,7 @@ class Context(NamedTuple):
         return os.path.dirname(self.scripts[-1]) if self.scripts else None
 
     def saving(self, path: str) -> AbstractContextManager[None]:
-        """Inside, a file is written. Under `--each`, that of another input is refused."""
+        """Return a context to write a file in. Under `--each`, it refuses another input's."""
         return (
             self.claims.saving(path, self.source) if self.claims and self.source else nullcontext()
         )
@@ -132,12 +132,12 @@ class Context(NamedTuple):
         return output(json.dumps(facts if self.source is None else facts | {"source": self.source}))
 
     def commit(self, cause: Cause, result: Result[Board]) -> Messages:
-        """Make the result the board, and then give its warnings."""
+        """Make the result the board, and return its warnings."""
         self.session.apply(Change(cause, result.value))
         return warnings(result.notices)
 
     def edit(self, result: Result[Board], cause: Cause = Cause.DRAW) -> Messages:
-        """Commit the result, and give the status."""
+        """Commit the result, and yield its warnings and the status line."""
         before = self.board
         yield from self.commit(cause, result)
         yield status_line(self.board, before)

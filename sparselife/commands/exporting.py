@@ -1,4 +1,4 @@
-"""Commands that save the board, and say what it is."""
+"""Commands that save the board and label it."""
 
 import os
 

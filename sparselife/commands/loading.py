@@ -1,4 +1,4 @@
-"""Commands that find patterns and load them."""
+"""The command `load`, and the parts of it that the command line and the viewport share."""
 
 from sparselife.commands.context import Context, Messages, status, warnings
 from sparselife.commands.language import hints

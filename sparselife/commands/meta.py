@@ -92,7 +92,7 @@ def show_help(context: Context, name: str | None = None) -> Messages:
 
 
 def _overview() -> Iterator[str]:
-    """It fits a small terminal."""
+    """Yield the lines of a bare `help`, few enough to fit a small terminal."""
     yield "Start with these: `load glider`, then `run`"
     yield from map(_row, _FIRST)
     yield ""
@@ -103,7 +103,7 @@ def _overview() -> Iterator[str]:
 
 
 def _groups() -> dict[str, list[str]]:
-    """Without aliases."""
+    """Return the commands' names, without aliases, by the title of their group."""
     return {
         title: [
             name for _, names in entries for name in names.split() if COMMANDS[name].name == name

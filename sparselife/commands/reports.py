@@ -8,7 +8,7 @@ from sparselife.render.text import exact
 
 
 def labelled(*rows: tuple[str, object]) -> Message:
-    """Rows with no value are left out."""
+    """Return a table of labels and values, without the rows that have no value."""
     return output(*(f"{label:12}{value}" for label, value in rows if value))
 
 

@@ -44,7 +44,7 @@ def _finds(found: Census, rule: Rule) -> Iterator[str]:
 
 
 def _load(source: str) -> str:
-    """As it would be typed."""
+    """Return the `load` command for a source, as it would be typed."""
     is_plain = not any(character in source for character in " ;")
     return "load " + strip_controls(source if is_plain else f'"{source}"')
 
@@ -58,6 +58,8 @@ def _section(title: str, lines: list[str]) -> Iterator[str]:
 
 
 class Question(NamedTuple):
+    """The wording of a question to the solver, and of each answer that it may get."""
+
     sought: str
     where: str
     roomier: str  # what to try if there is none
@@ -66,7 +68,7 @@ class Question(NamedTuple):
     hopeless_result: str = "none"
 
     def result(self, answer: Answer) -> str:
-        """For JSON."""
+        """Return the answer's name in JSON."""
         return self.hopeless_result if answer is Answer.NONE_AT_ALL else answer.name.lower()
 
     def success(self, population: int, is_smallest: bool, is_new: bool) -> str:

@@ -1,4 +1,4 @@
-"""Findings in words."""
+"""What `analyze`, `why`, `plot`, `objects` and `collide` found, in words."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ Spot = tuple[int, int]  # a column and a row of the screen
 
 
 class GlyphPacking(NamedTuple):
-    """How dots are packed into a slot, which is one row high and one or two characters wide."""
+    """A way to pack dots into a slot, which is one row high and one or two characters wide."""
 
     across: int
     down: int
@@ -43,7 +43,7 @@ BRAILLE = GlyphPacking(
 
 
 def slot_codes(dots: Cells, view: Box, packing: GlyphPacking) -> list[bytes]:
-    """A byte for each slot of each row. The view is a whole number of slots."""
+    """Return a byte for each slot of each row. The view is a whole number of slots."""
     slots = view.width // packing.across
     rows = [row.encode().translate(_AS_BYTES) for row in bitmap.digit_rows(dots, view)]
     lines = []
@@ -70,12 +70,12 @@ class Camera(NamedTuple):
 
     @property
     def scale(self) -> int:
-        """A dot is 2^scale cells a side."""
+        """The base-2 logarithm of a dot's side in cells."""
         return max(self.zoom, 0)
 
     @property
     def view(self) -> Box:
-        """In dots."""
+        """The box that is in sight, in dots."""
         packing = self.packing
         width = max(1, self.columns // packing.characters) * packing.across
         height = max(1, self.rows) * packing.down
@@ -95,7 +95,7 @@ class Camera(NamedTuple):
         return self.view.covers(self.in_dots(box))
 
     def cell_at(self, spot: Spot) -> Cell:
-        """The cell in the middle of what a character shows."""
+        """Return the cell in the middle of what a character shows."""
         view, packing, scale = self.view, self.packing, self.scale
         x = view.left + spot[0] // packing.characters * packing.across
         y = view.top + spot[1] * packing.down
@@ -115,7 +115,7 @@ class Camera(NamedTuple):
         return self.centred((self.x + (dx << self.scale), self.y + (dy << self.scale)))
 
     def holding(self, cell: Cell, spot: Spot) -> Camera:
-        """Moved so that the cell is at this spot."""
+        """Return the camera moved so that the cell is at this spot."""
         camera = self.centred(cell)
         column, row = camera.spot_of(cell)
         return camera.panned(column - spot[0] + spot[0] % self.packing.characters, row - spot[1])
@@ -126,14 +126,14 @@ class Camera(NamedTuple):
         return camera if is_middle else camera.holding(about, self.spot_of(about))
 
     def fitted(self, box: Box) -> Camera:
-        """The closest zoom that shows all of the box."""
+        """Return the camera centred on the box, at the closest zoom that shows all of it."""
         cameras = (self._replace(zoom=z).centred(box.middle) for z in range(CLOSEST, FARTHEST))
         return next(
             (camera for camera in cameras if camera.shows(box)), self._replace(zoom=FARTHEST)
         )
 
     def including(self, cell: Cell) -> Camera:
-        """Moved no further than it takes to show the cell."""
+        """Return the camera moved no further than it takes to show the cell."""
         view, (x, y) = self.view, (cell[0] >> self.scale, cell[1] >> self.scale)
         dx, dy = x - min(max(x, view.left), view.right), y - min(max(y, view.top), view.bottom)
         return self.centred((self.x + (dx << self.scale), self.y + (dy << self.scale)))
@@ -147,10 +147,11 @@ class Camera(NamedTuple):
 
 
 def zoomed_out(cells: Cells, scale: int, view: Box) -> Cells:
-    """The lit dots of a view, where dot (x, y) stands for the 2^scale cells a side from
-    (x·2^scale, y·2^scale) and is lit if any of them lives.
+    """Return the lit dots of a view.
 
-    The dots are laid on the tree's own grid, so a cell may light the dot just before its own.
+    Dot (x, y) stands for the 2^scale cells a side from (x·2^scale, y·2^scale), and is lit if any of
+    them lives. The dots are laid on the tree's own grid, so a cell may light the dot just before
+    its own.
     """
     if scale == 0:
         return cells.cropped(view)

@@ -15,13 +15,13 @@ _DARKEST, _LIGHTEST = 70, 215  # brightness that shows on a black terminal, and 
 
 
 def colours_of(rule: Rule) -> list[Colour]:
-    """By state."""
+    """Return the colour of each of the rule's states."""
     usual = _hues(rule.states) if rule.is_table else gradient(_RED, _YELLOW, rule.states)
     return list(({0: _BACKGROUND} | usual | rule.colours).values())
 
 
 def _hues(states: int) -> dict[int, Colour]:
-    """Each is the golden angle on from the last, which keeps any few of them far apart."""
+    """Return a hue for each state, a golden angle on from the last, so any few are far apart."""
     shares = (colorsys.hsv_to_rgb(state * 0.382, 0.8, 255) for state in range(states - 1))
     return {state: (int(r), int(g), int(b)) for state, (r, g, b) in enumerate(shares, 1)}
 
@@ -37,7 +37,7 @@ def mixed(colour: Colour, grey: int, share: float) -> Colour:
 
 @lru_cache(1024)
 def legible(colour: Colour) -> Colour:
-    """On any background, since we do not know a terminal's."""
+    """Return the colour, adjusted to show on any background: a terminal's is not known."""
     level = brightness(colour)
     if level < _DARKEST:
         return mixed(colour, 255, (_DARKEST - level) / (255 - level))
@@ -45,7 +45,7 @@ def legible(colour: Colour) -> Colour:
 
 
 def colour_named(text: str) -> Colour:
-    """As CSS writes it; the `#` may be left out."""
+    """Return a colour from its name in CSS; the `#` may be left out."""
     from PIL import ImageColor
 
     for spelling in (text, "#" + text):
@@ -75,7 +75,7 @@ class Look(NamedTuple):
 
 
 def checked_mark(text: str) -> str:
-    """A cell is two columns wide, so a mark is one or two."""
+    """Return the text if it can stand for a cell: it is one or two columns wide."""
     from wcwidth import wcwidth
 
     widths = list(map(wcwidth, text))

@@ -91,7 +91,7 @@ def checked_scale(board: Board, box: Box, options: PictureOptions, frames: int =
 
 
 def line_width(scale: int) -> int:
-    """Of the grid, in pixels. It is odd, so that a line lies evenly on a cell's edge."""
+    """Return the grid's line width in pixels: odd, so that it lies evenly on a cell's edge."""
     return scale // 40 | 1
 
 
@@ -117,7 +117,7 @@ def gif(
     stepper: Stepper,
     watch: Callable[[int], None],
 ) -> bytes:
-    """In two states, cells that were not there in the frame before have a colour of their own.
+    """Return an animation. In two states, cells that are new in a frame have their own colour.
 
     `watch` counts each frame twice: when it is stepped, and when it is drawn.
     """
@@ -157,7 +157,7 @@ def _comment(rle: str, image: Image) -> str:
 
 
 def _in_two_states(cells: Cells, before: Cells, box: Box, newborn: int) -> Image:
-    """A pixel a cell."""
+    """Return an image of one pixel a cell, with new cells in the colour `newborn`."""
     from PIL import Image
 
     image, stride = Image.new("P", (box.width, box.height)), bitmap.row_bytes(box.width)

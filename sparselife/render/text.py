@@ -60,7 +60,7 @@ def state_rows(camera: Camera, cells: Cells, unicode: bool, has_shapes: bool) ->
 
 
 def shape_of_state(state: int, unicode: bool, has_shapes: bool) -> str:
-    """At the closest zoom."""
+    """Return the two characters that show a state at the closest zoom."""
     shapes = _WIDE_SHAPES[not unicode]
     if not has_shapes or state < len(shapes):
         return shapes[state if has_shapes else bool(state)]
@@ -75,7 +75,7 @@ def _wide(states: bytes, unicode: bool, has_shapes: bool) -> Row:
 
 
 def _two_colours(codes: bytes, upper: bytes, lower: bytes) -> Row:
-    """Two cells that differ are the upper one's half-block, on the lower one's colour."""
+    """Return a row of half-blocks. Where two cells differ, the lower is the background."""
     papers = bytes(b if a and a != b else 0 for a, b in zip(upper, lower, strict=True))
     shown = bytes(1 if paper else code for code, paper in zip(codes, papers, strict=True))
     inks = bytes(a or b for a, b in zip(upper, lower, strict=True))
@@ -95,7 +95,7 @@ def _dots(camera: Camera, cells: Cells) -> Cells:
 
 
 def exact(board: Board) -> list[str]:
-    """In the plaintext format, so it can be loaded again; or, for many states, in RLE's letters."""
+    """Return the board in the plaintext format; or, for many states, in RLE's letters."""
     box = board.world.box
     if box is None or box.width > _SMALL_WIDTH or box.height > _SMALL_HEIGHT:
         box = board.cells.bounds
@@ -116,7 +116,7 @@ def _in_letters(rows: list[bytes]) -> list[str]:
 
 
 def thumbnail(board: Board, columns: int, rows: int, unicode: bool) -> list[str]:
-    """The live cells, as closely as they fit, with no empty margin."""
+    """Return lines that show the live cells as closely as they fit, with no empty margin."""
     cells = board.cells
     if cells.block_count <= _FEW_BLOCKS and seams.lies_across(cells, board.world):
         cells = seams.unwrapped(cells, board.world)
@@ -135,7 +135,7 @@ def thumbnail(board: Board, columns: int, rows: int, unicode: bool) -> list[str]
 
 
 def chart(generations: Sequence[int], populations: Sequence[int], unicode: bool) -> list[str]:
-    """Each column spans all the values that fall in it, so no peak is lost between samples."""
+    """Return the lines of a chart. A column spans all of its values, so no peak is lost."""
     packing = BRAILLE if unicode else HALF
     view = Box.at(0, 0, _COLUMNS * packing.across, _ROWS * packing.down)
     low, high = min(populations), max(populations)

@@ -1,4 +1,8 @@
-"""The board that the user is working on, with its history. Every change goes through here."""
+"""The board that the user is working on, with its history. Every change goes through `Session`.
+
+The modules beside this one hold the operations. Each is a function from a board to a `Result`,
+which a command and the Python API both call.
+"""
 
 import os
 from collections import deque
@@ -92,7 +96,7 @@ class State(NamedTuple):
 
 
 class UndoStack(Generic[T]):
-    """Forgets its oldest entries: after many small boards, or a few large ones."""
+    """A stack that forgets its oldest entries, after many small boards or a few large ones."""
 
     _FEWEST, _MOST = 10, 1000
 
@@ -117,9 +121,9 @@ class UndoStack(Generic[T]):
 
 
 class Checkpoints:
-    """Life cannot be run backwards, so going back means stepping again from an earlier board.
+    """Earlier boards to step from again, since Life cannot be run backwards.
 
-    These are kept close together in the recent past and ever further apart before it.
+    They are kept close together in the recent past and ever further apart before it.
     """
 
     _FEWEST, _MOST = 3, 40
@@ -166,7 +170,7 @@ class Session:
         return not self.state.origin.cells and self.board.generation == 0
 
     def apply(self, change: Change, gesture: object = None) -> None:
-        """Changes in a row with the same gesture, such as one drag, are undone together."""
+        """Make a change. Those in a row with one gesture, such as a drag, are one undo."""
         is_new_gesture = gesture is None or gesture is not self._gesture
         if is_new_gesture and not change.board.looks_like(self.board):
             self._undo.push(self.state, self.board)
@@ -177,12 +181,12 @@ class Session:
             self.remember(change.board)
 
     def start_here(self) -> None:
-        """What has been done so far is not to be undone, nor kept as the user's drawing."""
+        """Forget what has been done so far: it is not to be undone, nor kept as a drawing."""
         self._undo, self._redo = UndoStack(), UndoStack()
         self.state = self.state._replace(has_unsaved_edits=False, replaced_drawings=())
 
     def note_causes(self) -> set[Cause]:
-        """A set that gains the cause of each change, until another is asked for."""
+        """Return a set that gains the cause of each change, until the next call."""
         self._causes = set()
         return self._causes
 
@@ -203,7 +207,7 @@ class Session:
         self._current_checkpoints().add(board)
 
     def checkpoint_for(self, generation: int) -> Board:
-        """A board from which stepping leads to this generation."""
+        """Return a board from which stepping leads to this generation."""
         first = self.state.origin.generation
         if generation < first:
             reach = self.board.generation - first

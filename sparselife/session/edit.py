@@ -1,4 +1,4 @@
-"""Changes to a board: placing, painting, moving, turning, cutting, noise and its label."""
+"""Changes to a board: placing, painting, resizing, moving, turning, cutting, noise, labels."""
 
 import operator
 import os
@@ -30,7 +30,7 @@ _MOST_NOISE = 16384 * 16384
 
 
 class Placing(NamedTuple):
-    """What is done to a pattern that is placed, in this order."""
+    """The steps that a pattern goes through as it is placed, in this order."""
 
     phase: int = 0
     transform: Transform = IDENTITY
@@ -65,7 +65,7 @@ def place(board: Board, pattern: PatternFile, how: Placing, controls: Controls) 
 
 
 def advanced(board: Board, generations: int, controls: Controls) -> Board:
-    """Or taken back, if they are negative."""
+    """Return the board some generations later; or earlier, if their number is negative."""
     if generations >= 0:
         with controls.progress("generations", generations) as show:
             return controls.stepper.step(board, generations, show)
@@ -75,7 +75,7 @@ def advanced(board: Board, generations: int, controls: Controls) -> Board:
 
 
 def stamped(board: Board, cells: Cells, mode: Mode = operator.or_) -> Board:
-    """The board with a pattern laid on it; on the plane, unless the default torus suits it."""
+    """Return the board with cells laid on it, leaving the default torus unless that suits them."""
     _check_states(cells, board.rule)
     board = board.held_if_across()
     if board.is_on_default_torus and board.sizing is Sizing.OPEN:
@@ -87,7 +87,7 @@ def stamped(board: Board, cells: Cells, mode: Mode = operator.or_) -> Board:
 
 
 def lay(board: Board, cells: Cells, mode: Mode = operator.or_) -> Result[Board]:
-    """The cells wrap on joined sides."""
+    """Return the board with cells laid on it, wrapped on joined sides."""
     return Result(board.edited(mode(board.cells, wrapped_into(cells, board.world))))
 
 
@@ -127,7 +127,7 @@ def shift(board: Board, dx: int, dy: int) -> Result[Board]:
 
 
 def turn(board: Board, transform: Transform) -> Result[Board]:
-    """About the middle cell of the live cells' box, which so stays the middle cell."""
+    """Turn or mirror the cells about the middle cell of their box, which stays the middle cell."""
     cells = _in_one_piece(board.cells, board.world)
     if cells.bounds is None:
         return Result(board)
@@ -147,7 +147,7 @@ def turn(board: Board, transform: Transform) -> Result[Board]:
 
 
 def _in_one_piece(cells: Cells, world: World) -> Cells:
-    """A small pattern that lies across an edge has a box as wide as the world."""
+    """Return the cells, put together again if they are a small pattern across an edge."""
     whole = seams.unwrapped(cells, world) if seams.lies_across(cells, world) else EMPTY
     is_compact = whole.bounds and cells.bounds and 2 * whole.bounds.area <= cells.bounds.area
     return whole if is_compact else cells
@@ -177,7 +177,7 @@ def new_seed() -> int:
 def random(
     board: Board, density: float, seed: int, area: tuple[int, int] | None, symmetry: Symmetry = C1
 ) -> Result[Board]:
-    """Noise in the middle of the world; without an area, in all of it."""
+    """Return a board with noise in the middle of its world; without an area, in all of it."""
     world = board.world
     sides = world.width, world.height
     width, height = (
@@ -204,7 +204,7 @@ def random(
 def label(
     board: Board, name: str | None, author: str | None, comment: str | None, clears: bool
 ) -> Result[Board]:
-    """What is not given stays as it is, unless all is cleared first."""
+    """Set the parts of the label that are given. The others stay, unless `clears` is true."""
     notes = Notes(own=LABEL_FIELDS, file=board.notes.file) if clears else board.notes
     if name is not None:
         notes = notes._replace(name=_line(name), own=notes.own | {"name"})

@@ -42,7 +42,7 @@ def in_states_beyond(cells: Cells, rule: Rule) -> Cells:
 
 
 def suits_torus(board: Board) -> bool:
-    """Whether the cells repeat as a whole on the plane, and no phase reaches round the torus.
+    """Return whether the cells repeat on the plane, and no phase reaches round the torus.
 
     Then the torus, wherever they are put in it, cannot change their story.
     """
@@ -66,14 +66,14 @@ def _reaches_round(phase: Board) -> bool:
 
 
 def holding(board: Board, cell: Cell) -> Board:
-    """The board, on the plane if it is free to go there and its world lacks this position."""
+    """Return the board, on the plane if its world lacks this cell and it is free to go there."""
     board = board.held_if_across()
     is_outside = board.sizing is Sizing.OPEN and not board.world.holds(cell)
     return board.on_plane() if is_outside else board
 
 
 class Choices(NamedTuple):
-    """What the user asked for with `size` and `rule`. It applies again at every load."""
+    """The world and the rule that the user asked for. They apply again at every load."""
 
     world: World | None = None
     rule: Rule | None = None

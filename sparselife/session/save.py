@@ -1,4 +1,4 @@
-"""A board as a file, or as the text of one."""
+"""Saving a board as text or as a picture, with warnings of what the format would lose."""
 
 import os
 import re
@@ -63,7 +63,7 @@ def save(board: Board, target: Target, options: PictureOptions, controls: Contro
 
 
 def _check_nothing_is_lost(as_read: PatternFile, board: Board, target: Target) -> None:
-    """A board's own file is never replaced with less than it held."""
+    """Refuse to replace a board's own file with less than it held."""
     has = {
         "cells": True,
         "label": any(as_read.notes[:3]) and any(board.notes[:3]),
@@ -109,7 +109,7 @@ def as_picture(
 
 
 def _carried(board: Board) -> str:
-    """The RLE that a picture carries, so that it loads exactly; nothing, if that is too much."""
+    """Return the RLE that a picture carries so that it loads exactly, or "" if too much."""
     with suppress(LifeError):
         if len(text := "".join(as_text(board, "rle").value)) <= _MOST_CARRIED:
             return text
@@ -130,7 +130,7 @@ def _as_gif(
 
 
 def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iterator[str]]:
-    """In chunks of whole lines, for a file in this folder."""
+    """Return the text of a file that is to go in this folder, in chunks of whole lines."""
     if format not in saving.WRITERS:
         raise LifeError("a picture needs the name of a file")
     pattern, rule = board.as_pattern(), board.rule
@@ -145,7 +145,7 @@ def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iter
 
 
 def _losses(board: Board, format: str) -> Iterator[Notice]:
-    """What the format cannot hold, and would change the pattern's story."""
+    """Yield a warning if the format cannot hold something that the pattern's future needs."""
     lacks = _LACKS.get(format, ())
     lost = {
         f"the rule {board.rule}": "rule" in lacks and board.rule != LIFE,

@@ -57,13 +57,16 @@ def forecast(board: Board, limit: int | None, controls: Controls) -> Forecast:
 
 
 def limit_with_laps(world: World) -> int | None:
-    """Ships that circle a torus are proved never to meet by one whole lap, which may be long."""
+    """Return a longer limit for an analysis, or None if the usual one will do.
+
+    Ships that circle a torus are proved never to meet by one whole lap, which may be long.
+    """
     lap = _LAP_PER_SIDE * lcm(*world.sides) if world.box else 0
     return min(lap, _LONGEST_LAP) if lap > limits.GENERATIONS else None
 
 
 def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
-    """An edit, so the generation's number stays."""
+    """Move every object back along its path. It is an edit, so the generation's number stays."""
     if board.rule.with_b0_parity and generations % 2:
         raise LifeError(
             f"in {board.rule} even and odd generations differ; rewind by an even number"
@@ -74,7 +77,7 @@ def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
 
 
 def earlier(board: Board, generations: int, controls: Controls) -> Board:
-    """For a board on the plane."""
+    """Return a board on the plane as it was some generations ago."""
     cells = _unwrapped_past(board, generations, controls)
     return board._replace(cells=cells, generation=board.generation - generations)
 
@@ -129,12 +132,12 @@ def _checked(cells: Cells, board: Board, generations: int, controls: Controls) -
 
 
 def every(board: Board, generations: int, controls: Controls) -> Result[Iterator[Sequence[int]]]:
-    """From the present one on, in runs that are worked out as they are taken."""
+    """Return the populations from now on, in runs that are worked out as they are taken."""
     return Result(_runs(board, generations, controls))
 
 
 def overview(board: Board, generations: int, controls: Controls) -> Result[dict[int, int]]:
-    """By generation: all of them, or samples if that would take long."""
+    """Return the populations by generation: all of them, or samples if that would take long."""
     if max(generations, board.cells.block_count) <= _MOST_UNSAMPLED:
         populations = (each for run in _runs(board, generations, controls) for each in run)
         found = dict(enumerate(populations, board.generation))

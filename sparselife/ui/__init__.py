@@ -1,1 +1,1 @@
-"""The standard streams and the signals, under the command line, the shell and the viewport."""
+"""The front ends: the command line, the shell and the viewport, with their streams and signals."""

@@ -20,7 +20,7 @@ from sparselife.ui.options import Options
 
 
 def run_each(files: list[str], options: Options, console: Console) -> bool:
-    """Whether all went well."""
+    """Run the commands on each file, and return whether all went well."""
     _check_commands(files, options)
     failures, claims = 0, Claims(files)
     with console.progress("files", len(files)) as show:
@@ -57,7 +57,7 @@ def _calls_for(file: str, options: Options) -> list[Call]:
 
 
 def _check_commands(files: list[str], options: Options) -> None:
-    """A slip that no file's name would mend is told once, and not for every file."""
+    """Raise a slip that no file's name would mend, so that it is told only once."""
     for file in files[1:]:
         with suppress(Located):
             _calls_for(file, options)

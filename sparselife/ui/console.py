@@ -33,7 +33,7 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 
 def is_capable(stream: TextIO | None) -> bool:
-    """Whether this is a terminal that can move its cursor."""
+    """Return whether the stream is a terminal that can move its cursor."""
     return is_terminal(stream) and os.environ.get("TERM") not in ("dumb", "")
 
 
@@ -42,7 +42,7 @@ def wants_colour() -> bool:
 
 
 def speaks_utf8() -> bool:
-    """Python uses UTF-8 even under LANG=C, which is how a terminal says that it does not."""
+    """Return whether the terminal takes UTF-8. Python uses it under LANG=C, which says no."""
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG"))
     locale = next(filter(None, names), "UTF-8")
     return locale not in ("C", "POSIX") and "utf" in (sys.stdout.encoding or "").lower()
@@ -75,7 +75,7 @@ class Console(Host):
 
     @contextmanager
     def about(self, subject: str) -> Iterator[None]:
-        """Inside, every warning and error names it."""
+        """Name the subject in every warning and error inside this context."""
         self._subject = subject
         try:
             yield
@@ -104,7 +104,7 @@ class Console(Host):
                     self.emit(status("kept the unsaved drawing; `load last` brings it back"))
 
     def _write(self, stream: TextIO, text: str, label: str = "") -> None:
-        """Whatever a file or a name has put in the text, the terminal does not obey it."""
+        """Write a line, with nothing left in its text that a terminal would obey."""
         self._wipe_bar()
         stream.write(f"{label}{harmless(text)}\n")
         stream.flush()

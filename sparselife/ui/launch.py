@@ -1,4 +1,4 @@
-"""What the command line asks for, before any prompt: settings, a file or many, some commands."""
+"""What the command line asks for before any prompt: settings, a pattern or a script, commands."""
 
 import io
 import os
@@ -47,7 +47,7 @@ _NEED_CELLS = {
 
 
 def has_piped_input() -> bool:
-    """Whether something waits on standard input, or may yet come. None of it is used up."""
+    """Return whether something waits on standard input or may yet come, without reading it."""
     with suppress(OSError, ValueError, AttributeError, ImportError):
         if sys.stdin.seekable():
             here = sys.stdin.buffer.tell()
@@ -64,7 +64,7 @@ def has_piped_input() -> bool:
 
 
 def run_startup(session: Session, console: Console) -> None:
-    """Nothing in the file can keep its owner out of the shell."""
+    """Run the user's startup.life. No error in it can keep them out of the shell."""
     path = paths.config_file("startup.life")
     if not os.path.lexists(path):
         return
@@ -105,7 +105,7 @@ def launch(options: Options, context: Context, console: Console) -> None:
 
 
 def _is_watched(options: Options) -> bool:
-    """The shell needs only a keyboard; the viewport, a screen too."""
+    """Return whether a user is there: the shell needs a keyboard, the viewport a screen too."""
     is_for_shell = options.stays or (options.file is None and not options.ambient)
     return is_terminal(sys.stdin) and (is_for_shell or is_terminal(sys.stdout))
 
@@ -126,7 +126,7 @@ def obey_flags(options: Options, context: Context) -> None:
 
 
 def load_argument(source: str, options: Options, context: Context) -> None:
-    """Unlike `load`, `--rule` overrides the pattern's own."""
+    """Load a pattern named on the command line, where `--rule` overrides its own."""
     found = context.find(source, ReadOptions(rule=options.rule))
     pattern = found.pattern._replace(rule=options.rule or found.pattern.rule)
     for message in load_found(context, found._replace(pattern=pattern)):
@@ -146,7 +146,7 @@ def _open(source: str, options: Options, context: Context) -> None:
 
 
 def _warn_of_unread_pattern(calls: list[Call], console: Console) -> None:
-    """As in `cat glider.rle | sparselife -c analyze`."""
+    """Warn of a forgotten `load -`, as in `cat glider.rle | sparselife -c info`."""
     first = next((call for call in calls if call.command.name not in _SETTINGS), None)
     needs_cells = first and first.command.name in _NEED_CELLS and "source" not in first.values
     if needs_cells and has_piped_input():
@@ -154,7 +154,7 @@ def _warn_of_unread_pattern(calls: list[Call], console: Console) -> None:
 
 
 def _script(name: str) -> Script | None:
-    """`.life` is also an old extension for patterns."""
+    """Return the script of this name, or None for a pattern, which may end in `.life` too."""
     if not name.lower().endswith(".life"):
         return None
     path = sources.find_file(name, None, "")

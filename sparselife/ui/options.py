@@ -93,7 +93,7 @@ def _parser() -> Any:
 
 
 def about_extra_words(first: str | None, words: list[str], extra: list[str]) -> str:
-    """The end of an error's message. `first` is the word that was taken for a pattern."""
+    """Return a hint to end the error with. `first` is the word taken for a pattern."""
     if first and first.lower() in COMMANDS:
         return about_command(words[words.index(first) :])
     is_files = first and all(sources.find_file(word, None, "") for word in extra)

@@ -94,18 +94,21 @@ def is_pattern(text: str) -> bool:
 
 
 def is_file_comment(text: str) -> bool:
-    """A terminal that does not bracket its pastes sends the lines above a header one by one."""
+    """Return whether the text is only comments that may head a pasted pattern.
+
+    A terminal that does not bracket its pastes sends the lines above a header one by one.
+    """
     return bool(_FILE_COMMENT.match(text)) and not _content(text)
 
 
 def awaits_more(text: str) -> bool:
-    """Whether this is RLE whose `!` has not come yet. An empty line ends the wait."""
+    """Return whether this is RLE whose `!` has not come yet."""
     is_rle = rle.HEADER.search(text[:_SAMPLE]) or _is_bare_rle(_content(text))
     return bool(is_rle) and not re.search(r"(?m)^[^#\n]*!", text)
 
 
 class ForgivingHistory(FileHistory):
-    """An unwritable home folder costs only the history."""
+    """The prompt's history, which does without its file if that cannot be used."""
 
     def __init__(self) -> None:
         self._path = paths.state_file("history")
@@ -215,7 +218,7 @@ class Shell:
             console.emit(status("  " + line))
 
     def _read(self) -> str:
-        """A command, a whole block, or a whole pasted pattern."""
+        """Prompt for a command, a block, or a pasted pattern up to its `!` or an empty line."""
         text = tidy(self._prompt.prompt([("class:prompt", "life> ")], handle_sigint=False))
         more = iter(lambda: tidy(self._prompt.prompt("  ... ", handle_sigint=False)), None)
         if not is_pattern(text):
@@ -240,7 +243,10 @@ class Shell:
             execute(parse(text), self._context)
 
     def _is_typing_command(self) -> bool:
-        """Only then is there a menu, whose room would push the last output off a small screen."""
+        """Return whether a command is being typed, and so a menu is wanted.
+
+        At other times, the menu's room would push the last output off a small screen.
+        """
         text = self._prompt.default_buffer.text
         return bool(text) and not text.endswith("\n") and not is_pattern(text)
 
@@ -259,7 +265,7 @@ class Shell:
         return answer.strip().lower() in ("y", "yes")
 
     def _view(self, session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
-        """Keys typed ahead of `run` are the viewport's."""
+        """Open the viewport, and hand it the keys that were typed ahead of `run`."""
         typeahead += (press.data for press in get_typeahead(self._prompt.input))
         return self._viewer(session, viewing, typeahead)
 

@@ -14,7 +14,7 @@ _RETRY = 0.02  # seconds
 
 
 class Terminated(SystemExit):
-    """A hang-up, or a request to end. The prompt's event loop would swallow any other kind."""
+    """A hang-up, or a request to end. The prompt's loop swallows all but a SystemExit."""
 
     def __init__(self, number: int) -> None:
         super().__init__(128 + number)
@@ -23,7 +23,7 @@ class Terminated(SystemExit):
 
 @contextmanager
 def raise_on_termination() -> Iterator[None]:
-    """Inside, such a signal unwinds the stack, so that every `finally` gets its turn."""
+    """Make SIGTERM and SIGHUP raise `Terminated`, so that every `finally` gets its turn."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
 
@@ -39,11 +39,11 @@ def raise_on_termination() -> Iterator[None]:
 
 
 class SigintBlocked(Cancellation):
-    """Ctrl-C and a hang-up reach every process of a job. They are the parent's business."""
+    """A cancellation whose workers leave Ctrl-C and hang-ups to the parent process."""
 
     @contextmanager
     def starting_workers(self) -> Iterator[None]:
-        """A new process inherits the signals that are blocked. No handler is changed."""
+        """Block the signals, for new processes to inherit. No handler is changed."""
         with ExitStack() as stack:
             if hasattr(signal, "pthread_sigmask"):
                 before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
@@ -67,15 +67,17 @@ CTRL_C = _CtrlC()
 
 
 def listening() -> AbstractContextManager[None]:
-    """Inside, Ctrl-C is a request to `CTRL_C`, unless our caller has chosen to ignore it."""
+    """Return a context in which Ctrl-C goes to `CTRL_C`, unless our caller has ignored it."""
     is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     return handled_by(CTRL_C) if is_ours else nullcontext()
 
 
 @contextmanager
 def survivable() -> Iterator[None]:
-    """For a program that goes on after Ctrl-C. Inside, it waits for the end of an import, which
-    it would leave broken for good, and of a finalizer, where it would only be printed."""
+    """Make Ctrl-C wait for the end of an import or a finalizer, for a program that goes on.
+
+    It would leave an import broken for good, and in a finalizer it would only be printed.
+    """
     usual = sys.unraisablehook
 
     def hook(fault: "sys.UnraisableHookArgs") -> None:

@@ -1,4 +1,4 @@
-"""Words that could come next, for completion."""
+"""Completion: the words that could come next in a command."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -82,7 +82,7 @@ def sizes(start: str) -> Iterator[Hint]:
 
 
 def complete(text: str) -> tuple[int, list[Hint]]:
-    """Where the word at the end of the text starts, and what could replace it."""
+    """Return where the word at the end of the text starts, and what could replace it."""
     words: list[Token] = []
     for token in tokens(text):
         words = [] if token.role in _BREAKS else [*words, token]
@@ -95,7 +95,7 @@ def complete(text: str) -> tuple[int, list[Hint]]:
 
 
 def fitting(candidates: Iterable[Hint], typed: str) -> list[Hint]:
-    """Words that start with what was typed; or, if there are none, whatever else matches it."""
+    """Return the hints that start with what was typed, or else those that match it otherwise."""
     offered = list(candidates)
     starting = [hint for hint in offered if hint[0].lower().startswith(typed.lower())]
     return starting or [hint for hint in offered if isinstance(hint, Matched)]
@@ -126,7 +126,7 @@ def _candidates(before: list[Token], typed: str) -> Iterable[Hint]:
 
 
 def _written(word: str) -> str:
-    """In quotes if it needs them. A folder's is left open, for the name that follows."""
+    """Return the word, quoted if need be. A folder's quote stays open for the next name."""
     if not any(character in word for character in " ;{}") and word[0] not in "#'\"":
         return word
     quote = "'" if '"' in word else '"'

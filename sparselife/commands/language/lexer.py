@@ -38,7 +38,7 @@ class Token(NamedTuple):
 
 
 def whole_commands(lines: Iterable[str]) -> Iterator[str]:
-    """The lines, joined wherever a block or a quoted pattern goes on in the next."""
+    """Yield the lines, joined wherever a block or a quoted pattern goes on in the next."""
     pending: list[str] = []
     unread, depth = 0, 0  # the first of the pending lines that is not in the depth yet
     for line in lines:

@@ -1,4 +1,4 @@
-"""Command text to calls, and running them. All of it is checked before any of it runs."""
+"""Parsing and running commands and scripts. All of a text is checked before any of it runs."""
 
 import os
 import re
@@ -48,7 +48,7 @@ class Unremarkable(str):
 
 
 def loop_of(words: list[str]) -> Loop:
-    """From the words after `for`."""
+    """Return the loop that the words after `for` describe."""
     if len(words) < 3 or words[1].lower() != "in":
         raise LifeError("for needs V in A..B, or V in some words: for i in 1..3 { echo $i }")
     variable, _, *items = words
@@ -69,7 +69,7 @@ def loop_of(words: list[str]) -> Loop:
 
 
 def substituted(word: str, variables: Mapping[str, str]) -> str:
-    """Any other `$` is ordinary, as in RLE."""
+    """Return the word with `$V` or `${V}` filled in. Any other `$` is ordinary, as in RLE."""
     if word[:1] == "$" and word[1:] in variables:
         return variables[word[1:]]
     return re.sub(rf"\$\{{({_NAME})\}}", lambda use: variables.get(use[1], use[0]), word)
@@ -81,7 +81,7 @@ def described(variables: Mapping[str, str]) -> str:
 
 
 class Statement(NamedTuple):
-    """As it was written, before any variable has a value."""
+    """A command as it was written, before any variable has a value."""
 
     words: list[Token]
     block: list["Statement"] | None
@@ -97,7 +97,7 @@ class Call(NamedTuple):
 
 
 class Located(LifeError):
-    """An error that has its place in front already."""
+    """An error whose message already starts with its place in a script."""
 
 
 def parse(
@@ -179,7 +179,7 @@ def _bound(words: list[Token], has_block: bool) -> tuple[Command, dict[str, Any]
 
 
 def _options(command: Command, words: list[Token]) -> tuple[dict[str, Any], list[str]]:
-    """The values of the options, and the words that are left."""
+    """Return the values of the options, and the words that are left."""
     values: dict[str, Any] = {}
     plain, stream = [], iter(words)
     for word in stream:
@@ -219,7 +219,7 @@ def _unknown(name: str) -> LifeError:
 
 
 def execute(calls: Iterable[Call], context: Context) -> None:
-    """Stops at the first call that fails; those before it stand."""
+    """Run the calls and emit their messages. If one fails, those before it stand."""
     for call in calls:
         try:
             for message in call.command.handler(context, **call.values):

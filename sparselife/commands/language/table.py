@@ -18,7 +18,7 @@ REST = 1_000_000  # as `words`: all that are left
 
 
 class Argument(NamedTuple):
-    """`key` is the handler's parameter; it keeps its default if nothing is given."""
+    """A positional argument. `key` is the handler's parameter, whose default applies."""
 
     key: str
     label: str
@@ -29,7 +29,7 @@ class Argument(NamedTuple):
 
 
 class Option(NamedTuple):
-    """`--key`, with a value if it has a label."""
+    """An option `--key`, which takes a value if it has a label."""
 
     key: str
     help: str
@@ -43,7 +43,7 @@ class Option(NamedTuple):
 
     @property
     def words(self) -> int:
-        """Of its value; several reach `parse` joined by spaces."""
+        """The number of words in its value; several reach `parse` joined by spaces."""
         return len(self.label.split())
 
 
@@ -94,7 +94,7 @@ INDEX = {
 
 
 class _Table(Mapping[str, Command]):
-    """Aliases too. A start pays only for the commands that it uses."""
+    """The commands by name or alias. Each is imported on first use, to keep a start quick."""
 
     def __init__(self) -> None:
         entries = (entry for group in INDEX.values() for entry in group)

@@ -7,7 +7,10 @@ from sparselife.ui.viewport.state import Viewport
 
 
 def view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
-    """False if there is no keyboard. Takes the keys typed ahead, and leaves the unused ones."""
+    """Run the viewport until it is left. Return False if there is no keyboard.
+
+    It takes its first keys from `typeahead`, and leaves the unused ones there.
+    """
     with blessed_screen.opened(typeahead) as screen:
         if screen and viewing.is_ambient:
             from sparselife.ui.viewport.ambient import Ambient

@@ -168,7 +168,6 @@ def _escape(view: Viewport) -> None:
 
 
 def stamp_or_toggle(view: Viewport) -> None:
-    """Place the stamp, or toggle the cell."""
     if view.editor.stamp:
         before = view.session.board.world
         view.editor.place()
@@ -222,7 +221,7 @@ def _keys(keys: str, action: Action) -> dict[str, Action]:
 
 
 def _compass(keys: str, action: Callable[..., None], **more: int) -> dict[str, Action]:
-    """For keys in the order left, down, up, right."""
+    """Return the actions for four keys, given in the order left, down, up, right."""
     pairs = zip(keys.split(), _DIRECTIONS, strict=True)
     return {key: partial(action, dx=dx, dy=dy, **more) for key, (dx, dy) in pairs}
 

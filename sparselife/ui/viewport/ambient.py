@@ -27,11 +27,11 @@ _SYMMETRIES = ("C1", "C1", "C2_4", "D4_+4", "D4_+4")
 
 
 class _Ended(Exception):
-    """By a key, or after the generations that were asked for."""
+    """The screensaver is over: a key came, or the generations asked for have passed."""
 
 
 class Ambient:
-    """It plays on boards of its own, so the user's board and history stay as they are."""
+    """The screensaver. It plays boards of its own, so the user's board and history stay."""
 
     def __init__(self, session: Session, screen: Screen, viewing: Viewing) -> None:
         self._user, self._screen, self._left = session, screen, viewing.generations
@@ -62,7 +62,7 @@ class Ambient:
         return World(max(view.width, least), max(view.height, least))
 
     def _on_screen(self, board: Board) -> Board:
-        """On the screen's torus, unless it needs more room or has wrapped round another."""
+        """Return the board on the screen's torus, if it fits and is not tied to another."""
         box, world = board.cells.bounds, self._world
         is_free = board.world == PLANE or board.sizing is Sizing.OPEN
         if box and is_free and world.has_room_for(box):
@@ -78,7 +78,7 @@ class Ambient:
         return edit.random(empty, edit.DEFAULT_DENSITY, edit.new_seed(), None, symmetry).value
 
     def _play(self, board: Board, least: int) -> Board:
-        """Until it has settled, but for at least so many generations."""
+        """Play a board until it has settled, but for `least` generations; return the last."""
         session = Session()
         session.stepper = self._user.stepper
         session.apply(Change(Cause.NEW, board))
@@ -127,7 +127,7 @@ class Ambient:
 
 
 def _end(start: Board, forecaster: SettleForecaster, least: int) -> int:
-    """The generation at which a board has had its turn."""
+    """Return the generation at which a board has had its turn."""
     settles_at = forecaster.forecast.settles_at if forecaster.forecast else None
     if settles_at is None:
         return start.generation + _ENDLESS

@@ -52,8 +52,11 @@ _BASIC_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 
 
 class _NoQueryTerminal(blessed.Terminal):
-    """Never queries the terminal. Some do not answer, which costs ten seconds; and tmux does not
-    own up to the mouse modes that it has, which would make blessed leave them off."""
+    """A blessed terminal that sends no queries.
+
+    Some terminals do not answer, which costs ten seconds; and tmux does not own up to the mouse
+    modes that it has, which would make blessed leave them off.
+    """
 
     def __init__(self) -> None:
         # To blessed, NO_COLOR means no cursor movement either; we leave out the colours ourselves.
@@ -121,7 +124,7 @@ class TerminalScreen:
         return self._term.width or 80, self._term.height or 24
 
     def show(self, canvas: Canvas) -> None:
-        """Only the rows that have changed are sent."""
+        """Send the rows of the canvas that have changed."""
         if canvas.palette != self._palette:
             self._palette, self._styles = canvas.palette, {s: self._styles[s] for s in Style}
         old = self._canvas
@@ -198,7 +201,10 @@ class TerminalScreen:
         return True
 
     def _available(self) -> str:
-        """blessed's `flushinp` searches all that it has read again for each character."""
+        """Return the input that is waiting.
+
+        blessed's `flushinp` is too slow: it searches all that it has read for each character.
+        """
         if os.name != "posix":
             return self._term.getch()
         blocks: list[bytes] = []
@@ -236,7 +242,7 @@ def _event(key: Keystroke) -> Event | None:
 
 @contextmanager
 def opened(typeahead: list[str]) -> Iterator[TerminalScreen | None]:
-    """None if there is no keyboard."""
+    """Take over the terminal, and yield its screen; or None if there is no keyboard."""
     with ExitStack() as stack:
         if not _find_keyboard(stack):
             yield None
@@ -253,7 +259,7 @@ def opened(typeahead: list[str]) -> Iterator[TerminalScreen | None]:
 
 
 def _find_keyboard(stack: ExitStack) -> bool:
-    """If standard input is a pipe, put the controlling terminal in its place for the time."""
+    """Return whether there is a keyboard. If input is piped, /dev/tty takes its place."""
     if sys.__stdin__ is None:
         return False
     if not console.is_terminal(sys.__stdin__):

@@ -46,7 +46,7 @@ class CellAges:
             self._lasting = [dots, *(dots & each for each in self._lasting[:_OLD])]
 
     def younger_than(self, frames: int) -> Cells:
-        """Until that many frames have been seen, only what is known to be new counts."""
+        """Return the dots that are known to have been lit for fewer than so many frames."""
         lasting = self._lasting[: frames + 1]
         return lasting[0] - lasting[-1] if lasting else EMPTY
 
@@ -71,7 +71,7 @@ def paint(canvas: Canvas, camera: Camera, cells: Cells, rule: Rule, corner: Spot
 
 
 def paint_sample(canvas: Canvas, spot: Spot, state: int) -> None:
-    """One cell, as the board shows it at the closest zoom."""
+    """Draw one cell, as the board shows it at the closest zoom."""
     shape = shape_of_state(state, canvas.unicode, canvas.colours < _ENOUGH_COLOURS)
     canvas.put(*spot, shape, (painted if canvas.colours else _without_colour)(state, 0))
 
@@ -81,7 +81,7 @@ def _without_colour(ink: int, paper: int) -> int:
 
 
 def draw_trail(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: CellAges) -> None:
-    """This goes first in every frame: it also lets the ages see the board."""
+    """Let the ages see the board, and draw any trail. Call it first in every frame."""
     if look.theme is not Theme.PLAIN:
         ages.see(board, camera, look.theme)
     if look.theme is Theme.TRAILS:
@@ -104,7 +104,7 @@ def draw_cells(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: C
 
 
 def _mark(canvas: Canvas, camera: Camera, look: Look) -> str:
-    """For one slot. Empty if the user's does not fit there, or the terminal lacks it."""
+    """Return the user's mark for one slot, or "" if it does not fit or the terminal lacks it."""
     glyphs, width = canvas.glyphs(look.mark), camera.packing.characters
     if len(glyphs) > width or not (canvas.unicode or look.mark.isascii()):
         return ""
@@ -112,14 +112,14 @@ def _mark(canvas: Canvas, camera: Camera, look: Look) -> str:
 
 
 def draw_dots(canvas: Canvas, camera: Camera, dots: Cells, style: int, mark: str = "") -> None:
-    """With a mark in place of the dots' own glyphs, if one is given."""
+    """Draw dots in one style, with a mark in place of their glyphs if one is given."""
     _draw_layers(canvas, camera, [dots], [style], mark)
 
 
 def _draw_layers(
     canvas: Canvas, camera: Camera, layers: list[Cells], styles: Sequence[int], mark: str
 ) -> None:
-    """The first has all the dots. Each further one is a part of the last, in the next style."""
+    """Draw layers of dots, each in its style. Each is a part of the one before."""
     packing = camera.packing
     if mark:
         marks = (" " * len(mark), *[mark] * 255)
@@ -136,7 +136,7 @@ def _codes(camera: Camera, dots: Cells) -> list[bytes]:
 
 
 def _levels(camera: Camera, layers: Sequence[bytes]) -> bytes:
-    """For each character of a row, the number of layers that are lit there."""
+    """Return, for each character of a row, the number of layers that are lit there."""
     total = sum(int.from_bytes(codes.translate(_IS_LIT), "little") for codes in layers)
     levels = total.to_bytes(len(layers[0]), "little")
     return levels if camera.zoom != CLOSEST else bytes(chain(*zip(levels, levels, strict=True)))

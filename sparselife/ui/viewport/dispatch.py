@@ -50,7 +50,7 @@ def run(view: Viewport) -> None:
 
 
 def _take_events(view: Viewport) -> bool:
-    """Wait for the first; then take those behind it too, so that a held key never lags."""
+    """Handle the next event and any behind it, so no held key lags. Say if one came."""
     event = view.screen.event(IDLE if view.overlay else view.player.seconds_until_due())
     if event is None:
         return False
@@ -143,7 +143,7 @@ def _choose(view: Viewport, menu: Menu) -> None:
 
 
 def _found(item: Item, rule: Rule | None) -> sources.Found:
-    """Not by its name, which a file in the working folder could have too."""
+    """Return an item's pattern; not by its name, which a local file could have too."""
     if item.own:
         return sources.read_own(item.own, ReadOptions(rule=rule))
     assert item.entry

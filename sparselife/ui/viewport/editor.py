@@ -32,7 +32,7 @@ class Editor:
         self._ink = 1
 
     def move_to(self, cell: Cell) -> None:
-        """As near to the cell as the world allows."""
+        """Put the cursor as near to the cell as the world allows."""
         box = self._session.board.world.spanning(Box(*cell, *cell))
         self.cursor = min(max(cell[0], box.left), box.right), min(max(cell[1], box.top), box.bottom)
 
@@ -58,7 +58,7 @@ class Editor:
         self._session.apply(Change(Cause.DRAW, self._session.board.edited(cells)), gesture)
 
     def toggle(self, gesture: object = None) -> int:
-        """Returns the cell's new state."""
+        """Toggle the cell at the cursor, and return its new state."""
         there = self._session.board.cells.cropped(Box(*self.cursor, *self.cursor)).states()
         state = 0 if there.get(self.cursor) == self.ink else self.ink
         self.paint([self.cursor], state, gesture)
@@ -86,7 +86,7 @@ class Editor:
         self.stamp = self.stamp._replace(cells=cells, was_placed=False, earlier=())
 
     def change_phase(self, generations: int) -> None:
-        """By one, either way. To go back past its first phase, the stamp must repeat."""
+        """Step the stamp one generation either way. Before its first, it must repeat."""
         stamp = self.stamp
         assert stamp
         if generations < 0 and stamp.earlier:
@@ -105,7 +105,7 @@ class Editor:
 
     @property
     def ghost(self) -> Cells:
-        """Where the stamp would go, before any wrapping."""
+        """The cells where the stamp would go, before any wrapping."""
         return self.stamp.cells.centred_on(self.cursor) if self.stamp else EMPTY
 
     def place(self) -> None:
@@ -134,7 +134,7 @@ class Editor:
         return cells
 
     def erase(self, cells: Cells | None = None) -> None:
-        """These cells, or else the selected ones."""
+        """Kill these cells, or else the selected ones."""
         self._draw(self._session.board.cells - (cells or self._selected()))
         self.anchor = None
 

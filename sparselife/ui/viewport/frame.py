@@ -140,7 +140,7 @@ def draw_scene(canvas: Canvas, view: Viewport) -> None:
 
 
 def _spots(camera: Camera, box: Box) -> Box:
-    """The characters that show a box of cells, cut off just beyond the screen."""
+    """Return the characters that show a box of cells, cut off just beyond the screen."""
     left, top = camera.spot_of((box.left, box.top))
     right, bottom = camera.spot_of((box.right, box.bottom))
     right += camera.packing.characters - 1
@@ -157,7 +157,7 @@ def _fill(canvas: Canvas, camera: Camera, box: Box, mark: str, style: Style) -> 
 
 
 def _draw_edges(canvas: Canvas, camera: Camera, world: World) -> None:
-    """Dashed where edges are joined, solid where they are dead."""
+    """Draw the world's edges: dashed where they are joined, solid where they are dead."""
     sight = Box(*(edge << camera.scale for edge in camera.view.grown(16)))
     frame = _spots(camera, world.spanning(sight)).grown(1)
     if not world.sides or frame.width < 1 or frame.height < 1:
@@ -245,7 +245,7 @@ def _hints(view: Viewport) -> str:
 
 
 def draw_note(canvas: Canvas, note: Note, last_row: int) -> None:
-    """Over as many rows as it needs, ending on the last."""
+    """Draw a note over as many rows as it needs, ending on `last_row`."""
     lines = note.lines(canvas.columns)[: max(0, last_row + 1)]
     for row, line in enumerate(lines, last_row + 1 - len(lines)):
         canvas.clear_row(row)
@@ -276,7 +276,7 @@ def draw(view: Viewport) -> Canvas:
 
 
 def _advice(view: Viewport) -> str:
-    """For a screen with no cell on it."""
+    """Return what to say on a screen with no cell on it, or else ""."""
     box, camera = view.session.board.cells.bounds, view.camera
     if view.is_editing or view.overlay:
         return ""

@@ -37,7 +37,7 @@ _LARGEST_PREVIEWED = 30_000  # bytes
 
 
 class Preview:
-    """Plays on a fixed stage, and starts again once the pattern has left it."""
+    """A pattern that plays on a fixed stage, and starts again once it has left it."""
 
     def __init__(self, pattern: PatternFile | None) -> None:
         cells, rule = (pattern.cells, pattern.rule or LIFE) if pattern else (EMPTY, LIFE)
@@ -49,7 +49,7 @@ class Preview:
         self.stage = now and now.joined(later or now).grown(1)
 
     def tick(self) -> bool:
-        """Says whether the picture has changed."""
+        """Step if a frame is due, and return whether the picture has changed."""
         if self.stage is None or not self._moves or monotonic() < self._due:
             return False
         board = self._stepper.step(self.board, 1)
@@ -132,7 +132,7 @@ class Menu:
         return self._previewed[1]
 
     def tick(self) -> bool:
-        """Says whether the preview has changed."""
+        """Let time pass, and return whether the preview has changed."""
         preview, item = self.preview, self.chosen
         if self._reads_at is None or monotonic() < self._reads_at or not (item and item.own):
             return preview.tick()
@@ -148,7 +148,7 @@ class Menu:
             self._search(self.query + key)
 
     def listing(self, height: int) -> list[int | str]:
-        """The lines in sight: a group's title, or an item's index."""
+        """Return the lines in sight, each a group's title or an item's index."""
         lines: list[int | str] = []
         for index, item in enumerate(self.items):
             if index == 0 or item.group != self.items[index - 1].group:
@@ -168,7 +168,7 @@ def _previewable(own: OwnPattern) -> PatternFile | None:
 
 @dataclass
 class CommandLine:
-    """For any commands; or, if `command` is set, for that one's argument alone."""
+    """A line to type commands in; or, if `command` is set, that one's argument alone."""
 
     label: str = ":"
     command: str = ""
@@ -184,7 +184,7 @@ class CommandLine:
         return self.before + self.after
 
     def hints(self) -> tuple[int, list[Hint]]:
-        """Where the last word starts, and what could replace it."""
+        """Return where the last word starts, and what could replace it."""
         if self._offered is None:
             start, hints = complete(self.command + self.before)
             self._offered = start - len(self.command), hints
@@ -232,7 +232,7 @@ class Page:
     top: int = 0
 
     def scroll(self, key: str, height: int) -> bool:
-        """False if the key is not for scrolling."""
+        """Scroll by a key, and return whether it is a key for scrolling."""
         moves = {"up": -1, "k": -1, "down": 1, "j": 1, "pgup": -height, "pgdown": height}
         self.top = max(0, min(self.top + moves.get(key, 0), len(self.lines) - height))
         return key in moves

@@ -57,6 +57,8 @@ _DIAL = [*map(Speed, _DELAYS), *(Speed(_DELAYS[-1], 1 << power) for power in _PO
 
 
 class RecentStats:
+    """What the status bar says of the last frames: their populations, and any repeat."""
+
     def __init__(self, board: Board) -> None:
         self.populations: deque[int] = deque(maxlen=_SPARKLINE_LENGTH)
         self.repeats = False
@@ -77,7 +79,7 @@ class RecentStats:
 
 
 class Job(Generic[T]):
-    """It starts at once. A quick one is done before this returns, as a thread would cost more."""
+    """Work that starts at once in a thread; or, if it is quick, is done on the spot."""
 
     def __init__(
         self, work: Callable[[Controls], T], stepper: Stepper, is_quick: bool = False
@@ -111,6 +113,8 @@ class Job(Generic[T]):
 
 
 class SettleForecaster:
+    """A look ahead in the background, for the generation at which the board settles."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._origin: Board | None = None
@@ -119,7 +123,7 @@ class SettleForecaster:
 
     @property
     def forecast(self) -> Forecast | None:
-        """What will become of the board as it is now, if that is known yet."""
+        """The forecast for the board as it is now, if that is known yet."""
         with suppress(LifeError):  # the player will meet the same error, and tell of it
             if self._job and self._job.wait() and self._origin is self._session.state.origin:
                 return self._job.value()
@@ -159,7 +163,7 @@ class Player:
         self._stepper = Stepper(like.forced, like.memory, waits_for_compiler=False)
 
     def end_at(self, generation: int | None = None, or_settled: bool = False) -> None:
-        """With neither, it plays on for ever."""
+        """End play at a generation, or once the board settles. With neither, play on."""
         if self.forecaster:
             self.forecaster.stop()
         self.last_generation, self.forecaster = generation, None
@@ -182,7 +186,7 @@ class Player:
             self.is_playing, self._frame_start = True, monotonic() - self.speed.delay / 2000
 
     def pause(self) -> None:
-        """The board stays as the screen shows it."""
+        """Stop, with the board as the screen shows it."""
         self.is_playing, self._goal, self._gesture = False, None, object()
         self._drop_job()
 
@@ -213,7 +217,7 @@ class Player:
         self.stats = RecentStats(self.session.board)
 
     def seconds_until_due(self) -> float:
-        """How long the caller may wait for a key before the next `tick`."""
+        """Return how long the caller may wait for a key before the next `tick`."""
         if self._job or self._goal is not None:
             return 0
         if not self.is_playing:

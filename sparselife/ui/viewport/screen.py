@@ -35,7 +35,7 @@ _RUN = re.compile(rb"(....)\1*", re.S)
 
 
 def painted(ink: int, paper: int = 0) -> int:
-    """A style in the colours of these states. A paper of 0 is the terminal's own."""
+    """Return a style in the colours of these states. A paper of 0 is the terminal's own."""
     return ink << 8 | paper << 16
 
 
@@ -44,7 +44,7 @@ def ink_and_paper(style: int) -> tuple[int, int]:
 
 
 class Canvas:
-    """Whatever is drawn beyond its edges is left out."""
+    """A grid of styled characters. Whatever is drawn beyond its edges is left out."""
 
     def __init__(self, columns: int, rows: int, unicode: bool, colours: int) -> None:
         self.columns, self.rows, self.unicode, self.colours = columns, rows, unicode, colours
@@ -53,7 +53,7 @@ class Canvas:
         self.palette: Sequence[Colour] = ()  # by state
 
     def put(self, column: int, row: int, glyphs: str, style: int = Style.PLAIN) -> None:
-        """Characters that are each one column wide."""
+        """Draw characters that are each one column wide."""
         self.put_each(column, row, glyphs, array("I", [style]) * len(glyphs))
 
     def put_each(self, column: int, row: int, glyphs: str, styles: "array[int]") -> None:
@@ -63,7 +63,7 @@ class Canvas:
             self._styles[row][start:end] = styles[start - column : end - column]
 
     def overlay(self, row: int, glyphs: str, levels: bytes, styles: Sequence[int]) -> None:
-        """A whole row, of which what has level 0 is left out, and level 1 has the first style."""
+        """Draw over a whole row. Level 0 is left out, and level 1 has the first style."""
         each = array("I", itemgetter(*levels, 0)((Style.PLAIN.value, *map(int, styles))))
         if 0 <= row < self.rows and self._characters[row].count(" ") == self.columns:
             self.put_each(0, row, glyphs, each)  # far quicker, on a busy board
@@ -72,7 +72,7 @@ class Canvas:
             self.put_each(start, row, glyphs[start:end], each[start:end])
 
     def write(self, column: int, row: int, text: str, style: Style = Style.PLAIN) -> int:
-        """Any text at all. Returns the column after it."""
+        """Draw any text at all, and return the column after it."""
         glyphs = self.glyphs(text[: 2 * self.columns])
         room = max(0, self.columns - column)
         if glyphs[room : room + 1] == _SECOND_HALF:
@@ -81,7 +81,7 @@ class Canvas:
         return column + len(glyphs)
 
     def glyphs(self, text: str) -> str:
-        """The text with one character for each column that it takes."""
+        """Return the text with one character for each column that it takes."""
         text = strip_controls(text)
         if text.isascii() or not self.unicode:
             return text.encode("ascii", "replace").decode()
@@ -99,7 +99,7 @@ class Canvas:
         self.put(0, row, " " * self.columns, style)
 
     def runs(self, row: int) -> list[tuple[int, str]]:
-        """A row as stretches of one style."""
+        """Return a row as stretches of one style."""
         text, styles = "".join(self._characters[row]), self._styles[row]
         spans = ((run.start() // 4, run.end() // 4) for run in _RUN.finditer(styles.tobytes()))
         return [(styles[start], text[start:end].replace(_SECOND_HALF, "")) for start, end in spans]
@@ -135,12 +135,12 @@ class Screen(Protocol):
     colours: int  # how many it can show
 
     def size(self) -> tuple[int, int]:
-        """Columns and rows."""
+        """Return the columns and rows."""
 
     def show(self, canvas: Canvas) -> None: ...
 
     def event(self, timeout: float) -> Event | None:
-        """The next event, or None if none comes within these seconds."""
+        """Return the next event, or None if none comes within these seconds."""
 
     def copy(self, text: str) -> None:
-        """Estimate text to the system's clipboard."""
+        """Offer text to the system's clipboard."""

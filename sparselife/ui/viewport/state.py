@@ -112,7 +112,7 @@ class Viewport:
         return is_stale
 
     def forget_past(self) -> None:
-        """For when the board has changed by anything but the passing of time."""
+        """Drop the ages and statistics, after any change but the passing of time."""
         self.cell_ages = CellAges()
         self.player.restart_stats()
         self.editor.move_to(self.editor.cursor)
@@ -128,7 +128,7 @@ class Viewport:
     # The camera
 
     def look(self, camera: Camera) -> None:
-        """A move of the camera that the user asked for."""
+        """Move the camera, as the user asked."""
         self.camera, self._is_at_home, self._before_editing = camera, False, None
 
     def go_home(self) -> None:
@@ -155,7 +155,7 @@ class Viewport:
         return whole if whole and whole.zoom <= camera.zoom else camera
 
     def aim(self) -> None:
-        """Before each frame: keep the cursor, or the followed pattern, in sight."""
+        """Keep the cursor, or the followed pattern, in sight. Call it before each frame."""
         cells, world = self.session.board.cells, self.session.board.world
         if self.is_editing:
             self.camera = self.camera.including(self.editor.cursor)
@@ -181,7 +181,7 @@ class Viewport:
     # Edit mode
 
     def start_editing(self, cursor: Cell | None = None) -> None:
-        """At the closest zoom, because a mouse cannot point within a character."""
+        """Enter edit mode, at the closest zoom: a mouse cannot point within a character."""
         self.player.pause()
         self.is_following = False
         if self.is_editing:
