@@ -23,11 +23,11 @@ class Notes(NamedTuple):
     file: "OwnFile | None" = None
 
     def after_edit(self) -> "Notes":
-        """What a file said of its pattern may not be true of another."""
+        """Return only the user's own labels: a file's may not be true of an edited pattern."""
         return self.with_label_of(Notes())
 
     def with_label_of(self, other: "Notes") -> "Notes":
-        """But for the fields that the user gave."""
+        """Return these notes with the other's labels, except those that the user gave."""
         return self._replace(**{field: getattr(other, field) for field in LABEL_FIELDS - self.own})
 
 
@@ -39,6 +39,8 @@ class OwnFile(NamedTuple):
 
 
 class PatternFile(NamedTuple):
+    """A pattern as a file gives it: its cells, and all else that the file says."""
+
     cells: Cells = EMPTY  # counted from the world's middle cell, as Golly does
     rule: Rule | None = None
     world: World | None = None  # the grid that the file names, or the plane that it was saved from
@@ -51,7 +53,7 @@ class PatternFile(NamedTuple):
     frame: Box | None = None  # the grid as it was drawn, dead cells too, where the file shows that
 
     def as_drawn_in(self, world: World) -> Cells | None:
-        """The cells in their places, if the file's grid is exactly as large as the world."""
+        """Return the cells in their places, if the file's grid is just the world's size."""
         frame = self.frame
         if not frame or (frame.width, frame.height) != (world.width, world.height):
             return None
@@ -59,7 +61,7 @@ class PatternFile(NamedTuple):
         return cells if world.covers(cells.bounds) else None
 
     def mismatch(self, rule: Rule) -> list[Notice]:
-        """A warning, if the pattern was made for another rule."""
+        """Return a warning, if the pattern was made for another rule."""
         if self.rule in (None, rule):
             return []
         return [Notice(f"the pattern is for {self.rule}, but the board's rule is {rule}")]
@@ -107,7 +109,7 @@ class Board(NamedTuple):
         return pattern
 
     def with_b0_parity(self) -> "Board":
-        """As engines take it: with the generation's parity in its cells, if the rule needs that."""
+        """Return the board as engines take it: under B0, the states hold the parity."""
         if self.rule.with_b0_parity is None:
             return self
         from sparselife.model.cells.states import in_state
@@ -125,7 +127,7 @@ class Board(NamedTuple):
         return self._replace(world=PLANE, sizing=Sizing.OPEN)
 
     def facts(self) -> dict[str, Any]:
-        """The keys of `info --json`."""
+        """Return the fields of `info --json`."""
         return {
             "generation": self.generation,
             "population": self.population,
@@ -152,7 +154,7 @@ def check_room(box: Box, world: World) -> None:
 
 
 def wrapped_into(cells: Cells, world: World) -> Cells:
-    """Wrapped into the world. It is an error if that would lose a cell."""
+    """Return the cells wrapped into the world. It is an error if that would lose one."""
     if cells.bounds is None or world.covers(cells.bounds):
         return cells
     check_room(cells.bounds, world)
@@ -164,7 +166,7 @@ def wrapped_into(cells: Cells, world: World) -> Cells:
 
 
 def resized(board: Board, world: World) -> Board:
-    """The board in another world. No cell is lost: a pattern is moved, whole, if it must be."""
+    """Return the board in another world. The pattern is moved, whole, if it must be."""
     cells, box = board.cells, board.cells.bounds
     if box is None or world == board.world:
         return board._replace(world=world)

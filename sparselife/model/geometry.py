@@ -67,7 +67,7 @@ class Box(NamedTuple):
 
 
 def line(start: Cell, end: Cell) -> Iterator[Cell]:
-    """The cells from start to end, each touching the last."""
+    """Yield the cells from start to end, each touching the last."""
     (x, y), (dx, dy) = start, (end[0] - start[0], end[1] - start[1])
     steps = max(abs(dx), abs(dy))
     yield start
@@ -112,18 +112,21 @@ class Motion(NamedTuple):
 
     @property
     def velocity(self) -> "Motion":
-        """The same in lowest terms."""
+        """The same motion in lowest terms."""
         return Motion(*(each // gcd(*self) for each in self))
 
     @property
     def primes(self) -> list[int]:
-        """The primes that divide all three. What repeats sooner does so in one such fraction."""
+        """The primes that divide the period, dx and dy.
+
+        A pattern that repeats sooner also repeats after the period divided by one of these.
+        """
         factors = [n for n in range(2, gcd(*self) + 1) if gcd(*self) % n == 0]
         return [n for n in factors if not any(n % other == 0 for other in factors if other < n)]
 
     @property
     def speed(self) -> str | None:
-        """As people say it, such as "c/4 diagonal"."""
+        """The speed in words, such as "c/4 diagonal"; None if it does not move."""
         period, *move = self.velocity
         far, near = sorted(map(abs, move), reverse=True)
         fraction = "c" if period == 1 else f"c/{period}"

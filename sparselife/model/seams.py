@@ -38,8 +38,8 @@ def unwrapped(cells: Cells, world: World) -> Cells:
     ):
         cells = _carried_down(cells, last, world.height, world.top_seam, world.width or 0)
     if world.width and (last := _last_before_gap(cells, world.width, is_across=True)) is not None:
-        turned = cells.transposed()
-        cells = _carried_down(turned, last, world.width, world.side_seam, world.height or 0)
+        sideways = cells.transposed()
+        cells = _carried_down(sideways, last, world.width, world.side_seam, world.height or 0)
         cells = cells.transposed()
     return cells
 

@@ -6,10 +6,7 @@ from sparselife.model.cells import Cells, bitmap, block
 from sparselife.model.geometry import Box
 from sparselife.model.rules import Rule
 from sparselife.model.symmetry import C1, Symmetry, with_images
-from sparselife.model.transform import (
-    FLIPS,
-    TRANSPOSE,
-)
+from sparselife.model.transform import FLIPS, TRANSPOSE
 
 _PRECISION = 16  # bits of the density
 
@@ -19,13 +16,11 @@ _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _UPPER = Cells.of((x, y) for x in range(_SIDE) for y in range(x + 1))
 
 
-# Random cells that are the same on every machine and in every version.
-#
-# They come from SHAKE-256, which is a standard; Python's `random` promises no such thing.
-
-
 def noise(box: Box, density: float, seed: int | str) -> Cells:
-    """Each cell of the box alive with this chance."""
+    """Return the cells of a box, each alive with the chance `density`.
+
+    The bits come from SHAKE-256, which is a standard; Python's `random` may change.
+    """
     import hashlib
 
     stride = bitmap.row_bytes(box.width)
@@ -57,7 +52,7 @@ def source_of(text: str, symmetry: Symmetry) -> str:
 
 
 def soup(text: str, symmetry: Symmetry = C1) -> Cells:
-    """Its bits are the SHA-256 of the text, in reading order, high bit first."""
+    """Return Catagolue's soup for a text: its SHA-256, in reading order, high bit first."""
     import hashlib
 
     bits = hashlib.sha256(text.encode(errors="surrogateescape")).digest().translate(_MIRRORED_BYTES)
@@ -75,12 +70,12 @@ def mirrors(rule: Rule) -> bool:
 
 
 def mirrored(cells: Cells) -> Cells:
-    """A soup as lifelib runs it for Catagolue, which is with the high bit on the right."""
+    """Return a soup as lifelib runs it for Catagolue, with the high bit on the right."""
     return FLIPS["x"].of(cells)
 
 
 def _quarters(square: Cells, text: str, symmetry: Symmetry) -> Cells:
-    """What is copied round the corner at the origin."""
+    """Return the part of a symmetric soup that is copied round the origin."""
     if symmetry.name == "C2_2" and not text.startswith("l_"):
         return square.transposed()
     if TRANSPOSE not in symmetry.group.turns:
@@ -92,6 +87,6 @@ def _quarters(square: Cells, text: str, symmetry: Symmetry) -> Cells:
 
 
 def _with_images(cells: Cells, symmetry: Symmetry) -> Cells:
-    """About the origin; or half a cell before it, along an even side."""
+    """Add the cells' images about the origin, or half a cell before it along an even side."""
     dx, dy = bool(symmetry.even_width), bool(symmetry.even_height)
     return with_images(cells, Box(-dx, -dy, 0, 0), symmetry.group)

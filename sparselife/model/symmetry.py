@@ -20,7 +20,7 @@ from sparselife.support.text import quoted
 
 
 class Group(NamedTuple):
-    """The turns and reflections of a symmetry."""
+    """The rotations and reflections of a symmetry."""
 
     sign: str  # Dean Hickerson's
     turns: tuple[Transform, ...]
@@ -57,11 +57,11 @@ class Symmetry(NamedTuple):
         return self.group.sign + "cek"[sum(sides)] * bool(sides)
 
     def orientations(self) -> list[tuple[frozenset[Transform], "Symmetry"]]:
-        """Return each way that it can lie: its turns then, and itself with the parities then."""
+        """Return each way that it can lie: the transforms, and itself with those parities."""
         sideways = self._replace(even_width=self.even_height, even_height=self.even_width)
         # Transposing lays an upright mirror flat, and flipping moves one to the other diagonal.
         return [
-            (frozenset(view.then(turn).then(view) for turn in self.group.turns), parities)
+            (frozenset(view.then(each).then(view) for each in self.group.turns), parities)
             for view, parities in ((IDENTITY, self), (TRANSPOSE, sideways), (FLIPS["x"], self))
         ]
 
@@ -99,30 +99,30 @@ def symmetry_named(name: str) -> Symmetry:
 
 
 def symmetry_of(keeping: Set[Transform], box: Box) -> Symmetry:
-    """Return the symmetry of a pattern in this box, which just these turns leave as it is."""
+    """Return the symmetry of a pattern in this box, which just these transforms keep."""
     return next(
         each
         for each in SYMMETRIES.values()
-        for turns, lying in each.orientations()
-        if turns == keeping
+        for transforms, lying in each.orientations()
+        if transforms == keeping
         and lying.even_width != box.width % 2
         and lying.even_height != box.height % 2
     )
 
 
 def with_images(cells: Cells, box: Box, group: Group) -> Cells:
-    """With their images about the middle of a box."""
+    """Return the cells together with their images about the middle of a box."""
     whole = cells
-    for turn in group.turns[1:]:
-        turned = Box.around(turn.each([box[:2], box[2:]]))
-        whole |= turn.of(cells).shifted(box.left - turned.left, box.top - turned.top)
+    for transform in group.turns[1:]:
+        image = Box.around(transform.each([box[:2], box[2:]]))
+        whole |= transform.of(cells).shifted(box.left - image.left, box.top - image.top)
     return whole
 
 
 def fitted(box: Box, symmetry: Symmetry) -> Box:
-    """The largest box in the middle of this one that can have the symmetry."""
+    """Return the largest box in the middle of this one that can have the symmetry."""
     width, height = box.width, box.height
-    if any(turn.xy for turn in symmetry.group.turns):
+    if any(transform.xy for transform in symmetry.group.turns):
         width = height = min(width, height)
     width -= symmetry.even_width is bool(width % 2)
     height -= symmetry.even_height is bool(height % 2)
@@ -132,7 +132,7 @@ def fitted(box: Box, symmetry: Symmetry) -> Box:
 
 
 def made_symmetric(noise: Cells, box: Box, symmetry: Symmetry) -> Cells:
-    """One part of the box is kept and copied over the rest, so that the density stays."""
+    """Return one part of the noise copied over the rest of the box, which keeps the density."""
     group, runs = symmetry.group, []
     for y in range(box.height if group.fills_lower_half else (box.height + 1) // 2):
         first, last = group.stretch(2 * y + 1 - box.height)

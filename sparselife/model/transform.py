@@ -1,4 +1,4 @@
-"""Turns and reflections about the origin."""
+"""Rotations and reflections about the origin."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from sparselife.model.geometry import Cell
 
 
 class Transform(NamedTuple):
-    """Takes (x, y) to (xx·x + xy·y, yx·x + yy·y)."""
+    """The linear map that takes (x, y) to (xx·x + xy·y, yx·x + yy·y)."""
 
     xx: int
     xy: int
@@ -30,7 +30,7 @@ class Transform(NamedTuple):
         return dict(zip(self.each(states), states.values(), strict=True))
 
     def of(self, cells: Cells) -> Cells:
-        """For the square's symmetries. On the tree, so quick whatever the population."""
+        """Return the cells under one of the square's symmetries, quickly at any population."""
         cells = cells.transposed() if self.xy else cells
         cells = cells.mirrored() if self.xx + self.xy < 0 else cells
         return cells.flipped() if self.yx + self.yy < 0 else cells

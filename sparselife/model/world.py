@@ -18,7 +18,7 @@ _GRID = rf"([TPKCS]){_SIDE}(?:,{_SIDE})?"
 
 
 class Edges(Enum):
-    """Valued by the letters of Golly's notation."""
+    """How a world's edges are joined. The values are the letters of Golly's notation."""
 
     TORUS = "T"
     WALLS = "P"
@@ -51,7 +51,7 @@ class Seam(NamedTuple):
 
 
 class World(NamedTuple):
-    """A bounded side runs from 0 to its length less one. A side of None has no end."""
+    """The space that cells live in. A side runs from 0 to its length less one; None has no end."""
 
     width: int | None = None
     height: int | None = None
@@ -67,7 +67,7 @@ class World(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "World":
-        """80x40, 80 40, 80 inf, inf, or a grid in Golly's notation."""
+        """Parse a size: 80x40, 80 40, 80 inf, inf, or a grid in Golly's notation."""
         if re.match(r":?[TPKCS],?[0-9]|:[TPKCS]$", text, re.IGNORECASE):
             return World.from_grid(text.removeprefix(":"))
         words = re.split(r"\s*[x×]\s*|\s+", text.strip().lower())
@@ -80,7 +80,7 @@ class World(NamedTuple):
 
     @staticmethod
     def from_grid(text: str) -> "World":
-        """Golly's notation: T80,40, P0,5, T30+5,20, K30*,20, C30,20 or S30."""
+        """Parse Golly's notation: T80,40, P0,5, T30+5,20, K30*,20, C30,20 or S30."""
         match = re.fullmatch(_GRID, "".join(text.upper().split()))
         if not match:
             raise LifeError(f"{quoted(text)} is not a grid; write one like T80,40 or K30*,20")
@@ -135,7 +135,7 @@ class World(NamedTuple):
         return (self.width or 0) // 2, (self.height or 0) // 2
 
     def spanning(self, box: Box) -> Box:
-        """The whole of each bounded side, and the box's extent along the others."""
+        """Return the box stretched or cut to the whole of each bounded side."""
         left, right = (0, self.width - 1) if self.width else (box.left, box.right)
         top, bottom = (0, self.height - 1) if self.height else (box.top, box.bottom)
         return Box(left, top, right, bottom)
@@ -163,20 +163,23 @@ class World(NamedTuple):
             raise LifeError(f"a rule of range {reach} cannot run on a {self}; it needs plain edges")
 
     def as_in_golly(self, reach: int) -> "World":
-        """Under a rule of a wide range, it lengthens a side that is short, or has no end."""
+        """Return the world as Golly runs it at a range above 1: no side under twice that.
+
+        A side with no end counts as too short, unless both have none.
+        """
         if reach == 1 or not self.sides:
             return self
         width, height = (max(side or 0, 2 * reach) for side in (self.width, self.height))
         return self._replace(width=width, height=height)
 
     def clearance(self, box: Box) -> int | None:
-        """The free cells between the box and the nearest edge, if there is an edge."""
+        """Return the number of free cells between the box and the nearest edge, if any."""
         gaps = [box.left, self.width - 1 - box.right] if self.width else []
         gaps += [box.top, self.height - 1 - box.bottom] if self.height else []
         return min(gaps, default=None)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        """The eight cells around this one. In a tiny world, one cell may be several of them."""
+        """Return the eight cells around this one. In a tiny world, some may be the same."""
         x, y = cell
         around = [
             (x - 1, y - 1), (x, y - 1), (x + 1, y - 1),
@@ -189,7 +192,7 @@ class World(NamedTuple):
         return [inside for other in around if (inside := self.wrap(other))]
 
     def images(self, cell: Cell, reach: int) -> list[Cell]:
-        """The cell, and the positions up to this far beyond the edges that stand for it too."""
+        """Return the cell, and the positions up to `reach` beyond the edges that wrap to it."""
         x, y = cell
         if self.has_walls or (
             self.holds((x - reach, y - reach)) and self.holds((x + reach, y + reach))
@@ -206,7 +209,7 @@ class World(NamedTuple):
         return [place for place in near | {cell} if self.wrap(place) == cell]
 
     def wrap(self, cell: Cell) -> Cell | None:
-        """The cell of this world that a position stands for, or None beyond a dead edge."""
+        """Return the cell that a position stands for, or None beyond a dead edge."""
         x, y = cell
         if self.edges is Edges.WALLS:
             return cell if self.holds(cell) else None
@@ -221,11 +224,11 @@ class World(NamedTuple):
         return x, y % self.height if self.height else y
 
     def clipped(self, cells: Cells) -> Cells:
-        """Without the cells that lie outside."""
+        """Return the cells without those that lie outside."""
         return cells.cropped(self.spanning(cells.extent))
 
     def wrapped(self, cells: Cells) -> Cells:
-        """Every cell carried inside, or dropped if it is beyond a dead edge."""
+        """Return the cells carried inside, without those beyond a dead edge."""
         box = cells.bounds
         if box is None or self.covers(box):
             return cells
@@ -263,12 +266,12 @@ _TWISTED_NAMES = {
 
 
 def _copy_starts(low: int, high: int, side: int | None) -> range:
-    """Where the copies of the world begin that this stretch of one axis runs through."""
+    """Return where each copy of the world begins that this stretch of an axis runs through."""
     return range(low - low % side, high + 1, side) if side else range(1)
 
 
 def _wrap_sphere(x: int, y: int, side: int) -> Cell | None:
-    """The top edge is joined to the left, and the bottom to the right."""
+    """Wrap a position where the top edge is joined to the left, and the bottom to the right."""
     last = side - 1
     if not 0 <= x <= last and not 0 <= y <= last:  # a corner is its own diagonal neighbour
         x, y = (-1 - p if p < 0 else last + side - p for p in (x, y))
@@ -296,7 +299,7 @@ def _grid_fault(edges: Edges, width: int, height: int, top: Seam, side: Seam) ->
 
 
 def _as_golly(seam: Seam, length: int) -> Seam:
-    """Golly shifts a twisted edge by 1 whatever is asked, and only if its length is even."""
+    """Return the seam as Golly runs it: a twisted edge shifts by 1, if its length is even."""
     if not seam.shift or seam.shift % length == 0:
         return Seam(seam.twisted)
     if seam.twisted:

@@ -1,4 +1,4 @@
-"""The set of live cells that every part of the program passes around."""
+"""The set of live cells that every part of the program passes around, in two states or more."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Cells:
 
     @staticmethod
     def from_blocks(blocks: dict[Cell, int], left: int = 0, top: int = 0) -> Cells:
-        """From blocks by their column and row, where block (0, 0) starts at (left, top)."""
+        """Return the cells of blocks by column and row; block (0, 0) starts at (left, top)."""
         if blocks.keys() == {(0, 0)}:
             return Cells(blocks[0, 0], block.LEVEL, left, top)
         return Cells.from_squares(blocks, block.LEVEL).shifted(left, top)
@@ -81,7 +81,7 @@ class Cells:
 
     @property
     def block_count(self) -> int:
-        """How many blocks hold a live cell: the cost of anything that lists them."""
+        """The number of blocks that hold a live cell: the cost of anything that lists them."""
         return self.root.block_count if isinstance(self.root, Node) else int(bool(self.root))
 
     @cached_property
@@ -102,14 +102,14 @@ class Cells:
         return Box.at(self.left, self.top, 1 << self.level, 1 << self.level)
 
     def blocks(self) -> Iterator[tuple[int, int, int]]:
-        """Column, row and bits of each block that is not empty, counted from (left, top)."""
+        """Yield the column, row and bits of each occupied block, counted from (left, top)."""
         return cast(Iterator[tuple[int, int, int]], tree.parts(self.root, self.level, block.LEVEL))
 
     def shifted(self, dx: int, dy: int) -> Cells:
         return Cells(self.root, self.level, self.left + dx, self.top + dy)
 
     def moved_to(self, x: int, y: int) -> Cells:
-        """With the top-left corner of the live cells at (x, y)."""
+        """Return the cells shifted so that the top-left corner of their bounds is (x, y)."""
         box = self.bounds
         return self.shifted(x - box.left, y - box.top) if box and box[:2] != (x, y) else self
 
@@ -148,22 +148,22 @@ class Cells:
         return [Cells.compact(each) for each in groups if each]
 
     def mirrored(self) -> Cells:
-        """Each (x, y) becomes (−x, y)."""
+        """Return the cells with each (x, y) at (−x, y)."""
         root = tree.rearrange(self.root, (1, 0, 3, 2), block.mirrored)
         return Cells(root, self.level, -self.extent.right, self.top)
 
     def transposed(self) -> Cells:
-        """Each (x, y) becomes (y, x)."""
+        """Return the cells with each (x, y) at (y, x)."""
         root = tree.rearrange(self.root, (0, 2, 1, 3), block.transposed)
         return Cells(root, self.level, self.top, self.left)
 
     def flipped(self) -> Cells:
-        """Each (x, y) becomes (x, −y)."""
+        """Return the cells with each (x, y) at (x, −y)."""
         root = tree.rearrange(self.root, (2, 3, 0, 1), block.flipped)
         return Cells(root, self.level, self.left, -self.extent.bottom)
 
     def square(self, left: int, top: int, level: int) -> Quad:
-        """The cells of any square of the plane, as a tree of that level."""
+        """Return the cells of any square of the plane, as a quad of that level."""
         if (left, top, level) == (self.left, self.top, self.level):
             return self.root
         side = 1 << level
@@ -172,7 +172,7 @@ class Cells:
         return tree.window(four, level, x, y)
 
     def aligned(self, box: Box) -> Cells:
-        """The cells in a box, as a tree that has the box's corner."""
+        """Return the cells in a box, as a tree that starts at the box's corner."""
         level = max(block.LEVEL, (max(box.width, box.height) - 1).bit_length())
         return Cells(self.cropped(box).square(box.left, box.top, level), level, box.left, box.top)
 
@@ -180,12 +180,12 @@ class Cells:
         depth = self.level - level
         if column >> max(depth, 0) or row >> max(depth, 0):
             return 0
-        square = self.root
+        quad = self.root
         for bit in reversed(range(depth)):
-            square = tree.split(square)[2 * (row >> bit & 1) + (column >> bit & 1)]
+            quad = tree.split(quad)[2 * (row >> bit & 1) + (column >> bit & 1)]
         for _ in range(-depth):
-            square = square and Node((square, 0, 0, 0))
-        return square
+            quad = quad and Node((quad, 0, 0, 0))
+        return quad
 
     def _combined(self, other: Cells, operation: Callable[[int, int], int]) -> Cells:
         if self.level == block.LEVEL and self._tree[1:] == other._tree[1:]:
@@ -199,8 +199,8 @@ class Cells:
             left -= (box.left < left) << level
             top -= (box.top < top) << level
             level += 1
-        squares = self.square(left, top, level), other.square(left, top, level)
-        return Cells(tree.combine(operation, *squares), level, left, top)
+        quads = self.square(left, top, level), other.square(left, top, level)
+        return Cells(tree.combine(operation, *quads), level, left, top)
 
     def __or__(self, other: Cells) -> Cells:
         return self._combined(other, operator.or_)
@@ -249,7 +249,7 @@ class Cells:
         return bool(self.cropped(Box(*cell, *cell)))
 
     def __iter__(self) -> Iterator[Cell]:
-        """In no particular order."""
+        """Yield the cells, in no particular order."""
         if isinstance(self.root, int):
             return iter(block.cells(self.root, self.left, self.top))
         return self._cells()
@@ -268,7 +268,10 @@ class Cells:
 
 
 class StateCells(Cells):
-    """As a set, the cells that are not in state 0. Plane k has bit k of their states less one."""
+    """Cells in many states. As a set, it is those that are not in state 0.
+
+    Plane k holds the cells whose state, less one, has bit k set.
+    """
 
     def __init__(self, occupied: Cells, planes: tuple[Cells, ...]) -> None:
         super().__init__(occupied.root, occupied.level, occupied.left, occupied.top)
@@ -333,7 +336,7 @@ class StateCells(Cells):
 
 
 def layered(occupied: Cells, planes: Iterable[Cells]) -> Cells:
-    """Cells that are all in state 1 come out plain, so that equal cells have equal planes."""
+    """Return cells with these planes, less the empty top ones, so that equal cells match."""
     kept = list(planes)
     while kept and not kept[-1]:
         kept.pop()
@@ -341,15 +344,15 @@ def layered(occupied: Cells, planes: Iterable[Cells]) -> Cells:
 
 
 def _painted(under: Cells, over: Cells) -> Cells:
-    """Where both have a cell, the state is that of the one on top."""
+    """Return the union; where both have a cell, it takes its state from `over`."""
     pairs = zip_longest(under.planes, over.planes, fillvalue=EMPTY)
     return layered(under.occupied | over.occupied, (a - over.occupied | b for a, b in pairs))
 
 
-def _unflattened(squares: list[int | tuple[int, ...]], level: int, left: int, top: int) -> Cells:
+def _unflattened(quads: list[int | tuple[int, ...]], level: int, left: int, top: int) -> Cells:
     made: list[Quad] = []
-    for square in squares:
-        made.append(square if isinstance(square, int) else Node(tuple(made[i] for i in square)))
+    for quad in quads:
+        made.append(quad if isinstance(quad, int) else Node(tuple(made[i] for i in quad)))
     return Cells(made[-1], level, left, top)
 
 

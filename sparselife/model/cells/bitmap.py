@@ -9,19 +9,18 @@ from sparselife.model.cells.tree import CORNERS, Nodes, Quad
 from sparselife.model.geometry import Box, Cell
 
 Stretch = tuple[int, int, int]  # x, y, and the bits of one row from there on
+Run = tuple[int, int, int]  # the first x, the x after the last, and y; none is negative
 
 _WORD = block.SIDE // 8  # bytes in one row of a block
 
-Run = tuple[int, int, int]  # the first x, the x after the last, and y; none is negative
-
 
 def row_bytes(width: int) -> int:
-    """The length of a packed row: a whole number of blocks."""
+    """Return the length of a packed row, which is a whole number of blocks."""
     return -(-width // block.SIDE) * _WORD
 
 
 def pack(cells: Cells, box: Box, stride: int) -> bytes:
-    """The box's rows, `stride` bytes each."""
+    """Return the box's rows, `stride` bytes each."""
     columns = stride // _WORD
     strip = columns * block.SIDE
     words = array("I", bytes(_WORD)) * (strip * -(-box.height // block.SIDE))
@@ -32,7 +31,7 @@ def pack(cells: Cells, box: Box, stride: int) -> bytes:
 
 
 def unpack(rows: bytes, stride: int, box: Box) -> Cells:
-    """The reverse of `pack`. Bits beyond the box's right edge are ignored."""
+    """Return the cells of packed rows. Bits beyond the box's right edge are ignored."""
     columns = stride // _WORD
     strip = columns * block.SIDE
     words = array("I", rows)
@@ -47,7 +46,7 @@ def unpack(rows: bytes, stride: int, box: Box) -> Cells:
 
 
 def digit_rows(cells: Cells, box: Box) -> list[str]:
-    """The box's rows, each as a text of 0 and 1."""
+    """Return the box's rows, each as a text of 0 and 1."""
     stride = row_bytes(box.width)
     packed = pack(cells, box, stride)
     return [
@@ -65,7 +64,7 @@ def from_digits(text: str | bytes) -> int:
 
 
 def from_stretches(stretches: Iterable[Stretch]) -> Cells:
-    """Costs in line with the stretches, however far apart they lie."""
+    """Return the cells of the stretches, at a cost that does not grow with their distance."""
     blocks: defaultdict[Cell, array[int]] = defaultdict(_words(0).__copy__)
     level, side = block.LEVEL, block.SIDE
     for x, y, bits in stretches:
@@ -83,7 +82,7 @@ def from_stretches(stretches: Iterable[Stretch]) -> Cells:
 
 
 def stretches(cells: Cells) -> Iterator[Stretch]:
-    """The cells in reading order. Within a row, stretches never touch."""
+    """Yield the cells as stretches, in reading order. Within a row, they never touch."""
     strips: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for column, row, bits in cells.blocks():
         strips[row][column] = bits
@@ -104,17 +103,13 @@ def in_reading_order(cells: Cells) -> Iterator[Cell]:
         yield from ((x, y) for x, digit in enumerate(digits(bits), left) if digit == "1")
 
 
-def _words(bits: int) -> "array[int]":
-    return array("I", bits.to_bytes(block.BYTES, "little"))
-
-
 def from_runs(runs: list[Run]) -> Cells:
     if not runs:
         return EMPTY
     nodes, known = Nodes(), dict[tuple[int, tuple[Run, ...]], Quad]()
 
     def square(level: int, inside: tuple[Run, ...]) -> Quad:
-        """Where runs pass right through, the two halves are the same, and are built only once."""
+        """Build a quad. Where runs pass right through, its equal halves are built once."""
         if not inside:
             return 0
         if level == block.LEVEL:
@@ -134,3 +129,7 @@ def from_runs(runs: list[Run]) -> Cells:
 
     level = max(block.LEVEL, max(max(end, y) for _, end, y in runs).bit_length())
     return Cells(square(level, tuple(runs)), level)
+
+
+def _words(bits: int) -> "array[int]":
+    return array("I", bits.to_bytes(block.BYTES, "little"))

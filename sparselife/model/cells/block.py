@@ -18,11 +18,16 @@ _LEFT_COLUMNS = [FIRST_COLUMN * ((1 << width) - 1) for width in range(SIDE + 1)]
 
 
 def positions(bits: int) -> Iterator[int]:
-    """The indexes of an integer's set bits, from the highest down."""
+    """Yield the indexes of an integer's set bits, from the highest down."""
     while bits:
         index = bits.bit_length() - 1
         bits ^= 1 << index
         yield index
+
+
+def lowest(bits: int) -> int:
+    """Return the index of an integer's lowest set bit."""
+    return (bits & -bits).bit_length() - 1
 
 
 def cells(block: int, left: int, top: int) -> list[Cell]:
@@ -30,7 +35,7 @@ def cells(block: int, left: int, top: int) -> list[Cell]:
 
 
 def mask(box: Box) -> int:
-    """The cells of a box that lies within the block."""
+    """Return a block with the cells of a box, which must lie within it."""
     columns = _LEFT_COLUMNS[box.right + 1] ^ _LEFT_COLUMNS[box.left]
     return columns >> SIDE * (SIDE - box.height) << SIDE * box.top
 
@@ -40,32 +45,32 @@ def bounds(block: int) -> Box:
     for rows in (16, 8, 4, 2, 1):
         columns |= columns >> SIDE * rows
     columns &= ROW
-    top, bottom = _lowest(block) // SIDE, (block.bit_length() - 1) // SIDE
-    return Box(_lowest(columns), top, columns.bit_length() - 1, bottom)
+    top, bottom = lowest(block) // SIDE, (block.bit_length() - 1) // SIDE
+    return Box(lowest(columns), top, columns.bit_length() - 1, bottom)
 
 
 def window(nw: int, ne: int, sw: int, se: int, x: int, y: int) -> int:
-    """The block whose corner is at (x, y) in a square of four."""
+    """Return the block whose corner is at (x, y) in a square of four."""
     west = (nw | sw << BITS) >> SIDE * y
     east = (ne | se << BITS) >> SIDE * y
     return (west >> x) & _LEFT_COLUMNS[SIDE - x] | (east & _LEFT_COLUMNS[x]) << SIDE - x
 
 
 def halved(block: int) -> int:
-    """At half the size, in the top-left quarter: a cell lives if any of the four it covers do."""
+    """Return the block at half size, at the top left: a cell lives if any of its four do."""
     block |= block >> 1
     return packed(block | block >> SIDE)
 
 
 def packed(block: int) -> int:
-    """The cells of the even columns and rows, side by side in the top-left quarter."""
+    """Return the cells of the even columns and rows, side by side in the top-left quarter."""
     for distance, keep in _packing_steps():
         block = (block | block >> distance) & keep
     return block
 
 
 def spaced(block: int) -> int:
-    """The reverse of `packed`: the top-left quarter, on the even columns and rows."""
+    """Return the top-left quarter spread on the even columns and rows: `packed` reversed."""
     steps = _packing_steps()
     block &= steps[-1][1]
     for (_, keep), (distance, _) in reversed(list(pairwise(steps))):
@@ -75,7 +80,7 @@ def spaced(block: int) -> int:
 
 @cache
 def _packing_steps() -> list[tuple[int, int]]:
-    """Keep every other column and row, then close the gaps: in ones, twos, fours and eights."""
+    """Return the shifts and masks that keep every other column and row, and close the gaps."""
 
     def stripes(width: int, step: int) -> int:
         return sum(1 << i * step for i in range(SIDE) if i // width % 2 == 0)
@@ -93,15 +98,11 @@ def transposed(block: int) -> int:
 
 
 def mirrored(block: int) -> int:
-    """Left to right."""
+    """Return the block reversed from left to right."""
     digits = f"{block:0{BITS}b}"
     return int("".join(digits[i : i + SIDE][::-1] for i in range(0, BITS, SIDE)), 2)
 
 
 def flipped(block: int) -> int:
-    """Top to bottom."""
+    """Return the block reversed from top to bottom."""
     return int.from_bytes(memoryview(block.to_bytes(BYTES, "little")).cast("I")[::-1], "little")
-
-
-def _lowest(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1

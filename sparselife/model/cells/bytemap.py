@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sparselife.model.cells import Cells, bitmap, layered
+from sparselife.model.cells import Cells, bitmap, block, layered
 from sparselife.model.geometry import Box
 
 Stretch = tuple[int, int, bytes]  # x, y, and the states of one row from there on
@@ -16,7 +16,7 @@ _DIGITS = [
 
 
 def pack(cells: Cells, box: Box, stride: int) -> bytes:
-    """The box's rows, `stride` bytes each, which is a whole number of blocks."""
+    """Return the box's rows, `stride` bytes each, which is a whole number of blocks."""
 
     def spread(plane: Cells) -> int:
         return _spread(int.from_bytes(bitmap.pack(plane, box, stride // 8), "little"))
@@ -26,7 +26,7 @@ def pack(cells: Cells, box: Box, stride: int) -> bytes:
 
 
 def unpack(data: bytes, stride: int, box: Box, states: int) -> Cells:
-    """The reverse of `pack`, under a rule of so many states."""
+    """Return the cells of packed rows, under a rule of so many states."""
     backwards = data[::-1]
     occupied, *planes = (
         bitmap.unpack(
@@ -38,7 +38,7 @@ def unpack(data: bytes, stride: int, box: Box, states: int) -> Cells:
 
 
 def plane_count(states: int) -> int:
-    """With the one for the occupied cells."""
+    """Return how many planes so many states take, counting that of the occupied cells."""
     return 1 + (states - 2).bit_length()
 
 
@@ -59,14 +59,16 @@ def from_stretches(stretches: Iterable[Stretch]) -> Cells:
 
 
 def stretches(cells: Cells) -> Iterator[Stretch]:
-    """In reading order. Each starts and ends with a cell that is not in state 0."""
+    """Yield the cells as stretches, in reading order. None starts or ends with state 0."""
     planes = [bitmap.stretches(plane) for plane in cells.planes]
     heads = [next(plane, None) for plane in planes]
     for left, y, bits in bitmap.stretches(cells):
         length, states = bits.bit_length(), _spread(bits)
         for k, plane in enumerate(planes):
             while (
-                (head := heads[k]) and head[1] == y and head[0] + _lowest(head[2]) < left + length
+                (head := heads[k])
+                and head[1] == y
+                and head[0] + block.lowest(head[2]) < left + length
             ):
                 x, _, more = head
                 # A plane's blocks may lie otherwise, so that its stretch begins or ends outside.
@@ -74,14 +76,10 @@ def stretches(cells: Cells) -> Iterator[Stretch]:
                 states += _spread(inside & (1 << length) - 1) << k
                 beyond = inside >> length
                 heads[k] = (left + length, y, beyond) if beyond else next(plane, None)
-        blank = _lowest(bits)
+        blank = block.lowest(bits)
         yield left + blank, y, states.to_bytes(length, "little")[blank:]
 
 
 def _spread(bits: int) -> int:
-    """A byte for each bit."""
+    """Return the number that has a byte for each of these bits."""
     return int.from_bytes(f"{bits:b}".encode().translate(_AS_BYTES), "big")
-
-
-def _lowest(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1

@@ -1,14 +1,12 @@
 """Picking cells by their states, and finding one pattern in another."""
 
-from __future__ import annotations
-
 from itertools import product
 
 from sparselife.model.cells import EMPTY, Cells, layered
 
 
 def in_state(cells: Cells, state: int) -> Cells:
-    """All of them in one state, which is not 0."""
+    """Return the same cells, all in one state, which is not 0."""
     bits = range((state - 1).bit_length())
     return layered(cells.occupied, (cells.occupied if state - 1 >> k & 1 else EMPTY for k in bits))
 
@@ -21,7 +19,7 @@ def in_state_one(cells: Cells) -> Cells:
 
 
 def by_state(cells: Cells) -> dict[int, Cells]:
-    """The states that occur, from the lowest, each with its cells."""
+    """Return the cells of each state that occurs, from the lowest."""
     found = {1: cells.occupied} if cells else {}
     for bit, plane in enumerate(cells.planes):
         higher = {state + (1 << bit): part & plane for state, part in found.items()}
@@ -31,7 +29,7 @@ def by_state(cells: Cells) -> dict[int, Cells]:
 
 
 def from_state_up(cells: Cells, state: int) -> Cells:
-    """Those in this state or a higher one."""
+    """Return the cells that are in this state or a higher one."""
     found = cells.occupied
     for bit in range(max(len(cells.planes), (state - 1).bit_length())):
         plane = cells.planes[bit] if bit < len(cells.planes) else EMPTY
@@ -40,7 +38,7 @@ def from_state_up(cells: Cells, state: int) -> Cells:
 
 
 def places_of(wanted: Cells, cells: Cells) -> Cells:
-    """The corners at which the wanted cells stand, with dead ones all round them.
+    """Return the corners at which the wanted cells stand, with dead ones all round them.
 
     Each cell that is asked for rules out places everywhere at once, on the tree.
     """

@@ -1,7 +1,7 @@
 """Quadtrees of blocks.
 
-A square of level k is 2^k cells a side. It is a block at the lowest level, a `Node` of four
-smaller squares above that, and 0 at any level if it is empty. Equal parts are shared, so a tree
+A quad of level k is a square of 2^k cells a side. It is a block at the lowest level, a `Node` of
+four smaller quads above that, and 0 at any level if it is empty. Equal parts are shared, so a tree
 may stand for far more cells than memory could list; the functions here visit each part once.
 """
 
@@ -16,7 +16,7 @@ from sparselife.model.geometry import Box, Cell
 
 
 class Node:
-    """Immutable, and compared by identity."""
+    """Four quads that make one of the next level. It is immutable, and compared by identity."""
 
     __slots__ = ("block_count", "known_bounds", "population", "quarters")
 
@@ -43,26 +43,26 @@ CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
 class Nodes(dict[Quarters, Quad]):
-    """Gives the node that has these quarters: the same one every time."""
+    """A table of nodes by their quarters, which makes each node once, when it is asked for."""
 
     def __missing__(self, quarters: Quarters) -> Quad:
-        square = self[quarters] = Node(quarters) if quarters != NOTHING else 0
-        return square
+        quad = self[quarters] = Node(quarters) if quarters != NOTHING else 0
+        return quad
 
 
-def split(square: Quad) -> Quarters:
-    return square.quarters if isinstance(square, Node) else NOTHING
+def split(quad: Quad) -> Quarters:
+    return quad.quarters if isinstance(quad, Node) else NOTHING
 
 
-def bits(square: Quad) -> int:
-    """A square of the lowest level, as the block that it is."""
-    assert isinstance(square, int)
-    return square
+def bits(quad: Quad) -> int:
+    """Return a quad of the lowest level as the block that it is."""
+    assert isinstance(quad, int)
+    return quad
 
 
-def build(squares: Mapping[Cell, Quad], level: int) -> tuple[Quad, int, Cell]:
-    """One tree from squares by their column and row: its root, level, and corner in cells."""
-    layer, nodes = squares, Nodes()
+def build(quads: Mapping[Cell, Quad], level: int) -> tuple[Quad, int, Cell]:
+    """Join quads, given by column and row, into a tree; return its root, level and corner."""
+    layer, nodes = quads, Nodes()
     left, top, right, bottom = Box.around(layer) if layer else (0, 0, 0, 0)
     while right - left > 1 or bottom - top > 1:
         get = layer.get
@@ -80,11 +80,11 @@ def build(squares: Mapping[Cell, Quad], level: int) -> tuple[Quad, int, Cell]:
 def parts(
     root: Quad, root_level: int, level: int, within: Box | None = None
 ) -> Iterator[tuple[int, int, Quad]]:
-    """The squares of one level that are not empty, each after its column and row."""
+    """Yield the column, the row and the quad of each occupied square of one level."""
     stack = [(0, 0, root_level - level, root)]
     while stack:
-        x, y, height, square = stack.pop()
-        if not square:
+        x, y, height, quad = stack.pop()
+        if not quad:
             continue
         if within and not (
             within.left >> level + height <= x <= within.right >> level + height
@@ -92,34 +92,34 @@ def parts(
         ):
             continue
         if height == 0:
-            yield x, y, square
+            yield x, y, quad
             continue
-        (nw, ne, sw, se), x, y, height = split(square), 2 * x, 2 * y, height - 1
+        (nw, ne, sw, se), x, y, height = split(quad), 2 * x, 2 * y, height - 1
         stack += (x, y, height, nw), (x + 1, y, height, ne)
         stack += (x, y + 1, height, sw), (x + 1, y + 1, height, se)
 
 
 def distinct_nodes(root: Quad) -> int:
     count, layer = 0, {root}
-    while nodes := [square for square in layer if isinstance(square, Node)]:
+    while nodes := [quad for quad in layer if isinstance(quad, Node)]:
         count += len(nodes)
         layer = {quarter for node in nodes for quarter in node.quarters}
     return count
 
 
 def flattened(root: Quad) -> list[int | tuple[int, ...]]:
-    """Each distinct square, the root last: a block as itself, a node as its quarters' indexes."""
+    """List each distinct quad, root last: a block as itself, a node as its quarters' indexes."""
     layers = [[root]]
-    while nodes := [square for square in layers[-1] if isinstance(square, Node)]:
+    while nodes := [quad for quad in layers[-1] if isinstance(quad, Node)]:
         layers.append(list({quarter for node in nodes for quarter in node.quarters}))
-    indexes = {square: i for i, square in enumerate(dict.fromkeys(chain(*reversed(layers))))}
+    indexes = {quad: i for i, quad in enumerate(dict.fromkeys(chain(*reversed(layers))))}
     return [
         tuple(map(indexes.__getitem__, s.quarters)) if isinstance(s, Node) else s for s in indexes
     ]
 
 
 def bounds(root: Quad, root_level: int) -> Box:
-    """The box of a tree that is not empty."""
+    """Return the bounding box of a tree that is not empty."""
     if not isinstance(root, Node):
         return Box(*block.bounds(root))
     root.known_bounds = root.known_bounds or _find_bounds(root, root_level)
@@ -127,18 +127,18 @@ def bounds(root: Quad, root_level: int) -> Box:
 
 
 def _find_bounds(root: Node, root_level: int) -> Box:
-    """By following only the outermost squares."""
+    """Find the bounding box by following only the outermost quads."""
     block_bounds = cache(block.bounds)
 
     def edge(side: int, outer: tuple[int, int], inner: tuple[int, int]) -> int:
         is_far_side = side >= 2
-        position, squares = 0, set[Quad]([root])
+        position, quads = 0, set[Quad]([root])
         for level in range(root_level - 1, block.LEVEL - 1, -1):
-            outermost = {split(square)[i] for square in squares for i in outer} - {0}
-            squares = outermost or {split(square)[i] for square in squares for i in inner} - {0}
+            outermost = {split(quad)[i] for quad in quads for i in outer} - {0}
+            quads = outermost or {split(quad)[i] for quad in quads for i in inner} - {0}
             if bool(outermost) == is_far_side:
                 position += 1 << level
-        edges = [block_bounds(bits(square))[side] for square in squares]
+        edges = [block_bounds(bits(quad))[side] for quad in quads]
         return position + (max(edges) if is_far_side else min(edges))
 
     west, north, east, south = (0, 2), (0, 1), (1, 3), (2, 3)
@@ -148,7 +148,7 @@ def _find_bounds(root: Node, root_level: int) -> Box:
 
 
 def window(four: Quarters, level: int, x: int, y: int) -> Quad:
-    """The square of this level whose corner is at (x, y) in a square of four such."""
+    """Return the quad of this level whose corner is at (x, y) in a square of four such."""
     nodes = Nodes()
 
     @cache
@@ -170,13 +170,13 @@ def window(four: Quarters, level: int, x: int, y: int) -> Quad:
 
 
 def _sixteenths(*four: Quad) -> Quarters:
-    """The quarters of four squares, as four rows of four."""
+    """Return the quarters of four quads, as four rows of four."""
     nw, ne, sw, se = map(split, four)
     return nw[:2] + ne[:2] + nw[2:] + ne[2:] + sw[:2] + se[:2] + sw[2:] + se[2:]
 
 
 def combine(operation: Callable[[int, int], int], first: Quad, second: Quad) -> Quad:
-    """A bitwise operation, cell by cell, on two squares of one level."""
+    """Apply a bitwise operation, cell by cell, to two quads of one level."""
     nodes = Nodes()
 
     @cache
@@ -194,14 +194,14 @@ def crop(root: Quad, root_level: int, box: Box) -> Quad:
     nodes = Nodes()
 
     @cache
-    def keep(square: Quad, level: int, part: Box) -> Quad:
+    def keep(quad: Quad, level: int, part: Box) -> Quad:
         if part.area == 1 << 2 * level:
-            return square
-        if isinstance(square, int):
-            return square & block.mask(part)
+            return quad
+        if isinstance(quad, int):
+            return quad & block.mask(part)
         half = 1 << level - 1
         quarters = []
-        for (dx, dy), quarter in zip(CORNERS, square.quarters, strict=True):
+        for (dx, dy), quarter in zip(CORNERS, quad.quarters, strict=True):
             inside = quarter and _overlap(part.shifted(-dx * half, -dy * half), half)
             quarters.append(keep(quarter, level - 1, inside) if isinstance(inside, Box) else 0)
         return nodes[tuple(quarters)]
@@ -215,12 +215,12 @@ def _overlap(box: Box, side: int) -> Box | None:
 
 
 def rearrange(root: Quad, order: tuple[int, ...], on_block: Callable[[int], int]) -> Quad:
-    """A reflection: each node's quarters put in this order, and each block redrawn."""
+    """Reflect a tree: put each node's quarters in this order, and redraw each block."""
 
     @cache
-    def reflect(square: Quad) -> Quad:
-        if isinstance(square, int):
-            return square and on_block(square)
-        return Node(tuple(map(reflect, (square.quarters[i] for i in order))))
+    def reflect(quad: Quad) -> Quad:
+        if isinstance(quad, int):
+            return quad and on_block(quad)
+        return Node(tuple(map(reflect, (quad.quarters[i] for i in order))))
 
     return reflect(root)

@@ -13,11 +13,20 @@ Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
 # The bits of a 3×3 square as a number, which is its place in a table. MAP has the same order.
 SQUARE = tuple((i % 3 - 1, i // 3 - 1, 256 >> i) for i in range(9))
+BIT = {(dx, dy): weight for dx, dy, weight in SQUARE}
 CENTRE = 16
+ALL_SQUARES = (1 << 512) - 1  # the table with every bit set
+
+MOORE = tuple(cell for cell in BIT if cell != (0, 0))
+HEXAGONAL = tuple(cell for cell in MOORE if cell not in ((1, -1), (-1, 1)))
+VON_NEUMANN = tuple(cell for cell in MOORE if 0 in cell)
 
 
 class Rule(ABC):
-    """Immutable. A cell's tally is the sum of its neighbours' weights, each times its signal."""
+    """An immutable rule, which gives a cell's next state from its state and its tally.
+
+    The tally is the sum of the neighbours' weights, each times the signal of its state.
+    """
 
     range = 1  # how far away a neighbour can be
     rectangles: Sequence[Rectangle] = ()  # the neighbourhood, if the range is above 1
@@ -36,7 +45,7 @@ class Rule(ABC):
     @property
     @abstractmethod
     def neighbourhood(self) -> Iterable[Neighbour]:
-        """It may include the cell itself."""
+        """The offsets and weights of the neighbours, which may include the cell itself."""
 
     def signal(self, state: int) -> int:
         return state == 1
@@ -46,21 +55,21 @@ class Rule(ABC):
 
     @property
     @abstractmethod
-    def symmetries(self) -> "tuple[Transform, ...]":
-        """The turns and reflections that change no pattern's fate."""
+    def symmetries(self) -> tuple[Transform, ...]:
+        """The rotations and reflections that change no pattern's fate."""
 
     @property
     def key(self) -> str:
-        """Rules with equal keys do the same. A name is enough if it spells the rule out."""
+        """A text that is equal only for rules that do the same."""
         return self.name
 
     @property
     def plane_count(self) -> int:
-        """How many planes of bits its cells take: one, and those of `StateCells`."""
+        """The number of bit planes that its cells take: one, and those of `StateCells`."""
         return 1 + (self.states - 2).bit_length()
 
     def decayed(self, state: int, lives: bool) -> int:
-        """As in Generations: a cell that does not survive goes through the higher states."""
+        """Return the next state as in Generations: a dying cell goes through the higher ones."""
         return 1 if lives and state < 2 else state and (state + 1) % self.states
 
     def __eq__(self, other: object) -> bool:
@@ -77,12 +86,14 @@ class Rule(ABC):
 
 
 class MapRule(Rule):
-    """Every notation for the 3×3 square comes down to this."""
+    """Any rule of the 3×3 square, as a table of 512 bits.
+
+    Bit i says whether a cell is alive next if the live cells of its square spell i.
+    """
 
     neighbourhood = SQUARE
 
     def __init__(self, name: str, table: int, states: int = 2) -> None:
-        """Bit i of the table says whether a cell lives on if the live ones around it spell i."""
         super().__init__(name, states)
         self.table = table
 
@@ -90,14 +101,14 @@ class MapRule(Rule):
         return self.decayed(state, bool(self.table >> tally & 1))
 
     @cached_property
-    def symmetries(self) -> "tuple[Transform, ...]":
+    def symmetries(self) -> tuple[Transform, ...]:
         return symmetries_of(self.table)
 
     def inverted(self, before: bool, after: bool) -> "MapRule":
-        """With live and dead swapped before it is applied, or after, or both."""
+        """Return the rule with live and dead swapped before it is applied, after, or both."""
         digits = f"{self.table:0512b}"
         table = int(digits[::-1] if before else digits, 2)
-        return MapRule(self.name, table ^ (1 << 512) - 1 if after else table)
+        return MapRule(self.name, table ^ ALL_SQUARES if after else table)
 
     @property
     def key(self) -> str:
@@ -105,7 +116,7 @@ class MapRule(Rule):
 
 
 class LifeLike(MapRule):
-    """Only the number of live neighbours counts."""
+    """A rule in which only the number of live neighbours counts, such as B3/S23."""
 
     def __init__(self, birth: Iterable[int], survival: Iterable[int]) -> None:
         self.birth, self.survival = frozenset(birth), frozenset(survival)
@@ -118,13 +129,6 @@ class LifeLike(MapRule):
 
 
 LIFE = LifeLike({3}, {2, 3})
-
-
-BIT = {(dx, dy): weight for dx, dy, weight in SQUARE}
-MOORE = tuple(cell for cell in BIT if cell != (0, 0))
-HEXAGONAL = tuple(cell for cell in MOORE if cell not in ((1, -1), (-1, 1)))
-VON_NEUMANN = tuple(cell for cell in MOORE if 0 in cell)
-ALL_SQUARES = (1 << 512) - 1
 
 
 def table_of(lives: Callable[[int], object]) -> int:
@@ -140,13 +144,13 @@ def cells_of(square: int) -> list[Cell]:
 
 
 def neighbours_in(table: int) -> tuple[Cell, ...]:
-    """The smallest of the usual neighbourhoods that holds every cell which makes a difference."""
+    """Return the smallest usual neighbourhood that holds every cell which the table heeds."""
     used = {cell for cell in MOORE if table != table_of(lambda i: table >> (i ^ BIT[cell]) & 1)}  # noqa: B023
     return next((each for each in (VON_NEUMANN, HEXAGONAL) if used and used <= set(each)), MOORE)
 
 
 def symmetries_of(table: int) -> tuple[Transform, ...]:
-    """A rule that ignores the north-east and the south-west may have the hexagon's."""
+    """Return the transforms that keep a table: the square's, or the hexagon's if more do."""
 
     def keeps(transform: Transform, cells: tuple[Cell, ...]) -> bool:
         images = [0]  # of each square, built up from the lowest bit
@@ -162,7 +166,7 @@ def symmetries_of(table: int) -> tuple[Transform, ...]:
 
 
 def gradient(first: Colour, last: Colour, states: int) -> dict[int, Colour]:
-    """Over the states from 1 up."""
+    """Return colours for the states from 1 up, in even steps from the first to the last."""
 
     def colour(step: int) -> Colour:
         red, green, blue = (

@@ -31,7 +31,7 @@ def emulated(rule: Rule) -> Rule:
 
 
 class Alternating(Rule):
-    """A strobing rule as one that needs no clock: cells are in state 2 in the odd generations."""
+    """Two rules that take turns, as one: cells are in state 2 in the odd generations."""
 
     has_b0 = True
 
@@ -61,7 +61,7 @@ class Alternating(Rule):
 
 
 class B0Rule(Alternating):
-    """As users have it, in two states. To be stepped, a board is `Board.with_b0_parity` first."""
+    """An alternating rule as users see it, in two states. Step `Board.with_b0_parity()`."""
 
     def __init__(self, even: Rule, odd: Rule) -> None:
         super().__init__(even, odd)

@@ -76,7 +76,7 @@ NAMED = {
 
 
 def key(name: str) -> str:
-    """Names ignore case, spaces, `-`, `_` and `'`."""
+    """Return a name as it is compared: without case, spaces, `-`, `_` and `'`."""
     return name.lower().replace("&", "and").translate(dict.fromkeys(map(ord, "-_ '\u2019")))
 
 

@@ -15,9 +15,7 @@ Counts = tuple[tuple[int, int], ...]  # runs, each from its least to its most; r
 class Shape(NamedTuple):
     range: int
     rectangles: list[Rectangle]  # with the cell itself, wherever that makes them fewer
-    centre_weight: (
-        int  # what a live cell adds to its own tally, though the notation does not count it
-    )
+    centre_weight: int  # what a live cell adds to its own tally, which the notation leaves out
 
     @property
     def total(self) -> int:
@@ -30,7 +28,7 @@ class Shape(NamedTuple):
 
 
 class RangeRule(Rule):
-    """Its counts are those of the tally."""
+    """A rule whose births and survivals are ranges of the tally over a wide neighbourhood."""
 
     def __init__(
         self, name: str, states: int, shape: Shape, birth: Counts, survival: Counts
@@ -53,8 +51,8 @@ class RangeRule(Rule):
     def symmetries(self) -> tuple[Transform, ...]:
         weights = {(dx, dy): weight for dx, dy, weight in self.neighbourhood}
 
-        def keeps(turn: Transform) -> bool:
-            return turn.with_states(weights) == weights
+        def keeps(transform: Transform) -> bool:
+            return transform.with_states(weights) == weights
 
         return max(
             (tuple(filter(keeps, each)) for each in (SQUARE_SYMMETRIES, HEXAGON_SYMMETRIES)),
@@ -77,7 +75,7 @@ class RangeRule(Rule):
 
 
 def rectangles_of(weight_at: Callable[[int, int], int], reach: int) -> list[Rectangle]:
-    """Runs of equal weights along each row, joined where the rows below have the same."""
+    """Cover the weights with rectangles: equal runs along each row, joined with those below."""
     found: list[Rectangle] = []
     above: dict[tuple[int, int, int], int] = {}  # each run of the last row, with its top
     for y in range(-reach, reach + 2):
@@ -102,7 +100,7 @@ def merged(runs: Iterable[tuple[int, int]]) -> Counts:
 
 
 def edges_of(counts: Counts) -> list[int]:
-    """A tally is among the counts if it reaches an odd number of these."""
+    """Return the counts' edges. A tally is among the counts if it reaches an odd number."""
     return [edge for least, most in counts for edge in (least, most + 1)]
 
 

@@ -27,9 +27,8 @@ NEIGHBOURHOODS = {
     "oneDimensional": (((-1, 0), (1, 0)), "reflect"),
 }
 
-Inputs = tuple[
-    int, ...
-]  # the cell and then its neighbours; each has a bit for every state it takes
+# The cell and then its neighbours; each has a bit for every state it takes.
+Inputs = tuple[int, ...]
 
 
 class Transition(NamedTuple):
@@ -48,11 +47,11 @@ class Layout(NamedTuple):
         name, count = symmetries.lower(), len(neighbours)
         if name not in (known := ["none", *others.split(), "permute"]):
             raise LifeError(f"{quoted(symmetries)} is not one of {', '.join(known)}")
-        turns = 2 if name == "reflect" else int(re.sub("[^0-9]", "", name) or 1)
+        rotations = 2 if name == "reflect" else int(re.sub("[^0-9]", "", name) or 1)
         orders = [
             tuple((start + sign * i) % count for i in range(count))
             for sign in ((1, -1) if "reflect" in name else (1,))
-            for start in range(0, count, count // turns)
+            for start in range(0, count, count // rotations)
         ]
         return Layout(neighbours, orders, name == "permute")
 
@@ -95,7 +94,7 @@ def tree_of(transitions: list[Transition], states: int, layout: Layout) -> Tree:
 
 
 class _Matcher:
-    """Takes the pending transitions on by one cell."""
+    """The `Branches` of a table: a call takes the pending transitions on by one cell."""
 
     def __init__(self, states: int, layout: Layout, allowance: float) -> None:
         self._states, self._layout, self._allowance = states, layout, allowance
@@ -116,14 +115,14 @@ class _Matcher:
         return following
 
     def _ways(self, inputs: Inputs) -> list[tuple[int, Inputs]]:
-        """The states that the next cell may have, each with the inputs that are then left."""
+        """Return the states that the next cell may have, each with the inputs then left."""
         if not self._layout.is_any_order or len(inputs) > len(self._layout.neighbours):
             return [(inputs[0], inputs[1:])]
         return [(inputs[i], inputs[:i] + inputs[i + 1 :]) for i in map(inputs.index, set(inputs))]
 
 
 def _alike(states: int, sets: set[int]) -> list[int]:
-    """The states, in groups that none of the sets tells apart."""
+    """Split the states into groups that none of the sets tells apart."""
     groups = [states]
     for each in sets:
         groups = [part for group in groups for part in (group & each, group & ~each) if part]
@@ -131,7 +130,7 @@ def _alike(states: int, sets: set[int]) -> list[int]:
 
 
 def _pending(transitions: Iterator[tuple[Inputs, int]], every_state: int) -> Pending:
-    """Without those that could never be the first to match."""
+    """Group the transitions by output, without those that could never be the first to match."""
     outputs: dict[Inputs, int] = {}
     for inputs, output in transitions:
         outputs.setdefault(inputs, output)

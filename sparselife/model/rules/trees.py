@@ -20,7 +20,16 @@ Nodes = dict[int, tuple[int, ...]]
 CLOCKWISE = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))  # from north
 
 _HEAD, _TAIL, _WIRE = 1, 2, 3
+
 _KILLER = 6
+_HISTORY_STATES = {
+    1: ("alive", (0, 255, 0)),
+    2: ("was alive", (0, 0, 128)),
+    3: ("marked, alive", (216, 255, 216)),
+    4: ("marked, dead", (255, 0, 0)),
+    5: ("start, alive", (255, 255, 0)),
+    _KILLER: ("boundary", (96, 96, 96)),
+}
 _IF_ALIVE, _IF_DEAD = (1, 1, 1, 3, 3, 5, 6), (0, 2, 2, 4, 4, 4, 6)  # the next state, by this one
 
 
@@ -30,10 +39,12 @@ class TooLarge(LifeError):
 
 
 class Tree:
-    """From the root, branch on the state of each of `cells`. That ends at the new state."""
+    """A decision tree: branching on the state of each of `cells` leads to the new state.
+
+    One that is not whole, but grows as it is used, must be given a digest of what it does.
+    """
 
     def __init__(self, cells: Sequence[Cell], nodes: Nodes, root: int, digest: str = "") -> None:
-        """A tree that is not whole needs to be given a digest of what it does."""
         self.cells, self.nodes, self.root = tuple(cells), nodes, root
         self.states, self.is_whole = len(nodes[root]), not digest
         self.digest = digest or digest_of((self.cells, nodes))
@@ -45,60 +56,8 @@ class Tree:
         return node
 
 
-def digest_of(content: object) -> str:
-    return hashlib.sha256(repr(content).encode()).hexdigest()
-
-
-def grown(cells: Sequence[Cell], start: Hashable, branches: Branches) -> Tree:
-    """The smallest tree that does as the procedure. Equal rules get equal trees."""
-    numbers: dict[tuple[int, tuple[int, ...]], int] = {}
-    seen: dict[tuple[int, Hashable], int] = {}
-
-    def number(level: int, known: Any) -> int:
-        if (found := seen.get((level, known))) is None:
-            entries = _numbered(branches(known), level, number)
-            if len(seen) * len(entries) > MAX_ENTRIES:
-                raise TooLarge
-            found = seen[level, known] = numbers.setdefault((level, entries), len(numbers))
-        return found
-
-    root = number(len(cells), start)
-    return Tree(cells, {number: entries for (_, entries), number in numbers.items()}, root)
-
-
-class GrowingNodes(Nodes):
-    """For a tree too large to grow whole: a node is made when a cell first gets there."""
-
-    def __init__(self, depth: int, start: Hashable, branches: Branches) -> None:
-        self._branches, self._known, self._numbers = branches, [(depth, start)], {(depth, start): 0}
-
-    def __missing__(self, node: int) -> tuple[int, ...]:
-        level, known = self._known[node]
-        entries = _numbered(self._branches(known), level, self._number)
-        if len(self) * len(entries) > MAX_ENTRIES:
-            raise TooLarge
-        self[node] = entries
-        return entries
-
-    def _number(self, level: int, known: Hashable) -> int:
-        if (level, known) not in self._numbers:
-            self._known.append((level, known))
-            self._numbers[level, known] = len(self._known) - 1
-        return self._numbers[level, known]
-
-
-def _numbered(
-    following: Sequence[Any], level: int, number: Callable[[int, Any], int]
-) -> tuple[int, ...]:
-    """Most states lead to the very same object, which may be slow to hash."""
-    if level == 1:
-        return tuple(following)
-    numbers = {key: number(level - 1, each) for key, each in {id(f): f for f in following}.items()}
-    return tuple(map(numbers.__getitem__, map(id, following)))
-
-
 class TreeRule(Rule):
-    """Each cell of the neighbourhood has a byte of the tally, which holds its state."""
+    """A rule that walks a tree. The tally has a byte for each neighbour, holding its state."""
 
     is_table = is_looked_up = True
 
@@ -127,6 +86,58 @@ class TreeRule(Rule):
         return f"{self.name} {self.tree.digest}"
 
 
+def grown(cells: Sequence[Cell], start: Hashable, branches: Branches) -> Tree:
+    """Return the smallest tree that does as `branches` says. Equal rules get equal trees."""
+    numbers: dict[tuple[int, tuple[int, ...]], int] = {}
+    seen: dict[tuple[int, Hashable], int] = {}
+
+    def number(level: int, known: Any) -> int:
+        if (found := seen.get((level, known))) is None:
+            entries = _numbered(branches(known), level, number)
+            if len(seen) * len(entries) > MAX_ENTRIES:
+                raise TooLarge
+            found = seen[level, known] = numbers.setdefault((level, entries), len(numbers))
+        return found
+
+    root = number(len(cells), start)
+    return Tree(cells, {number: entries for (_, entries), number in numbers.items()}, root)
+
+
+class GrowingNodes(Nodes):
+    """The nodes of a tree too large to grow whole, each made when a cell first gets there."""
+
+    def __init__(self, depth: int, start: Hashable, branches: Branches) -> None:
+        self._branches, self._known, self._numbers = branches, [(depth, start)], {(depth, start): 0}
+
+    def __missing__(self, node: int) -> tuple[int, ...]:
+        level, known = self._known[node]
+        entries = _numbered(self._branches(known), level, self._number)
+        if len(self) * len(entries) > MAX_ENTRIES:
+            raise TooLarge
+        self[node] = entries
+        return entries
+
+    def _number(self, level: int, known: Hashable) -> int:
+        if (level, known) not in self._numbers:
+            self._known.append((level, known))
+            self._numbers[level, known] = len(self._known) - 1
+        return self._numbers[level, known]
+
+
+def _numbered(
+    following: Sequence[Any], level: int, number: Callable[[int, Any], int]
+) -> tuple[int, ...]:
+    """Return a node's entries. Most states lead to one object, which is hashed only once."""
+    if level == 1:
+        return tuple(following)
+    numbers = {key: number(level - 1, each) for key, each in {id(f): f for f in following}.items()}
+    return tuple(map(numbers.__getitem__, map(id, following)))
+
+
+def digest_of(content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()
+
+
 class WireWorld(TreeRule):
     is_looked_up = False  # it has a circuit of its own
 
@@ -151,21 +162,13 @@ def wireworld_tree() -> Tree:
 
 
 class History(TreeRule):
-    """A rule of two states, in which odd states are alive and even ones mark where life was."""
+    """A two-state rule with marks: odd states are alive, and even ones show where life was."""
 
     def __init__(self, base: MapRule) -> None:
         name = "Life" if base.name == "B3/S23" else base.name
         super().__init__(f"{name}History", _history_tree(base.table), base.symmetries)
-        colours = (
-            (0, 255, 0),
-            (0, 0, 128),
-            (216, 255, 216),
-            (255, 0, 0),
-            (255, 255, 0),
-            (96, 96, 96),
-        )
-        names = "alive", "was alive", "marked, alive", "marked, dead", "start, alive", "boundary"
-        self.colours, self.state_names = dict(enumerate(colours, 1)), dict(enumerate(names, 1))
+        for state, (meaning, colour) in _HISTORY_STATES.items():
+            self.state_names[state], self.colours[state] = meaning, colour
 
 
 @lru_cache(8)

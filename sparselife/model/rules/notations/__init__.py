@@ -1,4 +1,4 @@
-"""Text to rule, a module for each notation. Only those that the text may be in are imported."""
+"""Text to rule. Each family of notations has a module, which is imported only when needed."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ _UNSUPPORTED = (
 
 
 def parse(text: str) -> Rule:
-    """Raises `UnknownRule` for a text that is in no notation, and may be the name of a table."""
+    """Return the rule that a text names or spells, such as highlife or B36/S23.
+
+    Raises `UnknownRule` for a text that is in no notation, and may be the name of a table.
+    """
     if text == LIFE.name:
         return LIFE
     from sparselife.model.rules.named import notation_of
@@ -36,8 +39,6 @@ def parse(text: str) -> Rule:
     if table := _built_in(spelling):
         return table
     if re.match(r"map.{6}|w[0-9]+$", lower):
-        from sparselife.model.rules.notations import square
-
         rule = square.parse_map(spelling)
     elif re.match(r"(g[0-9]+)?r[0-9]+[,b]|[0-9]+,", lower):
         from sparselife.model.rules.notations import larger_than_life

@@ -40,7 +40,12 @@ _UNSUPPORTED = {"G": "Gaussian", "L": "triangular"}
 
 
 def parse(spelling: str) -> Rule | None:
-    """`spelling` is in capitals."""
+    """Parse a rule, in capitals; return None if it is in none of these notations.
+
+    Larger than Life is R5,C0,M1,S34..58,B34..45,NM to Golly, 5,34,45,34,58 to Evans, and
+    R5B34T45S34T58 to Catagolue. HROT is R2,C0,S3-6,9,B3-5 to Golly; Catagolue writes its counts as
+    bits in hexadecimal, as in R2B00001CS00013C.
+    """
     if match := re.fullmatch(_LARGER, spelling):
         reach, states, middle, *limits = map(int, match.groups()[:7])
         return _larger(reach, states, middle, limits, match[8] or "M")
@@ -136,7 +141,11 @@ def _shape(reach: int, code: str, counts_middle: bool) -> Shape:
 
 
 def _spelt_out(reach: int, code: str) -> Callable[[int, int], int]:
-    """After @, a bit for each cell but the middle one; after W, a digit for each cell."""
+    """Return the weights that a code spells out, as a function of (x, y).
+
+    After @ comes a bit for each cell but the middle one (@5A is von Neumann's neighbourhood); after
+    W, a hexadecimal digit for each cell (W010101010).
+    """
     side, digits = 2 * reach + 1, code[1:]
     cells = side * side
     if code[0] == "W" and (len(digits) == 2 * cells or "," in digits):
