@@ -27,7 +27,7 @@ _ZEROS = re.compile("(000{0,37})")  # `y` and a digit stand for 4 to 39 empty co
 
 
 def read(code: re.Match[str], rule: Rule) -> Cells:
-    """A code in many states has several layers, which mean something only under its rule."""
+    """Return the cells of an apgcode. Its layers, if it has several, depend on the rule."""
     layers: Counter[Cell] = Counter()
     for index, body in enumerate(code[3].lower().split("_")):
         layers.update(dict.fromkeys(_layer(body, code[0]), 1 << index))
@@ -58,7 +58,10 @@ def _layer(body: str, code: str) -> list[Cell]:
 
 
 def _layers_of(state: int, rule: Rule) -> int:
-    """A bit for each. A dying cell has the second, and in the rest the time that it has left."""
+    """Return a bit for each layer that a state is in.
+
+    A dying cell is in the second, and the rest spell the time that it has left.
+    """
     return state if state == 1 or rule.is_table else 2 | rule.states - 1 - state << 2
 
 
@@ -75,15 +78,15 @@ def least_body(cells: Cells, rule: Rule) -> str:
     """Return one spelling for a shape, however it lies, of those that the rule allows."""
     if set(rule.symmetries) <= set(SQUARE_SYMMETRIES):
         return min(_bodies(cells, rule.symmetries, rule), key=_order)
-    turned = (Cells.compact(turn.with_states(cells.states())) for turn in rule.symmetries)
-    return min((body for each in turned for body in _bodies(each, [IDENTITY], rule)), key=_order)
+    images = (Cells.compact(transform.with_states(cells.states())) for transform in rule.symmetries)
+    return min((body for each in images for body in _bodies(each, [IDENTITY], rule)), key=_order)
 
 
 def _order(body: str) -> tuple[int, str]:
     return len(body), body
 
 
-def _bodies(cells: Cells, turns: Iterable[Transform], rule: Rule) -> Iterator[str]:
+def _bodies(cells: Cells, transforms: Iterable[Transform], rule: Rule) -> Iterator[str]:
     """Yield the spellings after some of the square's symmetries, which share most of the work."""
     box, parts = cells.box, {_layers_of(n, rule): each for n, each in by_state(cells).items()}
     bits = range(max(parts).bit_length())
@@ -99,7 +102,7 @@ def _bodies(cells: Cells, turns: Iterable[Transform], rule: Rule) -> Iterator[st
     def strips(is_transposed: bool, down: int) -> list[list[str]]:
         return [_strips(rows[::down]) for rows in lines(is_transposed)]
 
-    for xx, xy, yx, yy in turns:
+    for xx, xy, yx, yy in transforms:
         yield "_".join(_spelled(each, xx + xy) for each in strips(bool(xy), yx + yy))
 
 

@@ -8,7 +8,7 @@ from typing import IO, BinaryIO
 from sparselife.errors import LifeError
 from sparselife.formats.limits import MAX_BYTES
 
-_GZIP = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 _MOST_LAYERS = 3  # browsers sometimes gzip a .gz again
 # A pattern has too few words to tell more: a grid with no-break spaces would pass for Thai.
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()  # noqa: SIM905
@@ -25,7 +25,7 @@ _LOOKALIKES = (
 
 
 class NotText(LifeError):
-    """The bytes may still be a picture."""
+    """The error for bytes that are not text, though they may still be a picture."""
 
 
 def read_text(stream: BinaryIO) -> str:
@@ -33,10 +33,10 @@ def read_text(stream: BinaryIO) -> str:
 
 
 def read_bytes(stream: IO[bytes]) -> bytes:
-    """Unpacked, if they are gzipped."""
+    """Return a stream's bytes, unpacked if they are gzipped."""
     data = _read_within_limit(stream)
     for _ in range(_MOST_LAYERS):
-        if data.startswith(_GZIP):
+        if data.startswith(GZIP_MAGIC):
             data = _unpacked(data)
     return data
 
@@ -52,7 +52,7 @@ def text_of(data: bytes) -> str:
 
 
 def text_lines(stream: io.BufferedIOBase) -> Iterator[str]:
-    """As `read_text`, but as soon as what has arrived ends in a line end."""
+    """Yield a stream's lines as they arrive, decoded as by `read_text`."""
     arrived = bytearray()
     while chunk := stream.read1(1 << 22):
         arrived += chunk
@@ -64,7 +64,7 @@ def text_lines(stream: io.BufferedIOBase) -> Iterator[str]:
 
 
 def tidy(text: str) -> str:
-    """The text with one kind of line end; outside comments, one kind of space and none unseen."""
+    """Return the text with one kind of line end and, outside comments, only plain spaces."""
     if "\r" in text or not text.isascii():
         text = re.sub(_LINE_END, "\n", text)
     if not text.isascii():
@@ -75,7 +75,7 @@ def tidy(text: str) -> str:
 
 
 def position(text: str, index: int) -> tuple[int, int]:
-    """The line and the column of an index, from 1."""
+    """Return the line and the column of an index, both counted from 1."""
     return text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
 
 

@@ -1,4 +1,4 @@
-"""All that is learnt while a file is read, besides its cells."""
+"""The options for reading a file, and all that is learnt on the way besides its cells."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -38,30 +38,10 @@ _MARKED_RULE = r"(?i)(.*?)-?(history|super)"
 _BOUNDARY_STATE = 6
 _SIZINGS = {note: sizing for sizing, note in SIZING_NOTES.items()}
 
-
 NAME_LIVE_MARKS = Remedy(
     "--live CHARS names the live marks of a grid", "live= names the live marks of a grid"
 )
 _SUPPLY_RULE = Remedy("if it is a rule table, put its .rule file beside the pattern")
-
-
-def statements(text: str) -> Iterator[tuple[int, str]]:
-    """The number and the rule of each line such as `!Rule: B36/S23`, `#r 23/36` or `B36/S23`."""
-    if not text:
-        return
-    for match in islice(re.finditer(_RULE, text), _MOST_TRIED):
-        line, _ = position(text, match.start())
-        if spelling := next(filter(None, match.groups())).strip().strip("\"',;. "):
-            yield line, spelling
-            if within := re.search(rf"(?i)\b{LITERAL}", spelling):  # as in "HighLife (B36/S23)"
-                yield line, within[0]
-    birth = re.search(_START + _COUNTS.format("birth|born"), text)
-    if birth and (survival := re.search(_START + _COUNTS.format("surviv"), text)):
-        yield position(text, birth.start())[0], from_counts(birth[1], survival[1])
-
-
-def from_counts(birth: str, survival: str) -> str:
-    return "B{}/S{}".format(*(re.sub(r"\D", "", each) for each in (birth, survival)))
 
 
 class ReadOptions(NamedTuple):
@@ -77,8 +57,12 @@ NO_OPTIONS = ReadOptions()
 
 
 class ReadState:
+    """What is known so far of a file that is being read: its rule, world, notes and so on.
+
+    `text` is searched for a rule, if the format's own field names none.
+    """
+
     def __init__(self, options: ReadOptions = NO_OPTIONS, text: str = "") -> None:
-        """The text is searched for a rule, if the format's own field names none."""
         self.options, self._text = options, text
         self._rule_field: tuple[str, AbstractContextManager[None]] | None = None
         self.is_exact = False  # we wrote it, so Golly's ways of reading do not apply
@@ -99,11 +83,11 @@ class ReadState:
         self.warnings.append(Notice(cause, remedy))
 
     def name_rule(self, text: str, place: AbstractContextManager[None] | None = None) -> None:
-        """The format's own field: a rule, perhaps with a grid after a colon. The last counts."""
+        """Note the format's rule field, such as `B3/S23:T80,40`. The last one counts."""
         self._rule_field = text, place or nullcontext()
 
     def find_rule(self) -> Rule:
-        """The rule that says which states there are. To be asked once the comments are read."""
+        """Return the rule that says which states there are. Read the comments first."""
         field, text, self._rule_field, self._text = self._rule_field, self._text, None, ""
         if field:
             with field[1]:
@@ -133,7 +117,7 @@ class ReadState:
                 self.warn(f"as in Golly, a side is at least twice the rule's range: {wider}")
 
     def _without_marks(self, name: str) -> Rule | None:
-        """Life, for LifeHistory, unless its marks are wanted."""
+        """Return the rule for a name such as LifeHistory: Life, unless marks are wanted."""
         marked, chosen = re.fullmatch(_MARKED_RULE, name[:400]), self.options.rule
         try:
             base = marked and notations.parse(marked[1] or LIFE.name)
@@ -164,7 +148,7 @@ class ReadState:
             raise LifeError("a generation cannot be negative")
 
     def note(self, tag: str, text: str) -> None:
-        """A line `#N name`, `#O author` or any other."""
+        """Record a comment: `#N name`, `#O author` or any other."""
         text = strip_controls(text).strip()
         if tag == "C" and text in _SIZINGS:
             self.sizing = _SIZINGS[text]
@@ -178,12 +162,12 @@ class ReadState:
             self.comments.append(text)
 
     def see_mark(self, state: int) -> None:
-        """A state of LifeHistory, in a file that is read as Life."""
+        """Record a state of LifeHistory that is met in a file which is read as Life."""
         if state > 1:
             self.unread.add(BOUNDARY if state == _BOUNDARY_STATE else MARKS)
 
     def pattern(self, cells: Cells, is_positioned: bool) -> PatternFile:
-        """As Golly does, drop what lies outside a grid that the file names."""
+        """Return the finished pattern. As in Golly, cells outside its grid are dropped."""
         self.find_rule()
         if self.world and self.world != PLANE:
             if not is_positioned and self.frame:
@@ -204,3 +188,22 @@ class ReadState:
             sizing=self.sizing,
             frame=self.frame,
         )
+
+
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the number and the rule of each line like `!Rule: B36/S23`, `#r 23/36` or `B36/S23`."""
+    if not text:
+        return
+    for match in islice(re.finditer(_RULE, text), _MOST_TRIED):
+        line, _ = position(text, match.start())
+        if spelling := next(filter(None, match.groups())).strip().strip("\"',;. "):
+            yield line, spelling
+            if within := re.search(rf"(?i)\b{LITERAL}", spelling):  # as in "HighLife (B36/S23)"
+                yield line, within[0]
+    birth = re.search(_START + _COUNTS.format("birth|born"), text)
+    if birth and (survival := re.search(_START + _COUNTS.format("surviv"), text)):
+        yield position(text, birth.start())[0], from_counts(birth[1], survival[1])
+
+
+def from_counts(birth: str, survival: str) -> str:
+    return "B{}/S{}".format(*(re.sub(r"\D", "", each) for each in (birth, survival)))

@@ -1,4 +1,8 @@
-"""The grids that we write, `.txt` and `.cells`, with their comments. `homemade` reads rows."""
+"""The grids that we write, with their comments. `homemade` reads the rows.
+
+A `.txt` file has rows such as `0 1 0`, under a line such as `# rule=B3/S23 pos=0,0 gen=0`. A
+`.cells` file (plaintext) has rows such as `.O.`, under comments such as `!Name: Glider`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +35,7 @@ def read_header(line: Line, header: re.Match[str], facts: ReadState) -> None:
 
 
 def write_txt(pattern: PatternFile) -> Iterator[str]:
-    """All of a bounded world; `numpy.loadtxt` reads it."""
+    """Yield a grid of numbers that `numpy.loadtxt` reads, with all of a bounded world."""
     note = f" {SIZING_NOTES[pattern.sizing]}" if pattern.sizing in SIZING_NOTES else ""
     world = DEFAULT_WORLD if note else pattern.world or PLANE
     x, y = world.middle
@@ -46,7 +50,7 @@ def write_txt(pattern: PatternFile) -> Iterator[str]:
 
 
 def read_comments(lines: list[Line], facts: ReadState) -> None:
-    """Only the first `!Name:`, `!Author:` and `!Rule:` is that field."""
+    """Read the `!` lines. Only the first `!Name:`, `!Author:` and `!Rule:` is that field."""
     tags = {"name": "N", "author": "O", "rule": "R"}
     for line in lines:
         text = line.text.lstrip()[1:]
@@ -66,7 +70,7 @@ def _key(comment: str) -> str:
 
 
 def write_plaintext(pattern: PatternFile) -> Iterator[str]:
-    """A field is written even if it is empty, where a comment could be taken for it."""
+    """Yield a `.cells` file. An empty field is written if a comment could be taken for it."""
     box, rule = pattern.cells.bounds or Box(0, 0, 0, 0), pattern.rule or LIFE
     limits.check_area(pattern.cells, box, "plaintext")
     name, author, comments, *_ = pattern.notes

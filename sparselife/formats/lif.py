@@ -31,7 +31,7 @@ def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
 
 
 def _listed_cells(lines: Iterable[Line], facts: ReadState, drawn: list[Stretch]) -> Iterator[Cell]:
-    """The rows of blocks go to `drawn` instead."""
+    """Yield the cells of the `x y` lines, and add the rows of blocks to `drawn`."""
     x = y = 0
     for line in lines:
         text = line.text.lstrip()
@@ -56,7 +56,7 @@ def _listed_cells(lines: Iterable[Line], facts: ReadState, drawn: list[Stretch])
 
 
 def position_on(line: Line, fields: list[str]) -> Cell:
-    """The x and the y that are a line's fields."""
+    """Return the x and the y that are a line's two fields."""
     try:
         x, y = fields
         if len(x) + len(y) < numerals.MAX_DIGITS:
@@ -84,7 +84,7 @@ def write(pattern: PatternFile) -> Iterator[str]:
 
 
 def coordinate_lines(cells: Cells, with_states: bool = False) -> Iterator[str]:
-    """`x y` lines, row by row, many to a chunk."""
+    """Yield `x y` lines, row by row, many to a chunk."""
     lines = (
         _state_lines(cells)
         if with_states

@@ -30,7 +30,7 @@ class Line(NamedTuple):
     def error(
         self, cause: str, index: int | None = None, remedy: Remedy | None = None
     ) -> PatternError:
-        """An error at an index, or else where the line's text begins."""
+        """Return an error at an index, or else where the line's text begins."""
         if index is None:
             index = len(self.text) - len(self.text.lstrip())
         return PatternError(cause, self.number, index + 1, remedy)
@@ -46,7 +46,7 @@ class Line(NamedTuple):
 
 
 def error_context_at(text: str, index: int) -> AbstractContextManager[None]:
-    """As `Line.error_context`, for a place in a whole text."""
+    """Give this index in a whole text as the place of any error raised inside."""
     return _placing(lambda error: PatternError(error.cause, *position(text, index), error.remedy))
 
 
@@ -69,7 +69,7 @@ def pair(text: str) -> Cell | None:
 
 
 def split_tag(comment: str) -> tuple[str, str]:
-    """`#C text` as its letter and its text. A `#` before a whole word has no letter."""
+    """Split `#C text` into its letter and its text. A `#` before a whole word has no letter."""
     match = re.match(r"\s*#([A-Za-z](?![A-Za-z])|[CDNO](?=[A-Z][a-z]))?(.*)", comment)
     assert match
     return match[1] or "", match[2].strip()
@@ -81,7 +81,7 @@ def rule_text(pattern: PatternFile) -> str:
 
 
 def tagged_lines(pattern: PatternFile) -> Iterator[str]:
-    """The comments of RLE and of macrocell."""
+    """Yield the `#N`, `#O` and `#C` comments of RLE and of macrocell."""
     name, author, comments, *_ = pattern.notes
     yield from (f"#{tag} {text}\n" for tag, text in (("N", name), ("O", author)) if text)
     for comment in comments:  # #D is a comment too, but never one of our notes

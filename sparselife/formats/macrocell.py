@@ -1,4 +1,8 @@
-"""Golly's macrocell format: a quadtree, one square to a line, children before parents."""
+"""Golly's macrocell format: a quadtree, one square to a line, children before parents.
+
+A leaf is 8×8 cells, such as `.*$..*$***$`. A node, such as `4 0 1 0 0`, is its level and the
+numbers of its quarters: the squares are counted from 1, and 0 is empty.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,15 +24,14 @@ from sparselife.version import VERSION
 _LEAF_LEVEL, _LEAF_SIDE = 3, 8
 _NODE = re.compile(r"\s+".join(["([0-9]{1,18})"] * 5))
 _AS_DIGITS = str.maketrans(".*", "01")
-
-
-def _corner(level: int) -> Cell:
-    """Golly's y axis once pointed up, which is why its root sits one row lower than centred."""
-    return -(1 << level - 1), 1 - (1 << level - 1)
+_MASKS = [block.mask(Box.at(0, 0, 1 << level, 1 << level)) for level in range(block.LEVEL)]
+_LEAF_ROWS = [
+    bitmap.digits(row).rstrip("0").replace("0", ".").replace("1", "*") + "$" for row in range(256)
+]
 
 
 def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
-    """The lines after `[M2]`. The tree is kept as it is, never expanded."""
+    """Read the lines after `[M2]`. The tree is kept as it is, never expanded."""
     facts.world, body = PLANE, []
     for line in lines:
         if line.text.lstrip().startswith("#"):
@@ -40,8 +43,13 @@ def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
     return facts.pattern(layered(occupied, planes), is_positioned=True)
 
 
+def _corner(level: int) -> Cell:
+    """Return the root's corner. It is one row low, because Golly's y axis once pointed up."""
+    return -(1 << level - 1), 1 - (1 << level - 1)
+
+
 def _plane(body: list[Line], facts: ReadState, plane: int) -> Cells:
-    """The occupied cells, for plane 0; the others are those of `StateCells`."""
+    """Read one plane: 0 is the occupied cells, and the others are those of `StateCells`."""
     nodes = Nodes()
     squares: list[tuple[int, Quad]] = [(0, 0)]  # each with its level; number 0 is empty
     for line in body:
@@ -118,7 +126,7 @@ def _bit(state: int, facts: ReadState, plane: int) -> int:
 
 
 def _offsets(level: int) -> list[int]:
-    """Where the quarters of a square lie in a block, if it is no larger than one."""
+    """Return the bits at which a square's quarters start, if it is no larger than a block."""
     return [(x + y * block.SIDE) << level - 1 for x, y in CORNERS]
 
 
@@ -137,7 +145,7 @@ def write(pattern: PatternFile) -> Iterator[str]:
 
 
 def _has_leaves(rule: Rule) -> bool:
-    """Golly's algorithms for many states take none, even under a rule such as 23/3/2."""
+    """Whether Golly takes 8×8 leaves: its algorithms for many states do not, even for 23/3/2."""
     return rule.states == 2 and not rule.source and not re.search("/2[HV]?$", rule.name)
 
 
@@ -148,7 +156,7 @@ def _quarters(square: Quad, level: int) -> tree.Quarters:
 
 
 def _lines(roots: tuple[Quad, ...], root_level: int, has_leaves: bool) -> list[str]:
-    """Down to leaves, or else to single cells. A square is here a tuple of one for each plane."""
+    """Return a tree's lines, down to leaves or to single cells. `roots` has one for each plane."""
     numbers: dict[str, int] = {}  # of the lines; equal squares have equal lines
 
     @cache
@@ -167,9 +175,3 @@ def _lines(roots: tuple[Quad, ...], root_level: int, has_leaves: bool) -> list[s
 
     number(roots, root_level)
     return list(numbers)
-
-
-_MASKS = [block.mask(Box.at(0, 0, 1 << level, 1 << level)) for level in range(block.LEVEL)]
-_LEAF_ROWS = [
-    bitmap.digits(row).rstrip("0").replace("0", ".").replace("1", "*") + "$" for row in range(256)
-]

@@ -1,4 +1,4 @@
-"""MCell's files (`.mcl`): every line starts with a keyword, and those with `#L` are the cells."""
+"""MCell's files (`.mcl`): lines with a keyword, as `#RULE 23/3` and, for cells, `#L .A$..A$3A`."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _WIREWORLD = re.compile("1,(0,){12}(2,){9}0,(3,){9}0,3,1,1(,3){6}(,0)*")  # as M
 
 
 def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
-    """The lines after `#MCell`."""
+    """Read the lines after `#MCell`."""
     body, fields = [], dict[str, tuple[Line, str]]()
     for line in lines:
         match = _KEYWORD.match(line.text)
@@ -49,7 +49,7 @@ def read(lines: Iterable[Line], facts: ReadState) -> PatternFile:
 
 
 def _read_rule(fields: dict[str, tuple[Line, str]], facts: ReadState) -> None:
-    """The first of `#GOLLY` and `#RULE` counts."""
+    """Read the rule from `#GOLLY` or `#RULE`, whichever comes first."""
     keyword = next((each for each in fields if each in ("GOLLY", "RULE")), "GAME")
     if keyword not in fields:
         return

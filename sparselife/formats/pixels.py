@@ -23,12 +23,12 @@ _NOTE = "#C sparselife pixels: "
 
 
 def comment(rle: str, image: Image.Image) -> str:
-    """The RLE, and a checksum that shows if the picture is painted over."""
+    """Return a picture's comment: the RLE, and a checksum that shows if it is painted over."""
     return f"{_NOTE}{zlib.crc32(image.convert('L').tobytes()):08x}\n{rle}"
 
 
 def read(data: bytes, options: ReadOptions) -> PatternFile | str:
-    """The pattern, or the RLE that the picture carries."""
+    """Return the pattern that the pixels draw, or the RLE that the picture carries."""
     image, what = _opened(data)
     text = image.info.get("comment") or image.info.get("Comment") or ""
     text = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
@@ -64,7 +64,7 @@ def read(data: bytes, options: ReadOptions) -> PatternFile | str:
 
 
 def _opened(data: bytes) -> tuple[Image.Image, str]:
-    """With what to call it."""
+    """Return the picture, and what to call it in a message."""
     Image.init()
     formats = [each for each in Image.ID if each != "EPS"]  # which would be run by Ghostscript
     what = "picture"
@@ -91,7 +91,7 @@ def _opened(data: bytes) -> tuple[Image.Image, str]:
 
 
 def _grey(image: Image.Image) -> Image.Image:
-    """A byte a pixel, in which two colours still differ."""
+    """Return the picture at a byte a pixel, in which two colours still differ."""
     if image.mode.startswith(("I", "F")):
         image = (image if image.mode == "F" else image.convert("I")).convert("F")
         low, high = cast(tuple[float, float], image.getextrema())

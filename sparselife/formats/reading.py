@@ -1,4 +1,4 @@
-"""Tells the formats apart by content. A file's name counts for nothing."""
+"""Reading a pattern in any format, told by its content. A file's name counts for nothing."""
 
 import re
 
@@ -76,7 +76,7 @@ def _read(original: str, options: ReadOptions) -> PatternFile | None:
 
 
 def _read_signed(text: str, signature: re.Match[str], facts: ReadState) -> PatternFile:
-    """A format that names itself. Whatever stands above that line is a title."""
+    """Read a format that names itself, as `[M2]` does. Whatever is above that is a title."""
     from sparselife.formats import lif, macrocell, mcell
 
     number, _ = position(text, signature.start())

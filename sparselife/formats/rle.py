@@ -1,4 +1,7 @@
-"""Run-length encoding: the header and the comments. `rle_body` has the runs."""
+"""Run-length encoding: the header, such as `x = 3, y = 3, rule = B3/S23`, and the comments.
+
+`rle_body` has the runs.
+"""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +44,7 @@ _EXTENSION = re.compile(r"\s*#\s*CXRLE\b", re.I)
 
 
 def read(text: str, header: re.Match[str] | None, facts: ReadState, start: int = 0) -> PatternFile:
-    """The pattern after a header; or, with none, the one whose body begins at `start`."""
+    """Read the pattern after a header; or, with none, the one whose body begins at `start`."""
     size = 0, 0
     for line in numbered(text[: header.start() if header else start]):
         if line.text.lstrip().startswith("#"):
@@ -78,7 +81,7 @@ def read(text: str, header: re.Match[str] | None, facts: ReadState, start: int =
 
 
 def _read_fields(text: str, start: int, facts: ReadState) -> int:
-    """Each `name = value` from `start` on; returns where they end."""
+    """Read each `name = value` from `start` on, and return where they end."""
     while (name := _FIELD_NAME.match(text, start)) and (end := _FIELD_END.search(text, name.end())):
         wide = _WIDE_RULE.match(text, name.end())
         start = wide.end() if wide else end.start()
@@ -105,7 +108,7 @@ def _read_comment(line: Line, facts: ReadState) -> None:
 
 
 def _corner_in_grid(world: World, width: int, height: int) -> Cell:
-    """As in Golly: the header's box is centred if it fits, else put at the grid's top-left."""
+    """Return where Golly puts the header's box: centred if it fits, else at the top left."""
     if width > 0 and height > 0 and world.has_room_for(Box.at(0, 0, width, height)):
         return -(width // 2), -(height // 2)
     return -world.middle[0], -world.middle[1]
@@ -126,5 +129,5 @@ def write(pattern: PatternFile) -> Iterator[str]:
 
 
 def one_line(cells: Cells, rule: Rule) -> str:
-    """The RLE without its header, which is a SOURCE under the same rule."""
+    """Return the RLE without its header, which is a SOURCE under the same rule."""
     return "".join("".join(write(PatternFile(cells, rule))).splitlines()[1:])

@@ -1,4 +1,7 @@
-"""The runs of an RLE file: `3o` is three live cells, `2b` two dead ones, `$` a row's end."""
+"""The runs of an RLE file: `3o` is three live cells, `2b` two dead ones, `$` a row's end.
+
+A glider is `bo$2bo$3o!`. With more states, `.` is 0, `A` to `X` are 1 to 24, and `pA` is 25.
+"""
 
 import io
 import re
@@ -17,7 +20,9 @@ from sparselife.support import numerals
 from sparselife.support.text import quoted
 
 _DIGITS, _SPACES = b"0123456789", b" \t\n\f\v"
-_STATES = b"ABCDEFGHIJKLMNOPQRSTUVWX"
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
+_STATES = _LETTERS.encode()
+_RLE_PREFIXES, _MCELL_PREFIXES = "pqrstuvwxy", "abcdefghij"
 COMMENT = re.compile(r"^[ \t]*#.*", re.M)
 _LONG_COUNT = re.compile(rb"##+")  # where digits are marked; a fixed start is much quicker to find
 _BAD_COUNT = re.compile(rb"(?<![0-9])(0+[bo\n]|[0-9]{%d})" % (numerals.MAX_DIGITS + 1))
@@ -30,19 +35,17 @@ _LONG_RUN = 256  # cells
 # At most 70 characters, unless one item is longer: a line never breaks inside an item.
 _LINE = re.compile(r".{0,69}[bo$!.A-X]|[0-9]+[p-y]?.")
 
-RLE_PREFIXES, MCELL_PREFIXES = "pqrstuvwxy", "abcdefghij"
-
-_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _LONG_GAP, _LONG_STATE_RUN = 64, 255  # dead cells, and others, which are not spelt out
 _REPEATS = re.compile(rb"(.)\1*", re.S)
+_STRAY = "SYMBOL is not a cell, a count, `$` or `!`"
 
 
 class Fault(Exception):
-    """A cause, and its index among the body's characters other than spaces."""
+    """An error in a body: its cause, and its index among the characters other than spaces."""
 
 
 def read(text: str, start: int, end: int, facts: ReadState) -> Cells:
-    """The cells of a body, with its corner at (0, 0)."""
+    """Return the cells of a body, with its corner at (0, 0)."""
     body = text[start:end]
     facts.find_rule()  # which says what its letters mean
     if "#" in body:
@@ -59,29 +62,8 @@ def read(text: str, start: int, end: int, facts: ReadState) -> Cells:
     return cells
 
 
-def without_spaces(body: str) -> bytes:
-    return body.encode("ascii", "replace").translate(None, _SPACES)
-
-
-def located(fault: Fault, body: str) -> tuple[str, int]:
-    """Its cause, and its index in the body as that was written."""
-    cause, index = fault.args
-    culprit = next(islice(re.finditer(r"[^ \t\n\f\v]", body), index, None))
-    return cause.replace("SYMBOL", quoted(culprit[0])), culprit.start()
-
-
-def _cells(runs: bytes, facts: ReadState) -> Cells:
-    if facts.find_rule().states > 2:
-        return read_states(runs, facts.find_rule().states)
-    long_runs: list[tuple[int, int, int]] = []
-    cells = bitmap.from_stretches(_stretches(_plain_runs(runs, facts), long_runs))
-    if long_runs:
-        cells |= from_runs(long_runs)
-    return cells
-
-
 def end(text: str, start: int) -> int:
-    """The first `!` that is not in a comment."""
+    """Return the index of the first `!` that is not in a comment, or else the text's length."""
     while (bang := text.find("!", start)) >= 0:
         comment = COMMENT.match(text, text.rfind("\n", 0, bang) + 1)
         if not comment:
@@ -90,10 +72,31 @@ def end(text: str, start: int) -> int:
     return len(text)
 
 
+def without_spaces(body: str) -> bytes:
+    return body.encode("ascii", "replace").translate(None, _SPACES)
+
+
+def located(fault: Fault, body: str) -> tuple[str, int]:
+    """Return a fault's cause, and its index in the body as that was written."""
+    cause, index = fault.args
+    culprit = next(islice(re.finditer(r"[^ \t\n\f\v]", body), index, None))
+    return cause.replace("SYMBOL", quoted(culprit[0])), culprit.start()
+
+
+def _cells(runs: bytes, facts: ReadState) -> Cells:
+    if facts.find_rule().states > 2:
+        return read_states(runs, facts.find_rule().states)
+    long_runs: list[Run] = []
+    cells = bitmap.from_stretches(_stretches(_plain_runs(runs, facts), long_runs))
+    if long_runs:
+        cells |= from_runs(long_runs)
+    return cells
+
+
 def _plain_runs(data: bytes, facts: ReadState) -> bytes:
-    """Every dialect as digits, `b` and `o`, with a line end for `$`."""
+    """Translate any dialect to digits, `b` and `o`, with a line end for `$`."""
     if facts.has_marked_states:
-        live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", b"pqrstuvwxy"
+        live, dead, allowed = _STATES[0::2] + b"o", _STATES[1::2] + b".b", _RLE_PREFIXES.encode()
         for state, letter in enumerate(_STATES, 1):
             if letter in data:
                 facts.see_mark(state)
@@ -104,7 +107,7 @@ def _plain_runs(data: bytes, facts: ReadState) -> bytes:
     else:
         live, dead, allowed = b"oOxyzXYZ", b"b" if b"b" in data else b"B", b""
     if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):
-        cause = "SYMBOL is not a cell, a count, `$` or `!`"
+        cause = _STRAY
         if stray[0] in _STATES:
             cause = "SYMBOL is a third state, but the rule has only two"
             cause += "" if facts.rule else "; a header with `rule = LifeHistory` may be missing"
@@ -114,15 +117,15 @@ def _plain_runs(data: bytes, facts: ReadState) -> bytes:
     return data.translate(plain, allowed)
 
 
-def _stretches(runs: bytes, long_runs: list[tuple[int, int, int]]) -> Iterator[Stretch]:
-    """Runs that would take far more memory than their text go to `long_runs` instead."""
+def _stretches(runs: bytes, long_runs: list[Run]) -> Iterator[Stretch]:
+    """Yield the stretches of plain runs. Runs too long to spell out go to `long_runs`."""
     y = index = population = 0
     # Large sparse patterns are built of a few parts, so their rows and pieces of rows recur.
     remembered = lru_cache(1 << 16)(_row)
     try:
         for line in io.BytesIO(runs):
             pieces, count, down = (remembered if len(line) < _SHORT else _row)(line)
-            population = counted_cells(population + count)
+            population = _counted_cells(population + count)
             for x, bits in pieces:
                 if bits < 0:
                     long_runs.append((x, x - bits, y))
@@ -136,36 +139,35 @@ def _stretches(runs: bytes, long_runs: list[tuple[int, int, int]]) -> Iterator[S
 
 
 def _row(line: bytes) -> tuple[list[tuple[int, int]], int, int]:
-    """Where its pieces start and their bits (for a long run, minus its length); its population; and
-    how many rows it moves down.
+    """Return a row's pieces, its population, and how many rows it moves down.
 
-    Short runs are spelled out many at a time; only a long one is taken singly.
+    A piece is its x and its bits or, for a long run, minus its length. Short runs are spelled out
+    many at a time; only a long one is taken singly.
     """
     row = line.rstrip(b"\n").rstrip(_DIGITS)
-    down = count_of(line[len(row) : -1] or b"1") if line.endswith(b"\n") else 0
+    down = _count_of(line[len(row) : -1] or b"1") if line.endswith(b"\n") else 0
     pieces = []
     x = start = population = 0
     for long_count in _LONG_COUNT.finditer(row.translate(_MARK_DIGITS) + b"##"):
         first, letter = long_count.span()
         if start < first:
-            bits, width = (_remembered if first - start < _SHORT else _spelled_out)(
-                row[start:first]
-            )
+            spell = _remembered if first - start < _SHORT else _spelled_out
+            bits, width = spell(row[start:first])
             pieces.append((x, bits))
             x, population = x + width, population + bits.bit_count()
         if first < len(row):  # the last mark is the one added above
-            count, start = count_of(row[first:letter]), letter + 1
+            count, start = _count_of(row[first:letter]), letter + 1
             if row[letter:start] == b"o":
-                population = counted_cells(population + count)
+                population = _counted_cells(population + count)
                 pieces.append((x, (1 << count) - 1 if count < _LONG_RUN else -count))
             x += count
     return pieces, population, down
 
 
 def _spelled_out(piece: bytes) -> tuple[int, int]:
-    """The bits and the width of runs whose counts are single digits."""
+    """Return the bits and the width of runs whose counts are single digits."""
     if b"0" in piece:
-        count_of(b"0")
+        _count_of(b"0")
     for digit, blanks in _BLANKS:
         piece = piece.replace(digit, blanks)
     bits = spreading = bitmap.from_digits(piece.translate(_LIVE_DIGITS))
@@ -178,54 +180,8 @@ def _spelled_out(piece: bytes) -> tuple[int, int]:
 _remembered = lru_cache(1 << 12)(_spelled_out)
 
 
-def count_of(digits: bytes) -> int:
-    count = int(digits) if len(digits) < 20 else numerals.integer(digits.decode())
-    if count == 0:
-        raise LifeError("a count cannot be zero")
-    return count
-
-
-def counted_cells(population: int) -> int:
-    if population > MAX_CELLS:
-        raise LifeError(f"there are more than {MAX_CELLS:,} live cells, which is the limit for RLE")
-    return population
-
-
-def stretches(cells: Cells) -> Iterator[tuple[int, int, int, str]]:
-    """In reading order: the first x, the x after the last, y, and the runs between."""
-    for left, y, bits in bitmap.stretches(cells):
-        blank = (bits & -bits).bit_length() - 1
-        letters = bitmap.digits(bits >> blank).replace("0", "b").replace("1", "o")
-        runs = re.sub("oo+|bb+", lambda run: f"{len(run[0])}{run[0][0]}", letters)
-        yield left + blank, left + bits.bit_length(), y, runs
-
-
-def write(stretches: Iterator[tuple[int, int, int, str]], dead: str) -> Iterator[str]:
-    """The lines of a body whose corner is (0, 0)."""
-    pending: list[str] = []
-    x = y = 0
-    for left, end, row, runs in stretches:
-        pending += run_of(row - y, "$"), run_of(left - x * (row == y), dead), runs
-        x, y = end, row
-        if len(pending) > 1000:
-            *lines, unfinished = _LINE.findall("".join(pending))
-            yield "".join(line + "\n" for line in lines)
-            pending = [unfinished]
-    yield "".join(line + "\n" for line in _LINE.findall("".join([*pending, "!"])))
-
-
-def run_of(count: int, letter: str) -> str:
-    return letter * count if count < 2 else f"{count}{letter}"
-
-
-@cache
-def symbols(prefixes: str = RLE_PREFIXES) -> list[str]:
-    """By state."""
-    return [".", *(prefix + letter for prefix in ["", *prefixes] for letter in _LETTERS)][:256]
-
-
 def read_states(runs: bytes, states: int, is_mcell: bool = False) -> Cells:
-    """`runs` has no spaces. MCell takes a state that the rule lacks for 1."""
+    """Read runs in many states, without spaces. MCell takes a state that the rule lacks for 1."""
     long_runs: defaultdict[int, list[Run]] = defaultdict(list)  # by state
     cells = bytemap.from_stretches(_rows_of_states(runs, states, is_mcell, long_runs))
 
@@ -240,8 +196,8 @@ def read_states(runs: bytes, states: int, is_mcell: bool = False) -> Cells:
 def _rows_of_states(
     runs: bytes, states: int, is_mcell: bool, long_runs: defaultdict[int, list[Run]]
 ) -> Iterator[bytemap.Stretch]:
-    """Runs that would take far more memory than their text go to `long_runs` instead."""
-    prefixes = MCELL_PREFIXES if is_mcell else RLE_PREFIXES
+    """Yield the stretches of states. Runs too long to spell out go to `long_runs`."""
+    prefixes = _MCELL_PREFIXES if is_mcell else _RLE_PREFIXES
     state_of = {symbol.encode(): state for state, symbol in enumerate(symbols(prefixes))}
     state_of |= {} if is_mcell else {b"b": 0, b"o": 1}
     row, left, y, population = bytearray(), 0, 0, 0
@@ -250,12 +206,12 @@ def _rows_of_states(
         if not symbol:
             break
         try:
-            count, state = count_of(digits) if digits else 1, state_of.get(symbol)
-            population = counted_cells(population + count) if state else population
+            count, state = _count_of(digits) if digits else 1, state_of.get(symbol)
+            population = _counted_cells(population + count) if state else population
         except LifeError as error:
             raise Fault(error.cause, item.start()) from None
         if state is None and symbol != b"$":
-            raise Fault("SYMBOL is not a cell, a count, `$` or `!`", item.start(2))
+            raise Fault(_STRAY, item.start(2))
         if state and state >= states:
             if not is_mcell:
                 cause = f"{symbol.decode()} is state {state}, but the rule's last is {states - 1}"
@@ -273,9 +229,55 @@ def _rows_of_states(
     yield left, y, bytes(row)
 
 
+def _count_of(digits: bytes) -> int:
+    count = int(digits) if len(digits) < 20 else numerals.integer(digits.decode())
+    if count == 0:
+        raise LifeError("a count cannot be zero")
+    return count
+
+
+def _counted_cells(population: int) -> int:
+    if population > MAX_CELLS:
+        raise LifeError(f"there are more than {MAX_CELLS:,} live cells, which is the limit for RLE")
+    return population
+
+
+def write(stretches: Iterator[tuple[int, int, int, str]], dead: str) -> Iterator[str]:
+    """Yield the lines of a body whose corner is (0, 0)."""
+    pending: list[str] = []
+    x = y = 0
+    for left, end, row, runs in stretches:
+        pending += _run_of(row - y, "$"), _run_of(left - x * (row == y), dead), runs
+        x, y = end, row
+        if len(pending) > 1000:
+            *lines, unfinished = _LINE.findall("".join(pending))
+            yield "".join(line + "\n" for line in lines)
+            pending = [unfinished]
+    yield "".join(line + "\n" for line in _LINE.findall("".join([*pending, "!"])))
+
+
+def stretches(cells: Cells) -> Iterator[tuple[int, int, int, str]]:
+    """Yield stretches in reading order: the first x, the x after the last, y, and the runs."""
+    for left, y, bits in bitmap.stretches(cells):
+        blank = (bits & -bits).bit_length() - 1
+        letters = bitmap.digits(bits >> blank).replace("0", "b").replace("1", "o")
+        runs = re.sub("oo+|bb+", lambda run: f"{len(run[0])}{run[0][0]}", letters)
+        yield left + blank, left + bits.bit_length(), y, runs
+
+
 def state_stretches(cells: Cells) -> Iterator[tuple[int, int, int, str]]:
-    """As `rle_body.write` takes them."""
+    """Yield what `stretches` does, for cells in many states."""
     by_state = symbols()
     for left, y, states in bytemap.stretches(cells):
-        runs = (run_of(len(run[0]), by_state[run[0][0]]) for run in _REPEATS.finditer(states))
+        runs = (_run_of(len(run[0]), by_state[run[0][0]]) for run in _REPEATS.finditer(states))
         yield left, left + len(states), y, "".join(runs)
+
+
+def _run_of(count: int, letter: str) -> str:
+    return letter * count if count < 2 else f"{count}{letter}"
+
+
+@cache
+def symbols(prefixes: str = _RLE_PREFIXES) -> list[str]:
+    """Return the symbol of each state, from 0 up."""
+    return [".", *(prefix + letter for prefix in ["", *prefixes] for letter in _LETTERS)][:256]

@@ -1,4 +1,8 @@
-"""Golly's `.rule` files: a table or a tree, colours and names; also inside a pattern's file."""
+"""Golly's `.rule` files: a table or a tree, colours and names.
+
+A pattern file may carry the text of one. In RLE it stands as it is, after the pattern or before it;
+in other formats it is in comments, such as `#@ @RULE Name`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,41 +14,119 @@ from math import prod
 from sparselife.errors import LifeError
 from sparselife.formats.facts import ReadOptions
 from sparselife.formats.lines import Line, numbered
-from sparselife.model.rules import BIT, Colour, MapRule, Rule, gradient, table_of, transitions
+from sparselife.model.rules import BIT, Colour, MapRule, Rule, gradient, table_of
 from sparselife.model.rules.notations.square import checked_states
-from sparselife.model.rules.transitions import NEIGHBOURHOODS, Layout, Transition
+from sparselife.model.rules.transitions import NEIGHBOURHOODS, Layout, Transition, tree_of
 from sparselife.model.rules.trees import MAX_ENTRIES, Tree, TreeRule, WireWorld, wireworld_tree
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.support.text import harmless, quoted, strip_controls
 
 MAX_TRANSITIONS = 500_000  # with every value of the bound variables, in every symmetry
+MAX_BYTES = 16 << 20
+NAME = r"[\w.+()&@~^%-]{1,200}"  # what a pattern's header can carry
 
+Variables = dict[str, list[int]]
+Section = list[Line]  # its title, and then the lines that say something, without their comments
+
+_KINDS = ("@TABLE", "@TREE")
 _TABLE_SETTINGS = ("n_states", "neighborhood", "symmetries")
 _SETTING = re.compile(r"\s*(n_states|neighbou?rhood|symmetries)\s*:\s*(\S*)", re.I)
 _VARIABLE = re.compile(r"\s*var\s+([^\s=,{}]+)(.*)", re.I)
 _ENTRY = re.compile(r"\{[^{}]*\}|[^\s,]+")
 
-Variables = dict[str, list[int]]
-
 _EDGES = ((0, -1), (-1, 0), (1, 0), (0, 1), (0, 0))
 _CELLS = {4: _EDGES, 8: ((-1, -1), (1, -1), (-1, 1), (1, 1), *_EDGES)}  # by num_neighbors
 _TREE_SETTINGS = ("num_states", "num_neighbors", "num_nodes")
 
-MAX_BYTES = 16 << 20
-NAME = r"[\w.+()&@~^%-]{1,200}"  # what a pattern's header can carry
-
-_KINDS = ("@TABLE", "@TREE")
-
-Section = list[Line]  # its title, and then the lines that say something, without their comments
-
+# For a rule that a pattern file carries.
 _START = re.compile(r"^[ \t]*@RULE[ \t]+(\S+)", re.M)
 _COMMENTED = re.compile(r"^[#!]@(?: |$)", re.M)
 _BODY = re.compile(r"^[ \t]*@(TABLE|TREE)", re.M)
 _PATTERN = re.compile(r"^[ \t]*(#CXRLE|#[NO] |x ?= ?[0-9]+, ?y|\[M2\]|\[code\])", re.M)
 
 
+@lru_cache(8)
+def read(text: str, name: str) -> Rule:
+    if len(text) > MAX_BYTES:
+        raise LifeError(f"a rule file may have {MAX_BYTES >> 20} MB at most")
+    sections = sections_of(text)
+    kind = next((title for title in sections if title in _KINDS), None)
+    if kind is None:
+        raise LifeError("it has no @TABLE and no @TREE, so it gives no rule")
+    title, *lines = sections[kind]
+    with title.error_context():
+        if kind == "@TREE":
+            rule = _simplest(name, _read_tree(lines), (IDENTITY,))
+        else:
+            rule = _simplest(name, *_read_table(lines))
+    untitled = re.sub(r"(?m)^[ \t]*@RULE.*\n?", "", text).strip()  # the title may have another name
+    rule.source = f"@RULE {name}\n{harmless(untitled)}\n"
+    rule.colours = colours_in(sections, rule.states) or rule.colours
+    rule.state_names = dict(_names(sections.get("@NAMES", []))) or rule.state_names
+    return rule
+
+
+def gives_rule(text: str) -> bool:
+    return any(kind in sections_of(text) for kind in _KINDS)
+
+
+def recoloured(rule: Rule, text: str) -> Rule:
+    """Return the rule with the colours of a file that gives no rule of its own."""
+    painted = copy(rule)
+    painted.colours = colours_in(sections_of(text), rule.states) or rule.colours
+    return painted
+
+
+def sections_of(text: str) -> dict[str, Section]:
+    """Return the sections by title, such as @TABLE. Of two with one title, the first counts."""
+    sections: dict[str, Section] = {}
+    section: Section = []
+    for line in numbered(text):
+        if line.text.lstrip().startswith("@"):
+            section = [line]
+            sections.setdefault(line.text.split()[0].upper(), section)
+        elif content := line.text.partition("#")[0].rstrip():
+            section.append(line._replace(text=content))
+    return sections
+
+
+def _simplest(name: str, tree: Tree, symmetries: tuple[Transform, ...]) -> Rule:
+    """Return the tree as the kind of rule that the engines take best."""
+    if tree.walk([0] * len(tree.cells)):
+        raise LifeError("it changes a cell in state 0 among others in state 0, which cannot be")
+    if tree.states == 2:
+        return MapRule(name, table_of(lambda i: tree.walk([i & BIT[c] > 0 for c in tree.cells])))
+    if tree.digest == wireworld_tree().digest:
+        return WireWorld(name)
+    return TreeRule(name, tree, symmetries)
+
+
+def colours_in(sections: dict[str, Section], states: int) -> dict[int, Colour]:
+    """Return the colours of lines such as `1 255 0 0`. As in Golly, bad lines are skipped."""
+    colours: dict[int, Colour] = {}
+    for line in sections.get("@COLORS", []):
+        match = re.match(r"\s*((?:[0-9]{1,3}\b[\s,]*){4,6})", line.text)
+        numbers = [min(int(each), 255) for each in re.findall("[0-9]+", match[1])] if match else []
+        if len(numbers) == 6:
+            r, g, b, *last = numbers
+            colours |= gradient((r, g, b), (last[0], last[1], last[2]), states)
+        elif numbers and numbers[0] < states:
+            colours[numbers[0]] = numbers[1], numbers[2], numbers[3]
+    return colours
+
+
+def _names(lines: Section) -> Iterator[tuple[int, str]]:
+    for line in lines:
+        if match := re.match(r"\s*([0-9]{1,3})\s+(.{1,60})", line.text):
+            yield int(match[1]), strip_controls(match[2])
+
+
 def _read_table(lines: list[Line]) -> tuple[Tree, tuple[Transform, ...]]:
-    """With the symmetries that the table says it has."""
+    """Return the tree of a @TABLE, and the symmetries that the table says it has.
+
+    After settings such as `n_states:3` come variables, such as `var a={0,1}`, and transitions, such
+    as `0,1,a,0,a,2`: the cell, its neighbours, and its new state.
+    """
     states, layout = _table_settings(lines)
     variables: Variables = {}
     found: list[Transition] = []
@@ -56,7 +138,7 @@ def _read_table(lines: list[Line]) -> tuple[Tree, tuple[Transform, ...]]:
                 room = (MAX_TRANSITIONS - len(found)) // len(layout.orders)
                 for each in _bound(_entries(line.text, layout), variables, states, room):
                     found += layout.arranged(each)
-    return transitions.tree_of(found, states, layout), layout.symmetries
+    return tree_of(found, states, layout), layout.symmetries
 
 
 def _table_settings(lines: list[Line]) -> tuple[int, Layout]:
@@ -112,7 +194,7 @@ def _entries(text: str, layout: Layout) -> list[str]:
 def _bound(
     entries: list[str], variables: Variables, states: int, room: int
 ) -> Iterator[Transition]:
-    """One for each choice of values for the variables that are named twice."""
+    """Yield a transition for each choice of values for the variables that are named twice."""
     sets = [variables.get(entry) or _values(entry, variables, states) for entry in entries]
     # The first in the alphabet changes fastest.
     names = sorted({e for e in entries if e in variables and entries.count(e) > 1}, reverse=True)
@@ -130,6 +212,10 @@ def _bound(
 
 
 def _read_tree(lines: list[Line]) -> Tree:
+    """Return the tree of a @TREE: three settings, then nodes such as `1 0 1`, the root last.
+
+    A node is its level and an entry for each state: an earlier node or, at level 1, the new state.
+    """
     states, neighbours, count = _tree_settings(lines[: len(_TREE_SETTINGS)])
     levels: list[int] = []
     nodes: list[tuple[int, ...]] = []
@@ -179,93 +265,12 @@ def _tree_settings(lines: list[Line]) -> list[int]:
     return [found[name] for name in _TREE_SETTINGS]
 
 
-@lru_cache(8)
-def read(text: str, name: str) -> Rule:
-    if len(text) > MAX_BYTES:
-        raise LifeError(f"a rule file may have {MAX_BYTES >> 20} MB at most")
-    sections = sections_of(text)
-    kind = next((title for title in sections if title in _KINDS), None)
-    if kind is None:
-        raise LifeError("it has no @TABLE and no @TREE, so it gives no rule")
-    title, *lines = sections[kind]
-    with title.error_context():
-        if kind == "@TREE":
-            rule = _simplest(name, _read_tree(lines), (IDENTITY,))
-        else:
-            rule = _simplest(name, *_read_table(lines))
-    untitled = re.sub(r"(?m)^[ \t]*@RULE.*\n?", "", text).strip()  # the title may have another name
-    rule.source = f"@RULE {name}\n{harmless(untitled)}\n"
-    rule.colours = colours_in(sections, rule.states) or rule.colours
-    rule.state_names = dict(_names(sections.get("@NAMES", []))) or rule.state_names
-    return rule
-
-
-def gives_rule(text: str) -> bool:
-    return any(kind in sections_of(text) for kind in _KINDS)
-
-
-def recoloured(rule: Rule, text: str) -> Rule:
-    """With the colours of a file that gives no rule of its own."""
-    painted = copy(rule)
-    painted.colours = colours_in(sections_of(text), rule.states) or rule.colours
-    return painted
-
-
-def sections_of(text: str) -> dict[str, Section]:
-    """Of those with the same title, the first."""
-    sections: dict[str, Section] = {}
-    section: Section = []
-    for line in numbered(text):
-        if line.text.lstrip().startswith("@"):
-            section = [line]
-            sections.setdefault(line.text.split()[0].upper(), section)
-        elif content := line.text.partition("#")[0].rstrip():
-            section.append(line._replace(text=content))
-    return sections
-
-
-def _simplest(name: str, tree: Tree, symmetries: tuple[Transform, ...]) -> Rule:
-    """As the kind of rule that the engines take best."""
-    if tree.walk([0] * len(tree.cells)):
-        raise LifeError("it changes a cell in state 0 among others in state 0, which cannot be")
-    if tree.states == 2:
-        return MapRule(name, table_of(lambda i: tree.walk([i & BIT[c] > 0 for c in tree.cells])))
-    if tree.digest == wireworld_tree().digest:
-        return WireWorld(name)
-    return TreeRule(name, tree, symmetries)
-
-
-def colours_in(sections: dict[str, Section], states: int) -> dict[int, Colour]:
-    """As in Golly, a line that gives no colour is passed over."""
-    colours: dict[int, Colour] = {}
-    for line in sections.get("@COLORS", []):
-        match = re.match(r"\s*((?:[0-9]{1,3}\b[\s,]*){4,6})", line.text)
-        numbers = [min(int(each), 255) for each in re.findall("[0-9]+", match[1])] if match else []
-        if len(numbers) == 6:
-            r, g, b, *last = numbers
-            colours |= gradient((r, g, b), (last[0], last[1], last[2]), states)
-        elif numbers and numbers[0] < states:
-            colours[numbers[0]] = numbers[1], numbers[2], numbers[3]
-    return colours
-
-
-def _names(lines: Section) -> Iterator[tuple[int, str]]:
-    for line in lines:
-        if match := re.match(r"\s*([0-9]{1,3})\s+(.{1,60})", line.text):
-            yield int(match[1]), strip_controls(match[2])
-
-
-# A pattern file may carry its own rule: the text of a `.rule` file.
-#
-# In RLE it stands as it is, after the pattern or before it. In other formats, it is in comments.
-
-
 def commented(rule: Rule, mark: str) -> str:
     return "".join(f"{mark}@ {line}\n" for line in rule.source.split("\n")[:-1])
 
 
 def split_off(text: str, options: ReadOptions) -> tuple[str, list[str], ReadOptions]:
-    """The pattern alone, the names of the rules that came with it, and options that know them."""
+    """Return the pattern alone, the names of the rules it carries, and options that know them."""
     if hidden := re.search(r"(?m)^[#!]@ @RULE ", text):
         text = text[: hidden.start()] + _COMMENTED.sub("", text[hidden.start() :])
     starts = list(_START.finditer(text))

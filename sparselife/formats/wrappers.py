@@ -48,7 +48,7 @@ def is_words(text: str) -> bool:
 
 
 def without_signature(lines: list[Line], facts: ReadState) -> list[Line]:
-    """The lines without the words at their end, unless those start as a row of cells does."""
+    """Return the lines without the words at their end, unless those start as cells do."""
     end = len(lines)
     while end and not (text := lines[end - 1].text.strip()).startswith("#"):
         if text and (not is_words(text) or re.match(r"[.*O$]{2}|-?[0-9]+[ ,]+-?[0-9]", text)):

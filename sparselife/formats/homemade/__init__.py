@@ -19,7 +19,7 @@ _MOST_WORDS = 2  # lines, around an apgcode
 
 
 def read(text: str, facts: ReadState) -> PatternFile | None:
-    """None if it is not a pattern at all."""
+    """Return the pattern in a text with no header, or None if it is not a pattern at all."""
     lines = [Line(*each) for each in enumerate(text.split("\n"), 1)]
     content = list(islice((line for line in lines if line.is_content), SAMPLE))
     if pattern := _read_apgcode(content, lines, facts):
@@ -43,14 +43,14 @@ def read(text: str, facts: ReadState) -> PatternFile | None:
 
 
 def _is_title(line: Line) -> bool:
-    """Or a size, which RLE would take for a count."""
+    """Whether a line is a title, or a size, which RLE would take for a count."""
     runs = line.text.partition("!")[0].strip()
     is_size = re.fullmatch(r"[1-9][0-9]*[\s,x]+[1-9][0-9]*", runs)
     return bool(is_size) or (is_words(runs) and not re.fullmatch(r"\S*\$\S*", runs))
 
 
 def _from(first: Line, lines: list[Line], facts: ReadState) -> list[Line]:
-    """The lines without a title and a signature."""
+    """Return the lines without a title and a signature."""
     above = lines[: first.number - 1]
     if any(line.is_content for line in above):
         facts.unread.add(WORDS)
@@ -87,7 +87,7 @@ def _is_rle(rows: list[str], facts: ReadState) -> bool:
 
 
 def _is_dblife(rows: list[str], text: str) -> bool:
-    """David Bell's format is plaintext with counts, after a line that moves the cursor."""
+    """Whether this is David Bell's format: rows with counts (`3.2O`), after a move (`2k3h@!`)."""
     if rows and _DBLIFE_MOVES.fullmatch(rows[0]) and rows[0] != "@":
         return True
     has_counts = re.search("[2-9][.O]", " ".join(rows)) and "O" in "".join(rows)
@@ -105,7 +105,7 @@ def _read_dblife(lines: list[Line], facts: ReadState) -> PatternFile:
 
 
 def _read_dollars(lines: list[Line], facts: ReadState) -> PatternFile:
-    """Each digit is followed by `$`, 2 is a cell that died, and the grid is a world with walls."""
+    """Read rows such as `0$1$2$`, where 2 is a cell that died, as a world with walls."""
     cells = (re.findall(r"[^$\s]+", line.text.replace("2", "0")) for line in lines)
     grid = list(map(marks.Row, lines, cells))
     facts.world = World.sized(len(grid[0].fields), len(grid), Edges.WALLS)

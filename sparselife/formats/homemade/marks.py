@@ -60,7 +60,7 @@ def read(rows: list[Row], facts: ReadState) -> PatternFile:
 
 
 def plain(mark: str) -> str:
-    """One spelling for each number."""
+    """Return a mark in its one spelling, if it is a number: `1.0` and `1,0` are `1`."""
     return f"{float(mark.replace(',', '.')) + 0:g}" if DECIMAL.fullmatch(mark) else mark
 
 
@@ -80,7 +80,7 @@ def _states(spellings: Counter[str], rows: list[Row], facts: ReadState) -> dict[
 
 
 def _odd_marks(counts: Counter[str]) -> set[str]:
-    """Those beyond the likeliest two. An empty field may be dead beside a mark that is."""
+    """Return the marks beyond the likeliest two. An empty field may be a second dead mark."""
     has_dead = any(map(is_plainly_dead, filter(None, counts)))
     marks = [mark for mark in counts if mark or not has_dead]
     marks.sort(key=lambda mark: (mark not in tuple("01.O*"), -counts[mark]))
@@ -93,7 +93,7 @@ def _is_plaintext(marks: Collection[str]) -> bool:
 
 
 def live_among(counts: Counter[str], facts: ReadState, what: str = "a grid") -> Collection[str]:
-    """Warns if it is a guess."""
+    """Return the marks that are live, with a warning if that is a guess."""
     if facts.live is not None:
         return _chosen(counts, facts)
     if _is_plaintext(counts):
@@ -115,12 +115,12 @@ def is_plainly_dead(mark: str) -> bool:
 
 
 def _doubt(mark: str) -> int:
-    """How far from plainly dead it is."""
+    """Return how far a mark is from being plainly dead."""
     return next((i for i, marks in enumerate(_DEAD) if mark.lower() in marks), len(_DEAD))
 
 
 def _chosen(counts: Mapping[str, int], facts: ReadState) -> Collection[str]:
-    """The user gives characters, or words with commas between."""
+    """Return the marks that the user chose: as characters, or words with commas between."""
     chosen, facts.live = facts.live or "", None
     words = list(map(plain, chosen.lower().split(",")))
     live = {mark for mark in counts if len(mark) > 1 and mark.lower() in words}

@@ -30,7 +30,7 @@ _ANYWHERE = Line(1, "")
 
 
 def split(text: str) -> list[str]:
-    """The fields of a line that has no empty ones."""
+    """Return the fields of a line that has no empty ones."""
     separators = r"[\s;|\"']+" if ";" in text.strip("; ") else r"[\s,;|\"']+"  # as in 1,0;2,0
     return list(filter(None, re.split(separators, text)))
 
@@ -78,7 +78,7 @@ def read(lines: list[Line], facts: ReadState) -> PatternFile:
 
 
 def _is_size(first: Cell, others: list[Cell]) -> bool:
-    """Whether it lies beyond all the others, and either apart from them or out of their order."""
+    """Whether a first pair is a size: beyond all the others, and apart or out of their order."""
     if len(others) < 3:
         return False
     box = Box.around(others)
@@ -110,7 +110,7 @@ def read_columns(names: Sequence[str], rows: list[Row], facts: ReadState) -> Pat
 
 
 def read_json(text: str, facts: ReadState) -> PatternFile | None:
-    """None if it only starts as JSON does."""
+    """Read JSON such as `[[0, 1], [2, 3]]` or `{"cells": [{"x": 0, "y": 1}]}`, or return None."""
     document = _parsed(re.sub(r"(?m)^[ \t]*(```\w*|//.*)$", "", text))
     if document is None:
         return None
@@ -163,7 +163,7 @@ def _mark(value: Any) -> str:
 
 
 def _read_keys(document: dict[str, Any], facts: ReadState) -> Any:
-    """Returns the list of cells."""
+    """Read the rule, the notes and the size from a JSON object, and return its list of cells."""
     keys = {name.lower(): value for name, value in document.items()}
     facts.unread |= {"other keys"} if len(keys) > 1 else set()
     rule = _first(keys, "rule rules ruleset rulestring rule_string")

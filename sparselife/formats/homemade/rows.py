@@ -38,7 +38,7 @@ _LONGEST_SAMPLED = 9999  # characters
 
 
 def read(lines: list[Line], facts: ReadState) -> PatternFile | None:
-    """None if there are no such rows, or only a stray cell among words."""
+    """Read a grid or a list; return None if there is neither, or only a stray cell among words."""
     pattern = _read(lines, facts)
     is_stray = pattern and WORDS in pattern.unread and pattern.cells.population < 2
     return None if is_stray and not facts.rule else pattern
@@ -63,7 +63,7 @@ def _read(lines: list[Line], facts: ReadState) -> PatternFile | None:
 
 
 def _read_named_columns(top: list[Line], body: list[Line], facts: ReadState) -> PatternFile | None:
-    """The line of names may be a comment, such as `# row col`."""
+    """Read a list under a line of names, such as `x,y` or the comment `# row col`."""
     for line in top:
         text = re.sub(r"^[#! ]+|[()]", "", line.text[:200])
         separator = next((each for each in _SEPARATORS if each in text), None)
@@ -122,7 +122,7 @@ def _read_grid(body: list[Line], sample: list[Line], facts: ReadState) -> Patter
 
 
 def _cut_for(sample: list[str]) -> Cut:
-    """At the first separator that leaves a cell a field; or else into characters."""
+    """Return a cut at the first separator that leaves a cell a field, or else into characters."""
     ends = {text.rstrip()[-1] for text in sample[:-1] or sample}
     end = ends.pop() if len(ends) == 1 and ends <= set("|│║$;,\\") else ""
     start = end if end != "," and all(text.lstrip()[0] == end for text in sample) else ""
@@ -166,7 +166,7 @@ def _are_spaced(rows: list[list[str]]) -> bool:
 
 
 def _compact(fields: Sequence[str]) -> Sequence[str]:
-    """As one text if each is a character, which is many times quicker to go through."""
+    """Return the fields as one text if each is a character, which is much quicker to read."""
     text = "".join(fields)
     return text if len(text) == len(fields) and all(fields) else fields
 

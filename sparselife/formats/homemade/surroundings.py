@@ -31,7 +31,7 @@ def is_row(line: Line) -> bool:
 
 
 def inside(lines: list[Line], holds_cells: Callable[[str], bool], facts: ReadState) -> list[Line]:
-    """The lines without the words above and below; or none, if they are mostly words."""
+    """Return the lines without the words above and below; or none, if they are mostly words."""
 
     def is_outside(line: Line) -> bool:
         return not (is_row(line) or holds_cells(line.text))
@@ -44,7 +44,7 @@ def inside(lines: list[Line], holds_cells: Callable[[str], bool], facts: ReadSta
 
 
 def without_comments(lines: list[Line], facts: ReadState) -> list[Line]:
-    """The other lines. `#` and `!` start a comment, unless they are one of the grid's marks."""
+    """Read the comments and return the rest. `#` and `!` start one, unless they are marks."""
     is_comment = _comment_test(lines, facts.live or "")
     comments = list(filter(is_comment, lines))
     grid.read_comments([line for line in comments if line.text.lstrip()[0] == "!"], facts)
@@ -88,7 +88,7 @@ def _comment_test(lines: list[Line], live: str) -> Callable[[Line], bool]:
 
 
 def unbracketed(lines: list[Line]) -> list[Line]:
-    """The lines, where each innermost pair of brackets that holds several cells is a line."""
+    """Return the lines, with one for each innermost pair of brackets that holds several cells."""
     text = "\n".join(line.text for line in lines)
     if not any(bracket in text for bracket in "[({"):
         return lines
@@ -118,6 +118,6 @@ def _are_cells(text: str) -> bool:
 
 
 def _rows_of(flat: str) -> list[str]:
-    """In a single pair of brackets, the rows are strings, or end in `;` or with their lines."""
+    """Return the rows in one pair of brackets: strings, or parts ended by `;` or a line end."""
     strings = [each[1] for each in re.findall(r"([\"'])(.*?)\1", flat)]
     return strings if strings and min(map(len, strings)) > 1 else re.split("[;\n]", flat)
