@@ -20,7 +20,7 @@ _MOST_LISTED = 5
 
 
 def read_member(archive: str | IO[bytes], name: str | None) -> tuple[str, bytes]:
-    """The name and the contents of one file; with no name given, of the only pattern."""
+    """Return the name and the contents of one file; with no name given, of the only pattern."""
     with opened(archive) as files:
         if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(files.namelist()):
             raise LifeError("this is an Office document; save it as CSV or plain text")
@@ -50,7 +50,7 @@ def faults_in_words() -> Iterator[None]:
 
 
 def members(files: zipfile.ZipFile) -> list[str]:
-    """Without folders, and without what macOS adds."""
+    """Return the names of the files, without folders and without what macOS adds."""
     paths = ((name, name.replace("\\", "/").split("/")) for name in files.namelist())
     return [
         name for name, path in paths if path[-1] and not is_hidden(path[-1]) and _MAC not in path
@@ -84,7 +84,7 @@ def _only(names: list[str]) -> str:
 
 
 def _named(names: list[str], wanted: str) -> str:
-    """Its folder, its extension and its capitals may be left out, while that leaves only one."""
+    """Return the one member that is meant. Its folder, extension and case may be left out."""
     key = wanted.lower()
     tails = {name: "/" + name.lower().replace("\\", "/") for name in names}
     for endings in ([""], [".rle"], _PATTERN_ENDINGS + _OTHER_ENDINGS):

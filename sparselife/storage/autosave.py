@@ -29,12 +29,12 @@ def _path(name: str) -> str:
 
 
 def kept_names() -> list[str]:
-    """The names that load a drawing, newest first."""
+    """Return the names that load a drawing, newest first."""
     return [name for name in NAMES if os.path.exists(_path(name))]
 
 
 def recall(name: str) -> tuple[PatternFile, PatternFile | None]:
-    """The drawing as it was left, and as it was drawn if that differs."""
+    """Return the drawing as it was left, and as it was drawn if that differs."""
     from sparselife.formats.reading import read_pattern
 
     try:
@@ -50,13 +50,13 @@ def recall(name: str) -> tuple[PatternFile, PatternFile | None]:
 
 
 class Keeper:
-    """Keeps the drawings of one run. Each takes one place, however often it changes."""
+    """The keeper of one run's drawings. Each takes one place, however often it changes."""
 
     def __init__(self) -> None:
         self._kept: dict[object, tuple[Drawing, bytes]] = {}
 
     def keep(self, drawings: Sequence[Drawing]) -> bool:
-        """Keep these, oldest first. Returns whether any of them was new or had changed."""
+        """Keep these drawings, oldest first, and return whether any was new or had changed."""
         has_news = False
         for drawing in drawings:
             earlier, earlier_text = self._kept.get(drawing.identity, (None, None))
@@ -75,7 +75,7 @@ def _text(boards: Sequence[Board]) -> bytes:
 
 
 def _put_first(text: bytes, outdated: bytes | None) -> None:
-    """The others move down, as far as a gap, a copy of either text, or the oldest."""
+    """Save a text as `last`, moving the others down to a gap, a copy of either, or the end."""
     from filelock import FileLock
 
     def gives_way(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""The user's own patterns, on SPARSELIFE_PATH: by file name, title and author."""
+"""The user's own patterns on SPARSELIFE_PATH: a cached index, by file name, title and author."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sparselife.errors import LifeError, Notice
-from sparselife.formats.decoding import text_of
+from sparselife.formats.decoding import GZIP_MAGIC, text_of
 from sparselife.model.rules import LIFE, notations
 from sparselife.storage import archives, autosave, library, rule_files
 from sparselife.storage.library import key
@@ -22,7 +22,7 @@ from sparselife.version import VERSION
 
 HEAD_BYTES = 4096
 _LONGEST = 200  # characters of any one fact
-_GZIP, _GZIP_WINDOW = b"\x1f\x8b", 16 + zlib.MAX_WBITS
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS  # zlib's way of asking for gzip's framing
 _NOT_ASCII = bytes(range(128, 256))
 
 _TITLE = re.compile(r"(?im)^ *(?:#N +|(?:!|#[CD]) *Name: *)(\S.*)")
@@ -35,117 +35,22 @@ _RULE = re.compile(r"(?im)^ *(?:x *=.*?\brule *= *|#R(?:ULE)? +|! *Rule: *)([^\s
 _ENDINGS = (".rle", ".mc", ".cells", ".lif", ".mcl", ".life", ".txt")
 _MOST_FOLDERS = 5000  # in case someone names their whole disk
 _LEAST_TO_CACHE = 200  # files
-
 _MOST_LISTED = 5
 
 
 class Head(NamedTuple):
+    """What the first lines of a pattern file say about it."""
+
     title: str = ""
     author: str = ""
     description: str = ""
     rule: str = LIFE.name
 
 
-def read_head(data: bytes) -> Head:
-    """From the first `HEAD_BYTES` of a file. Of a broken one, nothing is known."""
-    try:
-        if data.startswith(_GZIP):
-            data = zlib.decompressobj(_GZIP_WINDOW).decompress(data, HEAD_BYTES)
-        text = text_of(data.rstrip(_NOT_ASCII))  # the cut may have split a character
-    except (LifeError, zlib.error):
-        return Head()
-    matches = (pattern.search(text) for pattern in (_TITLE, _AUTHOR, _DESCRIPTION, _RULE))
-    title, author, description, rule = (
-        strip_controls(match[1][:_LONGEST]).strip() if match else "" for match in matches
-    )
-    return Head(title, author, description, _as_golly_writes(rule or LIFE.name))
-
-
-@lru_cache(256)
-def _as_golly_writes(rule: str) -> str:
-    try:
-        return str(notations.parse(rule))
-    except LifeError:
-        return rule
-
-
 class File(NamedTuple):
     path: str  # within the place, with forward slashes
     size: int
     stamp: int  # changes when the file does
-
-
-def files_in(place: str) -> list[tuple[File, Head]]:
-    """By name; of files that differ only in their format, the best."""
-    if os.path.isdir(place):
-
-        def start_of(name: str) -> bytes:
-            with open(os.path.join(place, name), "rb") as stream:
-                return stream.read(HEAD_BYTES)
-
-        return _with_heads(place, _best(_walk(place)), start_of)
-    if os.path.exists(place) and not os.path.isfile(place):
-        raise LifeError("it is neither a folder nor a zip archive")
-    with archives.opened(place) as archive:
-
-        def start_of_member(name: str) -> bytes:
-            with archives.faults_in_words(), archive.open(name) as stream:
-                return stream.read(HEAD_BYTES)
-
-        members = map(archive.getinfo, filter(_is_pattern, archives.members(archive)))
-        files = [File(each.filename, each.file_size, each.CRC) for each in members]
-        return _with_heads(place, _best(files), start_of_member)
-
-
-def _is_pattern(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith(_ENDINGS) and not archives.is_notice(name)
-
-
-def _best(files: Iterable[File]) -> list[File]:
-    def order(file: File) -> tuple[tuple[str, str], int]:
-        stem, dot, ending = file.path.lower().removesuffix(".gz").rpartition(".")
-        return (stem, file.path[: len(stem)]), _ENDINGS.index(dot + ending)
-
-    ranked = sorted((order(file), file) for file in files)
-    return [next(same)[1] for _, same in groupby(ranked, key=lambda each: each[0][0])]
-
-
-def _walk(place: str) -> Iterator[File]:
-    for _, (folder, folders, names) in zip(range(_MOST_FOLDERS), os.walk(place), strict=False):
-        folders[:] = sorted(name for name in folders if not archives.is_hidden(name))
-        inside = "" if folder == place else os.path.relpath(folder, place) + "/"
-        for name in names:
-            if _is_pattern(name) and not archives.is_hidden(name):
-                with suppress(OSError):  # a link may lead nowhere
-                    if stat.S_ISREG((facts := os.stat(os.path.join(folder, name))).st_mode):
-                        path = inside.replace(os.sep, "/") + name
-                        yield File(path, facts.st_size, facts.st_mtime_ns)
-
-
-def _with_heads(
-    place: str, files: list[File], start_of: Callable[[str], bytes]
-) -> list[tuple[File, Head]]:
-    """Opening thousands of files takes most of a second, so their heads are kept in the cache."""
-    name = zlib.crc32(os.fsencode(f"{VERSION} {os.path.abspath(place)}"))
-    cache = paths.cache_file(f"patterns-{name:08x}.json")
-    known, heads = _recall(cache), {}
-    for file in files:
-        try:
-            heads[file] = known.get(file) or read_head(start_of(file.path))
-        except (LifeError, OSError):  # whoever loads it will hear why
-            heads[file] = Head()
-    if heads != known and len(heads) >= _LEAST_TO_CACHE:
-        with suppress(OSError):
-            paths.write_own(cache, [json.dumps(list(heads.items())).encode()])
-    return list(heads.items())
-
-
-def _recall(cache: str) -> dict[File, Head]:
-    try:
-        heads = json.loads(paths.read_own(cache))
-        return {File(*file): Head(*map(str, head)) for file, head in heads}
-    except (OSError, ValueError, TypeError):
-        return {}
 
 
 class OwnPattern(NamedTuple):
@@ -168,7 +73,7 @@ class Collection(NamedTuple):
 
 
 def last_seen() -> Collection:
-    """As it was when it was first asked for, or last asked for `afresh`."""
+    """Return the collection as it was when first asked for, or last asked for `afresh`."""
     return _collection(tuple(rule_files.own_places()))
 
 
@@ -182,7 +87,7 @@ def group_of(place: str) -> str:
 
 
 def search(words: str) -> list[OwnPattern]:
-    """Those that have every word in their file's name, their title or their author."""
+    """Return the patterns that have every word in their file's name, title or author."""
     found = last_seen().patterns
     for word in map(key, words.split()):
         found = [each for each in found if word in each.keys]
@@ -190,13 +95,13 @@ def search(words: str) -> list[OwnPattern]:
 
 
 def find(name: str) -> OwnPattern | None:
-    """By the name of its file; or else by its title, or its author, if that leaves only one."""
+    """Return the pattern with this file name; or else the only one with this title or author."""
     # The file may be newer than our list.
     return _by_file(name, last_seen()) or _by_file(name, afresh()) or _by_words(name)
 
 
 def _by_file(name: str, collection: Collection) -> OwnPattern | None:
-    """An exact name wins over one that differs in its case, spaces or dashes."""
+    """Find a pattern by file name. An exact one wins over other case, spaces or dashes."""
     patterns, stem = collection.patterns, paths.stem(name)
     listed = [each for each in patterns if each.name == name]
     if exact := listed or [each for each in patterns if os.path.basename(each.path) == name]:
@@ -248,7 +153,7 @@ def _collection(places: tuple[str, ...]) -> Collection:
 
 
 def _patterns_in(place: str, taken: set[str], seen: set[str]) -> Iterator[OwnPattern]:
-    """One whose key is `taken`, or whose name was `seen`, is named with its place in front."""
+    """Yield a place's patterns, with the place before a name that is `taken` or was `seen`."""
     for file, head in files_in(place):
         name = paths.stem(file.path)
         keys = key(f"{name}|{head.title}|{head.author}")
@@ -256,3 +161,99 @@ def _patterns_in(place: str, taken: set[str], seen: set[str]) -> Iterator[OwnPat
             name = f"{group_of(place)}/{file.path}"
         seen.add(name)
         yield OwnPattern(strip_controls(name), place, file.path, file.size, head, keys)
+
+
+def files_in(place: str) -> list[tuple[File, Head]]:
+    """List the patterns in a folder or an archive by name, each in its best format."""
+    if os.path.isdir(place):
+
+        def start_of(name: str) -> bytes:
+            with open(os.path.join(place, name), "rb") as stream:
+                return stream.read(HEAD_BYTES)
+
+        return _with_heads(place, _best(_walk(place)), start_of)
+    if os.path.exists(place) and not os.path.isfile(place):
+        raise LifeError("it is neither a folder nor a zip archive")
+    with archives.opened(place) as archive:
+
+        def start_of_member(name: str) -> bytes:
+            with archives.faults_in_words(), archive.open(name) as stream:
+                return stream.read(HEAD_BYTES)
+
+        members = map(archive.getinfo, filter(_is_pattern, archives.members(archive)))
+        files = [File(each.filename, each.file_size, each.CRC) for each in members]
+        return _with_heads(place, _best(files), start_of_member)
+
+
+def _is_pattern(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_ENDINGS) and not archives.is_notice(name)
+
+
+def _best(files: Iterable[File]) -> list[File]:
+    def order(file: File) -> tuple[tuple[str, str], int]:
+        stem, dot, ending = file.path.lower().removesuffix(".gz").rpartition(".")
+        return (stem, file.path[: len(stem)]), _ENDINGS.index(dot + ending)
+
+    ranked = sorted((order(file), file) for file in files)
+    return [next(same)[1] for _, same in groupby(ranked, key=lambda each: each[0][0])]
+
+
+def _walk(place: str) -> Iterator[File]:
+    for _, (folder, folders, names) in zip(range(_MOST_FOLDERS), os.walk(place), strict=False):
+        folders[:] = sorted(name for name in folders if not archives.is_hidden(name))
+        inside = "" if folder == place else os.path.relpath(folder, place) + "/"
+        for name in names:
+            if _is_pattern(name) and not archives.is_hidden(name):
+                with suppress(OSError):  # a link may lead nowhere
+                    if stat.S_ISREG((status := os.stat(os.path.join(folder, name))).st_mode):
+                        path = inside.replace(os.sep, "/") + name
+                        yield File(path, status.st_size, status.st_mtime_ns)
+
+
+def _with_heads(
+    place: str, files: list[File], start_of: Callable[[str], bytes]
+) -> list[tuple[File, Head]]:
+    """Pair each file with its head, which is cached: thousands take most of a second to open."""
+    name = zlib.crc32(os.fsencode(f"{VERSION} {os.path.abspath(place)}"))
+    cache = paths.cache_file(f"patterns-{name:08x}.json")
+    known, heads = _recall(cache), {}
+    for file in files:
+        try:
+            heads[file] = known.get(file) or read_head(start_of(file.path))
+        except (LifeError, OSError):  # whoever loads it will hear why
+            heads[file] = Head()
+    if heads != known and len(heads) >= _LEAST_TO_CACHE:
+        with suppress(OSError):
+            paths.write_own(cache, [json.dumps(list(heads.items())).encode()])
+    return list(heads.items())
+
+
+def _recall(cache: str) -> dict[File, Head]:
+    try:
+        heads = json.loads(paths.read_own(cache))
+        return {File(*file): Head(*map(str, head)) for file, head in heads}
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def read_head(data: bytes) -> Head:
+    """Return what the first `HEAD_BYTES` of a file say; for a broken file, the defaults."""
+    try:
+        if data.startswith(GZIP_MAGIC):
+            data = zlib.decompressobj(_GZIP_WINDOW).decompress(data, HEAD_BYTES)
+        text = text_of(data.rstrip(_NOT_ASCII))  # the cut may have split a character
+    except (LifeError, zlib.error):
+        return Head()
+    matches = (pattern.search(text) for pattern in (_TITLE, _AUTHOR, _DESCRIPTION, _RULE))
+    title, author, description, rule = (
+        strip_controls(match[1][:_LONGEST]).strip() if match else "" for match in matches
+    )
+    return Head(title, author, description, _as_golly_writes(rule or LIFE.name))
+
+
+@lru_cache(256)
+def _as_golly_writes(rule: str) -> str:
+    try:
+        return str(notations.parse(rule))
+    except LifeError:
+        return rule

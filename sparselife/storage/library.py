@@ -77,7 +77,7 @@ class Entry(NamedTuple):
 
 
 def key(name: str) -> str:
-    """Names ignore case, spaces, `-`, `_` and `'`."""
+    """Return a name as it is compared: without case, spaces, `-`, `_` and `'`."""
     return name.lower().translate(_IGNORED)
 
 
@@ -91,13 +91,13 @@ def find(name: str) -> Entry | None:
 
 
 def entries() -> list[Entry]:
-    """By group, then by name."""
+    """Return every entry, sorted by group and then by name."""
     found = map(_entry, names())
     return sorted(found, key=lambda entry: (GROUPS.index(entry.group), entry.name))
 
 
 def search(words: str) -> list[Entry]:
-    """Entries that have every word in their name, kind, credit or description."""
+    """Return the entries that have every word in their name, kind, credit or description."""
 
     def text(entry: Entry) -> str:
         aliases = [alias for alias, name in ALIASES.items() if name == entry.name]
@@ -117,14 +117,14 @@ def _folder() -> str:
 
 @cache
 def _names() -> dict[str, str]:
-    """By the key of each, and of each alias."""
+    """Return the patterns' names, by the key of each name and of each alias."""
     names = (name[:-4] for name in os.listdir(_folder()) if name.endswith(".rle"))
     return {key(name): name for name in names} | {key(alias): to for alias, to in ALIASES.items()}
 
 
 @cache
 def facts_of(name: str) -> dict[str, str]:
-    """The file's `#C key: value` lines, and its rule. The cells are not read, so this is quick."""
+    """Return a file's `#C key: value` lines and its rule, without reading the cells."""
     return dict(_FACT.findall(_text(name))) | {"rule": _text(name).split("rule = ")[1].split()[0]}
 
 

@@ -23,15 +23,69 @@ Place = str | IO[bytes]  # a folder or a zip archive
 _EXTENSION = re.compile(r"\.(rule|table|tree)$", re.I)
 
 
+class RuleFile(NamedTuple):
+    name: str
+    label: str  # what to call it in a message
+    text: Callable[[], str]
+
+
+def find_rule(text: str, beside: Sequence[Place] | None = None) -> Rule:
+    """Return the rule that a user names; or that a pattern does, given the places `beside` it."""
+    try:
+        rule = notations.parse(text)
+    except LifeError as error:
+        if found := _from_file(text.strip(), beside or (), None):
+            return found
+        raise (_unknown(text) if isinstance(error, UnknownRule) else error) from None
+    # The user's own WireWorld.rule goes before ours. Other programs know none of our nicknames,
+    # so in a pattern, Coral is first of all Coral.rule.
+    if rule.is_table or (beside is not None and rule != LIFE and _is_nickname(text)):
+        return _from_file(rule.name if rule.is_table else text, beside or (), rule) or rule
+    return rule
+
+
+def _is_nickname(text: str) -> bool:
+    return notation_of(text) is not None
+
+
+def _from_file(name: str, beside: Sequence[Place], known: Rule | None) -> Rule | None:
+    own = own_places()
+    places = [*beside, "", *own, *(os.path.join(each, "Rules") for each in own)]
+    places += [] if known else gollys_rule_folders()
+    return look_up(name, places, known)
+
+
+def _unknown(text: str) -> UnknownRule:
+    advice = "write one like B36/S23, or see"
+    listing = Remedy(f"{advice} `rules`", f"{advice} `sparselife -c rules`")
+    # Half the names that there are have "life" in them, so that one is no suggestion.
+    remedy = nearest(key(text), NAMED.keys() - {"life"}, cutoff=0.8) or listing
+    return UnknownRule(f"{quoted(text)} is an unknown rule", remedy)
+
+
+def goes_without_saying(rule: Rule, folder: str | None) -> bool:
+    """Whether a pattern in this folder would find the rule again, and elsewhere no other."""
+    if not rule.source:
+        return True
+    with suppress(LifeError):
+        if notations.parse(rule.name) != rule:
+            return False
+    places = ([] if folder is None else [folder]) + gollys_rule_folders()
+    try:
+        return look_up(rule.name, places) == rule
+    except LifeError:
+        return False
+
+
 def own_places() -> list[str]:
-    """Folders and zip archives."""
+    """Return the folders and zip archives on SPARSELIFE_PATH."""
     return [
         os.path.expanduser(each) for each in os.environ.get(VARIABLE, "").split(os.pathsep) if each
     ]
 
 
 def gollys_rule_folders() -> list[str]:
-    """The user's first, as in Golly."""
+    """Return the folders where Golly may keep rules, the user's own first."""
     from shutil import which
 
     folders = ["~/.golly", "~/.local/share/golly", "~/Library/Application Support/Golly"]
@@ -44,20 +98,11 @@ def gollys_rule_folders() -> list[str]:
     return [os.path.join(os.path.expanduser(folder), "Rules") for folder in folders]
 
 
-# Finding `.rule` files. A name is only ever compared with what a folder or an archive lists,
-# so it cannot lead anywhere else.
-
-
-class RuleFile(NamedTuple):
-    name: str
-    label: str  # what to call it in a message
-    text: Callable[[], str]
-
-
 def look_up(name: str, places: Iterable[Place], known: Rule | None = None) -> Rule | None:
-    """The rule of the first file of that name, or else the known one.
+    """Return the rule of the first file of that name, or else the known one.
 
-    A file that has only colours gives them to the next. As in Golly, a slash stands for a `_`.
+    A file that has only colours gives them to the next. As in Golly, a slash stands for a `_`. The
+    name is only compared with what the places list, so it cannot lead anywhere else.
     """
     name, files = re.sub(r"[/\\]", "_", _EXTENSION.sub("", name)), rule_files(places)
     painter = None
@@ -79,7 +124,7 @@ def look_up(name: str, places: Iterable[Place], known: Rule | None = None) -> Ru
 
 
 def _named(name: str, files: list[RuleFile]) -> list[RuleFile]:
-    """First those with just that name, and then those with other capitals or hyphens."""
+    """Return the files with just that name, and then those with other capitals or hyphens."""
     alike = [file for file in files if key(file.name) == key(name)]
     return sorted(alike, key=lambda file: file.name != name)
 
@@ -116,51 +161,3 @@ def _in_archive(archive: Place) -> Iterator[RuleFile]:
     for member in sorted(filter(_EXTENSION.search, members)):
         label = f"{archive}/{member}" if isinstance(archive, str) else member
         yield RuleFile(_EXTENSION.sub("", os.path.basename(member)), label, partial(text, member))
-
-
-def find_rule(text: str, beside: Sequence[str | IO[bytes]] | None = None) -> Rule:
-    """The rule that a user names; or, with the folders and archives `beside` it, a pattern."""
-    try:
-        rule = notations.parse(text)
-    except LifeError as error:
-        if found := _from_file(text.strip(), beside or (), None):
-            return found
-        raise (_unknown(text) if isinstance(error, UnknownRule) else error) from None
-    # The user's own WireWorld.rule goes before ours. Other programs know none of our nicknames,
-    # so in a pattern, Coral is first of all Coral.rule.
-    if rule.is_table or (beside is not None and rule != LIFE and _is_nickname(text)):
-        return _from_file(rule.name if rule.is_table else text, beside or (), rule) or rule
-    return rule
-
-
-def _is_nickname(text: str) -> bool:
-    return notation_of(text) is not None
-
-
-def _from_file(name: str, beside: Sequence[str | IO[bytes]], known: Rule | None) -> Rule | None:
-    own = own_places()
-    places = [*beside, "", *own, *(os.path.join(each, "Rules") for each in own)]
-    places += [] if known else gollys_rule_folders()
-    return look_up(name, places, known)
-
-
-def goes_without_saying(rule: Rule, folder: str | None) -> bool:
-    """Whether a pattern in this folder would find the rule again, and elsewhere no other."""
-    if not rule.source:
-        return True
-    with suppress(LifeError):
-        if notations.parse(rule.name) != rule:
-            return False
-    places = ([] if folder is None else [folder]) + gollys_rule_folders()
-    try:
-        return look_up(rule.name, places) == rule
-    except LifeError:
-        return False
-
-
-def _unknown(text: str) -> UnknownRule:
-    advice = "write one like B36/S23, or see"
-    listing = Remedy(f"{advice} `rules`", f"{advice} `sparselife -c rules`")
-    # Half the names that there are have "life" in them, so that one is no suggestion.
-    remedy = nearest(key(text), NAMED.keys() - {"life"}, cutoff=0.8) or listing
-    return UnknownRule(f"{quoted(text)} is an unknown rule", remedy)

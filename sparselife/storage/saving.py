@@ -12,7 +12,6 @@ from sparselife.formats import grid, lif, limits, macrocell, rle
 from sparselife.model.board import PatternFile
 from sparselife.storage.sources import find_file
 from sparselife.support import paths
-from sparselife.support.paths import is_stream
 from sparselife.support.text import quoted, strip_controls
 
 WRITERS: dict[str, Callable[[PatternFile], Iterator[str]]] = {
@@ -59,7 +58,7 @@ def write(to: Target, chunks: Iterable[bytes]) -> None:
 
 
 def within_limit(chunks: Iterable[bytes], watch: Callable[[int], object]) -> Iterator[bytes]:
-    """`watch` is told of the kilobytes so far."""
+    """Yield the chunks while the file could be loaded again; tell `watch` the kilobytes so far."""
     size = 0
     for chunk in chunks:
         size += len(chunk)
@@ -79,7 +78,7 @@ def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 class Claims:
-    """An input owns its own file, and whatever is saved in its turn."""
+    """A record of who owns which file: an input owns its own, and all saved in its turn."""
 
     def __init__(self, inputs: Iterable[str]) -> None:
         self._paths = {each: find_file(each, None, ".rle") or each for each in inputs}
@@ -87,7 +86,7 @@ class Claims:
 
     @contextmanager
     def saving(self, path: str, source: str) -> Iterator[None]:
-        """Inside, the path is written in this input's turn."""
+        """Claim a path for this input while it is written; refuse one that another owns."""
         file = _identity(path)
         owner = self._owners.get(file, source) if file else source
         if os.path.realpath(self._paths[owner]) != os.path.realpath(self._paths[source]):
@@ -100,8 +99,8 @@ class Claims:
 
 
 def _identity(path: str) -> tuple[int, int] | None:
-    """The same for every spelling of a file's name; None for a stream, or for no file."""
-    if not os.path.isfile(path) or is_stream(path):
+    """Return a file's device and inode, however it is named; None for a stream or no file."""
+    if not os.path.isfile(path) or paths.is_stream(path):
         return None
-    facts = os.stat(path)
-    return facts.st_dev, facts.st_ino
+    status = os.stat(path)
+    return status.st_dev, status.st_ino

@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 
 def find(source: str, beside: str | None = None, options: ReadOptions = NO_OPTIONS) -> Found:
-    """A file that is not in the working folder is looked for in `beside`."""
+    """Return the pattern that a source names. A file may be in the working folder or `beside`."""
     if source == "-":
         if sys.stdin is None:
             raise LifeError("there is no standard input to read")
@@ -115,7 +115,7 @@ def _member(archive: str, wanted: str | None, options: ReadOptions) -> Found:
 
 
 def read_typed(text: str, options: ReadOptions) -> PatternFile:
-    """A pattern that has no file: typed or pasted."""
+    """Read a pattern that was typed or pasted, and so has no file."""
     from sparselife.formats.reading import read_pattern
 
     return _with_boundary(partial(read_pattern, text), with_rules_from(options))
@@ -139,7 +139,7 @@ def _read_unpacked(data: bytes, options: ReadOptions, *beside: str | IO[bytes]) 
 
 
 def _with_boundary(read: Callable[[ReadOptions], PatternFile], options: ReadOptions) -> PatternFile:
-    """LifeHistory is read as Life, unless its boundary cells could kill something."""
+    """Read a pattern, taking LifeHistory as Life unless its boundary cells could kill."""
     pattern = read(options)
     if BOUNDARY not in pattern.unread:
         return pattern
@@ -158,7 +158,7 @@ def with_rules_from(options: ReadOptions, *beside: str | IO[bytes]) -> ReadOptio
 
 
 def find_file(name: str, beside: str | None, extension: str) -> str | None:
-    """NAME or else NAME with the extension, whose letter case is ignored. Folders do not count."""
+    """Return the path of the file NAME, or else NAME with the extension, in either case."""
     path = paths.user_path(name)
     for base in [path, os.path.join(beside, path)] if beside else [path]:
         stem, own = os.path.splitext(base)
