@@ -28,7 +28,7 @@ from sparselife.storage import collection, library
 from sparselife.storage.collection import OwnPattern
 from sparselife.support.text import quoted, suggestion
 
-_FIRST = ("load", "place", "step", "run", "save", "size")
+_FIRST = ("load", "place", "step", "run", "save", "size")  # that `help` starts with
 _CHOICES = {"auto": "choose as it goes"} | {name: spec.summary for name, spec in ENGINES.items()}
 
 _MOST_UNASKED = 100  # of one folder or archive, to list when no word was given
@@ -40,37 +40,6 @@ _THEMES = {
     "age": "new cells are green, and young ones cyan",
     "trails": "shade where cells have been",
 }
-
-
-@command(
-    "engine",
-    Argument(
-        "name", "NAME|auto", one_of(*_CHOICES), optional=True, hints=lambda _: _CHOICES.items()
-    ),
-    Option("memory", "the cap on one engine's memory", "MB", between(1, MAX_MEMORY // MEGABYTE)),
-    examples=("engine", "engine tally", "engine auto --memory 2000"),
-)
-def engine(context: Context, name: str | None = None, memory: int | None = None) -> Messages:
-    """Print or force the engine; set its memory cap.
-
-    Every engine gives the same cells. One that cannot take a board steps aside.
-    """
-    session, stepper = context.session, context.session.stepper
-    forced = stepper.forced if name is None else ENGINES.get(name)
-    if forced and not forced.is_installed:
-        raise LifeError(f"the engine {forced.name} needs llvmlite, which is not installed here")
-    if name or memory:
-        stepper = session.stepper = Stepper(forced, memory * MEGABYTE if memory else stepper.memory)
-    used = f" (last used: {stepper.last_used.name})" if stepper.last_used else ""
-    cap = f"memory cap {stepper.memory // MEGABYTE:,} MB"
-    setting = f"engine {forced.name if forced else 'auto'}{used}, {cap}"
-    if name or memory:
-        yield status(setting)
-        return
-    yield output(setting)
-    for spec in ENGINES.values():
-        missing = "" if spec.is_installed else " (needs llvmlite)"
-        yield output(f"  {spec.name:17}{spec.summary}{missing}")
 
 
 @command(
@@ -170,6 +139,37 @@ def _own_lines(own: list[OwnPattern], is_search: bool) -> Iterator[str]:
 
 def _line(name: str, description: str) -> str:
     return f"  {name:{_NAME_WIDTH - 1}} {description}".rstrip()
+
+
+@command(
+    "engine",
+    Argument(
+        "name", "NAME|auto", one_of(*_CHOICES), optional=True, hints=lambda _: _CHOICES.items()
+    ),
+    Option("memory", "the cap on one engine's memory", "MB", between(1, MAX_MEMORY // MEGABYTE)),
+    examples=("engine", "engine tally", "engine auto --memory 2000"),
+)
+def engine(context: Context, name: str | None = None, memory: int | None = None) -> Messages:
+    """Print or force the engine; set its memory cap.
+
+    Every engine gives the same cells. One that cannot take a board steps aside.
+    """
+    session, stepper = context.session, context.session.stepper
+    forced = stepper.forced if name is None else ENGINES.get(name)
+    if forced and not forced.is_installed:
+        raise LifeError(f"the engine {forced.name} needs llvmlite, which is not installed here")
+    if name or memory:
+        stepper = session.stepper = Stepper(forced, memory * MEGABYTE if memory else stepper.memory)
+    used = f" (last used: {stepper.last_used.name})" if stepper.last_used else ""
+    cap = f"memory cap {stepper.memory // MEGABYTE:,} MB"
+    setting = f"engine {forced.name if forced else 'auto'}{used}, {cap}"
+    if name or memory:
+        yield status(setting)
+        return
+    yield output(setting)
+    for spec in ENGINES.values():
+        missing = "" if spec.is_installed else " (needs llvmlite)"
+        yield output(f"  {spec.name:17}{spec.summary}{missing}")
 
 
 def _colour(word: str) -> Colour | str:

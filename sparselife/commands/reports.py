@@ -7,16 +7,6 @@ from sparselife.model.board import Notes
 from sparselife.render.text import exact
 
 
-def labelled(*rows: tuple[str, object]) -> Message:
-    """Return a table of labels and values, without the rows that have no value."""
-    return output(*(f"{label:12}{value}" for label, value in rows if value))
-
-
-def rows_about(notes: Notes) -> list[tuple[str, str]]:
-    comments = [("" if i else "comments", text) for i, text in enumerate(notes.comments)]
-    return [("name", notes.name), ("credit", notes.author), *comments]
-
-
 @command("show", examples=("show",))
 def show(context: Context) -> Messages:
     """Print the board as text.
@@ -61,3 +51,13 @@ def info(context: Context, json: bool = False) -> Messages:
         ("bounds", extent),
         *comments,
     )
+
+
+def labelled(*rows: tuple[str, object]) -> Message:
+    """Return a table of labels and values, without the rows that have no value."""
+    return output(*(f"{label:12}{value}" for label, value in rows if value))
+
+
+def rows_about(notes: Notes) -> list[tuple[str, str]]:
+    comments = [("" if i else "comments", text) for i, text in enumerate(notes.comments)]
+    return [("name", notes.name), ("credit", notes.author), *comments]

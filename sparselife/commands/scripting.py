@@ -25,12 +25,6 @@ _RELATIONS = {
 _QUANTITIES = ("population", "generation")
 
 
-class Claim(NamedTuple):
-    quantity: str
-    relation: str
-    value: int
-
-
 @command("source", Argument("file", "FILE", hints=hints.paths), examples=("source demo.life",))
 def source(context: Context, file: str) -> Messages:
     """Run the commands in a file."""
@@ -77,6 +71,12 @@ def echo(context: Context, text: str = "") -> Messages:
     yield output(strip_controls(text))
 
 
+class Claim(NamedTuple):
+    quantity: str
+    relation: str
+    value: int
+
+
 def _claim(text: str) -> Claim:
     match = re.fullmatch(r"([a-z]+) *([=!<>]+) *(\S+)", text.lower())
     if not match or match[1] not in _QUANTITIES or match[2] not in _RELATIONS:
@@ -84,10 +84,9 @@ def _claim(text: str) -> Claim:
             f"{quoted(text)} is not a claim; write {' or '.join(_QUANTITIES)}, "
             f"one of {' '.join(_RELATIONS)}, and a number"
         )
-    is_digits = match[3].isdecimal()  # a population may be far larger than any count
-    return Claim(
-        match[1], match[2], (numerals.integer if is_digits else numerals.coordinate)(match[3])
-    )
+    # A population may be far larger than any count.
+    parse = numerals.integer if match[3].isdecimal() else numerals.coordinate
+    return Claim(match[1], match[2], parse(match[3]))
 
 
 @command(

@@ -173,13 +173,8 @@ def _answered(
         yield from context.commit(cause, Result(board, result.notices))
         yield status(question.success(board.population, is_smallest, is_new))
     if json:
-        population = board and board.population
-        facts = {
-            "result": question.result(answer),
-            "population": population,
-            "smallest": is_smallest,
-        }
-        yield context.as_json(facts)
+        name, population = question.result(answer), board and board.population
+        yield context.as_json({"result": name, "population": population, "smallest": is_smallest})
     if not board:
         raise LifeError(question.failure(answer))
     if result.cut_short_by:

@@ -141,7 +141,7 @@ def _behaviour(seen: ObjectInfo) -> str:
         return "still" if motion.period == 1 else f"period {motion.period:,}"
     ways = ["north" * (motion.dy < 0) + "south" * (motion.dy > 0)]
     ways += ["west" * (motion.dx < 0) + "east" * (motion.dx > 0)]
-    pace = f"{motion.dx}, {motion.dy} every {counted(motion.period, 'generation')}"
+    pace = f"{motion.dx}, {motion.dy} every {_generations(motion.period)}"
     return f"going {'-'.join(filter(None, ways))}, by {pace}"
 
 

@@ -19,9 +19,7 @@ class Role(Enum):
     NAME = auto()  # the first word of a command
     WORD = auto()
     QUOTED = auto()
-    UNCLOSED = (
-        auto()
-    )  # a quoted word that runs to the line's end; or, if it is a pattern, the text's
+    UNCLOSED = auto()  # a quoted word that runs to the line's end; or a pattern, to the text's
     OPTION = auto()
     COMMENT = auto()
     END = auto()  # of a command
@@ -37,26 +35,6 @@ class Token(NamedTuple):
     line: int
 
 
-def whole_commands(lines: Iterable[str]) -> Iterator[str]:
-    """Yield the lines, joined wherever a block or a quoted pattern goes on in the next."""
-    pending: list[str] = []
-    unread, depth = 0, 0  # the first of the pending lines that is not in the depth yet
-    for line in lines:
-        pending.append(line)
-        if unread < len(pending) - 1 and not any(quote in line for quote in _CLOSING.values()):
-            continue
-        found = list(tokens("".join(pending[unread:]), depth))
-        if found and found[-1].role is Role.UNCLOSED:
-            continue
-        roles = [token.role for token in found]
-        unread, depth = len(pending), depth + roles.count(Role.OPEN) - roles.count(Role.CLOSE)
-        if depth == 0:
-            yield "".join(pending)
-            pending, unread = [], 0
-    if pending:
-        yield "".join(pending)
-
-
 def tokens(text: str, depth: int = 0) -> Iterator[Token]:
     index, line, name, is_value = 0, 1, None, False
     while (space := _SPACE.match(text, index)) and (start := space.end()) < len(text):
@@ -66,11 +44,9 @@ def tokens(text: str, depth: int = 0) -> Iterator[Token]:
         if first == "\n" or first in stops:
             role = {"{": Role.OPEN, "}": Role.CLOSE}.get(first, Role.END)
             token = Token(role, first, start, start + 1, line)
-            line, depth, name = (
-                line + (first == "\n"),
-                depth + (first == "{") - (first == "}"),
-                None,
-            )
+            line += first == "\n"
+            depth += (first == "{") - (first == "}")
+            name = None
         else:
             token = _word(text, start, line, stops, name, is_value)
             line += token.text.count("\n")
@@ -102,3 +78,23 @@ def _word(text: str, start: int, line: int, stops: str, name: str | None, is_val
     assert word
     is_option = word[0].startswith("--") and name in COMMANDS and name != "echo"
     return Token(Role.OPTION if is_option else Role.WORD, word[0], start, word.end(), line)
+
+
+def whole_commands(lines: Iterable[str]) -> Iterator[str]:
+    """Yield the lines, joined wherever a block or a quoted pattern goes on in the next."""
+    pending: list[str] = []
+    unread, depth = 0, 0  # the first of the pending lines that is not in the depth yet
+    for line in lines:
+        pending.append(line)
+        if unread < len(pending) - 1 and not any(quote in line for quote in _CLOSING.values()):
+            continue
+        found = list(tokens("".join(pending[unread:]), depth))
+        if found and found[-1].role is Role.UNCLOSED:
+            continue
+        roles = [token.role for token in found]
+        unread, depth = len(pending), depth + roles.count(Role.OPEN) - roles.count(Role.CLOSE)
+        if depth == 0:
+            yield "".join(pending)
+            pending, unread = [], 0
+    if pending:
+        yield "".join(pending)

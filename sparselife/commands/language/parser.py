@@ -16,7 +16,8 @@ from sparselife.support.text import quoted, strip_controls, suggestion
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 
-_DEEPEST = 30  # blocks within blocks
+_DEEPEST_BLOCK = 30  # blocks within blocks
+_DEEPEST_SCRIPT = 10  # scripts within scripts
 _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them from
     "play": "run",
     "start": "run",
@@ -29,55 +30,7 @@ _GUESSES = {  # what newcomers try, and no likeness of spelling would lead them 
     "q": "quit",
 }
 
-
 Variables = Mapping[str, str]
-
-_DEEPEST_SCRIPT = 10  # scripts within scripts
-
-
-class Loop(NamedTuple):
-    variable: str
-    items: Sequence[int] | Sequence[str]
-
-    def values(self) -> Iterator[str]:
-        return map(str, self.items)
-
-
-class Unremarkable(str):
-    """A variable's value that an error need not mention."""
-
-
-def loop_of(words: list[str]) -> Loop:
-    """Return the loop that the words after `for` describe."""
-    if len(words) < 3 or words[1].lower() != "in":
-        raise LifeError("for needs V in A..B, or V in some words: for i in 1..3 { echo $i }")
-    variable, _, *items = words
-    if not re.fullmatch(_NAME, variable):
-        raise LifeError(f"{quoted(variable)} is not a name for a variable; write one like i")
-    if ".." in items:
-        raise LifeError("a range has no spaces in it: 1..3")
-    ends = re.fullmatch(r"([-+]?[0-9$][^/.]*)\.\.([^/]*)", items[0])
-    if not ends or len(items) > 1:
-        return Loop(variable, items)
-    if "$" in items[0]:
-        raise LifeError(
-            f"{quoted(items[0])} is not a range; within a word, write a variable as ${{V}}"
-        )
-    first, last = map(numerals.coordinate, ends.groups())
-    step = 1 if first <= last else -1
-    return Loop(variable, range(first, last + step, step))
-
-
-def substituted(word: str, variables: Mapping[str, str]) -> str:
-    """Return the word with `$V` or `${V}` filled in. Any other `$` is ordinary, as in RLE."""
-    if word[:1] == "$" and word[1:] in variables:
-        return variables[word[1:]]
-    return re.sub(rf"\$\{{({_NAME})\}}", lambda use: variables.get(use[1], use[0]), word)
-
-
-def described(variables: Mapping[str, str]) -> str:
-    told = (item for item in variables.items() if not isinstance(item[1], Unremarkable))
-    return ", ".join(f"{name} = {strip_controls(value)}" for name, value in told)
 
 
 class Statement(NamedTuple):
@@ -96,6 +49,18 @@ class Call(NamedTuple):
     is_in_loop: bool
 
 
+class Loop(NamedTuple):
+    variable: str
+    items: Sequence[int] | Sequence[str]
+
+    def values(self) -> Iterator[str]:
+        return map(str, self.items)
+
+
+class Unremarkable(str):
+    """A variable's value that an error need not mention."""
+
+
 class Located(LifeError):
     """An error whose message already starts with its place in a script."""
 
@@ -109,13 +74,14 @@ def parse(
 
     def block(stream: Iterator[Token], opening: Token | None, depth: int) -> list[Statement]:
         place = statement([opening], None).place if opening else ""
-        if depth > _DEEPEST:
-            raise Located(f"{place}blocks can be nested only {_DEEPEST} deep")
+        if depth > _DEEPEST_BLOCK:
+            raise Located(f"{place}blocks can be nested only {_DEEPEST_BLOCK} deep")
         statements: list[Statement] = []
         words: list[Token] = []
         for token in stream:
             if token.role not in (Role.END, Role.OPEN, Role.CLOSE):
-                words += [token] * (token.role is not Role.COMMENT)
+                if token.role is not Role.COMMENT:
+                    words.append(token)
                 continue
             if words:
                 inner = block(stream, token, depth + 1) if token.role is Role.OPEN else None
@@ -127,28 +93,28 @@ def parse(
             raise Located(f"{place}this {{ has no }} to close it")
         return statements
 
-    return calls_of(block(tokens(text + "\n"), None, 0), variables or {})
+    return _calls_of(block(tokens(text + "\n"), None, 0), variables or {})
 
 
-def calls_of(statements: list[Statement], variables: Variables) -> list[Call]:
+def _calls_of(statements: list[Statement], variables: Variables) -> list[Call]:
     return [_call(statement, variables) for statement in statements]
 
 
 def _call(statement: Statement, variables: Variables) -> Call:
     words, block, place, line = statement
     if variables:
-        words = [word._replace(text=substituted(word.text, variables)) for word in words]
-        if told := described(variables):
+        words = [word._replace(text=_substituted(word.text, variables)) for word in words]
+        if told := _described(variables):
             place = f"{place or f'line {line}: '}with {told}: "
     try:
         command, values = _bound(words, block is not None)
     except LifeError as error:
         raise Located(place + error.cause, error.remedy) from None
     if loop := values.get("loop"):
-        values["body"] = lambda value: calls_of(block or [], {**variables, loop.variable: value})
+        values["body"] = lambda value: _calls_of(block or [], {**variables, loop.variable: value})
         values["body"](next(loop.values()))  # so that a slip is found before anything runs
     elif block is not None:
-        values["body"] = calls_of(block, variables)
+        values["body"] = _calls_of(block, variables)
     return Call(command, values, place, bool(variables))
 
 
@@ -162,7 +128,7 @@ def _bound(words: list[Token], has_block: bool) -> tuple[Command, dict[str, Any]
         start = "repeat 3" if command.name == "repeat" else "for i in 1..3"
         raise LifeError(f"{command.name} needs its commands in braces: {start} {{ step; show }}")
     if command.name == "for":
-        return command, {"loop": loop_of([word.text for word in words[1:]])}
+        return command, {"loop": _loop_of([word.text for word in words[1:]])}
     values, plain = _options(command, words[1:])
     for argument in command.arguments:
         given, plain = plain[: argument.words], plain[argument.words :]
@@ -216,6 +182,39 @@ def _unknown(name: str) -> LifeError:
     else:
         remedy = suggestion(name, COMMANDS, "; `help` lists them")
     return LifeError(f"no command {quoted(name)}{remedy}")
+
+
+def _loop_of(words: list[str]) -> Loop:
+    """Return the loop that the words after `for` describe."""
+    if len(words) < 3 or words[1].lower() != "in":
+        raise LifeError("for needs V in A..B, or V in some words: for i in 1..3 { echo $i }")
+    variable, _, *items = words
+    if not re.fullmatch(_NAME, variable):
+        raise LifeError(f"{quoted(variable)} is not a name for a variable; write one like i")
+    if ".." in items:
+        raise LifeError("a range has no spaces in it: 1..3")
+    ends = re.fullmatch(r"([-+]?[0-9$][^/.]*)\.\.([^/]*)", items[0])
+    if not ends or len(items) > 1:
+        return Loop(variable, items)
+    if "$" in items[0]:
+        raise LifeError(
+            f"{quoted(items[0])} is not a range; within a word, write a variable as ${{V}}"
+        )
+    first, last = map(numerals.coordinate, ends.groups())
+    step = 1 if first <= last else -1
+    return Loop(variable, range(first, last + step, step))
+
+
+def _substituted(word: str, variables: Variables) -> str:
+    """Return the word with `$V` or `${V}` filled in. Any other `$` is ordinary, as in RLE."""
+    if word[:1] == "$" and word[1:] in variables:
+        return variables[word[1:]]
+    return re.sub(rf"\$\{{({_NAME})\}}", lambda use: variables.get(use[1], use[0]), word)
+
+
+def _described(variables: Variables) -> str:
+    told = (item for item in variables.items() if not isinstance(item[1], Unremarkable))
+    return ", ".join(f"{name} = {strip_controls(value)}" for name, value in told)
 
 
 def execute(calls: Iterable[Call], context: Context) -> None:

@@ -87,9 +87,9 @@ INDEX = {
     "Building": [("edits", "shift rotate flip crop erase rewind")],
     "The board": [("reports", "show cells info")],
     "Questions": [("questions", "analyze analyse objects collide why plot")],
-    "Searching": [("searching", "census"), ("searching", "predecessor stabilize stabilise search")],
+    "Searching": [("searching", "census predecessor stabilize stabilise search")],
     "Scripts": [("scripting", "source repeat for echo assert")],
-    "Other": [("meta", "theme"), ("meta", "engine help ? quit exit")],
+    "Other": [("meta", "theme engine help ? quit exit")],
 }
 
 
