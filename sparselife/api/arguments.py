@@ -22,6 +22,9 @@ from sparselife.support import numerals, paths
 P = ParamSpec("P")
 T = TypeVar("T")
 
+Size = str | tuple[int, int] | None
+Source = str | os.PathLike[str]
+
 
 def public(function: Callable[P, T]) -> Callable[P, T]:
     """Decorate a function that users call, so that its errors come out with their remedy."""
@@ -60,10 +63,6 @@ class _Unchosen(str):
 
 
 UNCHOSEN_SIZE = _Unchosen("80x40")
-
-
-Size = str | tuple[int, int] | None
-Source = str | os.PathLike[str]
 
 
 def world_of(size: Size) -> World:

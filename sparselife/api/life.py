@@ -140,10 +140,10 @@ class Life(Viewable):
         >>> Life.load("r-pentomino").populations(3)
         [5, 6, 7, 9]
         """
-        if count_of(n) > limits.MAX_CELLS:
-            raise LifeError(f"a list of populations has at most {limits.MAX_CELLS:,}")
         from sparselife.session.timeline import every
 
+        if count_of(n) > limits.MAX_CELLS:
+            raise LifeError(f"a list of populations has at most {limits.MAX_CELLS:,}")
         return list(chain(*value_of(every(self._board, n, Controls.unwatched()))))
 
     @property

@@ -31,17 +31,27 @@ def cells_in(array: ArrayLike, rule: Rule) -> tuple[Cells, Box]:
     is_in_range = given.min() >= 0 and given.max() <= rule.states - 1
     if not is_in_range or not np.array_equal(states := given.astype(np.uint8), given):
         raise LifeError(f"in {rule}, an array holds whole numbers from 0 to {rule.states - 1}")
-    return _from_array(states), box
+    return _from_array(states, box), box
+
+
+def _from_array(states: NDArray[np.uint8], box: Box) -> Cells:
+    height, width = states.shape
+    stride = bitmap.row_bytes(width)
+
+    def plane(bits: NDArray[np.uint8]) -> Cells:
+        rows = np.zeros((height, stride), np.uint8)
+        rows[:, : -(-width // 8)] = np.packbits(bits, axis=1, bitorder="little")
+        return bitmap.unpack(rows.tobytes(), stride, box)
+
+    less_one = np.maximum(states, 1) - 1
+    bits = range(int(less_one.max()).bit_length())
+    return layered(plane(states), (plane(less_one >> bit & 1) for bit in bits))
 
 
 def array_of(cells: Cells, box: Box | None) -> NDArray[np.uint8]:
     if box is None:
         return np.zeros((0, 0), np.uint8)
     limits.check_area(cells, box, "an array", _MOST_ELEMENTS)
-    return _to_array(cells, box)
-
-
-def _to_array(cells: Cells, box: Box) -> NDArray[np.uint8]:
     stride = bitmap.row_bytes(box.width)
 
     def bits(plane: Cells) -> NDArray[np.uint8]:
@@ -52,18 +62,3 @@ def _to_array(cells: Cells, box: Box) -> NDArray[np.uint8]:
     for bit, plane in enumerate(cells.planes):
         states += bits(plane) << bit
     return states
-
-
-def _from_array(states: NDArray[np.uint8]) -> Cells:
-    """Return the cells of a valid array, whose element [0, 0] is cell (0, 0)."""
-    height, width = states.shape
-    stride, box = bitmap.row_bytes(width), Box.at(0, 0, width, height)
-
-    def plane(bits: NDArray[np.uint8]) -> Cells:
-        rows = np.zeros((height, stride), np.uint8)
-        rows[:, : -(-width // 8)] = np.packbits(bits, axis=1, bitorder="little")
-        return bitmap.unpack(rows.tobytes(), stride, box)
-
-    less_one = np.maximum(states, 1) - 1
-    bits = range(int(less_one.max()).bit_length())
-    return layered(plane(states), (plane(less_one >> bit & 1) for bit in bits))

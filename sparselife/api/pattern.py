@@ -73,8 +73,7 @@ class Pattern(Viewable):
         """
         chosen = None if rule is None else rule_of(rule)
         found = arguments.pattern_in(source, ReadOptions(rule=chosen))._replace(world=None)
-        board = value_of(load(found, Choices(PLANE, chosen)))
-        pattern = cls._of(board)
+        pattern = cls._of(value_of(load(found, Choices(PLANE, chosen))))
         return pattern if found.is_positioned else pattern.moved_to(0, 0)
 
     @classmethod
@@ -223,9 +222,9 @@ class Pattern(Viewable):
         return self._board.cells, self._board.rule, self._board.generation
 
     def __eq__(self, other: object) -> bool:
-        return (
-            self._identity() == other._identity() if isinstance(other, Pattern) else NotImplemented
-        )
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash(self._identity())

@@ -23,53 +23,11 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-_MOST_WARM = 4
-
 V = TypeVar("V", bound="Viewable")
 
+_MOST_WARM = 4  # boards that keep their stepper
 _MOST_SHOWN = 4096 * 4096  # cells, live or dead, in a notebook's picture
-_IN_NOTEBOOK = PictureOptions(largest_cell=20)
-
-
-class WarmStepper:
-    """The stepper that made a board, kept so that stepping on from it is quick.
-
-    Engines take memory, so only the latest few boards keep theirs.
-    """
-
-    def __init__(self, stepper: Stepper | None = None) -> None:
-        self._held = [stepper] if stepper else []
-        if stepper:
-            _latest.append(weakref.ref(self))
-            while len(_latest) > _MOST_WARM:
-                if oldest := _latest.popleft()():
-                    oldest.take()
-
-    def take(self) -> Stepper:
-        try:
-            return self._held.pop()  # in one move, so two threads never share it
-        except IndexError:
-            return Stepper()
-
-
-_latest: deque[weakref.ref[WarmStepper]] = deque()
-
-
-class Animation:
-    """A GIF that a notebook plays."""
-
-    def __init__(self, gif: bytes) -> None:
-        self._gif = gif
-
-    def _repr_html_(self) -> str:
-        from base64 import b64encode
-
-        return (
-            f'<img alt="an animation" src="data:image/gif;base64,{b64encode(self._gif).decode()}">'
-        )
-
-    def __repr__(self) -> str:
-        return '<an animation, for a notebook; .save("NAME.gif") writes one to a file>'
+_LARGEST_CELL = 20  # pixels, in a notebook's picture
 
 
 class Viewable:
@@ -159,17 +117,55 @@ class Viewable:
     def animate(self, frames: int = 60, step: int = 1) -> Animation:
         """Return an animation of the next generations, for a notebook to play."""
         given = {"frames": operator.index(frames), "step": count_of(step)}
-        options = save.picture_options(given, "gif")._replace(
-            largest_cell=_IN_NOTEBOOK.largest_cell
-        )
+        options = save.picture_options(given, "gif")._replace(largest_cell=_LARGEST_CELL)
         gif = save.as_picture(self._board, "gif", options, Controls.unwatched())
         return Animation(value_of(gif))
 
     def _repr_png_(self) -> bytes | None:
         box = self._board.cells.bounds
+        if box and box.area > _MOST_SHOWN:
+            return None
         try:
-            return (
-                None if box and box.area > _MOST_SHOWN else picture.png(self._board, _IN_NOTEBOOK)
-            )
+            return picture.png(self._board, PictureOptions(largest_cell=_LARGEST_CELL))
         except LifeError:  # the notebook shows the text
             return None
+
+
+class WarmStepper:
+    """The stepper that made a board, kept so that stepping on from it is quick.
+
+    Engines take memory, so only the latest few boards keep theirs.
+    """
+
+    def __init__(self, stepper: Stepper | None = None) -> None:
+        self._held = [stepper] if stepper else []
+        if stepper:
+            _latest.append(weakref.ref(self))
+            while len(_latest) > _MOST_WARM:
+                if oldest := _latest.popleft()():
+                    oldest.take()
+
+    def take(self) -> Stepper:
+        try:
+            return self._held.pop()  # in one move, so two threads never share it
+        except IndexError:
+            return Stepper()
+
+
+_latest: deque[weakref.ref[WarmStepper]] = deque()
+
+
+class Animation:
+    """A GIF that a notebook plays."""
+
+    def __init__(self, gif: bytes) -> None:
+        self._gif = gif
+
+    def _repr_html_(self) -> str:
+        from base64 import b64encode
+
+        data = b64encode(self._gif).decode()
+        return f'<img alt="an animation" src="data:image/gif;base64,{data}">'
+
+    def __repr__(self) -> str:
+        return '<an animation, for a notebook; .save("NAME.gif") writes one to a file>'

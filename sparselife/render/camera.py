@@ -42,21 +42,6 @@ BRAILLE = GlyphPacking(
 )
 
 
-def slot_codes(dots: Cells, view: Box, packing: GlyphPacking) -> list[bytes]:
-    """Return a byte for each slot of each row. The view is a whole number of slots."""
-    slots = view.width // packing.across
-    rows = [row.encode().translate(_AS_BYTES) for row in bitmap.digit_rows(dots, view)]
-    lines = []
-    for top in range(0, view.height, packing.down):
-        # With one byte a dot, one shift and one `|` place a dot in every slot of the line.
-        codes = 0
-        for index, bit in enumerate(packing.bits):
-            y, x = divmod(index, packing.across)
-            codes |= int.from_bytes(rows[top + y][x :: packing.across], "little") << bit
-        lines.append(codes.to_bytes(slots, "little"))
-    return lines
-
-
 class Camera(NamedTuple):
     columns: int
     rows: int
@@ -144,6 +129,21 @@ class Camera(NamedTuple):
     def lines(self, cells: Cells, unicode: bool) -> list[str]:
         codes = slot_codes(self.dots(cells), self.view, self.packing)
         return [self.packing.text(line, unicode) for line in codes]
+
+
+def slot_codes(dots: Cells, view: Box, packing: GlyphPacking) -> list[bytes]:
+    """Return a byte for each slot of each row. The view is a whole number of slots."""
+    slots = view.width // packing.across
+    rows = [row.encode().translate(_AS_BYTES) for row in bitmap.digit_rows(dots, view)]
+    lines = []
+    for top in range(0, view.height, packing.down):
+        # With one byte a dot, one shift and one `|` place a dot in every slot of the line.
+        codes = 0
+        for index, bit in enumerate(packing.bits):
+            y, x = divmod(index, packing.across)
+            codes |= int.from_bytes(rows[top + y][x :: packing.across], "little") << bit
+        lines.append(codes.to_bytes(slots, "little"))
+    return lines
 
 
 def zoomed_out(cells: Cells, scale: int, view: Box) -> Cells:

@@ -21,7 +21,7 @@ from sparselife.render.look import brightness, colours_of, mixed
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LEAST_SCALE_WITH_GRID = 4
+_LEAST_SCALE_WITH_GRID = 4
 _MOST_PIXELS = 8192 * 8192  # of one picture
 _MOST_GIF_PIXELS = 400_000_000  # Pillow holds every frame until the end
 _LONGEST_SIDE = 65_535  # GIF's own limit
@@ -33,7 +33,7 @@ _PAPER, _GRID, _INK, _NEWBORN = (252, 252, 250), (227, 229, 232), (29, 43, 58), 
 MOST_FRAMES = 10_000
 _LONGEST_HOLD = 655_350  # GIF's longest frame in milliseconds; Pillow merges equal frames
 
-_MOST_CELLS = 2_000_000  # live ones; browsers stall long before a file's limit
+_MOST_SVG_CELLS = 2_000_000  # live ones; browsers stall long before a file's limit
 _RUN = re.compile(rb"([^\0])\1*")
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -49,60 +49,11 @@ class PictureOptions(NamedTuple):
     largest_cell: int = _USUAL_SIDE  # pixels, unless there is a scale
 
 
-class Palette(NamedTuple):
-    states: list[Colour]
-    grid: Colour
-    newborn: Colour  # in two states
-
-
-def palette_of(rule: Rule, options: PictureOptions) -> Palette:
-    paper, ink, *others = [_PAPER, _INK] if rule.states == 2 else colours_of(rule)
-    paper = options.background or paper
-    if rule.states == 2 and brightness(paper) < 128:
-        ink = _PAPER
-    grid = _GRID if paper == _PAPER else mixed(paper, 128, 0.25)
-    return Palette([paper, options.color or ink, *others], grid, options.color or _NEWBORN)
-
-
-def shown_box(board: Board, action: Box | None, options: PictureOptions) -> Box:
-    box = (action or Box(*board.world.middle, *board.world.middle)).grown(_MARGIN)
-    return options.region or box.overlap(board.world.spanning(box)) or box
-
-
-def checked_scale(board: Board, box: Box, options: PictureOptions, frames: int = 1) -> int:
-    limits.check_area(board.cells, box, "a picture", _MOST_PIXELS)
-    side, wanted = max(box.width, box.height), options.scale
-
-    def fits(scale: int) -> bool:
-        most = min(_MOST_PIXELS, _MOST_GIF_PIXELS // frames)
-        return box.area * scale * scale <= most and side * scale < _LONGEST_SIDE
-
-    usual = max(1, min(options.largest_cell, _USUAL_SIDE // side))
-    largest = next(filter(fits, range(min(wanted or usual, _LONGEST_SIDE), 0, -1)), None)
-    if largest and wanted in (None, largest):
-        return largest
-    cause = f"the picture of {box.width:,}x{box.height:,} cells would be too large"
-    if largest:
-        raise LifeError(
-            cause, Remedy(f"--scale {largest} would work", f"scale={largest} would work")
-        )
-    fewer = Remedy("fewer --frames would work", "fewer frames would work")
-    raise LifeError(cause, save_as("rle") if side >= _LONGEST_SIDE else fewer)
-
-
-def line_width(scale: int) -> int:
-    """Return the grid's line width in pixels: odd, so that it lies evenly on a cell's edge."""
-    return scale // 40 | 1
-
-
 def png(board: Board, options: PictureOptions, rle: Callable[[], str] = str) -> bytes:
     from PIL.PngImagePlugin import PngInfo
 
-    box, stream = shown_box(board, board.cells.bounds, options), io.BytesIO()
-    scale, palette = (
-        checked_scale(board, box, options),
-        palette_of(board.rule, options),
-    )
+    box, stream = _shown_box(board, board.cells.bounds, options), io.BytesIO()
+    scale, palette = _checked_scale(board, box, options), _palette_of(board.rule, options)
     image, chunks = _drawn(board, board.cells, box, scale, palette), PngInfo()
     if comment := _comment(rle(), image):
         chunks.add_itxt("Comment", comment)  # not compressed: Pillow would unpack only 1 MB
@@ -121,11 +72,11 @@ def gif(
 
     `watch` counts each frame twice: when it is stepped, and when it is drawn.
     """
-    boards, action, palette = [board], board.cells.bounds, palette_of(board.rule, options)
+    boards, action, palette = [board], board.cells.bounds, _palette_of(board.rule, options)
     equal = 1  # boards in a row
     while True:
-        box = shown_box(board, action, options)
-        scale = checked_scale(board, box, options, options.frames)
+        box = _shown_box(board, action, options)
+        scale = _checked_scale(board, box, options, options.frames)
         if len(boards) == options.frames:
             break
         following = stepper.step(boards[-1], options.step)
@@ -148,6 +99,79 @@ def gif(
     extras = {"duration": options.delay, "loop": 0, "comment": _comment(rle(), first)}
     first.save(stream, "GIF", save_all=True, append_images=images, **extras)
     return stream.getvalue()
+
+
+def svg(board: Board, options: PictureOptions) -> str:
+    box = _shown_box(board, board.cells.bounds, options)
+    scale, palette = _checked_scale(board, box, options), _palette_of(board.rule, options)
+    cells, width, height, notes = board.cells.cropped(box), box.width, box.height, board.notes
+    limits.check_listable(cells, "an SVG", _MOST_SVG_CELLS)
+
+    outlines: dict[int, list[str]] = {}  # by state
+    for y, row in enumerate(bytemap.rows(cells, box)):
+        for run in _RUN.finditer(row):
+            length = len(run[0])
+            outlines.setdefault(run[0][0], []).append(f"M{run.start()} {y}h{length}v1h-{length}z")
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale}" '
+        f'height="{height * scale}" viewBox="0 0 {width} {height}">',
+        *_element("title", notes.name),
+        *_element("desc", "\n".join(filter(None, (notes.author, *notes.comments)))),
+        f'<rect width="{width}" height="{height}" fill="{_css(palette.states[0])}"/>',
+        *(
+            f'<path fill="{_css(palette.states[state])}" d="{"".join(outline)}"/>'
+            for state, outline in sorted(outlines.items())
+        ),
+        *([_grid(box, scale, palette.grid)] if scale >= _LEAST_SCALE_WITH_GRID else []),
+        "</svg>",
+    ]
+    return "\n".join(parts) + "\n"
+
+
+class Palette(NamedTuple):
+    states: list[Colour]
+    grid: Colour
+    newborn: Colour  # in two states
+
+
+def _palette_of(rule: Rule, options: PictureOptions) -> Palette:
+    paper, ink, *others = [_PAPER, _INK] if rule.states == 2 else colours_of(rule)
+    paper = options.background or paper
+    if rule.states == 2 and brightness(paper) < 128:
+        ink = _PAPER
+    grid = _GRID if paper == _PAPER else mixed(paper, 128, 0.25)
+    return Palette([paper, options.color or ink, *others], grid, options.color or _NEWBORN)
+
+
+def _shown_box(board: Board, action: Box | None, options: PictureOptions) -> Box:
+    box = (action or Box(*board.world.middle, *board.world.middle)).grown(_MARGIN)
+    return options.region or box.overlap(board.world.spanning(box)) or box
+
+
+def _checked_scale(board: Board, box: Box, options: PictureOptions, frames: int = 1) -> int:
+    limits.check_area(board.cells, box, "a picture", _MOST_PIXELS)
+    side, wanted = max(box.width, box.height), options.scale
+
+    def fits(scale: int) -> bool:
+        most = min(_MOST_PIXELS, _MOST_GIF_PIXELS // frames)
+        return box.area * scale * scale <= most and side * scale < _LONGEST_SIDE
+
+    usual = max(1, min(options.largest_cell, _USUAL_SIDE // side))
+    largest = next(filter(fits, range(min(wanted or usual, _LONGEST_SIDE), 0, -1)), None)
+    if largest and wanted in (None, largest):
+        return largest
+    cause = f"the picture of {box.width:,}x{box.height:,} cells would be too large"
+    if largest:
+        raise LifeError(
+            cause, Remedy(f"--scale {largest} would work", f"scale={largest} would work")
+        )
+    fewer = Remedy("fewer --frames would work", "fewer frames would work")
+    raise LifeError(cause, save_as("rle") if side >= _LONGEST_SIDE else fewer)
+
+
+def _line_width(scale: int) -> int:
+    """Return the grid's line width in pixels: odd, so that it lies evenly on a cell's edge."""
+    return scale // 40 | 1
 
 
 def _comment(rle: str, image: Image) -> str:
@@ -177,46 +201,16 @@ def _drawn(board: Board, before: Cells, box: Box, scale: int, palette: Palette) 
         image = Image.frombytes("P", (box.width, box.height), b"".join(bytemap.rows(cells, box)))
     image.putpalette(bytes(chain(*[*palette.states, palette.grid, palette.newborn][:256])))
     image = image.resize((box.width * scale, box.height * scale), Image.Resampling.NEAREST)
-    if scale < LEAST_SCALE_WITH_GRID:
+    if scale < _LEAST_SCALE_WITH_GRID:
         return image
     image = image.crop((0, 0, image.width + 1, image.height + 1))  # room for the last lines
-    pen, width = ImageDraw.Draw(image), line_width(scale)
+    pen, width = ImageDraw.Draw(image), _line_width(scale)
     grid = states % 256  # with no room in the palette, the background's colour
     for x in range(0, image.width, scale):
         pen.line((x, 0, x, image.height), grid, width)
     for y in range(0, image.height, scale):
         pen.line((0, y, image.width, y), grid, width)
     return image
-
-
-def lines(board: Board, options: PictureOptions) -> list[str]:
-    box = shown_box(board, board.cells.bounds, options)
-    scale, palette = (
-        checked_scale(board, box, options),
-        palette_of(board.rule, options),
-    )
-    cells, width, height, notes = board.cells.cropped(box), box.width, box.height, board.notes
-    limits.check_listable(cells, "an SVG", _MOST_CELLS)
-
-    outlines: dict[int, list[str]] = {}  # by state
-    for y, row in enumerate(bytemap.rows(cells, box)):
-        for run in _RUN.finditer(row):
-            length = len(run[0])
-            outlines.setdefault(run[0][0], []).append(f"M{run.start()} {y}h{length}v1h-{length}z")
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale}" '
-        f'height="{height * scale}" viewBox="0 0 {width} {height}">',
-        *_element("title", notes.name),
-        *_element("desc", "\n".join(filter(None, (notes.author, *notes.comments)))),
-        f'<rect width="{width}" height="{height}" fill="{_css(palette.states[0])}"/>',
-        *(
-            f'<path fill="{_css(palette.states[state])}" d="{"".join(outline)}"/>'
-            for state, outline in sorted(outlines.items())
-        ),
-        *([_grid(box, scale, palette.grid)] if scale >= LEAST_SCALE_WITH_GRID else []),
-        "</svg>",
-    ]
-    return [part + "\n" for part in parts]
 
 
 def _element(tag: str, text: str) -> Iterator[str]:
@@ -227,7 +221,7 @@ def _element(tag: str, text: str) -> Iterator[str]:
 def _grid(box: Box, scale: int, colour: Colour) -> str:
     across = (f"M0 {y}h{box.width}" for y in range(box.height + 1))
     down = (f"M{x} 0v{box.height}" for x in range(box.width + 1))
-    stroke = f'stroke="{_css(colour)}" stroke-width="{line_width(scale) / scale:.3g}"'
+    stroke = f'stroke="{_css(colour)}" stroke-width="{_line_width(scale) / scale:.3g}"'
     return f'<path fill="none" {stroke} d="{"".join([*across, *down])}"/>'
 
 

@@ -25,7 +25,7 @@ _SMALL_WIDTH, _SMALL_HEIGHT = 200, 100  # of a world that is shown whole
 _FEW_BLOCKS = 64  # of a pattern that is pieced together across a seam
 _MOST_SHOWN = 2048 * 2048
 
-_COLUMNS, _ROWS = 64, 14
+_COLUMNS, _ROWS = 64, 14  # of a chart
 
 
 class Row(NamedTuple):

@@ -7,7 +7,7 @@ which a command and the Python API both call.
 import os
 from collections import deque
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
@@ -21,10 +21,7 @@ if TYPE_CHECKING:
     from sparselife.render.look import Look
 
 _NEW_BOARD = Board(sizing=Sizing.OPEN)
-
-T = TypeVar("T")
-
-_MOST_BLOCKS = 400_000  # about 100 MB
+_MOST_BLOCKS = 400_000  # of the boards in a history: about 100 MB
 
 
 class Cause(Enum):
@@ -95,26 +92,26 @@ class State(NamedTuple):
         )
 
 
-class UndoStack(Generic[T]):
-    """A stack that forgets its oldest entries, after many small boards or a few large ones."""
+class UndoStack:
+    """A stack of states that forgets the oldest, after many small boards or a few large ones."""
 
     _FEWEST, _MOST = 10, 1000
 
     def __init__(self) -> None:
-        self._entries: deque[tuple[T, int]] = deque()
+        self._entries: deque[tuple[State, int]] = deque()
         self._blocks = 0
 
-    def push(self, entry: T, board: Board) -> None:
-        blocks = min(board.cells.block_count, _MOST_BLOCKS)
-        self._entries.append((entry, blocks))
+    def push(self, state: State) -> None:
+        blocks = min(state.board.cells.block_count, _MOST_BLOCKS)
+        self._entries.append((state, blocks))
         self._blocks += blocks
         while len(self._entries) > (self._FEWEST if self._blocks > _MOST_BLOCKS else self._MOST):
             self._blocks -= self._entries.popleft()[1]
 
-    def pop(self) -> T:
-        entry, blocks = self._entries.pop()
+    def pop(self) -> State:
+        state, blocks = self._entries.pop()
         self._blocks -= blocks
-        return entry
+        return state
 
     def __bool__(self) -> bool:
         return bool(self._entries)
@@ -154,8 +151,7 @@ class Session:
         self.state = State()
         self.stepper = Stepper()
         self.look: Look | None = None  # until the user chooses one
-        self._undo: UndoStack[State] = UndoStack()
-        self._redo: UndoStack[State] = UndoStack()
+        self._undo, self._redo = UndoStack(), UndoStack()
         self._gesture: object = None
         self._causes: set[Cause] = set()
         self._checkpoints = Checkpoints(self.board)
@@ -173,7 +169,7 @@ class Session:
         """Make a change. Those in a row with one gesture, such as a drag, are one undo."""
         is_new_gesture = gesture is None or gesture is not self._gesture
         if is_new_gesture and not change.board.looks_like(self.board):
-            self._undo.push(self.state, self.board)
+            self._undo.push(self.state)
             self._redo, self._gesture = UndoStack(), gesture
         self.state = self.state.after(change)
         self._causes.add(change.cause)
@@ -196,10 +192,10 @@ class Session:
     def redo(self) -> None:
         self._travel(self._redo, self._undo, "redo")
 
-    def _travel(self, source: UndoStack[State], target: UndoStack[State], verb: str) -> None:
+    def _travel(self, source: UndoStack, target: UndoStack, verb: str) -> None:
         if not source:
             raise LifeError(f"there is nothing to {verb}")
-        target.push(self.state, self.board)
+        target.push(self.state)
         self.state, self._gesture = source.pop(), None
 
     def remember(self, board: Board) -> None:

@@ -17,7 +17,6 @@ from sparselife.model.symmetry import C1, Symmetry, fitted, made_symmetric
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.model.world import PLANE, Sizing, World
 from sparselife.session import load
-from sparselife.session.load import in_states_beyond
 from sparselife.support.text import brief, strip_controls
 
 Mode = Callable[[Cells, Cells], Cells]  # given the board's cells, and those that are laid on it
@@ -96,7 +95,7 @@ def replace(old: Cells, new: Cells) -> Cells:
 
 
 def _check_states(cells: Cells, rule: Rule) -> None:
-    if in_states_beyond(cells, rule):
+    if load.in_states_beyond(cells, rule):
         raise LifeError(f"the pattern has states that the board's rule, {rule}, lacks")
 
 
@@ -138,12 +137,10 @@ def turn(board: Board, transform: Transform) -> Result[Board]:
         whole = _in_one_piece(result.value.cells, board.world)
         if whole.moved_to(0, 0) != turned.moved_to(0, 0):
             raise LifeError(f"turned, the pattern would be cut in two by the {board.world}'s edge")
-    notices = []
-    if transform not in board.rule.symmetries:
-        notices.append(
-            Notice(f"in {board.rule}, a pattern that is turned so may have another fate")
-        )
-    return Result(result.value, notices)
+    if transform in board.rule.symmetries:
+        return result
+    cause = f"in {board.rule}, a pattern that is turned so may have another fate"
+    return Result(result.value, [Notice(cause)])
 
 
 def _in_one_piece(cells: Cells, world: World) -> Cells:

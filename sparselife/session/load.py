@@ -17,7 +17,56 @@ from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import DEFAULT_WORLD, PLANE, Sizing, World
 from sparselife.support.text import counted
 
-_LONGEST_PERIOD = 64
+_LONGEST_PERIOD = 64  # of a pattern that may stay on the default torus
+
+
+class Choices(NamedTuple):
+    """The world and the rule that the user asked for. They apply again at every load."""
+
+    world: World | None = None
+    rule: Rule | None = None
+
+
+def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
+    warnings = list(pattern.warnings)
+    rule = pattern.rule or choices.rule or LIFE
+    if choices.rule and rule != choices.rule:
+        warnings.append(Notice(f"the pattern's rule {rule} overrides your {choices.rule}"))
+    board = Board(pattern.cells, PLANE, rule, pattern.generation, pattern.notes)
+    if board.cells.planes:
+        fitted = with_rule(board, rule)  # which the user may have put in place of the file's
+        board, pattern = fitted.value, pattern._replace(cells=fitted.value.cells)
+        warnings += fitted.notices
+    world = choices.world if pattern.world in (None, PLANE) else pattern.world
+    if world is None:
+        return Result(_in_default_world(board, pattern), warnings)
+    world.check_range(rule.range)
+    as_drawn = pattern.as_drawn_in(world) if world == choices.world != pattern.world else None
+    cells = as_drawn or _positioned(pattern, world)
+    if cells.bounds and not world.covers(cells.bounds):
+        check_room(cells.bounds, world)
+        cells = cells.centred_on(world.middle)
+        warnings.append(Notice(f"the pattern's position is outside the {world}, so it was centred"))
+    return Result(board._replace(cells=cells, world=world), warnings)
+
+
+def _in_default_world(board: Board, pattern: PatternFile) -> Board:
+    cells = _positioned(pattern, DEFAULT_WORLD)
+    on_torus = board._replace(cells=cells, world=DEFAULT_WORLD, sizing=Sizing.OPEN)
+    was_on_torus = pattern.sizing is not Sizing.CHOSEN
+    if DEFAULT_WORLD.covers(cells.bounds) and (was_on_torus or pattern.world is None):
+        if pattern.sizing is Sizing.HELD:
+            return on_torus._replace(sizing=Sizing.HELD)
+        if suits_torus(on_torus):
+            return on_torus
+    # What we saved from the torus keeps the positions that it had there.
+    return board.on_plane()._replace(cells=cells if was_on_torus else _positioned(pattern, PLANE))
+
+
+def _positioned(pattern: PatternFile, world: World) -> Cells:
+    if pattern.is_positioned:
+        return pattern.cells.shifted(*world.middle)
+    return pattern.cells.centred_on(world.middle)
 
 
 def with_rule(board: Board, rule: Rule) -> Result[Board]:
@@ -70,52 +119,3 @@ def holding(board: Board, cell: Cell) -> Board:
     board = board.held_if_across()
     is_outside = board.sizing is Sizing.OPEN and not board.world.holds(cell)
     return board.on_plane() if is_outside else board
-
-
-class Choices(NamedTuple):
-    """The world and the rule that the user asked for. They apply again at every load."""
-
-    world: World | None = None
-    rule: Rule | None = None
-
-
-def load(pattern: PatternFile, choices: Choices) -> Result[Board]:
-    warnings = list(pattern.warnings)
-    rule = pattern.rule or choices.rule or LIFE
-    if choices.rule and rule != choices.rule:
-        warnings.append(Notice(f"the pattern's rule {rule} overrides your {choices.rule}"))
-    board = Board(pattern.cells, PLANE, rule, pattern.generation, pattern.notes)
-    if board.cells.planes:
-        fitted = with_rule(board, rule)  # which the user may have put in place of the file's
-        board, pattern = fitted.value, pattern._replace(cells=fitted.value.cells)
-        warnings += fitted.notices
-    world = choices.world if pattern.world in (None, PLANE) else pattern.world
-    if world is None:
-        return Result(_in_default_world(board, pattern), warnings)
-    world.check_range(rule.range)
-    as_drawn = pattern.as_drawn_in(world) if world == choices.world != pattern.world else None
-    cells = as_drawn or _positioned(pattern, world)
-    if cells.bounds and not world.covers(cells.bounds):
-        check_room(cells.bounds, world)
-        cells = cells.centred_on(world.middle)
-        warnings.append(Notice(f"the pattern's position is outside the {world}, so it was centred"))
-    return Result(board._replace(cells=cells, world=world), warnings)
-
-
-def _in_default_world(board: Board, pattern: PatternFile) -> Board:
-    cells = _positioned(pattern, DEFAULT_WORLD)
-    on_torus = board._replace(cells=cells, world=DEFAULT_WORLD, sizing=Sizing.OPEN)
-    was_on_torus = pattern.sizing is not Sizing.CHOSEN
-    if DEFAULT_WORLD.covers(cells.bounds) and (was_on_torus or pattern.world is None):
-        if pattern.sizing is Sizing.HELD:
-            return on_torus._replace(sizing=Sizing.HELD)
-        if suits_torus(on_torus):
-            return on_torus
-    # What we saved from the torus keeps the positions that it had there.
-    return board.on_plane()._replace(cells=cells if was_on_torus else _positioned(pattern, PLANE))
-
-
-def _positioned(pattern: PatternFile, world: World) -> Cells:
-    if pattern.is_positioned:
-        return pattern.cells.shifted(*world.middle)
-    return pattern.cells.centred_on(world.middle)

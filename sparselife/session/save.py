@@ -72,10 +72,8 @@ def _check_nothing_is_lost(as_read: PatternFile, board: Board, target: Target) -
         "position": as_read.is_positioned,
         "generation": as_read.generation > 0,
     }
-    lost = [
-        *as_read.unread,
-        *(f"its {each}" for each in _LACKS.get(target.format, ()) if has[each]),
-    ]
+    lacks = _LACKS.get(target.format, ())
+    lost = [*as_read.unread, *(f"its {each}" for each in lacks if has[each])]
     if lost:
         name, what = strip_controls(str(target.path)), " and ".join(dict.fromkeys(lost))
         raise LifeError(f"this would replace {name} without {what}; give the save another name")
@@ -105,7 +103,7 @@ def as_picture(
     notices = [Notice("no live cell is in that region")] if board.cells and not shown.cells else []
     if format == "png":
         return Result(picture.png(board, options, partial(_carried, shown)), notices)
-    return Result("".join(picture.lines(board, options)).encode(), notices)
+    return Result(picture.svg(board, options).encode(), notices)
 
 
 def _carried(board: Board) -> str:
@@ -147,13 +145,12 @@ def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iter
 def _losses(board: Board, format: str) -> Iterator[Notice]:
     """Yield a warning if the format cannot hold something that the pattern's future needs."""
     lacks = _LACKS.get(format, ())
+    is_odd_b0 = board.rule.with_b0_parity and board.generation % 2
     lost = {
         f"the rule {board.rule}": "rule" in lacks and board.rule != LIFE,
         f"the world ({board.world})": "world" in lacks and board.as_pattern().world != PLANE,
         "states above 1": format not in _HOLDS_STATES and board.cells.planes,
-        "an odd generation": "generation" in lacks
-        and board.rule.with_b0_parity
-        and board.generation % 2,
+        "an odd generation": "generation" in lacks and is_odd_b0,
     }
     if what := " or ".join(each for each, is_lost in lost.items() if is_lost):
         yield Notice(f"a .{format} file cannot hold {what}", save_as("rle"))

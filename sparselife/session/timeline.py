@@ -17,7 +17,7 @@ from sparselife.support.text import counted
 _LAP_PER_SIDE = 24  # generations: twice round, at a quarter of a cell, with a pulsar on the board
 _LONGEST_LAP = 2_000_000
 
-_RUN = 256  # generations
+_RUN = 256  # generations whose populations are worked out at a time
 _MOST_UNSAMPLED = 100_000  # generations, or blocks of cells
 _SAMPLES = 512
 
@@ -71,9 +71,8 @@ def rewind(board: Board, generations: int, controls: Controls) -> Result[Board]:
         raise LifeError(
             f"in {board.rule} even and odd generations differ; rewind by an even number"
         )
-    return Result(
-        board.edited(wrapped_into(_unwrapped_past(board, generations, controls), board.world))
-    )
+    cells = _unwrapped_past(board, generations, controls)
+    return Result(board.edited(wrapped_into(cells, board.world)))
 
 
 def earlier(board: Board, generations: int, controls: Controls) -> Board:
@@ -86,9 +85,8 @@ def _unwrapped_past(board: Board, generations: int, controls: Controls) -> Cells
     if not (generations and board.cells):
         return board.cells
     try:
-        return _checked(
-            _each_taken_back(board, generations, controls), board, generations, controls
-        )
+        parts = _each_taken_back(board, generations, controls)
+        return _checked(parts, board, generations, controls)
     except LifeError:
         # What leans on the edges repeats only as a whole, and a huge ship is not taken apart.
         cells = _whole_taken_back(board, generations, controls)
