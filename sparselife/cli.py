@@ -19,8 +19,7 @@ from sparselife.session import Session
 from sparselife.support import paths
 from sparselife.ui.console import Console, is_terminal
 from sparselife.ui.launch import launch
-from sparselife.ui.options import Options
-from sparselife.ui.options import parse as parse_options
+from sparselife.ui.options import Options, parse_options
 from sparselife.ui.signals import Terminated, listening, raise_on_termination
 
 FAILED, INTERRUPTED = 1, 130

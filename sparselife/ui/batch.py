@@ -3,12 +3,7 @@
 from contextlib import suppress
 
 from sparselife.commands.context import Context, Quit, status
-from sparselife.commands.language.parser import (
-    Call,
-    Located,
-    Unremarkable,
-    execute,
-)
+from sparselife.commands.language.parser import Call, Located, Unremarkable, execute
 from sparselife.errors import TOO_FAR_APART, LifeError, worded
 from sparselife.session import Session
 from sparselife.storage.saving import Claims

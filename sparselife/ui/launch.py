@@ -46,21 +46,25 @@ _NEED_CELLS = {
 }
 
 
-def has_piped_input() -> bool:
-    """Return whether something waits on standard input or may yet come, without reading it."""
-    with suppress(OSError, ValueError, AttributeError, ImportError):
-        if sys.stdin.seekable():
-            here = sys.stdin.buffer.tell()
-            end, _ = sys.stdin.buffer.seek(0, os.SEEK_END), sys.stdin.buffer.seek(here)
-            return end > here
-        import fcntl
-        import select
-        import termios
+class Script(NamedTuple):
+    calls: list[Call]
+    path: str
 
-        if stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
-            is_silent = not select.select([sys.stdin], [], [], 0)[0]  # a download, perhaps
-            return is_silent or any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
-    return False
+
+def launch(options: Options, context: Context, console: Console) -> None:
+    calls = calls_in(options)
+    script = _script(options.file) if options.file is not None else None
+    if not (options.commands or script or options.no_startup) and _is_watched(options):
+        run_startup(context.session, console)
+    obey_flags(options, context)
+    if script:
+        run_script(*script, context)
+    elif options.file is not None:
+        _open(options.file, options, context)
+        calls = calls if options.commands or options.ambient else parse("run")
+    elif not options.stays:
+        _warn_of_unread_pattern(calls, console)
+    execute(calls + (parse("run --ambient") if options.ambient else []), context)
 
 
 def run_startup(session: Session, console: Console) -> None:
@@ -81,27 +85,6 @@ def run_startup(session: Session, console: Console) -> None:
     finally:
         console.quiet = was_quiet
     session.start_here()
-
-
-class Script(NamedTuple):
-    calls: list[Call]
-    path: str
-
-
-def launch(options: Options, context: Context, console: Console) -> None:
-    calls = calls_in(options)
-    script = _script(options.file) if options.file is not None else None
-    if not (options.commands or script or options.no_startup) and _is_watched(options):
-        run_startup(context.session, console)
-    obey_flags(options, context)
-    if script:
-        run_script(*script, context)
-    elif options.file is not None:
-        _open(options.file, options, context)
-        calls = calls if options.commands or options.ambient else parse("run")
-    elif not options.stays:
-        _warn_of_unread_pattern(calls, console)
-    execute(calls + (parse("run --ambient") if options.ambient else []), context)
 
 
 def _is_watched(options: Options) -> bool:
@@ -151,6 +134,23 @@ def _warn_of_unread_pattern(calls: list[Call], console: Console) -> None:
     needs_cells = first and first.command.name in _NEED_CELLS and "source" not in first.values
     if needs_cells and has_piped_input():
         console.complain("warning", PIPED_PATTERN)
+
+
+def has_piped_input() -> bool:
+    """Return whether something waits on standard input or may yet come, without reading it."""
+    with suppress(OSError, ValueError, AttributeError, ImportError):
+        if sys.stdin.seekable():
+            here = sys.stdin.buffer.tell()
+            end, _ = sys.stdin.buffer.seek(0, os.SEEK_END), sys.stdin.buffer.seek(here)
+            return end > here
+        import fcntl
+        import select
+        import termios
+
+        if stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+            is_silent = not select.select([sys.stdin], [], [], 0)[0]  # a download, perhaps
+            return is_silent or any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+    return False
 
 
 def _script(name: str) -> Script | None:

@@ -32,7 +32,7 @@ class Options(NamedTuple):
     each: list[str] | None = None
 
 
-def parse(words: list[str]) -> Options:
+def parse_options(words: list[str]) -> Options:
     # argparse is a seventh of a one-liner's time, so the commonest form does without it.
     quiet = words[:1] == ["-q"]
     rest = words[quiet:]

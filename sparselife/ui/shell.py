@@ -42,9 +42,9 @@ from sparselife.version import VERSION
 _RLE_BODY = re.compile(r"[0-9bo$.A\s]*[0-9$][0-9bo$.A\s]*!?|[bo.A]+!")
 _OTHER_FORMAT = re.compile(r"^\s*(#Life 1\.0|\[M2\]|[.O*]{2,}\s*$)", re.M)
 _FILE_COMMENT = re.compile(r"\s*#([CcDNOPRr]\b|CXRLE)")
-_SAMPLE = 20_000  # characters
+_SAMPLE = 20_000  # characters that tell whether a text is a pattern
 
-_MOST_ENTRIES, _LONGEST_ENTRY = 5000, 2000
+_MOST_ENTRIES, _LONGEST_ENTRY = 5000, 2000  # of the history
 
 STYLE = Style.from_dict(
     {
@@ -72,93 +72,6 @@ _GREETING = f"""sparselife {VERSION}: Conway's Game of Life. Three things to typ
 """
 _KEPT = "\nYou left an unsaved drawing: `load last` brings it back.\n"
 _PICTURE_COLUMNS, _PICTURE_ROWS = 76, 10
-
-
-def _content(text: str) -> str:
-    return re.sub(r"(?m)^\s*#.*", "", text[:_SAMPLE]).strip()
-
-
-def _is_bare_rle(content: str) -> bool:
-    return bool(re.search("[$!]", content) and _RLE_BODY.fullmatch(content))
-
-
-def is_pattern(text: str) -> bool:
-    content = _content(text)
-    first_line = content.partition("\n")[0]
-    has_header = rle.HEADER.search(text[:_SAMPLE])
-    # A sentence above a pasted header may start with any word; a command holds its own header.
-    if re.split(r"[\s;]", content, maxsplit=1)[0].lower() in COMMANDS:
-        is_quoted = "'" in content or re.match(r'(?:.*;)?\s*\w+ +"', text)
-        return bool(has_header) and not rle.HEADER.search(first_line) and not is_quoted
-    return bool(has_header or _is_bare_rle(content) or _OTHER_FORMAT.search(text[:_SAMPLE]))
-
-
-def is_file_comment(text: str) -> bool:
-    """Return whether the text is only comments that may head a pasted pattern.
-
-    A terminal that does not bracket its pastes sends the lines above a header one by one.
-    """
-    return bool(_FILE_COMMENT.match(text)) and not _content(text)
-
-
-def awaits_more(text: str) -> bool:
-    """Return whether this is RLE whose `!` has not come yet."""
-    is_rle = rle.HEADER.search(text[:_SAMPLE]) or _is_bare_rle(_content(text))
-    return bool(is_rle) and not re.search(r"(?m)^[^#\n]*!", text)
-
-
-class ForgivingHistory(FileHistory):
-    """The prompt's history, which does without its file if that cannot be used."""
-
-    def __init__(self) -> None:
-        self._path = paths.state_file("history")
-        super().__init__(self._path)
-
-    def load_history_strings(self) -> Iterable[str]:
-        with suppress(OSError):
-            return list(islice(super().load_history_strings(), _MOST_ENTRIES))
-        return []
-
-    def store_string(self, string: str) -> None:
-        if len(string) <= _LONGEST_ENTRY:
-            with suppress(OSError, UnicodeError):
-                paths.make_folder_for(self._path)
-                super().store_string(string)
-
-
-class CommandCompleter(Completer):
-    def get_completions(
-        self, document: Document, complete_event: CompleteEvent
-    ) -> Iterator[Completion]:
-        text = document.current_line_before_cursor[-1000:]
-        start, hints = complete(text)
-        for word, meaning in hints:
-            yield Completion(word, start - len(text), display_meta=meaning)
-
-
-class Highlighter(Lexer):
-    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
-        is_pasted = is_pattern(document.text)
-
-        def fragments(number: int) -> StyleAndTextTuples:
-            line, index = document.lines[number], 0
-            pieces: StyleAndTextTuples = []
-            for token in () if is_pasted else tokens(line):
-                pieces.append(("", line[index : token.start]))
-                pieces.append((f"class:{_class_of(token)}", line[token.start : token.end]))
-                index = token.end
-            return [*pieces, ("", line[index:])]
-
-        return fragments
-
-
-def _class_of(token: Token) -> str:
-    word = token.text.lower()
-    if token.role is Role.NAME and word != "}":
-        if word in COMMANDS:
-            return "command"
-        return "" if any(name.startswith(word) for name in COMMANDS) else "unknown"
-    return _CLASSES.get(token.role, "number" if word.lstrip("-")[:1].isdigit() else "")
 
 
 class Shell:
@@ -231,9 +144,8 @@ class Shell:
         comments, self._comments = self._comments, ""
         if is_pattern(text):
             with paths.error_context("the paste"):
-                pattern = sources.read_typed(
-                    comments + text, ReadOptions(rule=self._session.state.choices.rule)
-                )
+                options = ReadOptions(rule=self._session.state.choices.rule)
+                pattern = sources.read_typed(comments + text, options)
             found = sources.Found(pattern, pattern.notes.name or "the paste")
             for message in load_found(self._context, found):
                 self._console.emit(message)
@@ -274,3 +186,90 @@ class Shell:
         Vt100Parser(presses.append).feed_and_flush("".join(self._console.typeahead))
         self._console.typeahead.clear()
         store_typeahead(self._prompt.input, presses)
+
+
+def is_pattern(text: str) -> bool:
+    content = _content(text)
+    first_line = content.partition("\n")[0]
+    has_header = rle.HEADER.search(text[:_SAMPLE])
+    # A sentence above a pasted header may start with any word; a command holds its own header.
+    if re.split(r"[\s;]", content, maxsplit=1)[0].lower() in COMMANDS:
+        is_quoted = "'" in content or re.match(r'(?:.*;)?\s*\w+ +"', text)
+        return bool(has_header) and not rle.HEADER.search(first_line) and not is_quoted
+    return bool(has_header or _is_bare_rle(content) or _OTHER_FORMAT.search(text[:_SAMPLE]))
+
+
+def is_file_comment(text: str) -> bool:
+    """Return whether the text is only comments that may head a pasted pattern.
+
+    A terminal that does not bracket its pastes sends the lines above a header one by one.
+    """
+    return bool(_FILE_COMMENT.match(text)) and not _content(text)
+
+
+def awaits_more(text: str) -> bool:
+    """Return whether this is RLE whose `!` has not come yet."""
+    is_rle = rle.HEADER.search(text[:_SAMPLE]) or _is_bare_rle(_content(text))
+    return bool(is_rle) and not re.search(r"(?m)^[^#\n]*!", text)
+
+
+def _content(text: str) -> str:
+    return re.sub(r"(?m)^\s*#.*", "", text[:_SAMPLE]).strip()
+
+
+def _is_bare_rle(content: str) -> bool:
+    return bool(re.search("[$!]", content) and _RLE_BODY.fullmatch(content))
+
+
+class ForgivingHistory(FileHistory):
+    """The prompt's history, which does without its file if that cannot be used."""
+
+    def __init__(self) -> None:
+        self._path = paths.state_file("history")
+        super().__init__(self._path)
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            return list(islice(super().load_history_strings(), _MOST_ENTRIES))
+        return []
+
+    def store_string(self, string: str) -> None:
+        if len(string) <= _LONGEST_ENTRY:
+            with suppress(OSError, UnicodeError):
+                paths.make_folder_for(self._path)
+                super().store_string(string)
+
+
+class CommandCompleter(Completer):
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        text = document.current_line_before_cursor[-1000:]
+        start, hints = complete(text)
+        for word, meaning in hints:
+            yield Completion(word, start - len(text), display_meta=meaning)
+
+
+class Highlighter(Lexer):
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        is_pasted = is_pattern(document.text)
+
+        def fragments(number: int) -> StyleAndTextTuples:
+            line, index = document.lines[number], 0
+            pieces: StyleAndTextTuples = []
+            for token in () if is_pasted else tokens(line):
+                pieces.append(("", line[index : token.start]))
+                pieces.append((f"class:{_class_of(token)}", line[token.start : token.end]))
+                index = token.end
+            return [*pieces, ("", line[index:])]
+
+        return fragments
+
+
+def _class_of(token: Token) -> str:
+    word = token.text.lower()
+    if token.role is Role.NAME and word != "}":
+        if word in COMMANDS:
+            return "command"
+        return "" if any(name.startswith(word) for name in COMMANDS) else "unknown"
+    return _CLASSES.get(token.role, "number" if word.lstrip("-")[:1].isdigit() else "")

@@ -1,6 +1,7 @@
 """What the keys do. One table gives the bindings and the help."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import Flag, auto
 from functools import partial
 from typing import NamedTuple
@@ -92,23 +93,30 @@ def _follow(view: Viewport) -> None:
     view.say("following the pattern; F stops" if view.is_following else "no longer following")
 
 
-def _changes_board(change: Action) -> Action:
-    def act(view: Viewport) -> None:
-        world = view.session.board.world
-        view.player.pause()
-        view.editor.drop()
-        change(view)
-        if view.session.board.world != world:
-            view.board_replaced()
+@contextmanager
+def _changing_board(view: Viewport) -> Iterator[None]:
+    world = view.session.board.world
+    view.player.pause()
+    view.editor.drop()
+    yield
+    if view.session.board.world != world:
+        view.board_replaced()
 
-    return act
+
+def _undo(view: Viewport) -> None:
+    with _changing_board(view):
+        view.session.undo()
+
+
+def _redo(view: Viewport) -> None:
+    with _changing_board(view):
+        view.session.redo()
 
 
 def _restart(view: Viewport) -> None:
     was_playing = view.player.is_playing
-    _changes_board(lambda view: view.session.apply(Change(Cause.TIME, view.session.state.origin)))(
-        view
-    )
+    with _changing_board(view):
+        view.session.apply(Change(Cause.TIME, view.session.state.origin))
     view.forget_past()
     if was_playing:
         view.play()
@@ -119,7 +127,8 @@ def _remove_edges(view: Viewport) -> None:
     if not board.is_on_default_torus:
         raise LifeError("i is for a pattern on the default torus; `:size inf` works on any")
     change = Change(Cause.SETTING, resized(board, PLANE).on_plane())
-    _changes_board(lambda view: view.session.apply(change))(view)
+    with _changing_board(view):
+        view.session.apply(change)
     view.say("no edges from here on; F follows the pattern")
     if was_playing:
         view.play()
@@ -129,8 +138,8 @@ def _clear(view: Viewport) -> None:
     if view.editor.selection:
         view.editor.erase()
     else:
-        cleared = Change(Cause.CLEAR, view.session.state.blank)
-        _changes_board(lambda view: view.session.apply(cleared))(view)
+        with _changing_board(view):
+            view.session.apply(Change(Cause.CLEAR, view.session.state.blank))
         view.say("cleared; u brings it back")
 
 
@@ -198,9 +207,8 @@ def _copy(view: Viewport, cuts: bool) -> None:
     if fits:
         view.screen.copy("".join(rle.write(PatternFile(cells, view.session.board.rule))))
     where = "also to the clipboard" if fits else "too many for the clipboard"
-    view.say(
-        f"{'cut' if cuts else 'copied'} {counted(cells.population, 'cell')} ({where}); p pastes"
-    )
+    verb = "cut" if cuts else "copied"
+    view.say(f"{verb} {counted(cells.population, 'cell')} ({where}); p pastes")
 
 
 def _paste(view: Viewport) -> None:
@@ -271,9 +279,7 @@ BINDINGS = (
             {"y": partial(_copy, cuts=False), "d": partial(_copy, cuts=True), "p": _paste}),
     Binding("g", "move the selection", _EDIT, {"g": lambda view: view.editor.lift()}),
     Binding("w", "why: the cell's fate", _EDIT, {"w": _why}),
-    Binding("u U", "undo, redo", _BOTH,
-            {"u": _changes_board(lambda view: view.session.undo()),
-             "U": _changes_board(lambda view: view.session.redo())}),
+    Binding("u U", "undo, redo", _BOTH, {"u": _undo, "U": _redo}),
     Binding("backspace", "clear", _BOTH, _keys("backspace delete", _clear)),
     Binding("o s :", "open, save, command", _BOTH,
             {key: partial(_open_line, text=text) for key, text in COMMAND_KEYS.items()}),

@@ -93,13 +93,8 @@ class TerminalScreen:
 
     def enter(self) -> None:
         term, self._shown = self._term, []
-        for mode in (
-            term.cbreak(),
-            term.fullscreen(),
-            term.hidden_cursor(),
-            term.bracketed_paste(),
-        ):
-            self._modes.enter_context(mode)
+        for mode in (term.cbreak, term.fullscreen, term.hidden_cursor, term.bracketed_paste):
+            self._modes.enter_context(mode())
         self._modes.enter_context(term.mouse_enabled(report_motion=True))
         self._modes.callback(self._write, term.normal)
 

@@ -13,7 +13,7 @@ from sparselife.render.look import Look, Theme, colours_of, legible
 from sparselife.render.text import shape_of_state, state_rows
 from sparselife.ui.viewport.screen import Canvas, Style, painted
 
-_OLD = 8  # frames
+_OLD = 8  # frames after which a cell is no longer young
 
 _LIT = re.compile(rb"[^\0]+")
 _ENOUGH_COLOURS = 256  # to tell any rule's states apart
@@ -126,9 +126,8 @@ def _draw_layers(
         packing = packing._replace(glyphs=marks, ascii_glyphs=marks)
     for row, codes in enumerate(zip(*(_codes(camera, each) for each in layers), strict=True)):
         if any(codes[0]):
-            canvas.overlay(
-                row, packing.text(codes[0], canvas.unicode), _levels(camera, codes), styles
-            )
+            glyphs = packing.text(codes[0], canvas.unicode)
+            canvas.overlay(row, glyphs, _levels(camera, codes), styles)
 
 
 def _codes(camera: Camera, dots: Cells) -> list[bytes]:

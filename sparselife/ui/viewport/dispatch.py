@@ -18,7 +18,6 @@ from sparselife.storage import sources
 from sparselife.support import paths
 from sparselife.ui.viewport import actions, frame
 from sparselife.ui.viewport.editor import Stamp
-from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.host import run_commands
 from sparselife.ui.viewport.overlays import BLANK, CommandLine, Item, Menu, Page
 from sparselife.ui.viewport.player import IDLE
@@ -35,7 +34,7 @@ def run(view: Viewport) -> None:
     try:
         while not view.is_over:
             if is_stale:
-                view.screen.show(draw(view))
+                view.screen.show(frame.draw(view))
             is_stale = _take_events(view)
             try:
                 is_stale |= not view.is_over and view.tick()
@@ -184,7 +183,7 @@ def _submit(view: Viewport, line: CommandLine) -> None:
 
 def _on_board(view: Viewport, mouse: Mouse) -> None:
     camera = view.camera
-    if mouse.gesture in (Gesture.WHEEL_UP, Gesture.WHEEL_DOWN):
+    if mouse.gesture in _WHEEL:
         cell = camera.cell_at(mouse.spot)
         change = -1 if mouse.gesture is Gesture.WHEEL_UP else 1
         view.look(camera.zoomed(camera.zoom + change, cell))

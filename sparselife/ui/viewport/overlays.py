@@ -24,13 +24,13 @@ from sparselife.storage.library import Entry
 
 NOISE = PatternFile(soups.noise(Box.at(0, 0, 36, 16), 0.35, seed=1))
 
-_FRAME = 0.1  # seconds
+_FRAME = 0.1  # seconds, in a preview
 _LOOK_AHEAD = 24  # generations that the stage has room for
-_LONGEST = 300  # before it starts again
+_LONGEST = 300  # generations, before a preview starts again
 _LARGEST_MOVING = 600 * 600  # cells; a larger pattern would keep the keys waiting
 
 RANDOM, BLANK = "random board", "empty board..."
-_PAGE = 10
+_PAGE = 10  # items of the menu
 _MOVES = {"up": -1, "down": 1, "pgup": -_PAGE, "pgdown": _PAGE, "btab": -1, "tab": 1}
 _PAUSE = 0.2  # seconds without a key, after which a file is read for its preview
 _LARGEST_PREVIEWED = 30_000  # bytes

@@ -18,17 +18,16 @@ from sparselife.session import Cause, Change, Session
 from sparselife.session.timeline import Forecast, forecast, limit_with_laps
 from sparselife.support.cancellation import Cancellation
 
-_SPARKLINE_LENGTH = 10
-_FRAMES_PER_RESTART = 64  # a finder that has waited long is slow to notice a new cycle
-
 T = TypeVar("T")
-
-_BETWEEN_LOOKS = 50_000  # generations of play, after a look that decided nothing
 
 IDLE = 0.1  # seconds between looks at the terminal's size, when nothing else is due
 _KEY_POLL_SECONDS = 0.01  # how long to wait for a step before looking for keys again
 _LONGEST_FRAME = 0.25  # after which a step shows how far it has come
 _MOST_WORK_WITHOUT_THREAD = 32  # blocks times generations
+
+_SPARKLINE_LENGTH = 10
+_FRAMES_PER_RESTART = 64  # a finder that has waited long is slow to notice a new cycle
+_BETWEEN_LOOKS = 50_000  # generations of play, after a forecast that decided nothing
 
 
 class Speed(NamedTuple):
@@ -54,94 +53,6 @@ class Speed(NamedTuple):
 _DELAYS = (2000, 1000, 500, 250, 100, 50, 30, 15)
 _POWERS = (1, 2, 3, *range(4, 64, 2), *range(64, 257, 8))
 _DIAL = [*map(Speed, _DELAYS), *(Speed(_DELAYS[-1], 1 << power) for power in _POWERS)]
-
-
-class RecentStats:
-    """What the status bar says of the last frames: their populations, and any repeat."""
-
-    def __init__(self, board: Board) -> None:
-        self.populations: deque[int] = deque(maxlen=_SPARKLINE_LENGTH)
-        self.repeats = False
-        self._frames = 0
-        self._long_cycles = self._short_cycles = CycleFinder()
-        self.see(board)
-
-    def see(self, board: Board) -> None:
-        """Take in a later generation of the same pattern."""
-        self.populations.append(board.population)
-        if self._frames % _FRAMES_PER_RESTART == 0:
-            self._short_cycles = CycleFinder()
-        self._frames += 1
-        finders = self._short_cycles, self._long_cycles
-        self.repeats = self.repeats or any(
-            each.see(1, Snapshot(board.with_b0_parity().cells)) for each in finders
-        )
-
-
-class Job(Generic[T]):
-    """Work that starts at once in a thread; or, if it is quick, is done on the spot."""
-
-    def __init__(
-        self, work: Callable[[Controls], T], stepper: Stepper, is_quick: bool = False
-    ) -> None:
-        self._cancellation, self._done = Cancellation(), threading.Event()
-        self._error: BaseException | None = None
-        shown = nullcontext(lambda *_: self._cancellation.check())
-        controls = Controls(stepper, lambda *_: shown, self._cancellation)
-        thread = threading.Thread(target=self._work, args=(work, controls), daemon=True)
-        thread.run() if is_quick else thread.start()
-
-    def _work(self, work: Callable[[Controls], T], controls: Controls) -> None:
-        try:
-            self._value = work(controls)
-        except BaseException as error:  # for the main thread to raise
-            self._error = error
-        self._done.set()
-
-    def wait(self, seconds: float = 0) -> bool:
-        """Return whether it is done, after at most this long."""
-        return self._done.wait(seconds)
-
-    def cancel(self) -> None:
-        self._cancellation.abandon()
-
-    def value(self) -> T:
-        """Return what the finished work returned, or raise what it raised."""
-        if self._error:
-            raise self._error
-        return self._value
-
-
-class SettleForecaster:
-    """A look ahead in the background, for the generation at which the board settles."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._origin: Board | None = None
-        self._next_look = 0
-        self._job: Job[Forecast] | None = None
-
-    @property
-    def forecast(self) -> Forecast | None:
-        """The forecast for the board as it is now, if that is known yet."""
-        with suppress(LifeError):  # the player will meet the same error, and tell of it
-            if self._job and self._job.wait() and self._origin is self._session.state.origin:
-                return self._job.value()
-        return None
-
-    def tick(self) -> None:
-        board, origin, found = self._session.board, self._session.state.origin, self.forecast
-        is_undecided = found and found.settles_at is None and not found.grows
-        if origin is not self._origin or (is_undecided and board.generation >= self._next_look):
-            self.stop()
-            self._origin, self._next_look = origin, board.generation + _BETWEEN_LOOKS
-            look = partial(forecast, board, limit_with_laps(board.world))
-            self._job = Job(look, Stepper(memory=self._session.stepper.memory))
-
-    def stop(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
 
 
 class Player:
@@ -274,3 +185,91 @@ def _frame(board: Board, generations: int, controls: Controls) -> Board:
     if isinstance(reason, LifeError):
         raise reason
     return later
+
+
+class RecentStats:
+    """What the status bar says of the last frames: their populations, and any repeat."""
+
+    def __init__(self, board: Board) -> None:
+        self.populations: deque[int] = deque(maxlen=_SPARKLINE_LENGTH)
+        self.repeats = False
+        self._frames = 0
+        self._long_cycles = self._short_cycles = CycleFinder()
+        self.see(board)
+
+    def see(self, board: Board) -> None:
+        """Take in a later generation of the same pattern."""
+        self.populations.append(board.population)
+        if self._frames % _FRAMES_PER_RESTART == 0:
+            self._short_cycles = CycleFinder()
+        self._frames += 1
+        finders = self._short_cycles, self._long_cycles
+        self.repeats = self.repeats or any(
+            each.see(1, Snapshot(board.with_b0_parity().cells)) for each in finders
+        )
+
+
+class Job(Generic[T]):
+    """Work that starts at once in a thread; or, if it is quick, is done on the spot."""
+
+    def __init__(
+        self, work: Callable[[Controls], T], stepper: Stepper, is_quick: bool = False
+    ) -> None:
+        self._cancellation, self._done = Cancellation(), threading.Event()
+        self._error: BaseException | None = None
+        shown = nullcontext(lambda *_: self._cancellation.check())
+        controls = Controls(stepper, lambda *_: shown, self._cancellation)
+        thread = threading.Thread(target=self._work, args=(work, controls), daemon=True)
+        thread.run() if is_quick else thread.start()
+
+    def _work(self, work: Callable[[Controls], T], controls: Controls) -> None:
+        try:
+            self._value = work(controls)
+        except BaseException as error:  # for the main thread to raise
+            self._error = error
+        self._done.set()
+
+    def wait(self, seconds: float = 0) -> bool:
+        """Return whether it is done, after at most this long."""
+        return self._done.wait(seconds)
+
+    def cancel(self) -> None:
+        self._cancellation.abandon()
+
+    def value(self) -> T:
+        """Return what the finished work returned, or raise what it raised."""
+        if self._error:
+            raise self._error
+        return self._value
+
+
+class SettleForecaster:
+    """A look ahead in the background, for the generation at which the board settles."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._origin: Board | None = None
+        self._next_look = 0
+        self._job: Job[Forecast] | None = None
+
+    @property
+    def forecast(self) -> Forecast | None:
+        """The forecast for the board as it is now, if that is known yet."""
+        with suppress(LifeError):  # the player will meet the same error, and tell of it
+            if self._job and self._job.wait() and self._origin is self._session.state.origin:
+                return self._job.value()
+        return None
+
+    def tick(self) -> None:
+        board, origin, found = self._session.board, self._session.state.origin, self.forecast
+        is_undecided = found and found.settles_at is None and not found.grows
+        if origin is not self._origin or (is_undecided and board.generation >= self._next_look):
+            self.stop()
+            self._origin, self._next_look = origin, board.generation + _BETWEEN_LOOKS
+            look = partial(forecast, board, limit_with_laps(board.world))
+            self._job = Job(look, Stepper(memory=self._session.stepper.memory))
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
