@@ -48,7 +48,7 @@ class LifeError(Exception):
         self.cause, self.remedy = cause, remedy
 
     def prefixed(self, context: str) -> "LifeError":
-        """This error, with some words before its cause."""
+        """Return this error, with some words before its cause."""
         self.cause = context + self.cause
         self.args = (self.cause,)
         return self

@@ -1,6 +1,8 @@
-"""What a given pattern is. Boards here are clocked, and each page builds on the ones before it:
+"""What a given pattern is. Each module builds on the ones before it:
 
 `period` finds when cells come back to their shape, and an `orbit` is cells that do so alone.
 `separation` cuts a board into objects, `settling` runs it until they will never meet again, and
 `fate` makes an answer of that, or of `growth`.
+
+A board here has been through `Board.with_b0_parity`, unless its function takes `Controls`.
 """

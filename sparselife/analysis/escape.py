@@ -46,7 +46,7 @@ class _Fleet(NamedTuple):
 
 
 def _any_meet(ours: _Fleet, theirs: _Fleet, world: World, reach: int) -> bool:
-    """Most fleets are clear of each other as wholes; only the halves that are not are looked at."""
+    """Return whether two fleets meet. Only the halves whose boxes do are looked into."""
     if not _boxes_meet(ours, theirs, world, reach):
         return False
     if len(ours.boxes) < len(theirs.boxes):

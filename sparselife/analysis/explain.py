@@ -51,7 +51,7 @@ def explain(board: Board, position: Cell) -> Explanation:
 
 
 def _around(board: Board, cell: Cell) -> dict[Cell, int]:
-    """The states within the rule's range, by their offsets."""
+    """Return the states within the rule's range, by their offsets."""
     (x, y), world, reach = cell, board.world, board.rule.range
     steps = range(-reach, reach + 1)
     places = {(dx, dy): at for dx in steps for dy in steps if (at := world.wrap((x + dx, y + dy)))}

@@ -28,7 +28,7 @@ def run_until_periodic(run: Recorder, most: int) -> None:
 
 
 def clusters(run: Recorder, span: int) -> list[Object] | None:
-    """Do as `separation.clusters`; or return None, with the run where it was."""
+    """Return `separation.clusters`; or None, with the run where it was."""
     if not isinstance(tiles := run.engine, Tiles):  # it steps a torus, as copies on the plane
         return None
     plane, compiled, populations = tiles.plane, _kernel(tiles), memory.words(span + 1)

@@ -41,7 +41,7 @@ def statistics(
         return None
 
     def phases_of(board: Board) -> list[Cells]:
-        """With the first one again at the end."""
+        """Return a board's phases, with the first one again at the end."""
         phases = [board.cells]
         for time in range(motion.period):
             board = stepper.step(board)
@@ -68,7 +68,7 @@ def statistics(
 
 
 def _differing(first: Cells, second: Cells) -> Cells:
-    """The cells that are in different states."""
+    """Return the cells that are in different states."""
     pairs = zip_longest(first.planes, second.planes, fillvalue=EMPTY)
     return _union([first.occupied ^ second.occupied, *(a ^ b for a, b in pairs)])
 
@@ -95,23 +95,24 @@ def _with_symmetries(
     found: Statistics, phases: list[Cells], motion: Motion, rule: Rule
 ) -> Statistics:
     first, period = phases[0], len(phases)
-    images = {turn: turn.of(first).moved_to(0, 0) for turn in SQUARE_SYMMETRIES}
+    images = {transform: transform.of(first).moved_to(0, 0) for transform in SQUARE_SYMMETRIES}
 
-    def turns_to(phase: Cells) -> set[Transform]:
+    def transforms_to(phase: Cells) -> set[Transform]:
         shape = phase.moved_to(0, 0)
-        return {turn for turn, image in images.items() if image == shape}
+        return {transform for transform, image in images.items() if image == shape}
 
     # A symmetry of the rule lasts. Any other has to be seen in every phase, about one centre.
     whole = _union(phase.occupied for phase in phases)
     keeping = {
-        turn
-        for turn in turns_to(first)
-        if turn in rule.symmetries or all(_is_kept(phase, turn, whole) for phase in phases)
+        transform
+        for transform in transforms_to(first)
+        if transform in rule.symmetries
+        or all(_is_kept(phase, transform, whole) for phase in phases)
     }
     still = symmetry_of(keeping, first.box)
     mod, mark = period, still.mark
     for part in (period // n for n in (4, 2) if period % n == 0):
-        if turning := turns_to(phases[part]) & set(rule.symmetries):
+        if turning := transforms_to(phases[part]) & set(rule.symmetries):
             group = keeping | turning | {a.then(b) for a in turning for b in turning | keeping}
             group |= {a.then(b) for a in group for b in group}
             mod = part
@@ -121,6 +122,6 @@ def _with_symmetries(
     return found._replace(mod=mod, symmetry=still.name, kinetic_symmetry=kinetic)
 
 
-def _is_kept(phase: Cells, turn: Transform, whole: Cells) -> bool:
-    box, turned = whole.box, turn.of(whole).box
-    return turn.of(phase).shifted(box.left - turned.left, box.top - turned.top) == phase
+def _is_kept(phase: Cells, transform: Transform, whole: Cells) -> bool:
+    box, turned = whole.box, transform.of(whole).box
+    return transform.of(phase).shifted(box.left - turned.left, box.top - turned.top) == phase

@@ -26,7 +26,7 @@ _MUST_MATCH = ("distributed", "dask", "python")
 
 @cache
 def build_name() -> str:
-    """The version, and a digest of the source, which changes between versions too."""
+    """Return the version, and a digest of the source, which changes between versions too."""
     digest, package = hashlib.sha256(), Path(version.__file__).parent
     for path in sorted(package.rglob("*.py"), key=Path.as_posix):
         digest.update(path.read_text(encoding="utf-8").encode())
@@ -99,7 +99,7 @@ def _connected(address: str) -> Iterator[Any]:
 
 @contextmanager
 def _quiet_dask() -> Iterator[None]:
-    """It logs a traceback for every failure, which we then report in words."""
+    """Keep Dask from logging a traceback for each failure, which we report in words."""
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", module="distributed")

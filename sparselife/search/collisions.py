@@ -45,7 +45,7 @@ class Collision(NamedTuple):
         return rle.one_line(self.start.cells, self.start.rule)
 
     def facts(self) -> dict[str, Any]:
-        """The keys of `collide --json`."""
+        """Return the keys of `collide --json`."""
         header = next(rle.write(PatternFile(self.start.cells, self.start.rule)))
         source = self.body if self.start.rule == LIFE else header + self.body
         return {"rle": source, "objects": self.objects, "settles_at": self.settles_at}
@@ -156,12 +156,12 @@ def _encounters(first: Orbit, second: Orbit, watch: Callable[[float], None]) -> 
 
 def _variants(orbit: Orbit) -> list[Orbit]:
     """Return an orbit for each shape that this one can have at generation 0."""
-    rule, (period, *move), found = orbit.rule, orbit.motion, dict[Cells, Orbit]()
+    rule, (period, dx, dy), found = orbit.rule, orbit.motion, dict[Cells, Orbit]()
     stride = 2 if rule.has_b0 and rule.states > 2 else 1  # the background flashes for both at once
-    for turn, time in product(rule.symmetries, range(0, period, stride)):
-        start = Cells.compact(turn.with_states(orbit.at(time).states()))
-        [(dx, dy)] = turn.each([(move[0], move[1])])
-        found.setdefault(start.moved_to(0, 0), Orbit(start, Motion(period, dx, dy), rule))
+    for transform, time in product(rule.symmetries, range(0, period, stride)):
+        start = Cells.compact(transform.with_states(orbit.at(time).states()))
+        motion = Motion(period, *transform.each([(dx, dy)])[0])
+        found.setdefault(start.moved_to(0, 0), Orbit(start, motion, rule))
     return list(found.values())
 
 

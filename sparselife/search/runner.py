@@ -28,7 +28,7 @@ _AHEAD_PER_WORKER = 64  # tasks that may be finished while an earlier one is not
 
 
 class Checkpoint(NamedTuple):
-    """JSON with a format, a version, a checksum, and the state under the name of its kind."""
+    """A search's file: JSON with a format, a version, a checksum, and the search's state."""
 
     path: str
     kind: str  # such as "census"

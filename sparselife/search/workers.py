@@ -119,7 +119,7 @@ def serve() -> None:
     tasks: SimpleQueue[Task[Any]] = SimpleQueue()
 
     def listen() -> None:
-        """A parent that is killed cannot kill us, but its end of the pipe closes."""
+        """Take in tasks, and end the process when the parent's end of the pipe closes."""
         try:
             while True:
                 tasks.put(pickle.load(sys.stdin.buffer))

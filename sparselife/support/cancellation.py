@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 
 class Cancelled(KeyboardInterrupt):
-    """Raised only where the work has said that it may be stopped."""
+    """The user's request to stop, raised only where the work allows it."""
 
 
 class Cancellation:
@@ -19,7 +19,7 @@ class Cancellation:
             raise Cancelled
 
     def abandon(self) -> None:
-        """From any thread: make every `check` from now on stop the work."""
+        """Make every `check` from now on stop the work. Any thread may call this."""
         self._is_abandoned = True
 
     def check(self) -> None:
@@ -28,16 +28,16 @@ class Cancellation:
             raise Cancelled
 
     def deferred(self) -> AbstractContextManager[None]:
-        """Inside, a request waits for `check`: for work that must not be left half done."""
+        """Make requests wait for `check`, around work that must not be left half done."""
         self.is_pending = False
         return self._deferring(True)
 
     def allowed(self) -> AbstractContextManager[None]:
-        """Inside, a request acts at once, even under `deferred`: for work that can be dropped."""
+        """Let requests act at once, even under `deferred`, around work that can be dropped."""
         return self._deferring(False)
 
     def starting_workers(self) -> AbstractContextManager[None]:
-        """Processes that are started inside do not hear the user's requests."""
+        """Keep the processes that are started inside from hearing the user's requests."""
         return nullcontext()
 
     @contextmanager

@@ -16,7 +16,7 @@ _POWER = r"([0-9]+)\^([0-9]+)"
 
 
 def count(word: str) -> int:
-    """A whole number from 0 up: 1000, 1,000, 1_000, 1e9 or 2^64."""
+    """Parse a whole number from 0 up: 1000, 1,000, 1_000, 1e9 or 2^64."""
     too_large = LifeError(f"{quoted(word)} is too large; the limit is 2^256")
     if len(word) > 2 * MAX_DIGITS and word[0].isdigit():
         raise too_large
@@ -59,7 +59,7 @@ def seconds(word: str) -> float:
 
 
 def whole(decimal: str) -> int:
-    """A position as NumPy or a spreadsheet may write it: 3, 3.0 or 3.000e+00."""
+    """Parse a position as NumPy or a spreadsheet may write it: 3, 3.0 or 3.000e+00."""
     from fractions import Fraction
 
     if len(decimal) > MAX_DIGITS:
@@ -75,7 +75,7 @@ def position(digits: str) -> int:
 
 
 def integer(digits: str, most: int = MAX_DIGITS) -> int:
-    """A number in a file: digits, perhaps after a sign."""
+    """Parse a number in a file: digits, perhaps after a sign."""
     if not re.fullmatch(r"[-+]?[0-9]+", digits):
         raise LifeError(f"{quoted(digits)} is not a whole number")
     if len(digits.lstrip("+-")) > most:

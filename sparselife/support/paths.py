@@ -54,7 +54,7 @@ def write_own(path: str, chunks: Iterable[bytes]) -> None:
 
 
 def read_own(path: str) -> bytes:
-    """The bytes of one of our own files, unless another user could have written them."""
+    """Return the bytes of one of our own files, unless another user could have written them."""
     _check_private(os.stat(os.path.dirname(path)))
     with open(path, "rb") as stream:
         _check_private(os.fstat(stream.fileno()))
@@ -71,7 +71,7 @@ def _check_private(facts: os.stat_result) -> None:
 
 
 def _is_own_group(number: int) -> bool:
-    """Many systems give each user a group of their own, and let it write their files."""
+    """Return whether a group is the user's alone, as many systems give each user one."""
     import grp
     import pwd
 
@@ -82,7 +82,7 @@ def _is_own_group(number: int) -> bool:
 
 
 def stem(path: str) -> str:
-    """A file's name without its folder, its extension, or `.gz` after that."""
+    """Return a file's name without its folder, its extension, or `.gz` after that."""
     name, ending = os.path.splitext(os.path.basename(path))
     return os.path.splitext(name)[0] if ending.lower() == ".gz" else name
 
@@ -94,7 +94,7 @@ def user_path(text: str) -> str:
 
 
 def is_stream(path: str) -> bool:
-    """Whether the path is of a device, a pipe, or a file that we have open, such as /dev/stdout."""
+    """Return whether a path is a device, a pipe, or a file that we have open: /dev/stdout."""
     is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
     return is_special or _descriptor(path) is not None
 
@@ -144,7 +144,7 @@ def _takes_over(draft: str, old: os.stat_result) -> bool:
 
 @contextmanager
 def _draft(path: str, chunks: Iterable[bytes], mode: int) -> Iterator[str]:
-    """A file beside the path that holds the chunks. On leaving, it is gone."""
+    """Give a file beside the path that holds the chunks. On leaving, it is gone."""
     folder, name = os.path.split(path)
     draft = os.path.join(folder, f".{name[:60]}.{os.urandom(4).hex()}.tmp")
     try:
@@ -159,7 +159,7 @@ def _draft(path: str, chunks: Iterable[bytes], mode: int) -> Iterator[str]:
 
 
 def write_for_user(path: str, chunks: Iterable[bytes]) -> None:
-    """Atomically, with a failure in words."""
+    """Write a file atomically, with any failure in words."""
     try:
         write_atomically(path, chunks)
     except OSError as error:

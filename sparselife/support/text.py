@@ -10,17 +10,17 @@ _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def strip_controls(line: str) -> str:
-    """The line with nothing in it that a terminal would obey."""
+    """Return a line with nothing in it that a terminal would obey."""
     return line if line.isprintable() else harmless(line).replace("\t", " ").replace("\n", "?")
 
 
 def harmless(lines: str) -> str:
-    """The same for many lines, which keep their tabs."""
+    """Return lines with nothing that a terminal would obey, but tabs and line ends."""
     return re.sub(_UNSAFE, "?", lines)
 
 
 def quoted(text: str, longest: int = 40) -> str:
-    """A user's text, fit to stand inside a message."""
+    """Return a user's text, fit to stand inside a message."""
     shown = text if len(text) <= longest else text[: longest - 3] + "..."
     return f'"{strip_controls(shown)}"'
 
@@ -30,7 +30,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def brief(number: int) -> str:
-    """A number for a place with little room: exact below a quadrillion."""
+    """Return a number for a place with little room: exact below a quadrillion."""
     if abs(number) < 10**15:
         return f"{number:,}"
     from decimal import Decimal  # a float ends at 10^308
@@ -39,7 +39,7 @@ def brief(number: int) -> str:
 
 
 def progress_bar(noun: str, done: int, total: int, news: str = "") -> str:
-    """With no noun, the numbers are left out; with a total of 0, which is unknown, the bar."""
+    """Return a line of progress: with numbers if there is a noun, and a bar if there is a total."""
     news = news and f"; {news}"
     if not total:
         return f"{brief(done)} {noun}{news}"
@@ -56,6 +56,6 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.65) -> Remedy | N
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """The same, as the end of a message."""
+    """Return `nearest` as the end of a message."""
     close = nearest(word, known)
     return f"; {close.command}" if close else otherwise

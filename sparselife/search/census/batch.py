@@ -35,7 +35,7 @@ _LAST_LOOK = 128  # generations, at a soup that the kernel gave up
 class Haul(NamedTuple):
     """Which soups a census runs. Soup i is the seed followed by i."""
 
-    rule: Rule  # clocked
+    rule: Rule  # with its B0 parity
     seed: str
     symmetry_name: str = "C1"
     is_mirrored: bool = False
@@ -45,7 +45,7 @@ class Haul(NamedTuple):
         return soups.mirrored(cells) if self.is_mirrored else cells
 
     def source(self, index: int) -> str:
-        """What loads the soup: its name or, where that means its mirror image, its RLE."""
+        """Return what loads a soup: its name or, where that means its mirror image, its RLE."""
         if self.is_mirrored != soups.mirrors(self.rule):
             return rle.one_line(self.soup(index), self.rule)
         return soups.source_of(f"{self.seed}{index}", SYMMETRIES[self.symmetry_name])
@@ -146,7 +146,7 @@ def _is_like_life(rule: Rule) -> bool:
 
 @lru_cache(8)
 def _recorder(memory: int, thread: int) -> Recorder:
-    """It is kept for its warm engine."""
+    """Return this thread's recorder, which is kept for its warm engine."""
     return Recorder(memory)
 
 
@@ -157,7 +157,7 @@ def _native(rule: Rule) -> NativeCensus | None:
 
 @lru_cache(8)
 def _native_for(rule: Rule, thread: int) -> NativeCensus | None:
-    """It is kept for what it has learnt. A Dask worker may run batches in several threads."""
+    """Return this thread's kernel, which is kept for the objects that it has learnt."""
     try:
         return NativeCensus(rule)
     except EngineUnavailable:

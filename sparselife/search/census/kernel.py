@@ -86,7 +86,7 @@ def run(plane: Plane, search: Search, first: int, end: int) -> int:
 
 
 def slot_for(search: Search, cells: int, area: int) -> int:
-    """Where a piece is, or else would go."""
+    """Return where a piece is among the known ones, or else would go."""
     slot = (cells * SCRAMBLE + area) * SCRAMBLE >> 40 & SLOTS - 1
     known = search.known[slot]
     while known.cells and (known.cells != cells or known.area != area):
@@ -152,7 +152,7 @@ def _population(plane: Plane) -> int:
 
 
 def _list_pieces(plane: Plane, search: Search) -> int:
-    """A piece is cells that touch in some phase."""
+    """List the groups of cells that touch in some phase, and return their number."""
     live, area, count = search.live, search.area, plane.ship_count
     for i in range(count):
         search.pieces[2 * i], search.pieces[2 * i + 1] = plane.ships[i].shape, 0
@@ -182,7 +182,7 @@ def _in_any_phase(plane: Plane, index: int) -> Rows:
 
 
 def _write_piece(search: Search, end: int, place: int) -> bool:
-    """False if it is not small."""
+    """Write the cells that were found as a piece. Return False if it is not small."""
     found, left, top, cells, area = search.found, 0, 0, 0, 0
     for i in range(0, end, 3):
         left = found[i + 1] if found[i + 1] < left else left

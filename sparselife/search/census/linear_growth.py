@@ -21,7 +21,7 @@ _NEAR = 48  # cells, within which objects may be part of one engine
 
 
 class Steady(NamedTuple):
-    """From the onset on, the gain over a lag repeats with that lag."""
+    """Growth in which, from the onset on, the gain over a lag repeats with that lag."""
 
     lag: int
     onset: int

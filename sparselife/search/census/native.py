@@ -39,8 +39,7 @@ class NativeCensus:
         search.pieces = memory.zeroed(ctypes.c_uint64, 2 * MOST_PIECES)
 
     def run(self, soups: list[Cells], indexes: range, totals: Totals) -> list[int | Unusual]:
-        """Add the objects of the usual soups to the totals; for those, give an age by which each
-        had settled."""
+        """Count the objects of the usual soups. Return for each an age by which it had settled."""
         search, unusual, count = self._search, dict[int, Unusual](), len(soups)
         rows = list(map(_blocks_of, soups))
         search.blocks_per_soup = max(map(len, rows)) // block.BYTES
@@ -66,7 +65,7 @@ class NativeCensus:
         return [unusual.get(soup, age) for soup, age in enumerate(search.ages[:count])]
 
     def _learn(self) -> list[str] | None:
-        """The apgcodes of the last soup, if each of its pieces is whole objects."""
+        """Return the apgcodes of the last soup, if each of its pieces is whole objects."""
         search, found = self._search, list[str]()
         if search.piece_count == GAVE_UP:
             return None

@@ -68,7 +68,7 @@ def census(
     controls: Controls,
     announce: Announcer = lambda *_: None,
 ) -> Result[tuple[Census, Rule]]:
-    """Return a census, and its clocked rule. If it is cut short, the finished soups count."""
+    """Return a census and its rule. If it is cut short, the soups that were finished count."""
     file = Checkpoint(config.file, "census", _VERSION) if config.file else None
     with file.locked() if file else nullcontext():
         kept, totals = (file.read(_parsed) if file else None) or (None, Totals())

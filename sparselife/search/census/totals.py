@@ -10,7 +10,7 @@ LONGEST_KEPT = 5
 
 
 class Lifespan(NamedTuple):
-    """Bounds only: the exact age costs more than the soup, so it waits for the final few."""
+    """Bounds on the age at which a soup settled. Its exact age costs more than the soup."""
 
     at_least: int
     at_most: int
@@ -19,7 +19,7 @@ class Lifespan(NamedTuple):
 
 @dataclass
 class Totals:
-    """Adding these gives the same sum in any order and any grouping."""
+    """What some soups have left. These add up to the same in any order and any grouping."""
 
     soups: int = 0
     objects: Counter[str] = field(default_factory=Counter)

@@ -21,7 +21,7 @@ class Solver:
             self._cadical.add_clause(clause)
 
     def is_solvable(self, rounds: int | None = None) -> bool | None:
-        """None if that is still open after so many rounds."""
+        """Return whether there is an answer; None if that is still open after so many rounds."""
         for _ in islice(count(), rounds):
             self._cadical.conf_budget(_CONFLICTS)
             if (result := self._cadical.solve_limited()) is not None:
@@ -33,7 +33,7 @@ class Solver:
         return [cell for cell, literal in self._formula.answer.items() if literal in holding]
 
     def smaller_answers(self, best: Sequence[Cell]) -> Iterator[list[Cell]]:
-        """Each smaller than the last, until there is proved to be no other."""
+        """Yield ever smaller answers, until there is proved to be no other."""
         from pysat.card import ITotalizer
 
         grid = self._formula.answer
@@ -54,7 +54,7 @@ class Solver:
 
 
 def _patch_by_patch(cells: list[Cell]) -> list[Cell]:
-    """The counter adds up runs of this list, and sums of patches prove more than sums of rows."""
+    """Return the cells with neighbours together: sums of patches prove more than sums of rows."""
     if len(cells) < 2:
         return cells
     width, height = (max(each) - min(each) for each in zip(*cells, strict=True))

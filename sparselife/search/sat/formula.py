@@ -23,7 +23,7 @@ _PLACE_OF_FALSE = 20  # after the ten cells of a step, and their ten negatives
 
 
 def solver_table(rule: Rule) -> int:
-    """As `MapRule.table`, however the rule was written. Refuses one that has no such table."""
+    """Return a rule as a `MapRule.table`, however it was written, or refuse it."""
     if rule.range > 1:
         raise _refusal(rule, f"is a Larger than Life rule of range {rule.range}")
     if rule.states > 2:
@@ -45,7 +45,7 @@ def _refusal(rule: Rule, what: str) -> LifeError:
 
 @cache
 def forbidden_cases(table: int) -> list[Case]:
-    """Few and short, and together all that breaks the rule. Life has 190."""
+    """Return few and short cases that together are all that breaks the rule. Life has 190."""
     return [
         (*square, lives)
         for lives, wrong in ((True, ALL_SQUARES ^ table), (False, table))
@@ -54,10 +54,7 @@ def forbidden_cases(table: int) -> list[Case]:
 
 
 def _covering(squares: int) -> list[Case]:
-    """Partly known squares that stand for exactly these; always the one that adds most.
-
-    A set of squares has a bit for each, as a rule's table has.
-    """
+    """Return partly known squares that stand for exactly these, chosen greedily."""
     candidates, chosen = _widest_within(squares), []
     while squares:
         chosen.append(max(candidates, key=lambda case: (candidates[case] & squares).bit_count()))
@@ -66,7 +63,7 @@ def _covering(squares: int) -> list[Case]:
 
 
 def _widest_within(squares: int) -> dict[Case, int]:
-    """The prime implicants: without any one of its known cells, each would stand for too much."""
+    """Return the prime implicants: less any known cell, each would stand for too much."""
     inside = {case: meant for case, meant in _every_case().items() if not meant & ~squares}
     return {
         case: meant
@@ -79,7 +76,7 @@ def _widest_within(squares: int) -> dict[Case, int]:
 
 @cache
 def _every_case() -> dict[Case, int]:
-    """Every partly known square, with the squares that it stands for."""
+    """Return every partly known square, with the squares that it stands for."""
     meant = [ALL_SQUARES]
     for _, _, bit in SQUARE:
         alive = table_of(partial(and_, bit))
@@ -106,14 +103,14 @@ class Formula:
         self._demands.append(any_of or [FALSE])
 
     def demand_step(self, before: Grid, after: Grid, cells: Iterable[Cell]) -> None:
-        """That at these cells, the one generation follows from the other."""
+        """Demand that at these cells, the one generation follows from the other."""
         for x, y in cells:
             around = (self._world.wrap((x + dx, y + dy)) for dx, dy, _ in SQUARE)
             square = (before.get(cell, FALSE) if cell else FALSE for cell in around)
             self._steps.append((*square, after.get((x, y), FALSE)))
 
     def clauses(self) -> Iterator[Clause]:
-        """There can be millions, so they are made as they are read."""
+        """Yield the clauses, of which there can be millions."""
         yield from self._demands
         for step in self._steps:
             known = tuple(each == TRUE if abs(each) == TRUE else None for each in step)
@@ -124,8 +121,10 @@ class Formula:
 
 @cache
 def _pickers(table: int, known: Case) -> list[Callable[[tuple[Literal, ...]], Clause]]:
-    """The clauses that are left when some cells are known. Each picks its literals from the ten
-    cells, their ten negatives and FALSE."""
+    """Return the clauses that are left when some cells are known.
+
+    Each picks its literals from the ten cells, their ten negatives and FALSE.
+    """
     open_cases = (
         case
         for case in forbidden_cases(table)
@@ -142,7 +141,7 @@ def _pickers(table: int, known: Case) -> list[Callable[[tuple[Literal, ...]], Cl
 
 
 def clamped(box: Box, world: World) -> Box:
-    """The same cells of the world, with none twice and none beyond a wall."""
+    """Return a box of the same cells of the world, with none twice and none beyond a wall."""
     whole = world.spanning(box)
     if world.has_walls:
         return box.overlap(whole) or box

@@ -64,7 +64,7 @@ def predecessor(
     timeout: float | None,
     controls: Controls,
 ) -> Result[Solution]:
-    """An edit, so the generation's number stays."""
+    """Find an ancestor of the board. It is an edit, so the generation's number stays."""
     site = _site(board, margin, generations, smallest)
 
     def is_ancestor(cells: Cells) -> bool:
@@ -92,7 +92,7 @@ def search(
     timeout: float | None,
     controls: Controls,
 ) -> Result[Solution]:
-    """A new board, with the box in the middle of its world."""
+    """Find a pattern that moves so, in a box in the middle of a new board."""
     table, world, (width, height) = _table_for(board), board.world, size
     box = Box.centred_on(world.middle, width, height)
     _check_size(box, repeat.period, "try a smaller box or period")
@@ -113,8 +113,10 @@ def search(
 
 
 def _world_to_search(world: World, box: Box, repeat: Motion) -> World:
-    """Endless where a ship goes, or it might lean on a wall ahead, or on its own tail round a
-    torus. A torus too short to hold it as the plane would is refused."""
+    """Return the world without its ends along a ship's way.
+
+    Or the ship might lean on a wall ahead, or on its own tail round a torus.
+    """
     path = Box.at(0, 0, box.width + 2 * bool(repeat.dx), box.height + 2 * bool(repeat.dy))
     if not (world.has_walls or world.has_room_for(path)):
         raise LifeError(f"a ship needs two free cells ahead of its box, and the world is {world}")

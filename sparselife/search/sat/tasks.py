@@ -27,7 +27,7 @@ class Site(NamedTuple):
 
 
 def ancestor(site: Site, generations: int) -> Formula:
-    """It starts within the box, but may spread beyond it on the way."""
+    """Return the formula for an ancestor that starts in the box, and may spread beyond it."""
     formula = Formula(site.table, site.world)
     grids = [formula.unknown_grid(site.box.grown(age)) for age in range(generations)]
     grids.append(dict.fromkeys(site.cells, TRUE))
@@ -38,7 +38,7 @@ def ancestor(site: Site, generations: int) -> Formula:
 
 
 def partial_ancestor(site: Site, generations: int) -> Formula:
-    """It gets the box right, whatever it does outside. If there is none, no margin would help."""
+    """Return the formula for cells that get the box right, whatever they do outside it."""
     formula = Formula(site.table, site.world)
     after = dict.fromkeys(cells_in(site.box, site.world), FALSE) | dict.fromkeys(site.cells, TRUE)
     for earlier in range(1, generations + 1):
@@ -49,7 +49,7 @@ def partial_ancestor(site: Site, generations: int) -> Formula:
 
 
 def still_life(site: Site) -> Formula:
-    """It has all the given cells."""
+    """Return the formula for a still life that has all the given cells."""
     formula = Formula(site.table, site.world)
     formula.answer = grid = formula.unknown_grid(site.box) | dict.fromkeys(site.cells, TRUE)
     formula.demand_step(grid, grid, cells_in(site.box.grown(1), site.world))
@@ -57,7 +57,7 @@ def still_life(site: Site) -> Formula:
 
 
 def partial_still_life(site: Site) -> Formula:
-    """The box stays as it is, whatever happens outside. If it cannot, no margin would help."""
+    """Return the formula for a box that stays as it is, whatever happens outside it."""
     formula = Formula(site.table, site.world)
     grid = formula.unknown_grid(site.box.grown(1)) | dict.fromkeys(site.cells, TRUE)
     formula.demand_step(grid, grid, cells_in(site.box, site.world))
@@ -66,27 +66,27 @@ def partial_still_life(site: Site) -> Formula:
 
 class Framing(NamedTuple):
     box: Box
-    turns: frozenset[Transform]  # and mirrors, about its middle, which leave the pattern as it is
+    transforms: frozenset[Transform]  # about its middle, which leave the pattern as it is
 
-    def first_image(self, cell: Cell, turns: frozenset[Transform]) -> Cell:
-        """One cell that stands for all those which these turns take to each other."""
+    def first_image(self, cell: Cell, transforms: frozenset[Transform]) -> Cell:
+        """Return one cell for all those that these transforms take to each other."""
         across, down = self.box.left + self.box.right, self.box.top + self.box.bottom
         # In half cells, since the middle may lie between two.
         from_middle = 2 * cell[0] - across, 2 * cell[1] - down
-        x, y = min(turn.each([from_middle])[0] for turn in turns)
+        x, y = min(transform.each([from_middle])[0] for transform in transforms)
         return (x + across) // 2, (y + down) // 2
 
 
 def framings(box: Box, symmetry: Symmetry, movement: Cell) -> list[Framing]:
-    """A symmetry's name does not say which way its mirror lies, so there may be two."""
+    """Return the ways in which a pattern of this symmetry and movement can lie in a box."""
     if symmetry.shape:
         raise LifeError(f"{symmetry.name} is a shape of soup, not a symmetry")
     found: list[Framing] = []
     fault = None
-    for turns, parities in symmetry.orientations():
-        if all(turn.each([movement]) == [movement] for turn in turns):
+    for transforms, parities in symmetry.orientations():
+        if all(transform.each([movement]) == [movement] for transform in transforms):
             try:
-                found.append(Framing(fitted(box, parities), turns))
+                found.append(Framing(fitted(box, parities), transforms))
             except LifeError as too_small:
                 fault = too_small
     if not found:
@@ -98,9 +98,9 @@ def framings(box: Box, symmetry: Symmetry, movement: Cell) -> list[Framing]:
 
 
 def repeater(table: int, world: World, framing: Framing, repeat: Motion) -> Formula:
-    """Generations 0 to the period, both included, lie in the box."""
+    """Return the formula for what repeats so, with generations 0 to the period in the box."""
     formula, box, (period, dx, dy) = Formula(table, world), framing.box, repeat
-    firsts = {cell: framing.first_image(cell, framing.turns) for cell in cells_in(box, world)}
+    firsts = {cell: framing.first_image(cell, framing.transforms) for cell in cells_in(box, world)}
     grids: list[Grid] = []
     for _ in range(period):
         unknowns = {cell: formula.unknown() for cell in dict.fromkeys(firsts.values())}
@@ -111,7 +111,9 @@ def repeater(table: int, world: World, framing: Framing, repeat: Motion) -> Form
     # Where the rule has the symmetry too, a cell's images would only get the same clauses again.
     # But a torus that the box fills may be longer one way than the other.
     has_free_border = world.has_room_for(box.grown(1))
-    shared = framing.turns.intersection(symmetries_of(table) if has_free_border else [IDENTITY])
+    shared = framing.transforms.intersection(
+        symmetries_of(table) if has_free_border else [IDENTITY]
+    )
     reach = cells_in(box.grown(1), world)
     stepped = [
         cell for cell in reach if not box.holds(cell) or framing.first_image(cell, shared) == cell
@@ -126,7 +128,7 @@ def repeater(table: int, world: World, framing: Framing, repeat: Motion) -> Form
 
 
 def _histories(grids: list[Grid], repeat: Motion) -> Iterator[tuple[Literal, ...]]:
-    """The states of each cell through one period. In a ship, of a cell that goes along with it."""
+    """Yield each cell's states through one period; in a ship, of a cell that goes with it."""
     parts = range(gcd(*repeat))
     time, dx, dy = (each // gcd(*repeat) for each in repeat)
     for start in range(time):
@@ -138,7 +140,10 @@ def _histories(grids: list[Grid], repeat: Motion) -> Iterator[tuple[Literal, ...
 
 
 def _has_whole_period(formula: Formula, history: tuple[Literal, ...], repeat: Motion) -> Literal:
-    """One cell must, or a blinker beside a period 3 would pass for a period 6."""
+    """Return a literal that holds only if a cell has the whole period.
+
+    One must, or a blinker beside a period 3 would pass for a period 6.
+    """
     if not repeat.primes:
         return history[0]  # it only has to be alive
     has_it = formula.unknown()
@@ -178,8 +183,10 @@ def find_still_life(site: Site) -> Iterator[Finding]:
 def _findings(
     site: Site, formula: Formula, looser: Callable[[], Formula], smallest: bool
 ) -> Iterator[Finding]:
-    """Ever smaller answers to the formula. If there are none, the looser one is tried: an answer
-    with any margin would solve that."""
+    """Yield ever smaller answers to a formula; or that there is none.
+
+    An answer with any margin would solve the looser one, so if that has none, no margin helps.
+    """
     solver = Solver(formula, tries_dead_first=True)
     if solver.is_solvable():
         yield (best := Finding(Answer.FOUND, solver.answer()))
