@@ -10,7 +10,8 @@ from sparselife.analysis.fate import Analysis
 from sparselife.api.arguments import Source, public, rule_of, value_of, warn_now
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
-from sparselife.engines.stepper import Controls
+from sparselife.engines.base import MAX_MEMORY
+from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError
 from sparselife.model.symmetry import symmetry_named
 from sparselife.search import collisions
@@ -97,7 +98,8 @@ def predecessor(
     target = Pattern._of(board)
     if not board.cells:
         return target
-    controls = Controls.unwatched()._replace(cancellation=SigintBlocked())
+    uncapped = Stepper(memory=MAX_MEMORY)  # Python has no way to raise the cap
+    controls = Controls.unwatched(uncapped)._replace(cancellation=SigintBlocked())
     answer, parent, _ = value_of(
         solve.predecessor(target._board, generations, margin, smallest, timeout, controls)
     )
