@@ -2,10 +2,11 @@
 
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
-from helpers.boards import ROOT
+from helpers.boards import COMMAND, ROOT
 
 from sparselife.commands.language.table import COMMANDS
 
@@ -27,15 +28,15 @@ def check_extras_for(text):
 
 def shell_lines():
     readme = PAGES[0].read_text()
-    calls = re.findall(
-        r"(?m)^(?:sparselife|scripts/run) ([^:\n]*)$", "".join(b.values[0] for b in blocks("sh"))
-    )
+    lines = "".join(block.values[0] for block in blocks("sh"))
+    calls = re.findall(r"(?m)^(?:sparselife|scripts/run) (.*)$", lines)
     calls = [call for call in calls if not call.startswith("--ambient")]  # it needs a terminal
     return calls + re.findall(r"`sparselife (-c [^`]*)`", readme)
 
 
 @pytest.mark.parametrize("arguments", shell_lines())
 def test_command_lines(cli, arguments):
+    check_extras_for(arguments)
     Path("mine.rle").write_text("3o!")
     assert cli(*shlex.split(arguments.replace("*.rle", "mine.rle"), comments=True)).code == 0
 
@@ -57,15 +58,18 @@ def test_programs(program):
     [page for page in PAGES if "```transcript" in page.read_text()],
     ids=lambda page: page.name,
 )
-def test_transcripts(cli, page):
+def test_transcripts(page):
     """A page is one session. What it shows after each command is among what that prints."""
     text = "".join(re.findall(r"```transcript\n(.*?)```", page.read_text(), re.S))
     check_extras_for(text)
     turns = [turn.splitlines() for turn in text.split("life> ")[1:]]
-    result = cli("-c", "\n".join(f"{command}; echo @@" for command, *_ in turns))
-    assert result.code == 0
-    for (_, *shown), printed in zip(turns, result.out.split("@@\n"), strict=False):
-        assert "\n".join(shown) in printed or "\n".join(shown) in result.err
+    script = "\n".join(f"{command}; echo @@" for command, *_ in turns)
+    everything = subprocess.check_output(
+        [*COMMAND, "-c", script], stderr=subprocess.STDOUT, text=True
+    )
+    for (command, *shown), printed in zip(turns, everything.split("@@\n")[:-1], strict=True):
+        if command != "run":  # which goes on until the reader leaves it
+            assert shown and "\n".join(shown) in printed, command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 from helpers.boards import ROOT
 
@@ -55,3 +57,9 @@ def test_a_small_job_imports_nothing_heavy(commands):
 def test_a_board_in_python_needs_no_analysis():
     modules = imported_by("from sparselife import Life; Life.load('glider').step(4)")
     assert not modules & (HEAVY | {"sparselife.analysis.fate", "sparselife.commands", "signal"})
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = grimp.build_graph("sparselife", cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert set(TopologicalSorter(imports).static_order()) == graph.modules

@@ -5,13 +5,20 @@ import hashlib
 from pathlib import Path
 
 import pytest
-from helpers.boards import DATA, INSTALLED, SMALL_SIDES, boards, naive_step, worlds
+from helpers.boards import DATA, INSTALLED, SMALL_SIDES, boards, naive_step, needs_fast, worlds
 from helpers.rules import FAMILIES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sparselife.engines.catalogue import TALLY
+from sparselife.engines.base import EngineConfig
+from sparselife.engines.catalogue import BIGINT, HASHLIFE, TALLY
+from sparselife.engines.choice import estimate_of
 from sparselife.engines.stepper import Stepper
+from sparselife.model.board import Board
+from sparselife.model.cells import EMPTY
+from sparselife.model.geometry import Box
+from sparselife.model.soups import noise
+from sparselife.model.world import PLANE
 
 SOUPS = list(csv.DictReader((DATA / "rules.tsv").read_text().splitlines(), delimiter="\t"))
 every_family = pytest.mark.parametrize("family", FAMILIES)
@@ -28,22 +35,40 @@ def test_the_tally_equals_a_naive_grid(family, data):
     assert Stepper(TALLY).step(board, 3).cells.states() == states
 
 
-@every_family
-@settings(
-    max_examples=settings().max_examples // 25
-)  # each rule costs a native engine a compilation
-@given(data=st.data())
-def test_every_engine_equals_the_tally(family, data):
-    rule = st.just(data.draw(FAMILIES[family]))
-    for _ in range(5):
-        board = data.draw(boards(worlds(), rules=rule))
-        runs = data.draw(st.lists(st.integers(1, 12 // board.rule.range), min_size=1, max_size=2))
-        wanted = Stepper(TALLY).step(board, sum(runs))
-        for spec in (spec for spec in INSTALLED if spec is not TALLY):
+def check_against_the_tally(specs, rule, data, count):
+    for _ in range(count):
+        board = data.draw(boards(worlds(), rules=st.just(rule)))
+        runs = data.draw(st.lists(st.integers(1, 12 // rule.range), min_size=1, max_size=2))
+        wanted, start = Stepper(TALLY).step(board, sum(runs)), board.with_b0_parity()
+        config, end = EngineConfig(start.rule, board.world), wanted.with_b0_parity()
+        for spec in specs:
             stepper, after = Stepper(spec), board
             for generations in runs:
                 after = stepper.step(after, generations)
             assert after == wanted, spec.name
+            if all(each.cells and estimate_of(spec, each.cells, config) for each in (start, end)):
+                assert stepper.last_used is spec
+
+
+@every_family
+@settings(max_examples=settings().max_examples // 4)
+@given(data=st.data())
+def test_pythons_engines_equal_the_tally(family, data):
+    check_against_the_tally([BIGINT, HASHLIFE], data.draw(FAMILIES[family]), data, 1)
+
+
+@needs_fast
+@every_family
+@settings(max_examples=settings().max_examples // 25)  # each rule costs them a compilation
+@given(data=st.data())
+def test_native_engines_equal_the_tally(family, data):
+    rule = data.draw(FAMILIES[family].filter(keeps_noise_going))
+    check_against_the_tally([spec for spec in INSTALLED if spec.kernel], rule, data, 6)
+
+
+def keeps_noise_going(rule):
+    board = Board(noise(Box.at(0, 0, 9, 9), 0.4, 1), PLANE, rule)
+    return Stepper(TALLY).step(board, 2).cells not in (EMPTY, board.cells)
 
 
 @pytest.mark.parametrize("row", SOUPS, ids=lambda row: row["rule"][:30])

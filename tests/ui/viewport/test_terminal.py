@@ -25,15 +25,11 @@ def test_a_glider_wraps_round_the_screen():
         assert b"\x1b[2J" not in terminal.raw.partition(b"q")[2].partition(b"?1049l")[0]
 
 
-def test_keys_and_silence_while_paused():
+def test_keys_on_a_terminal_that_never_answers():
     with Terminal("-c", "load glider; run --delay 60000", answers=False) as terminal:
         terminal.until("gen 0  pop 5")
         terminal.type(" nn\x1b[C\x1bOC\x1b[D\xff\x1b[?1;2c", until="gen 3  pop 5")
         terminal.until("paused")
-        terminal.read(0.2)
-        sent = len(terminal.raw)
-        terminal.read(0.5)
-        assert len(terminal.raw) == sent
         terminal.child.send(b"\xff\x1b")
         assert terminal.exit_code() == 0
 

@@ -13,7 +13,7 @@ from sparselife.engines.stepper import Stepper
 from sparselife.render.camera import Camera
 from sparselife.session import Checkpoints
 from sparselife.storage.autosave import NAMES, Keeper
-from sparselife.ui.viewport import actions, player
+from sparselife.ui.viewport import actions, dispatch, player
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.screen import Gesture, Mouse, Paste, Style
 
@@ -353,3 +353,11 @@ def test_a_drawing_that_died_is_kept_as_drawn(run):
 def test_a_load_inside_a_block_is_noticed():
     viewer = paused("size inf; load glider").send(*"l" * 20)
     assert "██" in viewer.command("repeat 1 { load block }").text
+
+
+def test_nothing_is_drawn_while_it_is_paused():
+    viewer, frames = paused("load glider"), []
+    events = iter([*[None] * 50, "q"])
+    viewer.screen.event, viewer.screen.show = lambda timeout: next(events), frames.append
+    dispatch.run(viewer.view)
+    assert len(frames) == 1
