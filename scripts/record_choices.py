@@ -3,7 +3,7 @@
 
     .venv/bin/python scripts/record_choices.py
 
-Run it after a deliberate change to engines/choosing/choice.py, and read the difference.
+Run it after a deliberate change to engines/choice.py, and read the difference.
 """
 
 import json
