@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -84,22 +83,28 @@ def _outcome(run: Recorder, settled: Settled, stepper: Stepper) -> Outcome:
     if not populations[-1]:
         return Dies(board.generation + populations.index(0))
     age = settling_age(board, settled, onset(populations, settled.period), stepper)
-    if age == 0 and not board.world.is_plain:  # a twist may have turned its ships round since
-        settled = settled._replace(board=board, age=0, ash=None) if settled.cycle else settled
-    objects = cache(lambda: final_objects(settled, stepper))
-    if age == 0:
-        motion = settled.cycle and recurrence(board, settled.cycle.period, 1, stepper)
-        # Ships that merely circle a torus in different directions are not one oscillator.
-        if not motion or board.world.sides:
-            motion = _common_motion(objects() or []) if objects() else motion
-        if motion:
-            is_named = board.population * motion.period <= limits.NAMED_SIZE
-            return _named(board, motion, is_named, objects() if is_named or settled.ash else None)
+    if age == 0 and (whole := _as_a_whole(board, settled, stepper)):
+        return whole
     # The ash may have a longer period than was watched, and then a peak that was not seen.
     is_all_seen = settled.cycle or settled.age + settled.period <= run.age
     peak = max(populations) if is_all_seen else None
     peak_at = None if peak is None else board.generation + populations.index(peak)
-    return Settles(board.generation + age, populations[age], peak, peak_at, _counts(objects()))
+    objects = _counts(final_objects(settled, stepper))
+    return Settles(board.generation + age, populations[age], peak, peak_at, objects)
+
+
+def _as_a_whole(board: Board, settled: Settled, stepper: Stepper) -> Repeats | None:
+    """Return how a board that has always been settled repeats; None if its ships go many ways."""
+    if settled.cycle and not board.world.is_plain:  # a twist may have turned its ships round since
+        settled = Settled(0, None, settled.cycle, board)
+    # The cycle that was proved may be a multiple of the least.
+    motion = recurrence(board, settled.cycle.period, 1, stepper) if settled.cycle else None
+    if motion and not board.world.sides and board.population * motion.period > limits.NAMED_SIZE:
+        return Repeats(motion)
+    # Its objects know better than the cycle: ships that circle a torus are no oscillator.
+    objects = final_objects(settled, stepper)
+    motion = _common_motion(objects) if objects else motion
+    return _named(board, motion, objects) if motion else None
 
 
 def _common_motion(objects: list[Object]) -> Motion | None:
@@ -109,10 +114,10 @@ def _common_motion(objects: list[Object]) -> Motion | None:
     return None if velocities else Motion(period, dx * period // time, dy * period // time)
 
 
-def _named(board: Board, motion: Motion, is_named: bool, objects: list[Object] | None) -> Repeats:
+def _named(board: Board, motion: Motion, objects: list[Object] | None) -> Repeats:
     counts = _counts(objects)
     found = Repeats(motion, objects=counts if counts and sum(counts.values()) > 1 else None)
-    if not (is_named and objects):
+    if not objects or board.population * motion.period > limits.NAMED_SIZE:
         return found
     whole = objects[0] if len(objects) == 1 else whole_of(board, motion.period)
     orbit = (

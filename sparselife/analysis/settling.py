@@ -29,7 +29,8 @@ FIRST_LOOK = 256  # generations
 _LONGEST_RUN = 2048  # between two looks
 _HEAVY_POPULATION = 100_000  # above which the runs stay short
 _SHIP_PERIOD = 4  # of the common ships, whose populations hide it
-# A period can be any multiple of the population's, so each failure tries another.
+# A period can be any multiple of the population's, so each failure tries another. It comes back
+# to 1 now and then, as the failure may have been only a ship that was passing something.
 _MULTIPLES = (1, 1, 2, 3, 1, 5, 7, 4, 6, 1, 9, 11, 13, 8, 10, 12, 14, 15, 16)
 _SPARK_REACH = 16  # cells that an oscillator may reach beyond the phase that it was drawn in
 _LARGE = 60_000  # cells times generations, from which a cycle is much sooner shown than ash
@@ -56,7 +57,7 @@ def settle(run: Recorder, limit: int, is_hopeless: Callable[[], bool]) -> Settle
     failures = long_look = 0
     if not run.age:
         run.record(min(FIRST_LOOK, limit))
-    while True:
+    while run.populations[-1]:
         is_last = run.age >= limit
         is_long = is_last or run.age >= long_look  # it costs as much as the run so far
         long_look = 2 * run.age if is_long else long_look
@@ -71,6 +72,7 @@ def settle(run: Recorder, limit: int, is_hopeless: Callable[[], bool]) -> Settle
         longest = FIRST_LOOK if run.populations[-1] > _HEAVY_POPULATION else _LONGEST_RUN
         run.expected = limit - run.age
         run.record(max(0, min(max(FIRST_LOOK, run.age // 2), longest, limit - run.age)))
+    return Settled(run.age, ash=[])
 
 
 def _candidate_period(run: Recorder, failures: int, is_long: bool) -> int | None:
@@ -78,6 +80,7 @@ def _candidate_period(run: Recorder, failures: int, is_long: bool) -> int | None
     if period := population_period(run.populations):
         return lcm(period, _SHIP_PERIOD) * _MULTIPLES[failures % len(_MULTIPLES)]
     # Oscillators of many periods may take ages to repeat together, but they stay where they are.
+    # Half the run so far is a costly guess, so after each failure it waits eight times as long.
     if is_long and run.first.world == PLANE and 4 * FIRST_LOOK * 8**failures <= run.age:
         room, box = run.first.cells.box.grown(_SPARK_REACH), run.board.cells.bounds
         return run.age // 2 if box and room.covers(box) else None
@@ -95,20 +98,24 @@ def _longest_cycle(world: World, period: int, limit: int, age: int) -> int:
 def _prove(run: Recorder, period: int, longest: int) -> tuple[Settled | None, bool]:
     """Return a proof, if there is one; and whether the clusters all repeated."""
     world, age = run.first.world, run.age
-    is_large = run.populations[-1] * period > _LARGE
-    is_cycle_first = is_large and (world.box or onset(run.populations, period) == 0)
-    if is_cycle_first and ((cycle := _cycle(run, period, longest)) or world.box):
-        return Settled(age, None, cycle, run.board) if cycle else None, False
+    if run.populations[-1] * period > _LARGE:
+        if world.box:  # here a cycle is enough, since whatever has settled must come round
+            return _by_cycle(run, period, longest, None), False
+        may_repeat_whole = onset(run.populations, period) == 0
+        if may_repeat_whole and (settled := _by_cycle(run, period, longest, None)):
+            return settled, False
     ash = _ash(run, period)
-    if ash is not None and stay_apart(ash, world, 2 * run.first.rule.range):
+    if ash is None:
+        return _by_cycle(run, period, longest, None), False
+    if stay_apart(ash, world, 2 * run.first.rule.range):
         return Settled(age, ash), True
-    can_cycle = not is_cycle_first and (ash is None or world.sides)
-    cycle = _cycle(run, period, longest) if can_cycle else None
-    return Settled(run.age, ash, cycle, run.board) if cycle else None, ash is not None
+    # Ships that may meet something will, on the plane. Round a torus, they may always miss it.
+    return _by_cycle(run, period, longest, ash) if world.sides else None, True
 
 
-def _cycle(run: Recorder, period: int, longest: int) -> Motion | None:
-    return recurrence(run.board, longest, period, Stepper(memory=run.memory))
+def _by_cycle(run: Recorder, period: int, longest: int, ash: list[Object] | None) -> Settled | None:
+    cycle = recurrence(run.board, longest, period, Stepper(memory=run.memory))
+    return Settled(run.age, ash, cycle, run.board) if cycle else None
 
 
 def _ash(run: Recorder, period: int) -> list[Object] | None:

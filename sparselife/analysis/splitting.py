@@ -58,7 +58,7 @@ def _islands(remaining: Histories, motion: Motion) -> Iterator[Histories]:
     def take(cell: Cell, times: int) -> None:
         """Move these times of a cell to the island, with the rest of each life that they are in."""
         history = remaining[cell]
-        times |= history & ~(history + times)
+        times |= history & ~(history + times)  # the carry runs on to the end of each life
         while earlier := times >> 1 & history & ~times:
             times |= earlier
         remaining[cell] ^= times
@@ -128,6 +128,9 @@ class _Contacts:
     def divided(self, group: Group) -> frozenset[Group]:
         """Return a faultless group in as many faultless parts as there can be."""
 
+        if not 2 < len(group) <= _FEW_ISLANDS:
+            return frozenset([group])
+
         @cache
         def finest(groups: frozenset[Group]) -> frozenset[Group]:
             for faulty in sorted(groups, key=min):
@@ -141,11 +144,12 @@ class _Contacts:
         @cache
         def first_fault(part: Group) -> set[int] | None:
             cells = sorted({cell for n in part for cell in self._cells_of[n]})
-            faults = (self._faults(cell, lambda n: n in part or None, int) for cell in cells)
+            faults = (
+                self._faults(cell, lambda n: n in part or None, lambda n: n) for cell in cells
+            )
             return next((causes for each in faults for causes in each), None)
 
-        is_few = 2 < len(group) <= _FEW_ISLANDS
-        return finest(frozenset(frozenset([n]) for n in group)) if is_few else frozenset([group])
+        return finest(frozenset(frozenset([n]) for n in group))
 
     def _faults(self, cell: Cell, grouping: Grouping, known: Grouping) -> Iterator[set[int]]:
         """Yield the islands around a cell, each time that a group alone would get it wrong.

@@ -1,1 +1,1 @@
-"""Finding patterns. A search is a `runner.Search`: it hands out tasks, and takes their results."""
+"""Finding patterns. A long search is a `runner.Search`, which hands out tasks for workers."""

@@ -252,3 +252,7 @@ def test_why_where_the_arrangement_counts(run):
     )
     text = run("rule hexlife; set 2 0; set 0 0; why 1 1").out
     assert text.startswith("  O  .\n  . [.] .\n     .  .\n") and "dead with 1 neighbour" in text
+
+
+def test_a_death_is_seen_just_within_the_limit(fate):
+    assert fate("load diehard", "--limit 130")["settles_at"] == 130

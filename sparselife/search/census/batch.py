@@ -56,10 +56,12 @@ def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Tot
     totals, run, kernel = Totals(len(indexes)), _recorder(memory, get_ident()), _native(haul.rule)
     batch, long_lived = list(map(haul.soup, indexes)), []
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
-    for index, soup, age in zip(indexes, batch, outcomes, strict=True):
-        if isinstance(age, Unusual):  # most have settled, but with a pulsar or two gliders abreast
-            settled = settle(run, age.cells, haul.rule, _LAST_LOOK)
-            age = age.age + settled.age if settled and _count(settled, index, totals) else None
+    for index, soup, outcome in zip(indexes, batch, outcomes, strict=True):
+        age = (
+            _finish(run, outcome, haul.rule, index, totals)
+            if isinstance(outcome, Unusual)
+            else outcome
+        )
         if age is None:
             _count_from_start(run, soup, haul.rule, index, totals)
         elif age >= bar:
@@ -96,6 +98,15 @@ def _count(settled: Settled, index: int, totals: Totals) -> bool:
     return objects is not None
 
 
+def _finish(run: Recorder, soup: Unusual, rule: Rule, index: int, totals: Totals) -> int | None:
+    """Count a soup that the kernel gave up, if it has settled, and return an age by which it had.
+
+    Most have, but with a pulsar, say, or two gliders abreast.
+    """
+    settled = settle(run, soup.cells, rule, _LAST_LOOK)
+    return soup.age + settled.age if settled and _count(settled, index, totals) else None
+
+
 def _count_from_start(run: Recorder, soup: Cells, rule: Rule, index: int, totals: Totals) -> None:
     settled = settle(run, soup, rule, looks_ahead=_is_like_life(rule))
     if settled and _count(settled, index, totals):
@@ -121,9 +132,10 @@ def _growing(run: Recorder) -> list[str] | None:
 
 
 def _stays_erratic(run: Recorder) -> bool:
-    """Return whether a soup will still neither grow steadily nor repeat at the greatest age.
+    """Return whether a soup seems neither to grow steadily nor to repeat at the greatest age.
 
-    So it is with a replicator. Leaping there is far quicker than counting every generation.
+    So it is with a replicator. Leaping there is far quicker than counting every generation. A
+    wrong guess leaves the soup undecided, and so never miscounts it.
     """
     stepper = Stepper(NATIVE_HASHLIFE if jit.works() else HASHLIFE, run.memory)
     board, samples = run.first, []
@@ -133,6 +145,7 @@ def _stays_erratic(run: Recorder) -> bool:
         if board.population > 10 * MAX_POPULATION:
             return False
     first, second, third = samples[-3:]
+    # Steady growth puts these on a line, give or take what comes and goes within its period.
     if abs(first - 2 * second + third) < 200 + (third - first) // 8:
         return False
     later = Recorder(run.memory, MAX_AGE).start(board)
