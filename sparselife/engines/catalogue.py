@@ -11,6 +11,8 @@ from sparselife.model.cells import Cells
 from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE, World
 
+_PACKAGE = "sparselife.engines."
+
 
 class EngineSpec(NamedTuple):
     name: str
@@ -20,12 +22,12 @@ class EngineSpec(NamedTuple):
     new: Callable[[EngineConfig], Engine]
     kernel: str | None = None  # the module of compiled code that it needs
 
-    def build(self, setting: EngineConfig) -> Engine:
+    def build(self, config: EngineConfig) -> Engine:
         with jit.building:
-            return self.new(setting)
+            return self.new(config)
 
     def kernel_for(self, rule: Rule) -> str | None:
-        return self.kernel and (_KERNELS + "dense.wide_kernel" if rule.range > 1 else self.kernel)
+        return self.kernel and (_PACKAGE + "dense.wide_kernel" if rule.range > 1 else self.kernel)
 
     @property
     def is_installed(self) -> bool:
@@ -61,52 +63,50 @@ def _near_gates(rule: Rule, world: World) -> bool:
     return _range_one(rule, world) and not rule.is_looked_up
 
 
-def _tally(setting: EngineConfig) -> Engine:
+def _tally(config: EngineConfig) -> Engine:
     from sparselife.engines.tallies import Tally
 
-    return Tally(setting)
+    return Tally(config)
 
 
-def _bigint(setting: EngineConfig) -> Engine:
+def _bigint(config: EngineConfig) -> Engine:
     from sparselife.engines.dense.bigint import BigInt
 
-    return BigInt(setting)
+    return BigInt(config)
 
 
-def _dense(setting: EngineConfig) -> Engine:
-    if setting.rule.range > 1:
+def _dense(config: EngineConfig) -> Engine:
+    if config.rule.range > 1:
         from sparselife.engines.dense.wide import Wide
 
-        return Wide(setting)
+        return Wide(config)
     from sparselife.engines.dense.engine import Dense
 
-    return Dense(setting)
+    return Dense(config)
 
 
-def _tiles(setting: EngineConfig) -> Engine:
+def _tiles(config: EngineConfig) -> Engine:
     from sparselife.engines.tiles.engine import Tiles
     from sparselife.engines.unrolled import Unrolled
 
-    if setting.world == PLANE or setting.world.has_walls:
-        return Tiles(setting)
-    return Unrolled(setting, Tiles(setting._replace(world=PLANE)), costs.TILES_BORDER)
+    if config.world == PLANE or config.world.has_walls:
+        return Tiles(config)
+    return Unrolled(config, Tiles(config._replace(world=PLANE)), costs.TILES_BORDER)
 
 
-def _hashlife(setting: EngineConfig) -> Engine:
+def _hashlife(config: EngineConfig) -> Engine:
     from sparselife.engines.hashlife.engine import hashlife_engine
     from sparselife.engines.hashlife.python_store import PythonStore
 
-    return hashlife_engine(setting, PythonStore)
+    return hashlife_engine(config, PythonStore)
 
 
-def _native_hashlife(setting: EngineConfig) -> Engine:
+def _native_hashlife(config: EngineConfig) -> Engine:
     from sparselife.engines.hashlife.engine import hashlife_engine
     from sparselife.engines.hashlife.native_store import NativeStore
 
-    return hashlife_engine(setting, NativeStore)
+    return hashlife_engine(config, NativeStore)
 
-
-_KERNELS = "sparselife.engines."
 
 # fmt: off
 TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer",
@@ -114,14 +114,14 @@ TALLY = EngineSpec("tally", "a set and a Counter: defines the right answer",
 BIGINT = EngineSpec("bigint", "the board as one integer",
                     _plain_edges, costs.bigint, _bigint)
 DENSE = EngineSpec("dense", "native vectors over the whole board",
-                   _native_gates, costs.dense, _dense, _KERNELS + "dense.kernel")
+                   _native_gates, costs.dense, _dense, _PACKAGE + "dense.kernel")
 TILES = EngineSpec("tiles", "native vectors, only where cells change",
-                   _near_gates, costs.tiles, _tiles, _KERNELS + "tiles.kernel")
+                   _near_gates, costs.tiles, _tiles, _PACKAGE + "tiles.kernel")
 HASHLIFE = EngineSpec("hashlife", "leaps over what repeats",
                       _range_one, costs.hashlife, _hashlife)
 NATIVE_HASHLIFE = EngineSpec("hashlife-native", "the same in native code",
                              _whole_rules, costs.native_hashlife, _native_hashlife,
-                             _KERNELS + "hashlife.kernel")
+                             _PACKAGE + "hashlife.kernel")
 # fmt: on
 
 ENGINES = {spec.name: spec for spec in (TALLY, BIGINT, DENSE, TILES, HASHLIFE, NATIVE_HASHLIFE)}

@@ -81,36 +81,6 @@ class Candidates(NamedTuple):
     is_too_large_for_python: bool  # that is, for its HashLife
 
 
-def estimate_of(spec: EngineSpec, cells: Cells, setting: EngineConfig) -> Estimate | None:
-    if not spec.supports(setting.rule, setting.world) or (spec.kernel and not jit.works()):
-        return None
-    kernel = spec.kernel_for(setting.rule)
-    wait = jit.expected_wait(kernel, setting.rule) if kernel else 0
-    cost = spec.cost(cells, setting)
-    return cost and Estimate(spec.name, cost, bool(spec.kernel), wait)
-
-
-def survey(specs: Iterable[EngineSpec], cells: Cells, setting: EngineConfig) -> Candidates:
-    """Return the candidates among these engines.
-
-    Timings have no say here: they may change how long a step takes, never whether it fails.
-    """
-    offers = tuple(filter(None, (estimate_of(spec, cells, setting) for spec in specs)))
-    is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
-    # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
-    # (But under a table, HashLife stands in for the tiles too.)
-    is_chaos = is_crowded and not (setting.rule.is_looked_up and tiles_fit(cells, setting))
-    if all(offer.leaps for offer in offers) and is_chaos and not _is_repetitive(cells):
-        offers = ()
-    # A torus is stepped as many copies, which share no squares, so a few blocks are much work.
-    return Candidates(offers, is_crowded, cells.block_count > (4 if setting.world.sides else 1000))
-
-
-def _is_repetitive(cells: Cells) -> bool:
-    """Return whether the tree has far fewer nodes than the one per three blocks that chaos has."""
-    return 16 * tree.distinct_nodes(cells.root) < cells.block_count
-
-
 class Turn(NamedTuple):
     """A stretch of time for which one engine has the cells."""
 
@@ -119,8 +89,39 @@ class Turn(NamedTuple):
     rival_pace: float = 0.0  # of the best steady engine, if this one leaps
 
 
-def forced_turn(offer: Estimate, measured: Measurements) -> Turn:
-    return Turn(offer, max(MIN_TURN_SECONDS, measured.total.seconds), rival_pace=inf)
+def estimate_of(spec: EngineSpec, cells: Cells, config: EngineConfig) -> Estimate | None:
+    if not spec.supports(config.rule, config.world) or (spec.kernel and not jit.works()):
+        return None
+    kernel = spec.kernel_for(config.rule)
+    wait = jit.expected_wait(kernel, config.rule) if kernel else 0
+    cost = spec.cost(cells, config)
+    return cost and Estimate(spec.name, cost, bool(spec.kernel), wait)
+
+
+def survey(specs: Iterable[EngineSpec], cells: Cells, config: EngineConfig) -> Candidates:
+    """Return the candidates among these engines.
+
+    Timings have no say here: they may change how long a step takes, never whether it fails.
+    """
+    estimates = tuple(filter(None, (estimate_of(spec, cells, config) for spec in specs)))
+    is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
+    # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
+    # (But under a table, HashLife stands in for the tiles too.)
+    is_chaos = is_crowded and not (config.rule.is_looked_up and tiles_fit(cells, config))
+    if all(estimate.leaps for estimate in estimates) and is_chaos and not _is_repetitive(cells):
+        estimates = ()
+    # A torus is stepped as many copies, which share no squares, so a few blocks are much work.
+    is_too_large_for_python = cells.block_count > (4 if config.world.sides else 1000)
+    return Candidates(estimates, is_crowded, is_too_large_for_python)
+
+
+def _is_repetitive(cells: Cells) -> bool:
+    """Return whether the tree has far fewer nodes than the one per three blocks that chaos has."""
+    return 16 * tree.distinct_nodes(cells.root) < cells.block_count
+
+
+def forced_turn(estimate: Estimate, measured: Measurements) -> Turn:
+    return Turn(estimate, max(MIN_TURN_SECONDS, measured.total.seconds), rival_pace=inf)
 
 
 def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | None:
@@ -138,60 +139,61 @@ def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | 
     return None
 
 
-def next_turn(survey: Candidates, measured: Measurements, remaining: int) -> Turn:
+def next_turn(candidates: Candidates, measured: Measurements, remaining: int) -> Turn:
     """Return the next turn, for one of the candidates. There must be at least one."""
     usual = max(MIN_TURN_SECONDS, measured.total.seconds)
     # Many short steps in a row are likely to go on for as long again.
     horizon = float(max(remaining, measured.total.generations))
-    steady = _cheapest(survey, lambda cost: cost.per_generation, measured, horizon)
-    leaper = _hashlife_engine(survey, measured)
+    steady = _cheapest(candidates, lambda cost: cost.per_generation, measured, horizon)
+    leaper = _hashlife_engine(candidates, measured)
     if steady is None:
         assert leaper
         return Turn(leaper, usual, rival_pace=_PACE_IF_ONLY_HASHLIFE_FITS)
     is_current = steady.engine == measured.engine
     pace = measured.last_turn.pace if is_current else steady.cost.per_generation or 0
-    if leaper and (seconds := _leaping_time(leaper, steady, pace, survey, measured, remaining)):
+    if leaper and (seconds := _leaping_time(leaper, steady, pace, candidates, measured, remaining)):
         return Turn(leaper, seconds, pace)
     return Turn(steady, max(usual, 10 * steady.cost.setup))
 
 
-def recording_turn(survey: Candidates, measured: Measurements, remaining: int) -> Turn | None:
+def recording_turn(candidates: Candidates, measured: Measurements, remaining: int) -> Turn | None:
     """Return a turn for an engine that counts every generation: a short one, as none can leap."""
     horizon = float(max(remaining, measured.total.generations))
-    offer = _cheapest(survey, lambda cost: cost.per_counted_generation, measured, horizon)
-    return offer and Turn(offer, max(MIN_TURN_SECONDS, 20 * offer.cost.setup))
+    estimate = _cheapest(candidates, lambda cost: cost.per_counted_generation, measured, horizon)
+    return estimate and Turn(estimate, max(MIN_TURN_SECONDS, 20 * estimate.cost.setup))
 
 
 def _cheapest(
-    survey: Candidates,
+    candidates: Candidates,
     pace_of: Callable[[Cost], float | None],
     measured: Measurements,
     horizon: float,
 ) -> Estimate | None:
     totals = {}
-    for offer in survey.offers:
-        if (pace := pace_of(offer.cost)) is not None:
-            start = 0 if offer.engine == measured.engine else offer.cost.setup + offer.wait
-            totals[offer] = start + max(pace, measured.paces.get(offer.engine, 0)) * horizon
+    for estimate in candidates.offers:
+        if (pace := pace_of(estimate.cost)) is not None:
+            start = 0 if estimate.engine == measured.engine else estimate.cost.setup + estimate.wait
+            totals[estimate] = start + max(pace, measured.paces.get(estimate.engine, 0)) * horizon
     return min(totals, key=totals.__getitem__, default=None)
 
 
-def _hashlife_engine(survey: Candidates, measured: Measurements) -> Estimate | None:
+def _hashlife_engine(candidates: Candidates, measured: Measurements) -> Estimate | None:
     """Return the HashLife to try: Python's, until it has run for as long as compiling would."""
 
-    def rank(offer: Estimate) -> int:
-        if not offer.is_native:
+    def rank(estimate: Estimate) -> int:
+        if not estimate.is_native:
             return 1
-        return 2 if survey.is_too_large_for_python or measured.leaping_seconds >= offer.wait else 0
+        is_repaid = measured.leaping_seconds >= estimate.wait
+        return 2 if is_repaid or candidates.is_too_large_for_python else 0
 
-    return max((offer for offer in survey.offers if offer.leaps), key=rank, default=None)
+    return max((each for each in candidates.offers if each.leaps), key=rank, default=None)
 
 
 def _leaping_time(
     leaper: Estimate,
     rival: Estimate,
     pace: float,
-    survey: Candidates,
+    candidates: Candidates,
     measured: Measurements,
     remaining: int,
 ) -> float | None:
@@ -200,7 +202,7 @@ def _leaping_time(
     trial = max(MIN_TURN_SECONDS / 2, 8 * leaper.cost.setup, spent * _TRIAL_SHARE)
     full_turn = max(trial, spent / 2)
     work_left = setup + pace * max(remaining, measured.total.generations)
-    is_leaping = any(offer.leaps and offer.engine == measured.engine for offer in survey.offers)
+    is_leaping = any(each.leaps and each.engine == measured.engine for each in candidates.offers)
     # One turn may end in the middle of a huge leap, so the whole streak is judged.
     if is_leaping and measured.streak.pace < pace:
         return full_turn
@@ -208,7 +210,7 @@ def _leaping_time(
         return None
 
     # An engine that steps empty and settled places too is soon outrun on thin cells.
-    is_strong_rival = rival.cost.skips_settled or survey.is_crowded
+    is_strong_rival = rival.cost.skips_settled or candidates.is_crowded
     patience = _HASHLIFE_FIRST_SECONDS if is_strong_rival else _MIN_WORK_FOR_HASHLIFE
     # A bounded world is likely to start repeating, and an engine that notices ends the step.
     if setup + pace * remaining > patience and not rival.cost.notices_cycles:

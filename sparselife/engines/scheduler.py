@@ -6,15 +6,7 @@ from sparselife import jit
 from sparselife.engines import choice
 from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import ENGINES, EngineSpec
-from sparselife.engines.choice import (
-    Candidates,
-    Estimate,
-    Measurements,
-    Turn,
-    Work,
-    estimate_of,
-    survey,
-)
+from sparselife.engines.choice import Candidates, Estimate, Measurements, Turn, Work
 from sparselife.errors import EngineUnavailable, OutOfRoom
 from sparselife.model.cells import Cells
 
@@ -22,23 +14,23 @@ from sparselife.model.cells import Cells
 class Scheduler:
     """The source of turns. Unless it `waits`, it does without a kernel until that is compiled."""
 
-    def __init__(self, setting: EngineConfig, forced: EngineSpec | None, waits: bool) -> None:
-        self._setting, self._forced, self._waits = setting, forced, waits
+    def __init__(self, config: EngineConfig, forced: EngineSpec | None, waits: bool) -> None:
+        self._config, self._forced, self._waits = config, forced, waits
         self._measured = Measurements()
         self._last: Turn | None = None
         self._failed: dict[str, int] = {}  # each engine with the generation at which it did
-        self._leapers: list[str] = []  # in the last survey
+        self._leapers: list[str] = []  # among the last candidates
         self._preferred, self._turn_ends = "", 0.0  # for recording
 
     def finished(self, turn: Turn, work: Work) -> None:
         self._last = turn
         if not turn.offer.is_native:
-            jit.note_time_without(self._setting.rule, work.seconds)
+            jit.note_time_without(self._config.rule, work.seconds)
         self._measured = self._measured.after(turn.offer.engine, turn.offer.leaps, work)
 
-    def failed(self, offer: Estimate, error: EngineUnavailable) -> None:
-        self._last, names = None, [offer.engine]
-        if offer.leaps and offer.is_native and isinstance(error, OutOfRoom):
+    def failed(self, estimate: Estimate, error: EngineUnavailable) -> None:
+        self._last, names = None, [estimate.engine]
+        if estimate.leaps and estimate.is_native and isinstance(error, OutOfRoom):
             names += self._leapers  # plain Python needs more memory for the same squares
         self._failed |= dict.fromkeys(names, self._measured.total.generations)
 
@@ -46,17 +38,17 @@ class Scheduler:
         return self._last and choice.repeated_turn(self._last, self._measured, remaining)
 
     def next_turn(self, cells: Cells, remaining: int) -> Turn:
-        offer = self._forced and estimate_of(self._forced, cells, self._setting)
-        if offer and offer.engine not in self._failed:
-            return choice.forced_turn(offer, self._measured)
-        found = self._survey(cells)
-        self._leapers = [offer.engine for offer in found.offers if offer.leaps]
+        estimate = self._forced and choice.estimate_of(self._forced, cells, self._config)
+        if estimate and estimate.engine not in self._failed:
+            return choice.forced_turn(estimate, self._measured)
+        found = self._candidates(cells)
+        self._leapers = [estimate.engine for estimate in found.offers if estimate.leaps]
         turn = choice.next_turn(found, self._measured, remaining)
-        kernel = ENGINES[turn.offer.engine].kernel_for(self._setting.rule)
+        kernel = ENGINES[turn.offer.engine].kernel_for(self._config.rule)
         if kernel and turn.offer.wait and not self._waits:
-            jit.compile_in_background(kernel, self._setting.rule)
-            ready = [ENGINES[offer.engine] for offer in found.offers if not offer.wait]
-            if (found := survey(ready, cells, self._setting)).offers:
+            jit.compile_in_background(kernel, self._config.rule)
+            ready = [ENGINES[each.engine] for each in found.offers if not each.wait]
+            if (found := choice.survey(ready, cells, self._config)).offers:
                 return choice.next_turn(found, self._measured, remaining)
         return turn
 
@@ -68,19 +60,19 @@ class Scheduler:
         """Return the turn of an engine that counts. It may last through many short calls."""
         if self._last and self._measured.total.seconds < self._turn_ends:
             return self._last
-        found = self._survey(cells())
+        found = self._candidates(cells())
         wanted = tuple(each for each in found.offers if each.engine == self._preferred)
-        for offers in (wanted, found.offers):
-            candidates = found._replace(offers=offers)
+        for estimates in (wanted, found.offers):
+            candidates = found._replace(offers=estimates)
             if turn := choice.recording_turn(candidates, self._measured, remaining):
                 self._turn_ends = self._measured.total.seconds + turn.seconds
                 return turn
         raise OutOfRoom
 
-    def _survey(self, cells: Cells) -> Candidates:
+    def _candidates(self, cells: Cells) -> Candidates:
         while True:
             specs = [spec for name, spec in ENGINES.items() if name not in self._failed]
-            if (found := survey(specs, cells, self._setting)).offers:
+            if (found := choice.survey(specs, cells, self._config)).offers:
                 return found
             # Those that failed on earlier cells may have room for these.
             now = self._measured.total.generations

@@ -37,7 +37,7 @@ class Stepper:
     ) -> None:
         self.forced, self.memory, self._waits = forced, memory, waits_for_compiler
         self.last_used: EngineSpec | None = None
-        self._setting: EngineConfig | None = None
+        self._config: EngineConfig | None = None
         self._engines: dict[bool, tuple[str, Engine]] = {}  # by whether it leaps
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
@@ -79,38 +79,38 @@ class Stepper:
     def _run(
         self, board: Board, generations: int, watch: Watcher | None, cancellation: Cancellation
     ) -> None:
-        board = self._clocked(board) if board.rule.with_b0_parity else board
-        setting = EngineConfig(board.rule, board.world, self.memory)
+        board = self._with_b0_parity(board) if board.rule.with_b0_parity else board
+        config = EngineConfig(board.rule, board.world, self.memory)
         self._made, self._goal = 0, generations
         self._watch, self._cancellation = watch, cancellation
-        if setting != self._setting or board.cells is not self._current_cells():
-            self._start(board.cells, setting)
-        self._take_turns(setting)
+        if config != self._config or board.cells is not self._current_cells():
+            self._start(board.cells, config)
+        self._take_turns(config)
 
-    def _take_turns(self, setting: EngineConfig) -> None:
+    def _take_turns(self, config: EngineConfig) -> None:
         try:
             while self._made < self._goal:
-                self._take_turn(setting)
+                self._take_turn(config)
         except (OutOfRoom, MemoryError):
             raise MemoryCapReached(self.memory) from None
 
     def _result(self, start: Board) -> Board:
-        cells = (
-            self._current_cells().occupied if start.rule.with_b0_parity else self._current_cells()
-        )
+        cells = self._current_cells()
+        if start.rule.with_b0_parity:
+            cells = cells.occupied
         return start._replace(cells=cells, generation=start.generation + self._made)
 
-    def _clocked(self, board: Board) -> Board:
+    def _with_b0_parity(self, board: Board) -> Board:
         """Return the board with its B0 parity; for the last result, in the engine's own cells."""
-        clocked, held = board.with_b0_parity(), self._current_cells()
-        goes_on = board.cells is held.occupied and len(clocked.cells.planes) == len(held.planes)
-        return clocked._replace(cells=held) if goes_on else clocked
+        marked, held = board.with_b0_parity(), self._current_cells()
+        goes_on = board.cells is held.occupied and len(marked.cells.planes) == len(held.planes)
+        return marked._replace(cells=held) if goes_on else marked
 
-    def _start(self, cells: Cells, setting: EngineConfig) -> None:
-        if setting != self._setting:
+    def _start(self, cells: Cells, config: EngineConfig) -> None:
+        if config != self._config:
             self._engines.clear()
-        self._setting, self._cells, self._engine = setting, cells, None
-        self._scheduler = Scheduler(setting, self.forced, self._waits)
+        self._config, self._cells, self._engine = config, cells, None
+        self._scheduler = Scheduler(config, self.forced, self._waits)
 
     def _current_cells(self) -> Cells:
         return self._engine.cells() if self._engine else self._cells
@@ -120,7 +120,7 @@ class Stepper:
 
     def _drop_engines(self) -> None:
         """Forget the engines, as one of them may have been stopped half-way."""
-        self._setting = self._engine = None
+        self._config = self._engine = None
         self._engines.clear()
 
     def _next_turn(self, remaining: int) -> Turn | None:
@@ -130,14 +130,14 @@ class Stepper:
             return self._scheduler.next_turn(self._current_cells(), remaining)
         return turn
 
-    def _take_turn(self, setting: EngineConfig) -> None:
+    def _take_turn(self, config: EngineConfig) -> None:
         turn = self._next_turn(self._goal - self._made)
         if turn is None:
             self._made = self._goal
             return
         try:
             self._is_between_slices = False
-            engine = self._engine_for(turn.offer, setting)
+            engine = self._engine_for(turn.offer, config)
             start, made_before = perf_counter(), self._made
             if engine is not self._engine:
                 self._hand_over(engine, self._current_cells())
@@ -163,16 +163,16 @@ class Stepper:
             if self._made == self._goal or perf_counter() > deadline:
                 return
 
-    def _engine_for(self, offer: Estimate, setting: EngineConfig) -> Engine:
+    def _engine_for(self, estimate: Estimate, config: EngineConfig) -> Engine:
         # What HashLife remembers is worth keeping through the turns of a steady engine.
         self._engines = {
             leaps: (name, engine)
             for leaps, (name, engine) in self._engines.items()
-            if name == offer.engine or (leaps and not offer.leaps)
+            if name == estimate.engine or (leaps and not estimate.leaps)
         }
-        if offer.leaps not in self._engines:
-            self._engines[offer.leaps] = offer.engine, ENGINES[offer.engine].build(setting)
-        return self._engines[offer.leaps][1]
+        if estimate.leaps not in self._engines:
+            self._engines[estimate.leaps] = estimate.engine, ENGINES[estimate.engine].build(config)
+        return self._engines[estimate.leaps][1]
 
     def _hand_over(self, engine: Engine, cells: Cells) -> None:
         self._cells, self._engine = cells, None
@@ -228,14 +228,13 @@ class Recorder(Stepper):
         """Use this engine from now on, wherever it can record."""
         self._scheduler.prefer(spec)
         self._made = self._goal = 0
-        self._take_turn(
-            EngineConfig(self.first.rule, self.first.world, self.memory)
-        )  # to hand over
+        config = EngineConfig(self.first.rule, self.first.world, self.memory)
+        self._take_turn(config)  # of no generations, to hand over the cells
 
     def record(self, generations: int) -> None:
-        assert self._setting
+        assert self._config
         self._made, self._goal = 0, generations
-        self._take_turns(self._setting)
+        self._take_turns(self._config)
 
     def _next_turn(self, remaining: int) -> Turn:
         return self._scheduler.recording_turn(self._current_cells, max(remaining, self.expected))

@@ -40,8 +40,8 @@ class Unrolled(Engine):
 
     snapshots_to_keep = 4  # a glider is back after four laps
 
-    def __init__(self, setting: EngineConfig, plane: Engine, deepest: int | None = None) -> None:
-        super().__init__(setting)
+    def __init__(self, config: EngineConfig, plane: Engine, deepest: int | None = None) -> None:
+        super().__init__(config)
         self._plane, self._deepest = plane, deepest
 
     def _load(self, cells: Cells) -> None:

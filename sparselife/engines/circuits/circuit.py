@@ -18,31 +18,6 @@ from sparselife.model.rules import LifeLike, MapRule, Rule
 Circuit = Callable[[Sequence[View]], Sequence[Bits]]
 
 
-def planes_of(cells: Cells, rule: Rule) -> list[Cells]:
-    planes = [in_state_one(cells), *cells.planes]
-    return planes + [EMPTY] * (rule.plane_count - len(planes))
-
-
-def cells_of(planes: Sequence[Cells]) -> Cells:
-    return layered(reduce(operator.or_, planes), planes[1:])
-
-
-def stacked_blocks(cells: Cells) -> Iterator[tuple[int, int, int]]:
-    """Yield what `Cells.blocks` does, with each plane's bits after those of the one before."""
-    stacks: Counter[Cell] = Counter()
-    for index, plane in enumerate([in_state_one(cells), *cells.planes]):
-        on_grid = Cells(plane.square(cells.left, cells.top, cells.level), cells.level)
-        stacks.update({(x, y): bits << index * block.BITS for x, y, bits in on_grid.blocks()})
-    return ((x, y, bits) for (x, y), bits in stacks.items())
-
-
-@lru_cache(64)
-def gates_for(table: int) -> Gates:
-    if gates := synthesis.design_by_count(table):
-        return gates
-    return synthesis.design(table)
-
-
 @lru_cache(64)
 def circuit(rule: Rule) -> Circuit:
     if rule.is_table:
@@ -60,7 +35,7 @@ def circuit(rule: Rule) -> Circuit:
 def _lives(rule: Rule) -> Callable[[Any], Bits]:
     """Return the function from the live cells' plane to the next, as if there were two states."""
     if isinstance(rule, MapRule):
-        return gates_for(rule.table)
+        return _gates_for(rule.table)
     from sparselife.engines.circuits import range_sums
     from sparselife.model.rules.ranges import RangeRule
 
@@ -82,7 +57,30 @@ def _table_circuit(rule: Rule) -> Circuit:
     assert isinstance(rule, TreeRule)
     if rule.is_looked_up:
         return partial(synthesis.down_tree, rule.tree)
-    return partial(synthesis.wireworld, gates_for(LifeLike({1, 2}, ()).table))
+    return partial(synthesis.wireworld, _gates_for(LifeLike({1, 2}, ()).table))
+
+
+@lru_cache(64)
+def _gates_for(table: int) -> Gates:
+    return synthesis.design_by_count(table) or synthesis.design(table)
+
+
+def planes_of(cells: Cells, rule: Rule) -> list[Cells]:
+    planes = [in_state_one(cells), *cells.planes]
+    return planes + [EMPTY] * (rule.plane_count - len(planes))
+
+
+def cells_of(planes: Sequence[Cells]) -> Cells:
+    return layered(reduce(operator.or_, planes), planes[1:])
+
+
+def stacked_blocks(cells: Cells) -> Iterator[tuple[int, int, int]]:
+    """Yield what `Cells.blocks` does, with each plane's bits after those of the one before."""
+    stacks: Counter[Cell] = Counter()
+    for index, plane in enumerate([in_state_one(cells), *cells.planes]):
+        on_grid = Cells(plane.square(cells.left, cells.top, cells.level), cells.level)
+        stacks.update({(x, y): bits << index * block.BITS for x, y, bits in on_grid.blocks()})
+    return ((x, y, bits) for (x, y), bits in stacks.items())
 
 
 @lru_cache(64)

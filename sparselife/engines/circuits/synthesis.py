@@ -102,11 +102,8 @@ class _Search:
         self.tables += [each for i in (0, 3, 6) for each in add(*self.tables[i : i + 3])]
         for operation, a, b in gates.gates:
             self.tables.append(operation(self.tables[a], self.tables[b]))
-        cells = (*_EDGES, *_CORNERS)
-        counts = [(*gates.count, ALIVE), (ALIVE, *edges, *corners), (*edges, ALIVE), (ALIVE,)][
-            order
-        ]
-        self.splits = (*counts, *cells)
+        orders = [(*gates.count, ALIVE), (ALIVE, *edges, *corners), (*edges, ALIVE), (ALIVE,)]
+        self.splits = (*orders[order], *_EDGES, *_CORNERS)
         # A line's sum may be a row's or a column's, so only the whole count may be used.
         self.usable = list(dict.fromkeys((*self.splits, *range(9), *gates.count)))
 
@@ -194,9 +191,8 @@ def down_tree(tree: Tree, planes: Sequence[View]) -> list[int]:
         reached = following
     result = [reached.get(1, 0)]
     for bit in range(len(planes) - 1):
-        result.append(
-            reduce(operator.or_, (c for n, c in reached.items() if n and n - 1 >> bit & 1), 0)
-        )
+        with_bit = (cells for state, cells in reached.items() if state and state - 1 >> bit & 1)
+        result.append(reduce(operator.or_, with_bit, 0))
     return result
 
 

@@ -20,12 +20,12 @@ class Frame(NamedTuple):
     lasts: int | None  # generations before a cell could leave it; None if it is the whole world
 
 
-def frame_for(cells: Cells, setting: EngineConfig) -> Frame:
+def frame_for(cells: Cells, config: EngineConfig) -> Frame:
     """Return a frame: on each axis the whole side, or the cells and a margin if much less."""
-    live, world = cells.bounds or Box(0, 0, 0, 0), setting.world
+    live, world = cells.bounds or Box(0, 0, 0, 0), config.world
     spans = zip((live.width, live.height), (world.width, world.height), strict=True)
     with_room = [span for span, side in spans if side is None or side > 2 * (span + _LEAST_MARGIN)]
-    reach = setting.rule.range
+    reach = config.rule.range
     margin = max(_LEAST_MARGIN, min(with_room, default=0) // 8, min(8 * reach, reach + 128))
     box = live.grown(margin)
 
@@ -81,7 +81,7 @@ class Framed(Engine):
 
     @staticmethod
     @abstractmethod
-    def fits(box: Box, setting: EngineConfig) -> bool:
+    def fits(box: Box, config: EngineConfig) -> bool:
         """Return whether a frame this large stays within the memory."""
 
     @abstractmethod

@@ -20,9 +20,9 @@ _BYTES_PER_SLICE = 1 << 22
 class Dense(Framed):
     fits = staticmethod(costs.dense_fits)
 
-    def __init__(self, setting: EngineConfig) -> None:
-        super().__init__(setting)
-        self._kernel = jit.compiled(kernel.__name__, setting.rule)
+    def __init__(self, config: EngineConfig) -> None:
+        super().__init__(config)
+        self._kernel = jit.compiled(kernel.__name__, config.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, stride, planes = frame.box, _stride(frame.box), planes_of(cells, self.setting.rule)

@@ -38,9 +38,8 @@ def advance(grid: Grid, generations: int) -> None:
         for top in range(0, height, BAND):
             rows = BAND if top + BAND < height else height - top
             for word in range(0, words, LANES):
-                _step_strip(
-                    grid.now, grid.next, top * grid.stride + word, rows, grid.stride, grid.size
-                )
+                index = top * grid.stride + word
+                _step_strip(grid.now, grid.next, index, rows, grid.stride, grid.size)
         grid.now, grid.next = grid.next, grid.now
     _fill_ghosts(grid)  # so that equal cells are equal memory
 

@@ -24,12 +24,12 @@ _SPARE = 2 * LANES  # bytes: the last vector of a row may reach past its ghosts
 class Wide(Framed):
     fits = staticmethod(costs.wide_fits)
 
-    def __init__(self, setting: EngineConfig) -> None:
-        super().__init__(setting)
-        assert isinstance(setting.rule, RangeRule)
-        self._rule, self._kernel = setting.rule, jit.compiled(kernel.__name__, setting.rule)
-        self._corners = _corners(setting.rule)
-        self._spans = _spans(setting.rule)
+    def __init__(self, config: EngineConfig) -> None:
+        super().__init__(config)
+        assert isinstance(config.rule, RangeRule)
+        self._rule, self._kernel = config.rule, jit.compiled(kernel.__name__, config.rule)
+        self._corners = _corners(config.rule)
+        self._spans = _spans(config.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         box, reach = frame.box, self._rule.range

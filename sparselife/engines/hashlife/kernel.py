@@ -38,47 +38,6 @@ class Lookup(Structure):
     )
 
 
-def _looked_up(lookup: Lookup, rows: Rows, generations: int) -> Rows:
-    """Return the rows stepped by the rule's tree. Only the middle, half as wide, is right."""
-    side, now = 16 if PATCH_SIDE == 2 else 8, 0
-    store(lookup.rows, 0, rows)
-    for y in range(side):
-        for x in range(side):
-            lookup.cells[STRIDE * y + x] = _state_at(lookup, PATCH_SIDE * x, PATCH_SIDE * y)
-    for remaining in range(generations - 1, -1, -1):
-        rim = (side >> 2) - remaining
-        for y in range(rim, side - rim):
-            for cell in range(STRIDE * y + rim, STRIDE * y + side - rim):
-                lookup.cells[GENERATION - now + cell] = _looked_up_state(lookup, now + cell)
-        now = GENERATION - now
-    store(lookup.rows, 0, rows ^ rows)
-    for y in range(side >> 2, side - (side >> 2)):
-        for x in range(side >> 2, side - (side >> 2)):
-            _put_state(lookup, PATCH_SIDE * x, PATCH_SIDE * y, lookup.cells[now + STRIDE * y + x])
-    return load(lookup.rows, 0, Rows)
-
-
-def _looked_up_state(lookup: Lookup, cell: int) -> int:
-    node = lookup.root
-    for level in range(lookup.depth):
-        node = lookup.entries[node + lookup.cells[cell + lookup.offsets[level]]]
-    return node
-
-
-def _state_at(lookup: Lookup, x: int, y: int) -> int:
-    """Return the state of the patch with this corner; see `circuit.patch_side`."""
-    bits = 0
-    for row in range(PATCH_SIDE):
-        bits |= (lookup.rows[y + row] >> x & (1 << PATCH_SIDE) - 1) << PATCH_SIDE * row
-    return (bits >> 1) + (bits != 0)
-
-
-def _put_state(lookup: Lookup, x: int, y: int, state: int) -> None:
-    bits = (state - 1) << 1 if state > 1 else state
-    for row in range(PATCH_SIDE):
-        lookup.rows[y + row] |= (bits >> PATCH_SIDE * row & (1 << PATCH_SIDE) - 1) << x
-
-
 class Node(Structure):
     """A square of four quarters. A leaf takes up the same 32 bytes."""
 
@@ -111,9 +70,9 @@ def future(squares: Squares, square: int, level: int, leap: int) -> int:
 def _future(squares: Squares, square: int, level: int, leap: int) -> int:
     if square == 0:
         return 0
-    node, spec = squares.nodes[square], leap != level - 2
-    if node.leaps[spec] == leap + 1:
-        return node.futures[spec]
+    node, is_shorter = squares.nodes[square], leap != level - 2
+    if node.leaps[is_shorter] == leap + 1:
+        return node.futures[is_shorter]
     return _work_out(squares, node, level, leap)
 
 
@@ -125,8 +84,8 @@ def _work_out(squares: Squares, node: Node, level: int, leap: int) -> int:
     else:
         result = _in_two_stages(squares, node, level - 1, leap)
     if result != UNFINISHED:
-        spec = leap != level - 2
-        node.futures[spec], node.leaps[spec] = result, leap + 1
+        is_shorter = leap != level - 2
+        node.futures[is_shorter], node.leaps[is_shorter] = result, leap + 1
         squares.allowance -= 1
     return result
 
@@ -211,6 +170,47 @@ def _rows(squares: Squares, node: Node) -> Rows:
 
 def _middle(squares: Squares, rows: Rows) -> int:
     return _leaf(squares, resized(lanes(rows, rows, 8, 16) >> 8, 16))
+
+
+def _looked_up(lookup: Lookup, rows: Rows, generations: int) -> Rows:
+    """Return the rows stepped by the rule's tree. Only the middle, half as wide, is right."""
+    side, now = 16 if PATCH_SIDE == 2 else 8, 0
+    store(lookup.rows, 0, rows)
+    for y in range(side):
+        for x in range(side):
+            lookup.cells[STRIDE * y + x] = _state_at(lookup, PATCH_SIDE * x, PATCH_SIDE * y)
+    for remaining in range(generations - 1, -1, -1):
+        rim = (side >> 2) - remaining
+        for y in range(rim, side - rim):
+            for cell in range(STRIDE * y + rim, STRIDE * y + side - rim):
+                lookup.cells[GENERATION - now + cell] = _looked_up_state(lookup, now + cell)
+        now = GENERATION - now
+    store(lookup.rows, 0, rows ^ rows)
+    for y in range(side >> 2, side - (side >> 2)):
+        for x in range(side >> 2, side - (side >> 2)):
+            _put_state(lookup, PATCH_SIDE * x, PATCH_SIDE * y, lookup.cells[now + STRIDE * y + x])
+    return load(lookup.rows, 0, Rows)
+
+
+def _looked_up_state(lookup: Lookup, cell: int) -> int:
+    node = lookup.root
+    for level in range(lookup.depth):
+        node = lookup.entries[node + lookup.cells[cell + lookup.offsets[level]]]
+    return node
+
+
+def _state_at(lookup: Lookup, x: int, y: int) -> int:
+    """Return the state of the patch with this corner; see `circuit.patch_side`."""
+    bits = 0
+    for row in range(PATCH_SIDE):
+        bits |= (lookup.rows[y + row] >> x & (1 << PATCH_SIDE) - 1) << PATCH_SIDE * row
+    return (bits >> 1) + (bits != 0)
+
+
+def _put_state(lookup: Lookup, x: int, y: int, state: int) -> None:
+    bits = (state - 1) << 1 if state > 1 else state
+    for row in range(PATCH_SIDE):
+        lookup.rows[y + row] |= (bits >> PATCH_SIDE * row & (1 << PATCH_SIDE) - 1) << x
 
 
 def put_block(squares: Squares, cells: RowArray) -> int:

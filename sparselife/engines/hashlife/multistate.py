@@ -18,12 +18,12 @@ _INTERLEAVED = [[x + 2 * i + 4 * (y + 2 * j) for i, j in CORNERS] for x, y in CO
 
 
 class Zipped(Engine):
-    def __init__(self, setting: EngineConfig, new_engine: Callable[[EngineConfig], Engine]) -> None:
-        super().__init__(setting)
-        side, world = patch_side(setting.rule), setting.world
+    def __init__(self, config: EngineConfig, new_engine: Callable[[EngineConfig], Engine]) -> None:
+        super().__init__(config)
+        side, world = patch_side(config.rule), config.world
         width, height = (each and each * side for each in (world.width, world.height))
         self._side = side
-        self._bits = new_engine(setting._replace(world=world._replace(width=width, height=height)))
+        self._bits = new_engine(config._replace(world=world._replace(width=width, height=height)))
         self.snapshots_to_keep = self._bits.snapshots_to_keep
 
     def _load(self, cells: Cells) -> None:

@@ -22,15 +22,15 @@ _SPARE = 256  # for the joins between two checks of the room
 
 
 class NativeStore(Store):
-    def __init__(self, setting: EngineConfig) -> None:
-        self._kernel = jit.compiled(kernel.__name__, setting.rule)
-        self._capacity = min(_MOST_SQUARES, setting.memory // _BYTES_PER_SQUARE)
+    def __init__(self, config: EngineConfig) -> None:
+        self._kernel = jit.compiled(kernel.__name__, config.rule)
+        self._capacity = min(_MOST_SQUARES, config.memory // _BYTES_PER_SQUARE)
         self._block = ctypes.create_string_buffer(block.BYTES)
         self._nodes = memory.zeroed(kernel.Node, 1)
         self._table = memory.zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
-        if isinstance(setting.rule, TreeRule):
-            self._squares.lookup = _lookup_for(setting.rule.tree)
+        if isinstance(config.rule, TreeRule):
+            self._squares.lookup = _lookup_for(config.rule.tree)
 
     def _make_room(self, more: int) -> None:
         """Make room for so many more squares before a call of the kernel, which never checks."""

@@ -18,9 +18,9 @@ class _SliceOver(Exception):
 
 
 class PythonStore(Store):
-    def __init__(self, setting: EngineConfig) -> None:
-        self._rule = setting.rule
-        self._capacity = setting.memory // _BYTES_PER_NODE
+    def __init__(self, config: EngineConfig) -> None:
+        self._rule = config.rule
+        self._capacity = config.memory // _BYTES_PER_NODE
         self._nodes = Nodes()
         self._futures: defaultdict[int, dict[Quad, Quad]] = defaultdict(dict)  # by leap
 

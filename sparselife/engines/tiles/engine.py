@@ -25,11 +25,11 @@ _RECORDED_PER_SLICE = 1 << 12  # generations
 class Tiles(Engine):
     """The engine that steps only the tiles that are awake, on the plane or within walls."""
 
-    def __init__(self, setting: EngineConfig) -> None:
-        super().__init__(setting)
-        self._kernel = jit.compiled(kernel.__name__, setting.rule)
-        self._planes, self.plane = setting.rule.plane_count, Plane()
-        self._lifts_ships = self._planes == 1 and not setting.world.sides
+    def __init__(self, config: EngineConfig) -> None:
+        super().__init__(config)
+        self._kernel = jit.compiled(kernel.__name__, config.rule)
+        self._planes, self.plane = config.rule.plane_count, Plane()
+        self._lifts_ships = self._planes == 1 and not config.world.sides
 
     def _load(self, cells: Cells) -> None:
         most = costs.most_tiles(self.setting)

@@ -61,6 +61,44 @@ Planes = tuple[Any, ...]
 Line = tuple[Any, Any, Any, Any, Any]  # see `circuits.Lines`
 
 
+def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
+    """Advance the awake tiles by `stride` generations; return False if the tiles are too few."""
+    if stride != plane.stride and not _wake_all(plane, stride):
+        return False
+    awake, due = plane.awake_count, plane.awake
+    if not has_room(plane, 8 * awake):
+        return False
+    plane.awake, plane.visited, plane.awake_count = plane.visited, due, 0
+    plane.upcoming += 1
+    # Each tile's neighbours are woken one visit late. The branches there are hard to foresee, and
+    # the processor recovers from them while its vector units are still busy.
+    last, directions = NOWHERE, 0
+    for i in range(awake):
+        changes = visit(plane, due[i], stride, is_recording)
+        wake(plane, last, directions)
+        last, directions = due[i], changes
+    wake(plane, last, directions)
+    plane.round, plane.visits = plane.round + 1, plane.visits - awake - 1
+    return True
+
+
+def _wake_all(plane: Plane, stride: int) -> bool:
+    """Wake all tiles for a new stride: what sleeps through one may change in another."""
+    for index in range(plane.count):
+        if not has_room(plane, 8):
+            return False
+        _wake_around(plane, index)
+        for generation in range(RIM):
+            plane.tiles[index].populations[generation], plane.populations[generation] = 0, 0
+    plane.stride = stride
+    return True
+
+
+def _wake_around(plane: Plane, index: int) -> None:
+    """Wake the tiles whose windows have any of this one's cells."""
+    wake(plane, index, reach(mixed(cells_of(plane, index))))
+
+
 def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:
     """Step a tile's window in registers; return the directions of the windows that this changes.
 
@@ -167,41 +205,3 @@ def _within_walls(plane: Plane, tile: Tile) -> Rows:
 
 def _first_bits(count: int) -> int:
     return 0 if count < 0 else ALL if count > 32 else (1 << count) - 1
-
-
-def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
-    """Advance the awake tiles by `stride` generations; return False if the tiles are too few."""
-    if stride != plane.stride and not _wake_all(plane, stride):
-        return False
-    awake, due = plane.awake_count, plane.awake
-    if not has_room(plane, 8 * awake):
-        return False
-    plane.awake, plane.visited, plane.awake_count = plane.visited, due, 0
-    plane.upcoming += 1
-    # Each tile's neighbours are woken one visit late. The branches there are hard to foresee, and
-    # the processor recovers from them while its vector units are still busy.
-    last, directions = NOWHERE, 0
-    for i in range(awake):
-        changes = visit(plane, due[i], stride, is_recording)
-        wake(plane, last, directions)
-        last, directions = due[i], changes
-    wake(plane, last, directions)
-    plane.round, plane.visits = plane.round + 1, plane.visits - awake - 1
-    return True
-
-
-def _wake_all(plane: Plane, stride: int) -> bool:
-    """Wake all tiles for a new stride: what sleeps through one may change in another."""
-    for index in range(plane.count):
-        if not has_room(plane, 8):
-            return False
-        _wake_around(plane, index)
-        for generation in range(RIM):
-            plane.tiles[index].populations[generation], plane.populations[generation] = 0, 0
-    plane.stride = stride
-    return True
-
-
-def _wake_around(plane: Plane, index: int) -> None:
-    """Wake the tiles whose windows have any of this one's cells."""
-    wake(plane, index, reach(mixed(cells_of(plane, index))))
