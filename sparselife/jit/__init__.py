@@ -68,9 +68,8 @@ def has_compiler() -> bool:
 
 def works() -> bool:
     """Return whether the compiler works, as far as is known without starting it."""
-    return has_compiler() and not any(
-        isinstance(each, Exception) for each in list(_loaded.values())
-    )
+    kernels = list(_loaded.values())  # a copy, as another thread may be compiling
+    return has_compiler() and not any(isinstance(each, Exception) for each in kernels)
 
 
 def expected_wait(name: str, variant: Variant) -> float:

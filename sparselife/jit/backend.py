@@ -16,6 +16,46 @@ from sparselife.jit.language import CompileError, Parameter, Variant, entry_poin
 from sparselife.jit.values import llvm_type, raw_as, typed
 
 
+def object_code(kernel: ModuleType, variant: Variant) -> bytes:
+    """Return the kernel as an object file for this machine."""
+    machine = _target_machine()
+    module = llvm.parse_assembly(translate(kernel, variant))
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.loop_unrolling = False  # the kernels bring their own vectors
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def link(code: bytes) -> Callable[[str], int]:
+    """Return a function from each symbol to its address. The code lasts as long as that does."""
+    llvm.check_jit_execution()  # where the system forbids it, a call would crash the process
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
+    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+    linker.finalize_object()
+    return lambda name: int(linker.get_function_address(name))
+
+
+def processor() -> str:
+    return f"{llvm.get_process_triple()} {llvm.get_host_cpu_name()} {_features()}"
+
+
+def _target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(llvm.get_host_cpu_name(), _features(), jit=True)
+
+
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot tell on every platform; the processor's name then decides
+        return ""
+
+
 def translate(kernel: ModuleType, variant: Variant) -> str:
     """Return the kernel in LLVM's language."""
     program = _Program(variant)
@@ -124,43 +164,3 @@ def _definition(function: FunctionType) -> ast.FunctionDef:
     if len(definition.args.args) != len(names) - 1:
         raise TypeError("a kernel's functions take only positional arguments")
     return definition
-
-
-def object_code(kernel: ModuleType, variant: Variant) -> bytes:
-    """Return the kernel as an object file for this machine."""
-    machine = _target_machine()
-    module = llvm.parse_assembly(translate(kernel, variant))
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.loop_unrolling = False  # the kernels bring their own vectors
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))
-
-
-def link(code: bytes) -> Callable[[str], int]:
-    """Return a function from each symbol to its address. The code lasts as long as that does."""
-    llvm.check_jit_execution()  # where the system forbids it, a call would crash the process
-    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
-    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
-    linker.finalize_object()
-    return lambda name: int(linker.get_function_address(name))
-
-
-def processor() -> str:
-    return f"{llvm.get_process_triple()} {llvm.get_host_cpu_name()} {_features()}"
-
-
-def _target_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(llvm.get_host_cpu_name(), _features(), jit=True)
-
-
-def _features() -> str:
-    try:
-        return str(llvm.get_host_cpu_features().flatten())
-    except RuntimeError:  # LLVM cannot tell on every platform; the processor's name then decides
-        return ""

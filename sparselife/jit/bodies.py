@@ -20,7 +20,7 @@ from sparselife.jit.values import (
     wrapped,
 )
 
-OPERATORS: dict[type, Callable[..., Any]] = {
+_OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -92,10 +92,10 @@ class Expressions:
                 return _address(whole).item(position).read()
             case ast.UnaryOp(ast.Not(), operand):
                 return self.word(operand).compared("==", word(self.builder, 0))
-            case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
-                return OPERATORS[type(op)](self.value(operand))
-            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
-                return OPERATORS[type(op)](self.value(left), self.value(right))
+            case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](self.value(operand))
+            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](self.value(left), self.value(right))
             case ast.Compare(left, [relation], [right]) if type(relation) in _RELATIONS:
                 return self.word(left).compared(_RELATIONS[type(relation)], self.word(right))
             case ast.BoolOp(op, [first, *others]):
@@ -193,9 +193,9 @@ class Body(Expressions):
                 self._assign(target, self.evaluate(value))
             case ast.AugAssign(ast.Name() as target, op, value):
                 self._assign(target, self.evaluate(ast.BinOp(target, op, value)))
-            case ast.AugAssign(target, op, value) if type(op) in OPERATORS:
+            case ast.AugAssign(target, op, value) if type(op) in _OPERATORS:
                 place = self.place(target)
-                place.write(OPERATORS[type(op)](place.read(), self.value(value)))
+                place.write(_OPERATORS[type(op)](place.read(), self.value(value)))
             case ast.If(test, body, orelse):
                 self._branch(self.word(test), body, orelse)
             case ast.While(test, body, []):

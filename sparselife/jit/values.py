@@ -14,7 +14,6 @@ from llvmlite import ir
 from sparselife.jit.language import is_vector
 
 WORD, INDEX = ir.IntType(64), ir.IntType(32)
-
 POINTER = ir.PointerType()
 
 
@@ -151,9 +150,8 @@ class Vector(Number):
         return self._word(counts._across("vector.reduce.add", WORD))
 
     def _across(self, name: str, result: ir.Type) -> ir.Value:
-        return self.intrinsic(
-            f"{name}.v{self.raw.type.count}{self.raw.type.element}", result, self.raw
-        )
+        kind = self.raw.type
+        return self.intrinsic(f"{name}.v{kind.count}{kind.element}", result, self.raw)
 
 
 def wrapped(number: int) -> int:
