@@ -17,9 +17,10 @@ def stay_apart(objects: list[Object], world: World, reach: int) -> bool:
     Objects of one velocity must have been seen to keep apart for a whole period.
     """
     fleets: defaultdict[Motion, list[Box]] = defaultdict(list)
+    still = Motion(1)
     for x, y, _, orbit in objects:
         assert orbit
-        fleets[orbit.motion if orbit.motion.moves else Motion(1)].append(orbit.box.shifted(x, y))
+        fleets[orbit.motion if orbit.motion.moves else still].append(orbit.box.shifted(x, y))
     across, down = world.free_axes
     if any((dx and not across) or (dy and not down) for _, dx, dy in fleets):
         return False

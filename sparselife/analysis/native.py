@@ -35,7 +35,7 @@ def clusters(run: Recorder, span: int) -> list[Object] | None:
     layers, rows = _LAYERS.get(tiles), block.SIDE * (plane.capacity + 1)
     if not layers or len(layers[0]) != rows:
         layers = _LAYERS[tiles] = [memory.zeroed(ctypes.c_uint32, rows) for _ in range(2)]
-    states = tiles.cells().states() if tiles.setting.rule.states > 2 else None
+    states = tiles.cells().states() if tiles.config.rule.states > 2 else None
     if compiled.trace(plane, span, memory.address(populations), *layers) < span:
         del _LAYERS[tiles]
         age = run.age  # the tiles ran out on the way, so go back by starting again
@@ -65,4 +65,4 @@ def _object(positions: bytes) -> Object:
 
 
 def _kernel(tiles: Tiles) -> Any:
-    return jit.compiled(kernel.__name__, tiles.setting.rule)
+    return jit.compiled(kernel.__name__, tiles.config.rule)

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from sparselife.commands.context import Context, Messages, Quit, output, status, warnings
 from sparselife.commands.language import hints
@@ -24,9 +25,11 @@ from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.rules import Colour
 from sparselife.render.look import Look, Theme, checked_mark, colour_named
-from sparselife.storage import collection, library
-from sparselife.storage.collection import OwnPattern
+from sparselife.storage import library
 from sparselife.support.text import quoted, suggestion
+
+if TYPE_CHECKING:
+    from sparselife.storage.collection import OwnPattern
 
 _FIRST = ("load", "place", "step", "run", "save", "size")  # that `help` starts with
 _CHOICES = {"auto": "choose as it goes"} | {name: spec.summary for name, spec in ENGINES.items()}
@@ -114,6 +117,8 @@ def patterns(context: Context, words: str = "", json: bool = False) -> Messages:
 
     Your own patterns are among them, if SPARSELIFE_PATH names their folders or zip archives.
     """
+    from sparselife.storage import collection
+
     yield from warnings(collection.afresh().faults)
     entries, own = library.search(words), collection.search(words)
     if json:
@@ -130,7 +135,7 @@ def patterns(context: Context, words: str = "", json: bool = False) -> Messages:
         yield output(f"{collection.group_of(place)}:", *_own_lines(list(members), bool(words)))
 
 
-def _own_lines(own: list[OwnPattern], is_search: bool) -> Iterator[str]:
+def _own_lines(own: "list[OwnPattern]", is_search: bool) -> Iterator[str]:
     if is_search or len(own) <= _MOST_UNASKED:
         yield from (_line(each.name, each.description) for each in own)
     else:

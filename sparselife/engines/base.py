@@ -46,7 +46,7 @@ class Engine(ABC):
     snapshots_to_keep = 1  # how many of its latest snapshots are worth their memory
 
     def __init__(self, config: EngineConfig) -> None:
-        self.setting = config
+        self.config = config
         self.cancellation = Cancellation()  # the caller's, for the long parts of a slice
 
     def load(self, cells: Cells) -> None:

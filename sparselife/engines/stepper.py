@@ -191,7 +191,7 @@ class Stepper:
             self._made += laps * cycle.period
             if laps and (cycle.dx or cycle.dy):
                 moved = self._current_cells().shifted(laps * cycle.dx, laps * cycle.dy)
-                self._hand_over(engine, engine.setting.world.wrapped(moved))
+                self._hand_over(engine, engine.config.world.wrapped(moved))
 
 
 class Recorder(Stepper):

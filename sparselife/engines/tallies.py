@@ -46,7 +46,7 @@ class Tally(Engine):
 
     def _advance(self, limit: int) -> int:
         with self.cancellation.allowed():  # one generation of a crowded board can take seconds
-            states = next_states(self._states, self.setting.rule, self.setting.world)
+            states = next_states(self._states, self.config.rule, self.config.world)
         self._states = states
         return 1
 

@@ -49,7 +49,7 @@ class Unrolled(Engine):
 
     def _advance(self, limit: int) -> int:
         if self._lasts == 0:
-            cells, world = self.cells(), self.setting.world
+            cells, world = self.cells(), self.config.world
             if not cells.bounds:
                 self._plane.load(cells)
                 return limit
@@ -71,7 +71,7 @@ class Unrolled(Engine):
         """Record on the plane while no copies are needed, and otherwise one generation a call."""
         if self._lasts == 0:
             cells = self.cells()
-            self._lasts = (cells.bounds and self.setting.world.clearance(cells.bounds)) or 0
+            self._lasts = (cells.bounds and self.config.world.clearance(cells.bounds)) or 0
             if self._lasts == 0:
                 while not self.advance(1):
                     pass
@@ -83,12 +83,12 @@ class Unrolled(Engine):
         return populations
 
     def _depth(self) -> int:
-        side = min(self.setting.world.sides)
+        side = min(self.config.world.sides)
         # After a lap of exactly one side, ships are soonest seen to be back.
         return min(self._deepest, 4 * side) if self._deepest else side
 
     def _read(self) -> Cells:
-        return self.setting.world.clipped(self._plane.cells())
+        return self.config.world.clipped(self._plane.cells())
 
     def snapshot(self) -> Snapshot | None:
-        return None if self._lasts else Snapshot.of(self.cells(), self.setting.world)
+        return None if self._lasts else Snapshot.of(self.cells(), self.config.world)

@@ -9,7 +9,6 @@ from functools import partial
 from typing import IO, NamedTuple
 
 from sparselife.errors import LifeError, Remedy, UnknownRule
-from sparselife.formats import rule_file
 from sparselife.formats.decoding import read_text, text_of
 from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.rules.named import NAMED, key, notation_of
@@ -104,6 +103,8 @@ def look_up(name: str, places: Iterable[Place], known: Rule | None = None) -> Ru
     A file that has only colours gives them to the next. As in Golly, a slash stands for a `_`. The
     name is only compared with what the places list, so it cannot lead anywhere else.
     """
+    from sparselife.formats import rule_file
+
     name, files = re.sub(r"[/\\]", "_", _EXTENSION.sub("", name)), rule_files(places)
     painter = None
     for file in _named(name, files):
@@ -130,6 +131,8 @@ def _named(name: str, files: list[RuleFile]) -> list[RuleFile]:
 
 
 def rule_files(places: Iterable[Place]) -> list[RuleFile]:
+    from sparselife.formats import rule_file
+
     found: list[RuleFile] = []
     for place in places:
         is_folder = isinstance(place, str) and not os.path.isfile(place)

@@ -76,7 +76,7 @@ def follow(engine, cells, generations, records=False):
         limit = generations - made
         made += len(engine.record(limit)) if records else engine.advance(limit)
     for _ in range(generations):
-        live = next_states(live, engine.setting.rule, engine.setting.world)
+        live = next_states(live, engine.config.rule, engine.config.world)
     assert engine.cells().states() == live and engine.population() == len(live)
 
 

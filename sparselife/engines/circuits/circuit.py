@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial, reduce
 from typing import Any
 
-from sparselife.engines.circuits import Bits, Gates, Move, Moved, View, following, synthesis
+from sparselife.engines.circuits import Bits, Gates, Move, Moved, View, following
 from sparselife.model.cells import EMPTY, Cells, block, layered
 from sparselife.model.cells.states import in_state_one
 from sparselife.model.geometry import Cell
@@ -52,6 +52,7 @@ def _alternating_circuit(rule: Rule) -> Circuit:
 
 
 def _table_circuit(rule: Rule) -> Circuit:
+    from sparselife.engines.circuits import synthesis
     from sparselife.model.rules.trees import TreeRule
 
     assert isinstance(rule, TreeRule)
@@ -62,6 +63,8 @@ def _table_circuit(rule: Rule) -> Circuit:
 
 @lru_cache(64)
 def _gates_for(table: int) -> Gates:
+    from sparselife.engines.circuits import synthesis
+
     return synthesis.design_by_count(table) or synthesis.design(table)
 
 

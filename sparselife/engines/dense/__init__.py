@@ -48,14 +48,14 @@ class Framed(Engine):
     """An engine that keeps a frame around the cells, and lays a new one before they outgrow it."""
 
     def _load(self, cells: Cells) -> None:
-        self._frame = frame_for(cells, self.setting)
-        if not self.fits(self._frame.box, self.setting):
+        self._frame = frame_for(cells, self.config)
+        if not self.fits(self._frame.box, self.config):
             raise OutOfRoom
         self._lay(cells, self._frame)
         self._lasts = self._frame.lasts
 
     def _advance(self, limit: int) -> int:
-        if self._lasts == 0 and self.setting.rule.range > 1:
+        if self._lasts == 0 and self.config.rule.range > 1:
             self._lasts = self._room_left()  # cells seldom go as fast as a wide range lets them
         if self._lasts == 0:
             self.load(self.cells())
@@ -66,7 +66,7 @@ class Framed(Engine):
 
     def _room_left(self) -> int:
         """Return the generations before a cell could leave the frame."""
-        live, (frame, *_), (rule, world, _) = self._live_box(), self._frame, self.setting
+        live, (frame, *_), (rule, world, _) = self._live_box(), self._frame, self.config
         if live is None:
             return 0
         gaps = [live.left - frame.left, frame.right - live.right] * (frame.width != world.width)

@@ -19,7 +19,7 @@ class BigInt(Framed):
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
         _keep_freed_memory()
-        box, rule = frame.box, self.setting.rule
+        box, rule = frame.box, self.config.rule
         self._ghosts = ghosts = max(_GHOSTS, rule.range)
         stride = bitmap.row_bytes(box.width + 2 * ghosts)
         self._row = 8 * stride
@@ -44,7 +44,7 @@ class BigInt(Framed):
         return int.from_bytes(row * height, "little") << self._corner
 
     def _run(self, limit: int) -> int:
-        rule, stepped = self.setting.rule, []
+        rule, stepped = self.config.rule, []
         generations = min(limit, self._depth // rule.range)
         is_long = len(self._live_masks) > 1 or rule.range > 1 or rule.is_looked_up
         with self.cancellation.allowed() if is_long else nullcontext():

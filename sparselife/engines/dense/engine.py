@@ -25,7 +25,7 @@ class Dense(Framed):
         self._kernel = jit.compiled(kernel.__name__, config.rule)
 
     def _lay(self, cells: Cells, frame: Frame) -> None:
-        box, stride, planes = frame.box, _stride(frame.box), planes_of(cells, self.setting.rule)
+        box, stride, planes = frame.box, _stride(frame.box), planes_of(cells, self.config.rule)
         margin = stride + _SPARE_WORDS  # a ghost row
         size = stride * box.height + 2 * margin  # of a plane
         buffers = [memory.zeroed(ctypes.c_uint64, size * len(planes)) for _ in range(2)]
@@ -59,7 +59,7 @@ class Dense(Framed):
 
     def _addresses(self) -> list[int]:
         first, step = ctypes.addressof(self._grid.now.contents), self._grid.size * _WORD
-        return [first + plane * step for plane in range(self.setting.rule.plane_count)]
+        return [first + plane * step for plane in range(self.config.rule.plane_count)]
 
 
 def _stride(box: Box) -> int:

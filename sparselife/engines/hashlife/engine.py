@@ -89,16 +89,16 @@ class HashLife(Engine):
         self._made, self._longest, self._leaps_until_growth = 0, _FIRST_LEAP, 0
         self._was_just_collected = False
         # In a world with sides a leap takes many squares, so it pays to look for a lap as well.
-        self._takes_snapshots = bool(self.setting.world.sides)
+        self._takes_snapshots = bool(self.config.world.sides)
 
     def snapshot(self) -> Snapshot | None:
         if self._leap or not self._takes_snapshots:
             return None
         self._takes_snapshots = self.cells().block_count <= _MOST_BLOCKS_IN_SNAPSHOT
-        return Snapshot.of(self.cells(), self.setting.world) if self._takes_snapshots else None
+        return Snapshot.of(self.cells(), self.config.world) if self._takes_snapshots else None
 
     def record(self, limit: int) -> Sequence[int]:
-        cells, (rule, world, _) = self.cells(), self.setting
+        cells, (rule, world, _) = self.cells(), self.config
         clearance = cells.bounds and world.clearance(cells.bounds)
         generations = min(limit, _RECORDED_PER_SLICE, limit if clearance is None else clearance)
         if generations == 0:
@@ -133,7 +133,7 @@ class HashLife(Engine):
         """Work on the next square that the leap needs, and return whether it was the last."""
         if self._tiling is None:
             with self.cancellation.allowed():
-                self._tiling = Tiling.of(self.cells(), self.setting.world, self._store.put)
+                self._tiling = Tiling.of(self.cells(), self.config.world, self._store.put)
         if self._leap is None or self._leap.length != leap:
             while self._tiling.level <= leap or self._tiling.is_spread_out:
                 self._tiling = self._tiling.coarser(self._store.join)
@@ -154,13 +154,13 @@ class HashLife(Engine):
         If one filled up with nothing to show for it, the leap is too long for the memory.
         """
         if self._was_just_collected:
-            shortest = patch_side(self.setting.rule).bit_length() - 1  # one generation
+            shortest = patch_side(self.config.rule).bit_length() - 1  # one generation
             if leap == shortest or self._tiling is None:
                 raise OutOfRoom
             self._longest, self._leaps_until_growth = max(shortest, leap - 2), _LEAPS_BEFORE_GROWING
         self.cells()
         self._tiling, self._leap, self._was_just_collected = None, None, True
-        self._store = self._new_store(self.setting)
+        self._store = self._new_store(self.config)
 
 
 class Tiling(NamedTuple):

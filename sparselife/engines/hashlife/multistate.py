@@ -27,7 +27,7 @@ class Zipped(Engine):
         self.snapshots_to_keep = self._bits.snapshots_to_keep
 
     def _load(self, cells: Cells) -> None:
-        planes = planes_of(cells, self.setting.rule)
+        planes = planes_of(cells, self.config.rule)
         planes += [EMPTY] * (self._side**2 - len(planes))
         level, left, top = cells.level, cells.left, cells.top
         root = _zipped([plane.square(left, top, level) for plane in planes], self._side)
@@ -42,7 +42,7 @@ class Zipped(Engine):
         level, left, top = max(bits.level, block.LEVEL + 2), bits.left // side, bits.top // side
         roots = _unzipped(bits.square(bits.left, bits.top, level), level, side)
         planes = [Cells(root, level - side // 2, left, top) for root in roots]
-        return cells_of(planes[: self.setting.rule.plane_count])
+        return cells_of(planes[: self.config.rule.plane_count])
 
     def snapshot(self) -> Snapshot | None:
         if (of_bits := self._bits.snapshot()) is None:

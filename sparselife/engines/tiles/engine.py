@@ -32,16 +32,16 @@ class Tiles(Engine):
         self._lifts_ships = self._planes == 1 and not config.world.sides
 
     def _load(self, cells: Cells) -> None:
-        most = costs.most_tiles(self.setting)
+        most = costs.most_tiles(self.config)
         if cells.level > costs.MAX_TILES_LEVEL or cells.block_count > most:
-            if not costs.tiles_fit(cells, self.setting):
+            if not costs.tiles_fit(cells, self.config):
                 raise OutOfRoom
             cells = cells.aligned(cells.bounds) if cells.bounds else EMPTY
         self._clear(max(_LEAST_CAPACITY, 1 << (_ROOM_PER_BLOCK * cells.block_count).bit_length()))
         self.corner = left, top = cells.left, cells.top
         most *= 2  # a block is about two tiles
         self._limit = min(most, max(_LEAST_CAPACITY * 3 // 4, 16 * cells.block_count))
-        plane, world = self.plane, self.setting.world
+        plane, world = self.plane, self.config.world
         plane.walls.left, plane.walls.right = _walls(world.width, left)
         plane.walls.top, plane.walls.bottom = _walls(world.height, top)
         size = block.BYTES * self._planes

@@ -57,11 +57,8 @@ def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Tot
     batch, long_lived = list(map(haul.soup, indexes)), []
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
     for index, soup, outcome in zip(indexes, batch, outcomes, strict=True):
-        age = (
-            _finish(run, outcome, haul.rule, index, totals)
-            if isinstance(outcome, Unusual)
-            else outcome
-        )
+        if isinstance(age := outcome, Unusual):
+            age = _finish(run, age, haul.rule, index, totals)
         if age is None:
             _count_from_start(run, soup, haul.rule, index, totals)
         elif age >= bar:

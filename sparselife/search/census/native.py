@@ -86,10 +86,10 @@ class NativeCensus:
 
 def _blocks_of(soup: Cells) -> bytes:
     """Return a soup, which is no higher than a block, as blocks side by side."""
-    squares, box = [soup.root], soup.level > block.LEVEL and soup.bounds
-    if box:
-        starts = range(box.left, box.right + 1, block.SIDE)
-        squares = [soup.square(left, box.top, block.LEVEL) for left in starts]
+    if isinstance(soup.root, int):
+        return soup.root.to_bytes(block.BYTES, "little")
+    starts = range(soup.box.left, soup.box.right + 1, block.SIDE)
+    squares = [soup.square(left, soup.box.top, block.LEVEL) for left in starts]
     return b"".join([tree.bits(each).to_bytes(block.BYTES, "little") for each in squares])
 
 
