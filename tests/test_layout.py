@@ -40,7 +40,7 @@ def test_the_simplest_start():
     """Each of our modules costs about a fiftieth of a bare Python's start."""
     modules = imported_for("load glider; step 4")
     ours = {name for name in modules if name.startswith("sparselife")}
-    assert len(ours) <= 81
+    assert len(ours) <= 64
     for part in ("analysis", "search", "render"):
         assert {name for name in ours if f".{part}." in name} <= {"sparselife.analysis.period"}
     slow = {"argparse", "pathlib", "ctypes", "threading", "dataclasses", "json", "hashlib"}
