@@ -127,6 +127,9 @@ def test_it_does_what_it_did(case):
     assert got | {"out": without_new_keys(got["out"], wanted["out"])} == wanted
 
 
+UNRELEASED = {"view", "caption", "--paused"}
+
+
 def test_every_name_is_pinned():
     """So a new one is noticed, and goes into the next release's record."""
     used = set(re.findall(r"[\w-]+", " ".join(map(name_of, CASES))))
@@ -138,7 +141,7 @@ def test_every_name_is_pinned():
         *sparselife.__all__,
         *(name for each in (sparselife.Life, sparselife.Pattern) for name in dir(each)),
     }
-    assert {name for name in names - used if name[0] != "_"} == set()
+    assert {name for name in names - used if name[0] != "_"} == UNRELEASED
 
 
 def test_every_break_is_in_the_changelog():

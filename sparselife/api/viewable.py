@@ -126,7 +126,7 @@ class Viewable:
         if box and box.area > _MOST_SHOWN:
             return None
         try:
-            return picture.png(self._board, PictureOptions(largest_cell=_LARGEST_CELL))
+            return picture.png([self._board], PictureOptions(largest_cell=_LARGEST_CELL))
         except LifeError:  # the notebook shows the text
             return None
 

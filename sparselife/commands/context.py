@@ -56,6 +56,8 @@ class Viewing(NamedTuple):
 
     generations: int | None = None
     delay: int | None = None
+    step: int | None = None  # generations a frame
+    is_paused: bool = False
     edits: bool = False
     until_settled: bool = False
     is_ambient: bool = False
@@ -90,6 +92,10 @@ class Host(ABC):
     @abstractmethod
     def view(self, session: Session, viewing: Viewing) -> bool:
         """Run the viewport until it is left. Return False if there is no terminal for it."""
+
+    @abstractmethod
+    def copy(self, text: str) -> bool:
+        """Put text on the terminal's clipboard. Return False if there is no terminal."""
 
     @abstractmethod
     def screen_size(self) -> tuple[int, int]:

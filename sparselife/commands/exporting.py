@@ -36,7 +36,12 @@ from sparselife.support.text import strip_controls
     "save",
     Argument("path", "PATH", hints=hints.paths),
     choice("format", "whatever the extension says", *saving.FORMATS),
-    Option("frames", "of a GIF (60)", "N", between(*PICTURE_RANGES["frames"])),
+    Option(
+        "frames",
+        "of a GIF (60), or side by side in a PNG or SVG",
+        "N",
+        between(*PICTURE_RANGES["frames"]),
+    ),
     Option("step", "generations a frame (1)", "K", numerals.positive),
     Option("scale", "pixels a cell", "PX", between(*PICTURE_RANGES["scale"])),
     DELAY,
@@ -47,6 +52,7 @@ from sparselife.support.text import strip_controls
         "save mine.rle",
         "save big.mc.gz",
         "save mine.gif --frames 30",
+        "save strip.png --frames 5",
         "save slide.svg --region 30 15 20 10 --color gold --background navy",
         "save -",
     ),
@@ -62,7 +68,7 @@ def save_board(
     board, session = context.board, context.session
     target = saving.target(path, format)
     try:
-        settings = picture_options(options, target.format)
+        settings = picture_options(options, target.format)._replace(caption=session.caption)
     except LifeError as error:
         raise error.prefixed("--") from None
     if path == "-" and target.format == "svg":

@@ -4,7 +4,9 @@ from sparselife.commands.context import Context, Messages, Viewing, status_line,
 from sparselife.commands.language.table import COMMANDS, DELAY, Argument, Option, command
 from sparselife.errors import LifeError, Notice
 from sparselife.session import Cause, Change
+from sparselife.storage import library
 from sparselife.support import numerals
+from sparselife.support.text import strip_controls
 
 COUNT = Argument("count", "N", numerals.count, optional=True)
 
@@ -28,18 +30,33 @@ def step_board(context: Context, count: int = 1) -> Messages:
     yield status_line(board)
 
 
+def _generations(word: str) -> int:
+    if library.find(word):
+        raise LifeError(f"run plays what is on the board; try `load {strip_controls(word)}; run`")
+    return numerals.count(word)
+
+
 @command(
     "run",
-    COUNT,
+    COUNT._replace(parse=_generations),
     DELAY,
+    Option("step", "generations a frame (1)", "K", numerals.positive),
+    Option("paused", "wait for Space"),
     Option("until_settled", "end when the board dies out or starts to repeat"),
     Option("ambient", "a screensaver: a new soup whenever one settles"),
-    examples=("run", "run 500 --delay 20", "load diehard; run --until-settled"),
+    examples=(
+        "run",
+        "run 500 --delay 20",
+        "load gun; run --step 30",
+        "load diehard; run --until-settled",
+    ),
 )
 def run(
     context: Context,
     count: int | None = None,
     delay: int | None = None,
+    step: int | None = None,
+    paused: bool = False,
     until_settled: bool = False,
     ambient: bool = False,
 ) -> Messages:
@@ -48,15 +65,19 @@ def run(
     There, ? lists the keys. With no terminal, it steps N generations (100) and shows the board.
     """
     if ambient:
-        if until_settled:
-            raise LifeError("--ambient never ends by itself, so it cannot go with --until-settled")
-        if not context.host.view(context.session, Viewing(count, delay, is_ambient=True)):
+        if until_settled or paused:
+            other = "--paused" if paused else "--until-settled"
+            raise LifeError(f"--ambient plays by itself for ever, so it cannot go with {other}")
+        if not context.host.view(context.session, Viewing(count, delay, step, is_ambient=True)):
             raise LifeError("--ambient needs a terminal")
         return
-    viewing = Viewing(count, delay, until_settled=until_settled, is_in_loop=context.is_in_loop)
+    viewing = Viewing(
+        count, delay, step, paused, until_settled=until_settled, is_in_loop=context.is_in_loop
+    )
     if context.host.view(context.session, viewing):
         yield status_line(context.board)
         return
+    count = 0 if paused and count is None and not until_settled else count
     count = _until_settled(context, count) if until_settled else count
     yield from step_board(context, _RUN_WITHOUT_TERMINAL if count is None else count)
     try:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from html import escape
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +19,7 @@ from sparselife.model.cells import Cells, bitmap, bytemap
 from sparselife.model.geometry import Box
 from sparselife.model.rules import Colour, Rule
 from sparselife.render.look import brightness, colours_of, mixed
+from sparselife.support.text import brief
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,7 +33,10 @@ _MARGIN = 2
 
 _PAPER, _GRID, _INK, _NEWBORN = (252, 252, 250), (227, 229, 232), (29, 43, 58), (20, 145, 155)
 
-MOST_FRAMES = 10_000
+MOST_FRAMES, GIF_FRAMES = 10_000, 60
+_STRIP_WIDTH = 1920  # pixels, unless there is a scale
+_TEXT, _LINE, _GAP = 16, 24, 12  # pixels: of letters, of their lines, and between frames
+_LEAST_CAPTION_WIDTH = 480
 _LONGEST_HOLD = 655_350  # GIF's longest frame in milliseconds; Pillow merges equal frames
 
 _MOST_SVG_CELLS = 2_000_000  # live ones; browsers stall long before a file's limit
@@ -39,7 +45,7 @@ _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class PictureOptions(NamedTuple):
-    frames: int = 60
+    frames: int | None = None  # by default, 60 of a GIF and 1 of any other picture
     step: int = 1
     scale: int | None = None  # pixels a cell; by default, what suits a slide
     delay: int = 80  # milliseconds
@@ -47,14 +53,16 @@ class PictureOptions(NamedTuple):
     color: Colour | None = None
     background: Colour | None = None
     largest_cell: int = _USUAL_SIDE  # pixels, unless there is a scale
+    caption: str = ""
 
 
-def png(board: Board, options: PictureOptions, rle: Callable[[], str] = str) -> bytes:
+def png(boards: Sequence[Board], options: PictureOptions, rle: Callable[[], str] = str) -> bytes:
+    """Return a picture of a board, or a filmstrip of several."""
     from PIL.PngImagePlugin import PngInfo
 
-    box, stream = _shown_box(board, board.cells.bounds, options), io.BytesIO()
-    scale, palette = _checked_scale(board, box, options), _palette_of(board.rule, options)
-    image, chunks = _drawn(board, board.cells, box, scale, palette), PngInfo()
+    (box, scale), palette = _framed(boards, options), _palette_of(boards[0].rule, options)
+    frames = [_drawn(each, each.cells, box, scale, palette) for each in boards]
+    image, chunks, stream = _laid_out(frames, boards, options.caption), PngInfo(), io.BytesIO()
     if comment := _comment(rle(), image):
         chunks.add_itxt("Comment", comment)  # not compressed: Pillow would unpack only 1 MB
     image.save(stream, "PNG", pnginfo=chunks)
@@ -73,11 +81,11 @@ def gif(
     `watch` counts each frame twice: when it is stepped, and when it is drawn.
     """
     boards, action, palette = [board], board.cells.bounds, _palette_of(board.rule, options)
-    equal = 1  # boards in a row
+    equal, count = 1, options.frames or GIF_FRAMES  # boards in a row, and in all
     while True:
         box = _shown_box(board, action, options)
-        scale = _checked_scale(board, box, options, options.frames)
-        if len(boards) == options.frames:
+        scale = _checked_scale(board, box, options, count)
+        if len(boards) == count:
             break
         following = stepper.step(boards[-1], options.step)
         is_same = following.cells.cropped(box) == boards[-1].cells.cropped(box)
@@ -91,7 +99,8 @@ def gif(
 
     def frames() -> Iterator[Image]:
         for i, each in enumerate(boards):
-            yield _drawn(each, boards[max(0, i - 1)].cells, box, scale, palette)
+            frame = _drawn(each, boards[max(0, i - 1)].cells, box, scale, palette)
+            yield _laid_out([frame], [each], options.caption)
             watch(len(boards) + i)
 
     stream, images = io.BytesIO(), frames()
@@ -101,31 +110,92 @@ def gif(
     return stream.getvalue()
 
 
-def svg(board: Board, options: PictureOptions) -> str:
-    box = _shown_box(board, board.cells.bounds, options)
-    scale, palette = _checked_scale(board, box, options), _palette_of(board.rule, options)
-    cells, width, height, notes = board.cells.cropped(box), box.width, box.height, board.notes
-    limits.check_listable(cells, "an SVG", _MOST_SVG_CELLS)
+def svg(boards: Sequence[Board], options: PictureOptions) -> str:
+    """Return a picture of a board, or a filmstrip of several, in which a cell is one unit."""
+    (box, scale), palette = _framed(boards, options), _palette_of(boards[0].rule, options)
+    page, notes = (
+        _page((box.width * scale, box.height * scale), boards, options.caption),
+        boards[0].notes,
+    )
+    width, height = (f"{side / scale:.10g}" for side in page.size)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{page.size[0]}" '
+        f'height="{page.size[1]}" viewBox="0 0 {width} {height}">',
+        *_element("title", notes.name),
+        *_element("desc", "\n".join(filter(None, (notes.author, *notes.comments)))),
+        f'<rect width="{width}" height="{height}" fill="{_css(palette.states[0])}"/>',
+    ]
+    for board, left in zip(boards, page.lefts, strict=True):
+        paths = list(_paths(board.cells.cropped(box), box, palette))
+        paths += [_grid(box, scale, palette.grid)] if scale >= _LEAST_SCALE_WITH_GRID else []
+        parts += (
+            [f'<g transform="translate({left / scale:.10g})">', *paths, "</g>"] if left else paths
+        )
+    style = f'font-family="sans-serif" font-size="{_TEXT}" fill="{_css(palette.states[1])}"'
+    for x, y, text in page.texts:
+        place = f'x="{x}" y="{y}" text-anchor="middle" transform="scale({1 / scale:.10g})"'
+        parts += _element("text", text, f" {place} {style}")
+    return "\n".join([*parts, "</svg>"]) + "\n"
 
+
+def _paths(cells: Cells, box: Box, palette: Palette) -> Iterator[str]:
+    limits.check_listable(cells, "an SVG", _MOST_SVG_CELLS)
     outlines: dict[int, list[str]] = {}  # by state
     for y, row in enumerate(bytemap.rows(cells, box)):
         for run in _RUN.finditer(row):
             length = len(run[0])
             outlines.setdefault(run[0][0], []).append(f"M{run.start()} {y}h{length}v1h-{length}z")
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale}" '
-        f'height="{height * scale}" viewBox="0 0 {width} {height}">',
-        *_element("title", notes.name),
-        *_element("desc", "\n".join(filter(None, (notes.author, *notes.comments)))),
-        f'<rect width="{width}" height="{height}" fill="{_css(palette.states[0])}"/>',
-        *(
-            f'<path fill="{_css(palette.states[state])}" d="{"".join(outline)}"/>'
-            for state, outline in sorted(outlines.items())
-        ),
-        *([_grid(box, scale, palette.grid)] if scale >= _LEAST_SCALE_WITH_GRID else []),
-        "</svg>",
-    ]
-    return "\n".join(parts) + "\n"
+    for state, outline in sorted(outlines.items()):
+        yield f'<path fill="{_css(palette.states[state])}" d="{"".join(outline)}"/>'
+
+
+class _Page(NamedTuple):
+    """Where the frames and the words of a picture go, in pixels."""
+
+    size: tuple[int, int]
+    lefts: list[int]  # of the frames, along the top
+    texts: list[tuple[int, int, str]]  # each after the middle of its baseline
+
+
+def _page(frame: tuple[int, int], boards: Sequence[Board], caption: str) -> _Page:
+    """Return the frames side by side, numbered if they are several, over the caption."""
+    numbers = [brief(each.generation) for each in boards] if boards[1:] else []
+    pitch = max([frame[0], *(len(each) * _TEXT * 2 // 3 for each in numbers)]) + _GAP
+    width = max(pitch * len(boards) - _GAP, _LEAST_CAPTION_WIDTH * bool(caption))
+    middles = [(width - pitch * len(boards) + pitch) // 2 + pitch * i for i in range(len(boards))]
+    texts = [(x, frame[1] + _LINE, each) for x, each in zip(middles, numbers, strict=False)]
+    lines = textwrap.wrap(caption, max(1, width * 3 // (2 * _TEXT)))
+    rows = enumerate(lines, 1 + bool(numbers))
+    texts += [(width // 2, frame[1] + _LINE * row, line) for row, line in rows]
+    height = texts[-1][1] + _GAP if texts else frame[1]
+    return _Page((width, height), [x - frame[0] // 2 for x in middles], texts)
+
+
+def _laid_out(frames: list[Image], boards: Sequence[Board], caption: str) -> Image:
+    from PIL import Image, ImageDraw, ImageFont
+
+    page = _page(frames[0].size, boards, caption)
+    if not page.texts:
+        return frames[0]
+    image = Image.new("P", page.size)
+    image.putpalette(frames[0].getpalette() or [])
+    for frame, left in zip(frames, page.lefts, strict=True):
+        image.paste(frame, (left, 0))
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(_TEXT)
+    for x, y, text in page.texts:
+        pen.text((x, y), text, 1, font, "ms")
+    return image
+
+
+def _framed(boards: Sequence[Board], options: PictureOptions) -> tuple[Box, int]:
+    """Return the one region that shows these boards, and the pixels of a cell."""
+    bounds = [each.cells.bounds for each in boards if each.cells.bounds]
+    box = _shown_box(boards[0], reduce(Box.joined, bounds) if bounds else None, options)
+    if boards[1:]:
+        largest = max(1, _STRIP_WIDTH // (len(boards) * (box.width + 1)))
+        options = options._replace(largest_cell=min(largest, options.largest_cell))
+    strip = Box.at(box.left, box.top, box.width * len(boards), box.height)
+    return box, _checked_scale(boards[0], strip, options, side=max(box.width, box.height))
 
 
 class Palette(NamedTuple):
@@ -148,15 +218,18 @@ def _shown_box(board: Board, action: Box | None, options: PictureOptions) -> Box
     return options.region or box.overlap(board.world.spanning(box)) or box
 
 
-def _checked_scale(board: Board, box: Box, options: PictureOptions, frames: int = 1) -> int:
+def _checked_scale(
+    board: Board, box: Box, options: PictureOptions, frames: int = 1, side: int = 0
+) -> int:
+    """Return the pixels of a cell. `side` is the longer side of a frame, if there are several."""
     limits.check_area(board.cells, box, "a picture", _MOST_PIXELS)
+    usual = max(1, min(options.largest_cell, _USUAL_SIDE // (side or max(box.width, box.height))))
     side, wanted = max(box.width, box.height), options.scale
 
     def fits(scale: int) -> bool:
         most = min(_MOST_PIXELS, _MOST_GIF_PIXELS // frames)
         return box.area * scale * scale <= most and side * scale < _LONGEST_SIDE
 
-    usual = max(1, min(options.largest_cell, _USUAL_SIDE // side))
     largest = next(filter(fits, range(min(wanted or usual, _LONGEST_SIDE), 0, -1)), None)
     if largest and wanted in (None, largest):
         return largest
@@ -213,9 +286,9 @@ def _drawn(board: Board, before: Cells, box: Box, scale: int, palette: Palette) 
     return image
 
 
-def _element(tag: str, text: str) -> Iterator[str]:
+def _element(tag: str, text: str, attributes: str = "") -> Iterator[str]:
     if text:
-        yield f"<{tag}>{escape(_NOT_XML.sub('?', text))}</{tag}>"
+        yield f"<{tag}{attributes}>{escape(_NOT_XML.sub('?', text))}</{tag}>"
 
 
 def _grid(box: Box, scale: int, colour: Colour) -> str:

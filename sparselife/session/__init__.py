@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
+from sparselife.model.geometry import Box
 from sparselife.model.world import Sizing
 from sparselife.session.load import Choices
 from sparselife.storage.autosave import NAMES, Drawing
@@ -151,6 +152,10 @@ class Session:
         self.state = State()
         self.stepper = Stepper()
         self.look: Look | None = None  # until the user chooses one
+        self.caption = ""
+        self.aim: Box | str | None = (
+            None  # for the camera, until a viewport takes it: a box, or a word
+        )
         self._undo, self._redo = UndoStack(), UndoStack()
         self._gesture: object = None
         self._causes: set[Cause] = set()

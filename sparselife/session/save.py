@@ -30,7 +30,6 @@ PICTURE_RANGES = {
     "delay": (0, 600_000),
 }
 
-_ONLY_FOR_GIF = ("frames", "step", "delay")
 _HOLDS_STATES = ("rle", "mc", "txt")
 _GIF_TICK = 10  # milliseconds
 _LEAST_DELAY = 20  # browsers play anything less as 100
@@ -85,8 +84,10 @@ def holds_cells(board: Board, format: str) -> bool:
 
 def picture_options(given: Mapping[str, Any], format: str) -> PictureOptions:
     for key, value in given.items():
-        if format not in (("gif",) if key in _ONLY_FOR_GIF else saving.PICTURES):
-            raise LifeError(f"{key} is for {'a GIF' if key in _ONLY_FOR_GIF else 'pictures'}")
+        if format not in (("gif",) if key == "delay" else saving.PICTURES):
+            raise LifeError(f"{key} is for {'a GIF' if key == 'delay' else 'pictures'}")
+        if key == "step" and format != "gif" and "frames" not in given:
+            raise LifeError("step is for a GIF, or for a filmstrip of some frames")
         if key in PICTURE_RANGES:
             least, most = PICTURE_RANGES[key]
             if not least <= value <= most:
@@ -101,9 +102,13 @@ def as_picture(
     if format == "gif":
         return _as_gif(board, options, partial(_carried, shown), controls)
     notices = [Notice("no live cell is in that region")] if board.cells and not shown.cells else []
+    boards, stepper = [board], controls.spare_stepper()
+    with controls.progress("frames", options.frames or 1) as show:
+        while len(boards) < (options.frames or 1):
+            boards.append(stepper.step(boards[-1], options.step, lambda _: show(len(boards))))
     if format == "png":
-        return Result(picture.png(board, options, partial(_carried, shown)), notices)
-    return Result(picture.svg(board, options).encode(), notices)
+        return Result(picture.png(boards, options, partial(_carried, shown)), notices)
+    return Result(picture.svg(boards, options).encode(), notices)
 
 
 def _carried(board: Board) -> str:
@@ -118,7 +123,7 @@ def _as_gif(
     board: Board, options: PictureOptions, rle: Callable[[], str], controls: Controls
 ) -> Result[bytes]:
     delay = max(_LEAST_DELAY, (options.delay + _GIF_TICK // 2) // _GIF_TICK * _GIF_TICK)
-    with controls.progress("", 2 * options.frames) as show:
+    with controls.progress("", 2 * (options.frames or picture.GIF_FRAMES)) as show:
         timed = options._replace(delay=delay)
         data = picture.gif(board, timed, rle, controls.spare_stepper(), show)
     cause = (

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from sparselife.errors import Remedy
 
+MOST_COPIED = 100_000  # cells; terminals refuse a longer text for the clipboard
+
 # Control characters, line separators, direction overrides, and the halves of broken characters.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -59,3 +61,10 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """Return `nearest` as the end of a message."""
     close = nearest(word, known)
     return f"; {close.command}" if close else otherwise
+
+
+def for_clipboard(text: str) -> str:
+    """Return what asks a terminal to put a text on the clipboard (OSC 52)."""
+    from base64 import b64encode
+
+    return f"\x1b]52;c;{b64encode(text.encode()).decode()}\a"

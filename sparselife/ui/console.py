@@ -11,7 +11,7 @@ from sparselife.commands.context import Host, Message, Tone, Viewing, status
 from sparselife.engines.stepper import ShowProgress
 from sparselife.session import Session
 from sparselife.storage.autosave import Keeper
-from sparselife.support.text import harmless, progress_bar
+from sparselife.support.text import for_clipboard, harmless, progress_bar
 from sparselife.ui.signals import CTRL_C, Terminated
 
 Viewer = Callable[[Session, Viewing, list[str]], bool]
@@ -143,6 +143,12 @@ class Console(Host):
         finally:
             if session.state.origin is not before:
                 self.keep_drawing(session)
+
+    def copy(self, text: str) -> bool:
+        terminal = next(filter(is_capable, (sys.stderr, sys.stdout)), None)
+        if terminal:
+            print(end=for_clipboard(text), file=terminal, flush=True)
+        return terminal is not None
 
     def screen_size(self) -> tuple[int, int]:
         for stream in (sys.stdout, sys.stderr, sys.stdin):

@@ -85,7 +85,7 @@ def test_cells_show_on_a_dark_background(run):
         ("a.png --region 1 2 0 4", "--region"),
         ("a.png --region 0 0 1e6 1e6", "too large"),
         ("a.rle --color red", "--color is for pictures"),
-        ("a.svg --frames 3", "--frames is for a GIF"),
+        ("a.svg --step 3", "--step is for a GIF, or for a filmstrip"),
     ],
 )
 def test_refusals(fails, options, cause):
@@ -104,3 +104,28 @@ def test_python_saves_the_same_picture(run):
     assert Path("a.svg").read_text() == Path("b.svg").read_text()
     with pytest.raises(LifeError, match="a region is"):
         life.save("c.svg", region=(0, 0, 0, 1))
+
+
+def test_a_filmstrip_has_each_frame_in_one_region(run):
+    run("size inf; place glider 0 0; save a.png --frames 3 --step 4 --scale 3 --region 0 0 8 8")
+    image = Image.open("a.png")
+    for frame in range(3):
+        places = [(x, y) for x in range(8) for y in range(8)]
+        lit = {(x, y) for x, y in places if image.getpixel((36 * frame + 3 * x, 3 * y)) == 1}
+        assert lit == {(x + frame, y + frame) for x, y in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]}
+    run("load a.png; assert population == 5")
+
+
+def test_a_filmstrip_is_numbered_over_its_caption(run):
+    commands = "load glider; caption 'Fish & <chips>'; save - --format svg --frames 3 --step 4"
+    texts = ElementTree.fromstring(run(commands).out).findall("{*}text")
+    assert [each.text for each in texts] == ["0", "4", "8", "Fish & <chips>"]
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_a_caption_goes_under_a_picture(run, name):
+    run(f"load block; save {name}; caption Still; save b{name}")
+    run(f"load b{name}; assert population == 4")
+    plain, captioned = Image.open(name), Image.open("b" + name)
+    under = captioned.convert("L").crop((0, plain.height, *captioned.size))
+    assert len(under.getcolors()) == 2

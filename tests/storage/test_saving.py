@@ -208,7 +208,7 @@ def test_names_and_formats(run, fails):
     assert Path("b.life").read_text().startswith("#Life 1.06\n")
     assert "--format" in fails("save b.life")
     assert "no such folder" in fails("save nowhere/a.rle")
-    assert "for a GIF" in fails("save a.rle --frames 3")
+    assert "for pictures" in fails("save a.rle --frames 3")
 
 
 def test_a_format_that_loses_the_rule_warns(run):

@@ -89,6 +89,7 @@ INDEX = {
     "Questions": [("questions", "analyze analyse objects collide why plot")],
     "Searching": [("searching", "census predecessor stabilize stabilise search")],
     "Scripts": [("scripting", "source repeat for echo assert")],
+    "Showing": [("showing", "view caption copy")],
     "Other": [("meta", "theme engine help ? quit exit")],
 }
 

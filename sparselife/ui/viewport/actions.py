@@ -12,7 +12,7 @@ from sparselife.model.board import PatternFile, resized
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
 from sparselife.session import Cause, Change
-from sparselife.support.text import counted
+from sparselife.support.text import MOST_COPIED, counted
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.overlays import CommandLine, Menu
 from sparselife.ui.viewport.state import Viewport
@@ -20,7 +20,6 @@ from sparselife.ui.viewport.state import Viewport
 COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
 
 _STRIDE = 8  # cells that the cursor moves with Shift
-_MOST_COPIED = 100_000  # cells; terminals refuse a longer text for the clipboard
 _DIRECTIONS = ((-1, 0), (0, 1), (0, -1), (1, 0))
 
 Action = Callable[[Viewport], object]
@@ -203,7 +202,7 @@ def _copy(view: Viewport, cuts: bool) -> None:
     cells = view.editor.copy()
     if cuts:
         view.editor.erase(cells)
-    fits = cells.population <= _MOST_COPIED
+    fits = cells.population <= MOST_COPIED
     if fits:
         view.screen.copy("".join(rle.write(PatternFile(cells, view.session.board.rule))))
     where = "also to the clipboard" if fits else "too many for the clipboard"

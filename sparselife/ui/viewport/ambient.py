@@ -35,7 +35,7 @@ class Ambient:
 
     def __init__(self, session: Session, screen: Screen, viewing: Viewing) -> None:
         self._user, self._screen, self._left = session, screen, viewing.generations
-        self._speed = Speed(_DELAY if viewing.delay is None else viewing.delay)
+        self._speed = Speed(_DELAY if viewing.delay is None else viewing.delay, viewing.step or 1)
         theme = Theme.AGE if session.board.rule.states == 2 else Theme.PLAIN
         self._look = session.look or Look(theme)
         self._size, self._ages = screen.size(), CellAges()

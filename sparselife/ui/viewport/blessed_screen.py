@@ -1,6 +1,5 @@
 """A real terminal as a `Screen`, by way of blessed. It is left as it was found, however we end."""
 
-import base64
 import codecs
 import os
 import re
@@ -16,6 +15,7 @@ from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
 from sparselife.model.rules import Colour
+from sparselife.support.text import for_clipboard
 from sparselife.ui import console, signals
 from sparselife.ui.viewport.screen import Canvas, Event, Gesture, Mouse, Paste, Style, ink_and_paper
 
@@ -157,7 +157,7 @@ class TerminalScreen:
         return sequence
 
     def copy(self, text: str) -> None:
-        self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
+        self._write(for_clipboard(text))
 
     def _write(self, text: str) -> None:
         if text:

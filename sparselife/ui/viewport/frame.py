@@ -39,6 +39,9 @@ def draw(view: Viewport) -> Canvas:
         draw_page(canvas, view, overlay)
     elif view.shows_keys and overlay is None:
         draw_bindings(canvas, view)
+    for row, line in enumerate(view.caption, view.camera.rows):
+        canvas.clear_row(row)
+        canvas.write(1, row, line, Style.STRONG)
     draw_status(canvas, view)
     draw_keys(canvas, view)
     if isinstance(overlay, CommandLine):
@@ -128,6 +131,7 @@ def draw_status(canvas: Canvas, view: Viewport) -> None:
         (4, str(board.world).replace("unbounded ", "")),
         (3, view.camera.label),
         (6, spark),
+        (7, "" if board.world.box else f"at {brief(view.camera.x)} {brief(view.camera.y)}"),
         (1, _condition(view)),
     ]
     parts = [part for part in parts if part[1]]

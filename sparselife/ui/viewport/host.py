@@ -40,6 +40,8 @@ def run_commands(view: Viewport, text: str) -> None:
             view.cell_ages = CellAges()
         if session.stepper is not stepper:
             view.player.renew_stepper()
+        view.fit_screen()
+        view.take_aim()
     view.overlay = Page(host.lines) if host.lines else None
     if host.lines and view.note:  # which would cover the last of them
         host.lines += view.note.lines(view.size[0])
@@ -105,6 +107,10 @@ class _ViewportHost(Host):
             Ambient(session, self._view.screen, viewing).run()
         else:
             self.viewing = viewing
+        return True
+
+    def copy(self, text: str) -> bool:
+        self._view.screen.copy(text)
         return True
 
     def screen_size(self) -> tuple[int, int]:

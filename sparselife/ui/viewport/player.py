@@ -17,6 +17,7 @@ from sparselife.model.board import Board
 from sparselife.session import Cause, Change, Session
 from sparselife.session.timeline import Forecast, forecast, limit_with_laps
 from sparselife.support.cancellation import Cancellation
+from sparselife.support.text import brief
 
 T = TypeVar("T")
 
@@ -47,7 +48,8 @@ class Speed(NamedTuple):
     def __str__(self) -> str:
         if self.step == 1:
             return f"{self.delay} ms"
-        return f"step {self.step}" if self.step < 10_000 else f"step 2^{self.step.bit_length() - 1}"
+        is_power = self.step >= 10_000 and self.step.bit_count() == 1
+        return f"step 2^{self.step.bit_length() - 1}" if is_power else f"step {brief(self.step)}"
 
 
 _DELAYS = (2000, 1000, 500, 250, 100, 50, 30, 15)

@@ -52,7 +52,7 @@ class Viewport:
         self.history: list[str] = []
         self.is_editing = self.is_following = self.shows_keys = self.is_over = False
         self.size = screen.size()
-        self.camera = Camera(self.size[0], self.size[1] - BARS)
+        self.camera = Camera(*self._board_size)
         self._is_at_home = True  # whether the camera is as it was first set, so ours to set again
         self._before_editing: Camera | None = None
         self.ends_commands = False  # that are still to come when it is over
@@ -63,8 +63,9 @@ class Viewport:
     def begin(self, viewing: Viewing, stays: bool = False) -> None:
         player, generations = self.player, viewing.generations
         self.is_in_loop |= viewing.is_in_loop and not stays
-        if viewing.delay is not None:
-            player.set_speed(Speed(viewing.delay))
+        if viewing.delay is not None or viewing.step:
+            delay = Speed().delay if viewing.delay is None else viewing.delay
+            player.set_speed(Speed(delay, viewing.step or 1))
         if viewing.edits:
             self.start_editing()
         elif self.session.is_new and generations is None and not viewing.until_settled:
@@ -74,7 +75,17 @@ class Viewport:
             last = None if generations is None else start + generations
             player.end_at(last, or_settled=viewing.until_settled)
             self._stays = stays
-            self.play()
+            self.stop_editing() if viewing.is_paused else self.play()
+        self.take_aim()
+
+    @property
+    def caption(self) -> list[str]:
+        """The lines between the board and the bars. They take at most half of the screen."""
+        return wrap(self.session.caption, max(1, self.size[0] - 2))[: (self.size[1] - BARS) // 2]
+
+    @property
+    def _board_size(self) -> tuple[int, int]:
+        return self.size[0], self.size[1] - BARS - len(self.caption)
 
     @property
     def cell_look(self) -> Look:
@@ -119,7 +130,9 @@ class Viewport:
 
     def board_replaced(self) -> None:
         self.player.end_at()
+        self.player.set_speed(Speed())
         self.editor.drop()
+        self.is_following = False
         self.go_home()
         if self.is_editing:
             self.is_editing = False
@@ -130,6 +143,16 @@ class Viewport:
     def look(self, camera: Camera) -> None:
         """Move the camera, as the user asked."""
         self.camera, self._is_at_home, self._before_editing = camera, False, None
+
+    def take_aim(self) -> None:
+        """Point the camera as `view` last asked, if that is still to be done."""
+        aim, self.session.aim = self.session.aim, None
+        if aim is None:
+            return
+        self.is_following = aim == "follow"
+        self.look(self.camera.fitted(aim) if isinstance(aim, Box) else self.fitted())
+        if self.is_editing:
+            self.editor.move_to((self.camera.x, self.camera.y))
 
     def go_home(self) -> None:
         """Show the world; or the pattern, if it would be a speck in it."""
@@ -155,8 +178,13 @@ class Viewport:
         return whole if whole and whole.zoom <= camera.zoom else camera
 
     def aim(self) -> None:
-        """Keep the cursor, or the followed pattern, in sight. Call it before each frame."""
+        """Keep the cursor, or the followed pattern, in sight. Call it before each frame.
+
+        A pattern that has left the screen is followed, unless the user has moved the camera.
+        """
         cells, world = self.session.board.cells, self.session.board.world
+        if self._is_at_home and cells.bounds and not (world.box or self.is_editing):
+            self.is_following |= not self.camera.view.overlap(self.camera.in_dots(cells.bounds))
         if self.is_editing:
             self.camera = self.camera.including(self.editor.cursor)
         elif self.is_following and cells.bounds:
@@ -168,11 +196,12 @@ class Viewport:
             self.camera = camera.centred(world.wrap(box.middle) or box.middle)
 
     def fit_screen(self) -> bool:
-        """Follow a change in the screen's size, and say whether there was one."""
-        if self.screen.size() == self.size:
+        """Follow a change in the screen's size or the caption's, and say whether there was one."""
+        before, self.size = self.size, self.screen.size()
+        columns, rows = self._board_size
+        if self.size == before and rows == self.camera.rows:
             return False
-        self.size = columns, rows = self.screen.size()
-        self.camera = self.camera._replace(columns=columns, rows=rows - BARS)
+        self.camera = self.camera._replace(columns=columns, rows=rows)
         self._before_editing = None
         if self._is_at_home and not self.is_editing:
             self.go_home()
