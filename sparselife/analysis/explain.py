@@ -39,7 +39,7 @@ def explain(board: Board, position: Cell) -> Explanation:
     counting = {(dx, dy) for dx, dy, _ in rule.neighbourhood} | {(0, 0)}
     if isinstance(rule, MapRule):
         counting = {*neighbours_in(rule.table), (0, 0)}
-    sentence = _sentence(rule, state, tally)
+    sentence = _sentence(rule, state, tally, list(around.values()).count(1))
     if board.rule.has_b0:
         sentence += ' (with B0, "alive" means unlike the background)'
     steps = range(-min(rule.range, _MOST_DRAWN), min(rule.range, _MOST_DRAWN) + 1)
@@ -62,7 +62,9 @@ def _around(board: Board, cell: Cell) -> dict[Cell, int]:
     return {offset: states[at] for offset, at in places.items() if at in states}
 
 
-def _sentence(rule: Rule, state: int, tally: int) -> str:
+def _sentence(rule: Rule, state: int, tally: int, heads: int) -> str:
+    if rule.name == "WireWorld" and not rule.source:
+        return _in_wireworld(state, heads)
     if rule.is_table:
         return _by_table(rule, state, rule.next_state(state, tally))
     if state > 1:
@@ -85,6 +87,16 @@ def _in_range(rule: RangeRule, state: int, tally: int) -> str:
     outcome = _outcome(rule, is_alive, rule.next_state(state, tally) == 1)
     situation = f"{'alive' if is_alive else 'dead'} with a count of {tally - own}"
     return f"{situation} in range {rule.range}, so it {outcome}: {cause}"
+
+
+def _in_wireworld(state: int, heads: int) -> str:
+    wire = f"wire beside {counted(heads, 'electron head')}, so it"
+    return (
+        "empty, and stays so whatever is around it",
+        "an electron's head, so it becomes its tail",
+        "an electron's tail, so it becomes wire again",
+        f"{wire} becomes a head" if heads in (1, 2) else f"{wire} stays wire: a head takes 1 or 2",
+    )[state]
 
 
 def _by_table(rule: Rule, state: int, following: int) -> str:

@@ -139,10 +139,8 @@ def _behaviour(seen: ObjectInfo) -> str:
     motion = Motion(seen.period, seen.dx or 0, seen.dy or 0)
     if not motion.speed:
         return "still" if motion.period == 1 else f"period {motion.period:,}"
-    ways = ["north" * (motion.dy < 0) + "south" * (motion.dy > 0)]
-    ways += ["west" * (motion.dx < 0) + "east" * (motion.dx > 0)]
     pace = f"{motion.dx}, {motion.dy} every {_generations(motion.period)}"
-    return f"going {'-'.join(filter(None, ways))}, by {pace}"
+    return f"going {motion.heading}, by {pace}"
 
 
 def collisions(found: list[Collision]) -> Iterator[str]:

@@ -111,6 +111,13 @@ class Motion(NamedTuple):
         return "spaceship" if self.moves else "still life" if self.period == 1 else "oscillator"
 
     @property
+    def heading(self) -> str:
+        """The way that it goes, such as "south-east"; empty if it stays."""
+        ways = ["north" * (self.dy < 0) + "south" * (self.dy > 0)]
+        ways += ["west" * (self.dx < 0) + "east" * (self.dx > 0)]
+        return "-".join(filter(None, ways))
+
+    @property
     def velocity(self) -> "Motion":
         """The same motion in lowest terms."""
         return Motion(*(each // gcd(*self) for each in self))

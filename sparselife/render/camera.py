@@ -68,6 +68,12 @@ class Camera(NamedTuple):
         return Box.at(left, top, width, height)
 
     @property
+    def sight(self) -> Box:
+        """The box that is in sight, in cells."""
+        view = self.view
+        return Box.at(*(n << self.scale for n in (view.left, view.top, view.width, view.height)))
+
+    @property
     def label(self) -> str:
         if self.zoom < 0:
             return f"{1 << -self.zoom}:1"

@@ -137,7 +137,7 @@ def test_wire_that_settles(run):
 
 def test_what_a_table_cannot_serve(run, fails):
     assert "cannot serve WireWorld" in fails("rule wireworld; census 1")
-    assert "state 3 (wire), and with these neighbours it goes to state 1 (head)" in (
+    assert "wire beside 1 electron head, so it becomes a head" in (
         run("rule wireworld; set 0 0 3; set 1 1; why 0 0").out
     )
     assert {cell[2] for cell in run("rule wireworld; random; cells").cells} == {1, 2, 3}

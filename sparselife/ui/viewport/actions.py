@@ -12,13 +12,16 @@ from sparselife.model.board import PatternFile, resized
 from sparselife.model.transform import FLIPS, ROTATIONS, Transform
 from sparselife.model.world import PLANE
 from sparselife.session import Cause, Change
+from sparselife.session.edit import DEFAULT_DENSITY
 from sparselife.support.text import MOST_COPIED, counted
 from sparselife.ui.viewport.cells import CellAges
+from sparselife.ui.viewport.insights import MOST_NAMED
 from sparselife.ui.viewport.overlays import CommandLine, Menu
 from sparselife.ui.viewport.state import Viewport
 
 COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
 
+_LARGEST_COUNT = 9999
 _STRIDE = 8  # cells that the cursor moves with Shift
 _DIRECTIONS = ((-1, 0), (0, 1), (0, -1), (1, 0))
 
@@ -61,7 +64,8 @@ def _nudge(view: Viewport, generations: int) -> None:
 
 
 def _pan(view: Viewport, dx: int, dy: int) -> None:
-    camera, view.is_following = view.camera, False
+    camera = view.camera
+    view.stop_following()
     view.look(camera.panned(dx * max(2, camera.columns // 16 * 2), dy * max(1, camera.rows // 8)))
 
 
@@ -70,7 +74,7 @@ def _arrow(view: Viewport, dx: int, dy: int) -> None:
 
 
 def _move(view: Viewport, dx: int, dy: int, stride: int = 1) -> None:
-    stride <<= view.camera.scale
+    stride = stride * (view.count or 1) << view.camera.scale
     view.editor.move_by(dx * stride, dy * stride)
 
 
@@ -87,7 +91,7 @@ def _fit(view: Viewport) -> None:
 
 
 def _follow(view: Viewport) -> None:
-    view.is_following = not view.is_following
+    view.is_following, view.insights.tracked = not view.is_following, None
     view.look(view.camera)
     view.say("following the pattern; F stops" if view.is_following else "no longer following")
 
@@ -223,6 +227,48 @@ def _why(view: Viewport) -> None:
     view.say(f"{name}: {sentence}" if name else sentence)
 
 
+def _track(view: Viewport) -> None:
+    if view.insights.tracked:
+        view.stop_following()
+    else:
+        view.track((view.camera.x, view.camera.y))
+
+
+def _toggle_names(view: Viewport) -> None:
+    view.insights.shows_names = not view.insights.shows_names
+    in_sight = view.session.board.cells.cropped(view.camera.sight).population
+    if view.insights.shows_names and in_sight > MOST_NAMED:
+        view.say(f"objects are named among up to {MOST_NAMED:,} cells; zoom in")
+
+
+def _toggle_changes(view: Viewport) -> None:
+    view.insights.shows_changes = not view.insights.shows_changes
+    if view.insights.shows_changes:
+        view.say(
+            "+ will be born, and x will die" + "; zoom in to see them" * bool(view.camera.scale)
+        )
+
+
+def _toggle_graph(view: Viewport) -> None:
+    view.insights.shows_graph = not view.insights.shows_graph
+
+
+def _toggle_map(view: Viewport) -> None:
+    view.insights.hides_map = not view.insights.hides_map
+
+
+def _select_object(view: Viewport) -> None:
+    from sparselife.analysis.separation import object_at
+
+    board = view.session.board
+    found = object_at(board.with_b0_parity(), view.editor.cursor)
+    view.editor.select(found.cells.bounds if found else None)
+
+
+def _ask_of_selection(view: Viewport, text: str) -> None:
+    view.overlay = CommandLine("selection: ", before=text, cells=view.editor.selected)
+
+
 def _keys(keys: str, action: Action) -> dict[str, Action]:
     return dict.fromkeys(keys.split(), action)
 
@@ -262,6 +308,9 @@ BINDINGS = (
     Binding("z x wheel", "zoom in, out", _BOTH,
             {"z": partial(_zoom, change=-1), "x": partial(_zoom, change=1)}),
     Binding("f F", "fit, follow", _WATCH, {"f": _fit, "F": _follow}),
+    Binding("t", "track a ship (or click)", _WATCH, {"t": _track}),
+    Binding("N P", "names, coming changes", _BOTH, {"N": _toggle_names, "P": _toggle_changes}),
+    Binding("G M", "population graph, map", _BOTH, {"G": _toggle_graph, "M": _toggle_map}),
     Binding("f", "fit the pattern", _EDIT, _keys("f F", _fit)),
     Binding("i", "go on without edges", _WATCH, {"i": _remove_edges}),
     Binding("r", "restart", _BOTH, {"r": _restart}),
@@ -274,6 +323,19 @@ BINDINGS = (
     Binding("i I", "mirror, flip", _EDIT,
             {"i": _transform(FLIPS["x"]), "I": _transform(FLIPS["y"])}),
     Binding("v", "select (or right-drag)", _EDIT, {"v": _select}),
+    Binding("a O", "select all, this object", _EDIT,
+            {"a": lambda view: view.editor.select(view.session.board.cells.bounds),
+             "O": _select_object}),
+    Binding("D / R", "pen, line, rectangle", _EDIT,
+            {"D": lambda view: view.editor.toggle_pen(), "/": lambda view: view.editor.draw_line(),
+             "R": lambda view: view.editor.draw_rectangle()}),
+    Binding("B %", "fill: solid, at random", _EDIT,
+            {"B": lambda view: view.editor.fill(1),
+             "%": lambda view: view.editor.fill(DEFAULT_DENSITY)}),
+    Binding("S A W", "step, analyze, save it", _EDIT,
+            {"S": lambda view: view.editor.step_selection(view.count or 1),
+             "A": partial(_ask_of_selection, text="analyze"),
+             "W": partial(_ask_of_selection, text="save ")}),
     Binding("y d p", "copy, cut, paste", _EDIT,
             {"y": partial(_copy, cuts=False), "d": partial(_copy, cuts=True), "p": _paste}),
     Binding("g", "move the selection", _EDIT, {"g": lambda view: view.editor.lift()}),
@@ -298,7 +360,13 @@ def bindings(view: Viewport) -> list[Binding]:
 
 
 def press(view: Viewport, key: str) -> None:
-    for binding in bindings(view):
-        if key in binding.actions:
-            binding.actions[key](view)
-            return
+    """Do what a key is bound to. In the editor, digits that are bound to nothing are a count."""
+    action = next((each.actions[key] for each in bindings(view) if key in each.actions), None)
+    if action is None and view.is_editing and key.isascii() and key.isdigit():
+        view.count = min(10 * view.count + int(key), _LARGEST_COUNT)
+        return
+    try:
+        if action:
+            action(view)
+    finally:
+        view.count = 0

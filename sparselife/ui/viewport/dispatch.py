@@ -18,7 +18,7 @@ from sparselife.storage import sources
 from sparselife.support import paths
 from sparselife.ui.viewport import actions, frame
 from sparselife.ui.viewport.editor import Stamp
-from sparselife.ui.viewport.host import run_commands
+from sparselife.ui.viewport.host import run_commands, run_on_cells
 from sparselife.ui.viewport.overlays import BLANK, CommandLine, Item, Menu, Page
 from sparselife.ui.viewport.player import IDLE
 from sparselife.ui.viewport.screen import Event, Gesture, Mouse, Paste
@@ -26,6 +26,7 @@ from sparselife.ui.viewport.state import Drag, Viewport
 
 _LONGEST_BURST = 0.03  # seconds of events to take in before a frame shows what they did
 
+_WIRE = 3  # its state in WireWorld
 _WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
 
 
@@ -44,6 +45,7 @@ def run(view: Viewport) -> None:
     finally:
         view.player.pause()
         view.player.end_at()
+        view.insights.stop()
     if view.ends_commands:
         raise Abandoned
 
@@ -174,6 +176,8 @@ def _submit(view: Viewport, line: CommandLine) -> None:
         view.overlay = None
         view.board_replaced()
         view.start_editing(view.session.board.world.middle)
+    elif line.cells is not None:
+        run_on_cells(view, text, line.cells)
     elif text == "q":  # as fingers that know vi will type
         view.is_over = True
     else:
@@ -200,10 +204,13 @@ def _on_board(view: Viewport, mouse: Mouse) -> None:
 def _watch(view: Viewport, mouse: Mouse) -> None:
     drag = view.drag
     if drag and mouse.gesture is Gesture.DRAG:
-        view.drag, view.is_following = drag._replace(has_moved=True), False
+        view.drag = drag._replace(has_moved=True)
+        view.stop_following()
         view.look(drag.camera.panned(drag.start[0] - mouse.spot[0], drag.start[1] - mouse.spot[1]))
     is_click = drag and mouse.gesture is Gesture.RELEASE and not drag.has_moved
-    if is_click and not (view.player.is_playing or mouse.is_right) and _can_touch(view, mouse):
+    if is_click and view.player.is_playing and not mouse.is_right:
+        view.track(view.camera.cell_at(mouse.spot))
+    elif is_click and not mouse.is_right and _can_touch(view, mouse):
         view.player.pause()
         view.editor.toggle()
 
@@ -220,12 +227,23 @@ def _edit(view: Viewport, mouse: Mouse) -> None:
         elif _can_touch(view, mouse):
             if editor.stamp:
                 actions.stamp_or_toggle(view)
+            elif _is_on_wire(view):  # a drag extends it, so only the release can tell a click
+                view.drag = drag._replace(ink=_WIRE, is_from_wire=True)
             else:
                 view.drag = drag._replace(ink=editor.toggle(drag.stroke))
+    elif drag and mouse.gesture is Gesture.RELEASE and drag.is_from_wire and not drag.has_moved:
+        editor.toggle()
     elif drag and mouse.gesture is Gesture.DRAG:
+        view.drag = drag._replace(has_moved=drag.has_moved or cell != editor.cursor)
         if drag.ink is not None:
             editor.paint(geometry.line(editor.cursor, cell), drag.ink, drag.stroke)
         editor.move_to(cell)
+
+
+def _is_on_wire(view: Viewport) -> bool:
+    board, cell = view.session.board, view.editor.cursor
+    is_wire = board.cells.cropped(Box(*cell, *cell)).states().get(cell) == _WIRE
+    return is_wire and board.rule.name == "WireWorld"
 
 
 def _can_touch(view: Viewport, mouse: Mouse) -> bool:

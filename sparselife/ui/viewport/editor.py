@@ -1,16 +1,20 @@
 """Edit mode: a cursor, and perhaps a selection or a stamp in hand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
-from sparselife.engines.stepper import Controls
+from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.geometry import Box, Cell
+from sparselife.model.geometry import Box, Cell, line
+from sparselife.model.soups import noise
 from sparselife.model.transform import Transform
 from sparselife.model.world import PLANE
 from sparselife.session import Cause, Change, Session, edit
+
+_LONGEST_LINE, _LONGEST_FILLED = 100_000, 4096  # cells
 
 
 class Stamp(NamedTuple):
@@ -29,6 +33,7 @@ class Editor:
         self.anchor: Cell | None = None  # the selection's other corner
         self.stamp: Stamp | None = None
         self.clipboard: Stamp | None = None
+        self.pen: object = None  # while it is down: what makes all that it draws one undo
         self._ink = 1
 
     def move_to(self, cell: Cell) -> None:
@@ -38,7 +43,16 @@ class Editor:
 
     def move_by(self, dx: int, dy: int) -> None:
         cell = self.cursor[0] + dx, self.cursor[1] + dy
-        self.move_to(cell if self.anchor else self._session.board.world.wrap(cell) or cell)
+        world = self._session.board.world
+        if self.pen:
+            self.paint(filter(None, map(world.wrap, _line(self.cursor, cell))), self.ink, self.pen)
+        self.move_to(cell if self.anchor else world.wrap(cell) or cell)
+
+    def toggle_pen(self) -> None:
+        """Lift the pen; or put it down, so that the cursor draws wherever it goes."""
+        self.pen = None if self.pen else object()
+        if self.pen:
+            self.paint([self.cursor], self.ink, self.pen)
 
     @property
     def ink(self) -> int:
@@ -65,9 +79,9 @@ class Editor:
         return state
 
     def drop(self) -> bool:
-        """Let go of the stamp or the selection, and say whether there was one."""
-        had_one = bool(self.stamp or self.anchor)
-        self.stamp = self.anchor = None
+        """Let go of the stamp, the selection or the pen, and say whether there was one."""
+        had_one = bool(self.stamp or self.anchor or self.pen)
+        self.stamp = self.anchor = self.pen = None
         return had_one
 
     # Stamps
@@ -121,13 +135,53 @@ class Editor:
     def selection(self) -> Box | None:
         return Box.around([self.anchor, self.cursor]) if self.anchor else None
 
-    def _selected(self) -> Cells:
+    def select(self, box: Box | None) -> None:
+        if box is None:
+            raise LifeError("there are no live cells to select")
+        self.drop()
+        self.move_to(box[:2])
+        self.anchor = self.cursor
+        self.move_to(box[2:])
+
+    @property
+    def _box(self) -> Box:
         if self.selection is None:
             raise LifeError("nothing is selected: v starts a selection")
-        return self._session.board.cells.cropped(self.selection)
+        return self.selection
+
+    @property
+    def selected(self) -> Cells:
+        return self._session.board.cells.cropped(self._box)
+
+    def draw_line(self) -> None:
+        """Draw from the selection's first corner to the cursor."""
+        self.paint(_line(self.anchor or self._box[:2], self.cursor), self.ink)
+        self.anchor = None
+
+    def draw_rectangle(self) -> None:
+        left, top, right, bottom = self._box
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        self.paint(chain.from_iterable(starmap(_line, pairwise(corners))), self.ink)
+        self.anchor = None
+
+    def fill(self, density: float) -> None:
+        """Replace what is selected with this share of live cells."""
+        box, board = self._box, self._session.board
+        if max(box.width, box.height) > _LONGEST_FILLED:
+            raise LifeError(f"a fill is at most {_LONGEST_FILLED:,} cells a side")
+        cells = noise(box, density, edit.new_seed())
+        self._draw(edit.painted(board.edited(board.cells - self.selected), cells, self.ink).cells)
+
+    def step_selection(self, generations: int) -> None:
+        """Step the selected cells as if they were alone, and leave the rest as it is."""
+        board, cells = self._session.board, self.selected
+        later = Stepper().step(board._replace(cells=cells), generations).cells
+        self._draw(board.cells - cells | later)
+        if later.bounds and not self._box.covers(later.bounds):
+            self.select(self._box.joined(later.bounds))
 
     def copy(self) -> Cells:
-        cells = self._selected()
+        cells = self.selected
         if not cells:
             raise LifeError("there are no live cells in the selection")
         self.clipboard, self.anchor = Stamp(cells, "the copy"), None
@@ -135,11 +189,17 @@ class Editor:
 
     def erase(self, cells: Cells | None = None) -> None:
         """Kill these cells, or else the selected ones."""
-        self._draw(self._session.board.cells - (cells or self._selected()))
+        self._draw(self._session.board.cells - (cells or self.selected))
         self.anchor = None
 
     def lift(self) -> None:
-        cells = self._selected()
+        cells = self.selected
         self.take(Stamp(cells, "the selection", lifted=cells))
         assert cells.bounds
         self.cursor = cells.bounds.middle
+
+
+def _line(start: Cell, end: Cell) -> Iterator[Cell]:
+    if max(abs(start[0] - end[0]), abs(start[1] - end[1])) > _LONGEST_LINE:
+        raise LifeError(f"a line is at most {_LONGEST_LINE:,} cells long")
+    return line(start, end)

@@ -8,14 +8,14 @@ from sparselife.model.world import World
 from sparselife.render.camera import CLOSEST, Camera, Spot
 from sparselife.render.text import sparkline
 from sparselife.support.text import brief
-from sparselife.ui.viewport import actions
+from sparselife.ui.viewport import actions, annotations
 from sparselife.ui.viewport.cells import draw_cells, draw_dots, draw_trail, paint, paint_sample
 from sparselife.ui.viewport.overlays import CommandLine, Item, Menu, Page, Preview
 from sparselife.ui.viewport.screen import Canvas, Style
 from sparselife.ui.viewport.state import Note, Viewport
 
 _LIST_TOP, _LIST_WIDTH = 2, 24
-_MOST_HINTS = 6
+_MOST_HINTS, _SPARKLINE_LENGTH = 6, 10
 _KEY_WIDTH, _BINDING_WIDTH = 13, 38
 
 _MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
@@ -32,6 +32,7 @@ def draw(view: Viewport) -> Canvas:
         draw_menu(canvas, view, overlay)
     else:
         draw_scene(canvas, view)
+        annotations.draw(canvas, view)
         if advice := _advice(view):
             column = max(0, (canvas.columns - len(advice)) // 2)
             canvas.write(column, view.camera.rows // 2, advice, Style.FAINT)
@@ -121,7 +122,7 @@ def _draw_edges(canvas: Canvas, camera: Camera, world: World) -> None:
 
 def draw_status(canvas: Canvas, view: Viewport) -> None:
     board, player = view.session.board, view.player
-    populations = list(player.stats.populations)
+    populations = list(player.stats.populations)[-_SPARKLINE_LENGTH:]
     spark = sparkline(populations, canvas.unicode) if populations[1:] else ""
     # Each part has a rank; on a narrow screen the highest go first.
     parts = [
@@ -160,6 +161,9 @@ def draw_keys(canvas: Canvas, view: Viewport) -> None:
     if view.is_editing and view.overlay is None:
         (x, y), (middle_x, middle_y) = view.editor.cursor, view.session.board.world.middle
         place = f"{brief(x)} {brief(y)} (centre {x - middle_x:+} {y - middle_y:+})"
+        if box := view.editor.selection:
+            place = f"{brief(x)} {brief(y)} ({brief(box.width)}x{brief(box.height)} selected)"
+        place += " pen down" * bool(view.editor.pen) + f" {view.count}..." * bool(view.count)
         column = canvas.write(0, row, place, Style.ACCENT) + 2
         if (rule := view.session.board.rule).states > 2:
             paint_sample(canvas, (column, row), ink := view.editor.ink)

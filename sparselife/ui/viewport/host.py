@@ -1,14 +1,17 @@
 """Commands typed in the viewport: their messages, questions and progress show in place."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
 
 from sparselife.commands.context import Context, Host, Message, Tone, Viewing
 from sparselife.commands.language.parser import execute, parse
 from sparselife.engines.stepper import ShowProgress
 from sparselife.errors import LifeError
-from sparselife.session import Session
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.world import PLANE
+from sparselife.session import Cause, Change, Session
 from sparselife.support.text import progress_bar
 from sparselife.ui.signals import CTRL_C
 from sparselife.ui.viewport.cells import CellAges
@@ -50,6 +53,17 @@ def run_commands(view: Viewport, text: str) -> None:
         view.begin(host.viewing, stays=True)
     elif was_playing and (is_replaced or session.board is before.board):
         view.play()
+
+
+def run_on_cells(view: Viewport, text: str, cells: Cells) -> None:
+    """Run commands on some cells, alone on the plane. The board stays as it is."""
+    session, host, board = Session(), _ViewportHost(view), view.session.board
+    session.caption = view.session.caption
+    session.apply(Change(Cause.NEW, Board(cells, PLANE, board.rule, board.generation)))
+    view.overlay = None
+    with suppress(KeyboardInterrupt):
+        execute(parse(text), Context(session, host, owns_stdin=True))
+    view.overlay = Page(host.lines) if host.lines else None
 
 
 class _ViewportHost(Host):

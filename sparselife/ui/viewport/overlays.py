@@ -14,7 +14,7 @@ from sparselife.errors import LifeError
 from sparselife.formats.facts import NO_OPTIONS
 from sparselife.model import soups
 from sparselife.model.board import Board, PatternFile
-from sparselife.model.cells import EMPTY
+from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules import LIFE
 from sparselife.model.world import PLANE
@@ -178,6 +178,7 @@ class CommandLine:
     choice: int | None = None  # of the hints, while Tab goes through them
     _offered: tuple[int, list[Hint]] | None = None
     _recalled: int = 0
+    cells: Cells | None = None  # that the commands are for, if not for the board
 
     @property
     def text(self) -> str:

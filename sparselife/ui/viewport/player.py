@@ -26,7 +26,7 @@ _KEY_POLL_SECONDS = 0.01  # how long to wait for a step before looking for keys 
 _LONGEST_FRAME = 0.25  # after which a step shows how far it has come
 _MOST_WORK_WITHOUT_THREAD = 32  # blocks times generations
 
-_SPARKLINE_LENGTH = 10
+_FRAMES_REMEMBERED = 512
 _FRAMES_PER_RESTART = 64  # a finder that has waited long is slow to notice a new cycle
 _BETWEEN_LOOKS = 50_000  # generations of play, after a forecast that decided nothing
 
@@ -193,7 +193,8 @@ class RecentStats:
     """What the status bar says of the last frames: their populations, and any repeat."""
 
     def __init__(self, board: Board) -> None:
-        self.populations: deque[int] = deque(maxlen=_SPARKLINE_LENGTH)
+        self.populations: deque[int] = deque(maxlen=_FRAMES_REMEMBERED)
+        self.generations: deque[int] = deque(maxlen=_FRAMES_REMEMBERED)
         self.repeats = False
         self._frames = 0
         self._long_cycles = self._short_cycles = CycleFinder()
@@ -202,6 +203,7 @@ class RecentStats:
     def see(self, board: Board) -> None:
         """Take in a later generation of the same pattern."""
         self.populations.append(board.population)
+        self.generations.append(board.generation)
         if self._frames % _FRAMES_PER_RESTART == 0:
             self._short_cycles = CycleFinder()
         self._frames += 1

@@ -15,6 +15,7 @@ from sparselife.render.look import Look
 from sparselife.session import Session
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.editor import Editor
+from sparselife.ui.viewport.insights import Insights
 from sparselife.ui.viewport.overlays import Menu, Overlay
 from sparselife.ui.viewport.player import Player, Speed
 from sparselife.ui.viewport.screen import Screen
@@ -39,13 +40,15 @@ class Drag(NamedTuple):
     stroke: object  # makes all that it draws one undo
     ink: int | None = None  # the state that a stroke gives the cells that it passes
     has_moved: bool = False
+    is_from_wire: bool = False
 
 
 class Viewport:
     def __init__(self, session: Session, screen: Screen) -> None:
         self.session, self.screen = session, screen
         self.player, self.editor = Player(session), Editor(session)
-        self.cell_ages = CellAges()
+        self.cell_ages, self.insights = CellAges(), Insights(session, self.editor)
+        self.count = 0  # that was typed before a key
         self.overlay: Overlay | None = None
         self.note: Note | None = None
         self.drag: Drag | None = None
@@ -111,6 +114,10 @@ class Viewport:
             is_stale |= self.overlay.tick()
         elif self.overlay is None:
             is_stale |= self.player.tick()
+        is_stale |= self.insights.tick(self.camera.sight)
+        if self.insights.sought and self.insights.objects is not None:
+            ship, is_stale = self.insights.track_nearest(), True
+            self.say(f"tracking this {ship.label}; t stops" if ship else "no ship is seen here")
         forecaster = self.player.forecaster
         if forecaster and forecaster.forecast and forecaster.forecast.grows:
             self.say(forecaster.forecast.why_not)
@@ -126,6 +133,7 @@ class Viewport:
         """Drop the ages and statistics, after any change but the passing of time."""
         self.cell_ages = CellAges()
         self.player.restart_stats()
+        self.insights.forget()
         self.editor.move_to(self.editor.cursor)
 
     def board_replaced(self) -> None:
@@ -144,12 +152,21 @@ class Viewport:
         """Move the camera, as the user asked."""
         self.camera, self._is_at_home, self._before_editing = camera, False, None
 
+    def track(self, cell: Cell) -> None:
+        """Go along with the ship that is nearest to a cell, once the objects there are known."""
+        self.insights.forget()
+        self.insights.sought, self.is_following = cell, False
+        self.look(self.camera)
+
+    def stop_following(self) -> None:
+        self.is_following, self.insights.tracked = False, None
+
     def take_aim(self) -> None:
         """Point the camera as `view` last asked, if that is still to be done."""
         aim, self.session.aim = self.session.aim, None
         if aim is None:
             return
-        self.is_following = aim == "follow"
+        self.is_following, self.insights.tracked = aim == "follow", None
         self.look(self.camera.fitted(aim) if isinstance(aim, Box) else self.fitted())
         if self.is_editing:
             self.editor.move_to((self.camera.x, self.camera.y))
@@ -187,6 +204,12 @@ class Viewport:
             self.is_following |= not self.camera.view.overlap(self.camera.in_dots(cells.bounds))
         if self.is_editing:
             self.camera = self.camera.including(self.editor.cursor)
+        elif tracked := self.insights.tracked:
+            if place := tracked.box_on(self.session.board):
+                self.camera = self.camera.centred(world.wrap(place.middle) or place.middle)
+            else:
+                self.stop_following()
+                self.say("the ship has met something")
         elif self.is_following and cells.bounds:
             is_small = world.sides and cells.block_count <= _SMALL
             box = (seams.unwrapped(cells, world) if is_small else cells).bounds or cells.bounds
@@ -212,7 +235,7 @@ class Viewport:
     def start_editing(self, cursor: Cell | None = None) -> None:
         """Enter edit mode, at the closest zoom: a mouse cannot point within a character."""
         self.player.pause()
-        self.is_following = False
+        self.stop_following()
         if self.is_editing:
             return
         camera, editor = self.camera, self.editor

@@ -1,0 +1,164 @@
+"""What the viewport can tell of the board as it plays. It is worked out in the background."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from sparselife.engines.stepper import Controls, Stepper
+from sparselife.errors import LifeError
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.geometry import Box, Cell
+from sparselife.session import Session, edit
+from sparselife.ui.viewport.editor import Editor
+from sparselife.ui.viewport.player import Job
+
+if TYPE_CHECKING:
+    from sparselife.analysis.orbit import Object
+
+T = TypeVar("T")
+
+MOST_NAMED = 3000  # live cells in sight
+_MOST_FORECAST, _FORECAST_GENERATIONS = 20_000, 10_000  # live cells, and how far they are followed
+_QUICK_BLOCKS = 32  # of a board that is stepped on the spot
+_MARGIN = 16  # cells around the screen, so that an object at its edge is whole
+
+
+class Latest(Generic[T]):
+    """The answer to the latest question that there was time for. One job runs at a time."""
+
+    def __init__(self) -> None:
+        self.question: tuple[object, ...] = ()
+        self.answer: T | None = None
+        self._asked: tuple[object, ...] = ()
+        self._job: Job[T] | None = None
+        self._stepper = Stepper(waits_for_compiler=False)
+
+    def ask(self, work: Callable[..., T], *question: object, is_quick: bool = False) -> bool:
+        """Start on a question, unless one is under way. Return whether there is a new answer."""
+        if self._job is None and question != self.question:
+            self._asked, self._job = (
+                question,
+                Job(partial(work, *question), self._stepper, is_quick),
+            )
+        if not (self._job and self._job.wait()):
+            return False
+        job, self._job, self.question, self.answer = self._job, None, self._asked, None
+        with suppress(LifeError):
+            self.answer = job.value()
+        return True
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+            self._job, self._stepper = None, Stepper(waits_for_compiler=False)
+
+
+class Seen(NamedTuple):
+    """An object that repeats, as it was found at some generation."""
+
+    object: "Object"
+    label: str
+    generation: int
+
+    def box_on(self, board: Board) -> Box | None:
+        """Return where it is now, or None if it is not there any more."""
+        cells = self.object.at(board.generation - self.generation)
+        inside = board.world.wrapped(cells.occupied)
+        return cells.box if inside and not inside - board.cells.occupied else None
+
+
+class Insights:
+    def __init__(self, session: Session, editor: Editor) -> None:
+        self._session, self._editor = session, editor
+        self.shows_names = self.shows_changes = self.shows_graph = self.hides_map = False
+        self.sought: Cell | None = None  # near which a ship is to be tracked
+        self.tracked: Seen | None = None
+        self._objects, self._next, self._end = Latest[list[Seen]](), Latest[Cells](), Latest[str]()
+
+    def tick(self, sight: Box) -> bool:
+        """Ask what is wanted about these cells in sight. Return whether there is more to draw."""
+        board, is_stale = self._session.board, False
+        if self.shows_names or self.sought:
+            is_stale |= self._objects.ask(_objects_in, board, sight.grown(_MARGIN))
+        if self.shows_changes:
+            is_quick = board.cells.block_count <= _QUICK_BLOCKS and board.rule.range == 1
+            is_stale |= self._next.ask(_next_cells, board, is_quick=is_quick)
+        if self._editor.stamp and board.population <= _MOST_FORECAST:
+            is_stale |= self._end.ask(_end_of, *self._stamping)
+        return is_stale
+
+    def stop(self) -> None:
+        for each in (self._objects, self._next, self._end):
+            each.stop()
+
+    def forget(self) -> None:
+        """Drop what was known, after any change but the passing of time."""
+        self._objects.stop()
+        self._objects, self.tracked = Latest(), None
+
+    @property
+    def objects(self) -> list[Seen] | None:
+        """Those in sight, perhaps as of some frames ago. None if they are not known yet."""
+        return (self._objects.answer or []) if self._objects.question else None
+
+    @property
+    def next_cells(self) -> Cells | None:
+        is_current = self._next.question and self._next.question[0] is self._session.board
+        return self._next.answer if self.shows_changes and is_current else None
+
+    @property
+    def end_of_stamp(self) -> str:
+        """What the board would come to, if the stamp were placed where it is."""
+        is_current = self._editor.stamp and self._end.question == self._stamping
+        return (self._end.answer or "") if is_current else ""
+
+    @property
+    def _stamping(self) -> tuple[Board, Cells, Cells]:
+        assert self._editor.stamp
+        return self._session.board, self._editor.stamp.lifted, self._editor.ghost
+
+    def track_nearest(self) -> Seen | None:
+        """Track the ship that is nearest to where one is sought, and return it."""
+        (x, y), self.sought, board = self.sought or (0, 0), None, self._session.board
+        ships = (
+            (each, each.box_on(board)) for each in self.objects or () if each.object.motion.moves
+        )
+        distances = [
+            (abs(box.middle[0] - x) + abs(box.middle[1] - y), each) for each, box in ships if box
+        ]
+        self.tracked = min(distances, key=lambda pair: pair[0])[1] if distances else None
+        return self.tracked
+
+
+def _objects_in(board: Board, box: Box, controls: Controls) -> list[Seen]:
+    from sparselife.analysis import names, separation
+
+    part = board._replace(cells=board.cells.cropped(box))
+    if part.population > MOST_NAMED:
+        return []
+    found = (each for each in separation.objects(part, controls) if each.orbit)
+    infos = ((each, names.object_info(each, board)) for each in found)
+    return [
+        Seen(
+            each,
+            f"{info.name or f'p{info.period}'} {each.motion.heading}".strip(),
+            board.generation,
+        )
+        for each, info in infos
+    ]
+
+
+def _next_cells(board: Board, controls: Controls) -> Cells:
+    return controls.stepper.step(board).cells
+
+
+def _end_of(board: Board, lifted: Cells, ghost: Cells, controls: Controls) -> str:
+    from sparselife.analysis import fate
+    from sparselife.commands.wording import in_words
+
+    stamped = edit.stamped(board.edited(board.cells - lifted), ghost)
+    found = fate.fate_of(stamped, _FORECAST_GENERATIONS, controls)
+    left = found.objects if isinstance(found, fate.Settles) else None
+    return fate.headline(found) + (f": {in_words(left, board.rule)}" if left else "")

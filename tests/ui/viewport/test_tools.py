@@ -1,0 +1,99 @@
+"""The editor's tools, and what the viewport tells of the board."""
+
+from itertools import product
+
+from helpers.boards import GLIDER
+from helpers.viewer import Viewer
+
+from sparselife import Pattern
+from sparselife.ui.viewport.screen import Gesture, Mouse
+
+
+def editing(commands="size inf", **options):
+    viewer = Viewer(commands, edits=True, **options)
+    viewer.view.editor.move_to((0, 0))
+    return viewer
+
+
+def test_the_pen_with_counts_is_one_undo():
+    viewer = editing().send(*"D12l2jDl")
+    assert viewer.cells == {(x, 0) for x in range(13)} | {(12, 1), (12, 2)}
+    assert viewer.view.editor.cursor == (13, 2) and not viewer.send("u").cells
+
+
+def test_lines_rectangles_and_fills():
+    square = set(product(range(3), repeat=2))
+    assert "3x3 selected" in editing().send(*"v2l2j").text
+    assert editing().send(*"v2l2k/").cells == {(0, 0), (1, -1), (2, -2)}
+    assert editing().send(*"v2l2jR").cells == square - {(1, 1)}
+    assert editing().send(*"v2l2jB").cells == square
+    noise = editing().send(*"v99l99j%").cells
+    assert 3000 < len(noise) < 4000 and noise <= set(product(range(100), repeat=2))
+    assert "nothing is selected" in editing().send("/").text
+
+
+def test_an_object_is_stepped_analyzed_and_saved_alone():
+    viewer = editing("size inf; place glider 0 0; place blinker 10 0").send(*"lO4S")
+    assert viewer.cells == {(x + 1, y + 1) for x, y in GLIDER} | {(10, 0), (11, 0), (12, 0)}
+    assert "glider: spaceship" in viewer.send("A", "enter").text
+    viewer.send("esc", "W", *"one.rle", "enter")
+    assert Pattern.load("one.rle").population == 5 and viewer.board.population == 8
+    assert "12x4 selected" in viewer.send("a").text
+
+
+def test_wireworld(run):
+    viewer = editing("size inf; rule wireworld; set 0 0 3").send("?", "?")
+    column, row = viewer.view.camera.spot_of((0, 0))
+    viewer.drag((column, row), (column + 6, row))
+    assert viewer.board.cells.states() == {(x, 0): 3 for x in range(4)}
+    assert viewer.drag((column, row)).board.cells.states()[0, 0] == 1
+    told = run("rule wireworld; set 1 1 3; set 0 1 1; why 1 1").out
+    assert "wire beside 1 electron head, so it becomes a head" in told
+
+
+def test_names_go_with_their_ships():
+    viewer = Viewer("size inf; place glider 0 0; place block 14 -3", delay=0).send("N")
+    viewer.until(lambda: "glider south-east" in viewer.text and "block" in viewer.text)
+
+
+def test_coming_births_and_deaths():
+    viewer = Viewer("size inf; load blinker", is_paused=True).send("P")
+    viewer.until(lambda: "xx██xx" in viewer.text)
+    assert viewer.text.count("++") == 2
+
+
+def test_the_graph():
+    viewer = Viewer("load r-pentomino", delay=0, generations=30).send("G")
+    viewer.until(lambda: viewer.board.generation == 30)
+    assert "generation" in viewer.text and "┤" in viewer.text
+
+
+def test_the_map_is_there_only_while_something_is_out_of_sight():
+    viewer = Viewer("size inf; load gun", is_paused=True)
+    assert "└──" not in viewer.text and "└──" in viewer.command("step 3000").text
+    assert "└──" not in viewer.send("M").text
+
+
+def test_a_ship_is_tracked_until_it_meets_something():
+    viewer = Viewer(
+        "size inf; place glider 0 0; place block 900 900; view -9 -9 20 20", is_paused=True
+    )
+    viewer.command("view -9 -9 20 20").send("t").until(lambda: viewer.view.insights.tracked)
+    viewer.view.player.nudge(400)
+    viewer.until(lambda: viewer.board.generation == 400)
+    assert "at 101 101" in viewer.status
+    viewer.view.player.nudge(4000)
+    viewer.until(lambda: "has met something" in viewer.text)
+
+
+def test_a_click_tracks_the_nearest_ship():
+    viewer = Viewer("size inf; place glider 0 0; place lwss 12 0", delay=60_000)
+    spot = viewer.view.camera.spot_of((14, 1))
+    viewer.send(Mouse(Gesture.PRESS, spot), Mouse(Gesture.RELEASE, spot))
+    viewer.until(lambda: "tracking this lwss west" in viewer.text)
+
+
+def test_what_a_stamp_would_end_in():
+    viewer = editing().send("m", *"r-pentomino", "enter")
+    viewer.until(lambda: "If placed here: settles at generation 1,103" in viewer.text)
+    assert "If placed" not in viewer.send("esc").text
