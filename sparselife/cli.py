@@ -30,7 +30,7 @@ def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(_GC_THRESHOLD)
     _make_streams_forgiving()
     options = parse_options(sys.argv[1:] if argv is None else argv)
-    console = Console(_view, options.quiet)
+    console = Console(_view, _keys, options.quiet)
     if argv is None:  # as Python exits, it would search all our objects for garbage
         atexit.register(gc.freeze)
     try:
@@ -118,3 +118,9 @@ def _view(session: Session, viewing: Viewing, typeahead: list[str]) -> bool:
     from sparselife.ui.viewport import view
 
     return view(session, viewing, typeahead)
+
+
+def _keys() -> Iterator[str]:
+    from sparselife.ui.viewport.actions import key_lines
+
+    return key_lines()

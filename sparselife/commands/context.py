@@ -98,6 +98,10 @@ class Host(ABC):
         """Put text on the terminal's clipboard. Return False if there is no terminal."""
 
     @abstractmethod
+    def keys(self) -> Iterable[str]:
+        """Return a line on each of the viewport's keys."""
+
+    @abstractmethod
     def screen_size(self) -> tuple[int, int]:
         """Return the screen's columns and rows."""
 

@@ -48,7 +48,7 @@ _THEMES = {
 @command(
     "help ?",
     Argument("name", "COMMAND", optional=True, hints=hints.commands),
-    examples=("help", "help place", "help all"),
+    examples=("help", "help place", "help all", "help keys"),
 )
 def show_help(context: Context, name: str | None = None) -> Messages:
     """List the commands, or explain one."""
@@ -57,6 +57,8 @@ def show_help(context: Context, name: str | None = None) -> Messages:
     elif name.lower() == "all":
         for title, names in _groups().items():
             yield output(title, *map(_row, names))
+    elif name.lower() == "keys":
+        yield output(*context.host.keys())
     elif name.lower() in COMMANDS:
         yield output(*_page(COMMANDS[name.lower()]))
     else:
@@ -71,7 +73,7 @@ def _overview() -> Iterator[str]:
     for title, names in _groups().items():
         yield f"{title:11}{'  '.join(name for name in names if name not in _FIRST)}"
     yield "\n`help COMMAND` has options and examples; `help all` a line on each."
-    yield "Separate commands with `;`."
+    yield "`help keys` lists the viewport's keys. Separate commands with `;`."
 
 
 def _groups() -> dict[str, list[str]]:

@@ -1,20 +1,22 @@
 """Commands that ask about a pattern. `analysis` is imported only when one of them runs."""
 
 import itertools
+import os
 
 from sparselife.commands import wording
-from sparselife.commands.context import Context, Messages, output, status, warnings
+from sparselife.commands.context import Context, Message, Messages, output, status, warnings
 from sparselife.commands.language import hints
 from sparselife.commands.language.table import JSON, Argument, Option, between, command, position
 from sparselife.commands.loading import SOURCE
+from sparselife.errors import LifeError
 from sparselife.formats.facts import ReadOptions
 from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.text import chart
 from sparselife.session import Cause
 from sparselife.session.load import load
-from sparselife.support import numerals
-from sparselife.support.text import quoted
+from sparselife.support import numerals, paths
+from sparselife.support.text import quoted, strip_controls
 
 _MOST_EXAMINED = 100_000_000  # every population is kept
 LIMIT = Option("limit", "generations to examine (100,000)", "N", between(1, _MOST_EXAMINED))
@@ -117,19 +119,28 @@ def why(context: Context, cell: Cell) -> Messages:
     yield output(*wording.why(explain.explain(context.board, cell), context.board.rule))
 
 
+def _chart_file(name: str) -> str:
+    if not name.lower().endswith((".svg", ".png")):
+        raise LifeError("a chart is saved as .svg or .png")
+    return paths.user_path(name)
+
+
 @command(
     "plot",
     Argument("count", "N", numerals.positive),
     Option("csv", "print the numbers"),
-    examples=("plot 200", "plot 10 --csv"),
+    Option("save", "the chart as SVG or PNG", "FILE", _chart_file, hints.paths),
+    examples=("plot 200", "plot 10 --csv", "plot 200 --save chart.svg"),
 )
-def plot(context: Context, count: int, csv: bool = False) -> Messages:
+def plot(context: Context, count: int, csv: bool = False, save: str | None = None) -> Messages:
     """Chart the population over the next N generations.
 
     The board stays as it is.
     """
     from sparselife.session import timeline
 
+    if csv and save:
+        raise LifeError("--csv prints the numbers and --save draws them; give one of the two")
     if csv:
         runs = timeline.every(context.board, count, context.controls)
         yield output("generation,population")
@@ -139,5 +150,26 @@ def plot(context: Context, count: int, csv: bool = False) -> Messages:
         return
     result = timeline.overview(context.board, count, context.controls)
     found = result.value
+    if save:
+        yield _save_chart(context, found, save)
+        return
     yield output(*chart(list(found), list(found.values()), context.host.unicode))
     yield output(wording.extremes(found, is_sampled=len(found) <= count))
+
+
+def _save_chart(context: Context, populations: dict[int, int], path: str) -> Message:
+    from sparselife.render import plot
+
+    own, name = context.board.notes.file, strip_controls(path)
+    if own and own.path == os.path.realpath(path):
+        raise LifeError(f"this would replace {name} without its cells; give the chart another name")
+    if (
+        os.path.isfile(path)
+        and not context.scripts
+        and not context.host.confirm(f"Replace {name}?")
+    ):
+        return status("not saved")
+    draw = plot.svg if path.lower().endswith(".svg") else plot.png
+    with context.saving(path):
+        paths.write_for_user(path, [draw(populations, context.session.caption)])
+    return status(f"saved {name}")

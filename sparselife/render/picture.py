@@ -97,9 +97,12 @@ def gif(
         action = action.joined(bounds) if action and bounds else action
         watch(len(boards))
 
+    loops = stepper.step(boards[-1], options.step).cells == board.cells
+    before = boards[-1] if loops else board  # so that the first frame has its new cells too
+
     def frames() -> Iterator[Image]:
         for i, each in enumerate(boards):
-            frame = _drawn(each, boards[max(0, i - 1)].cells, box, scale, palette)
+            frame = _drawn(each, (boards[i - 1] if i else before).cells, box, scale, palette)
             yield _laid_out([frame], [each], options.caption)
             watch(len(boards) + i)
 

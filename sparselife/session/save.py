@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import chain
+from math import gcd
 from typing import Any
 
+from sparselife.analysis.period import find_motion
 from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice, Result, save_as
 from sparselife.formats import limits
@@ -31,6 +33,7 @@ PICTURE_RANGES = {
 }
 
 _HOLDS_STATES = ("rle", "mc", "txt")
+_LONGEST_LOOP = 400  # generations
 _GIF_TICK = 10  # milliseconds
 _LEAST_DELAY = 20  # browsers play anything less as 100
 _MOST_CARRIED = 60 << 20  # bytes of RLE in a picture; Pillow opens no PNG with much more text
@@ -123,13 +126,26 @@ def _as_gif(
     board: Board, options: PictureOptions, rle: Callable[[], str], controls: Controls
 ) -> Result[bytes]:
     delay = max(_LEAST_DELAY, (options.delay + _GIF_TICK // 2) // _GIF_TICK * _GIF_TICK)
-    with controls.progress("", 2 * (options.frames or picture.GIF_FRAMES)) as show:
-        timed = options._replace(delay=delay)
+    frames = options.frames or _frames_of_whole_loops(board, options.step, controls)
+    with controls.progress("", 2 * frames) as show:
+        timed = options._replace(delay=delay, frames=frames)
         data = picture.gif(board, timed, rle, controls.spare_stepper(), show)
     cause = (
         f"a GIF counts in steps of {_GIF_TICK} ms from {_LEAST_DELAY}, so the delay is {delay} ms"
     )
     return Result(data, [Notice(cause)] * (delay != options.delay))
+
+
+def _frames_of_whole_loops(board: Board, step: int, controls: Controls) -> int:
+    """Return about the usual number of frames; for an oscillator, so many that there is no jump."""
+    most_cells, stepper = 8 * board.population + 300, controls.spare_stepper()
+    motion = (
+        find_motion(board.with_b0_parity(), _LONGEST_LOOP, stepper, most_cells)
+        if board.cells
+        else None
+    )
+    loop = motion.period // gcd(motion.period, step) if motion and not motion.moves else 1
+    return loop * max(1, round(picture.GIF_FRAMES / loop))
 
 
 def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iterator[str]]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TextIO
@@ -51,11 +51,11 @@ def speaks_utf8() -> bool:
 class Console(Host):
     cancellation = CTRL_C
 
-    def __init__(self, viewer: Viewer, quiet: bool) -> None:
+    def __init__(self, viewer: Viewer, keys: Callable[[], Iterable[str]], quiet: bool) -> None:
         self.viewer, self.quiet, self.unicode = viewer, quiet, speaks_utf8()
         self.ask: Callable[[str], bool] = lambda question: True  # until a shell takes over
         self.typeahead: list[str] = []  # keys on their way between the prompt and the viewport
-        self._has_bar = False
+        self._keys, self._has_bar = keys, False
         self._subject = ""
         self._keeper = Keeper()
 
@@ -149,6 +149,9 @@ class Console(Host):
         if terminal:
             print(end=for_clipboard(text), file=terminal, flush=True)
         return terminal is not None
+
+    def keys(self) -> Iterable[str]:
+        return self._keys()
 
     def screen_size(self) -> tuple[int, int]:
         for stream in (sys.stdout, sys.stderr, sys.stdin):

@@ -255,7 +255,7 @@ lines = st.builds(lambda name, rest: " ".join([name, *rest]), names, st.lists(wo
 @given(st.lists(lines | st.text(max_size=12), max_size=10))
 def test_no_input_gives_a_traceback_and_a_failure_changes_nothing(cli, script):
     cli("-c", "echo")  # sets up the streams
-    context = Context(Session(), Console(lambda *_: False, quiet=True), owns_stdin=True)
+    context = Context(Session(), Console(lambda *_: False, list, quiet=True), owns_stdin=True)
     for line in ["load glider", *script]:
         complete(line)
         with suppress(LifeError, Quit):

@@ -129,3 +129,21 @@ def test_a_caption_goes_under_a_picture(run, name):
     plain, captioned = Image.open(name), Image.open("b" + name)
     under = captioned.convert("L").crop((0, plain.height, *captioned.size))
     assert len(under.getcolors()) == 2
+
+
+def test_a_gif_of_an_oscillator_loops_without_a_jump(run):
+    run("load tumbler; save a.gif")
+    frames = [each.convert("RGB").tobytes() for each in ImageSequence.Iterator(Image.open("a.gif"))]
+    assert len(frames) == 56 and frames[:14] == frames[14:28]
+
+
+def test_a_chart_has_labelled_axes_and_its_peak(run, fails):
+    run("load r-pentomino; caption R; plot 1200 --save a.svg; plot 1200 --save a.png")
+    chart = ElementTree.parse("a.svg")
+    texts = {each.text for each in chart.findall("{*}text")}
+    assert {"generation", "population", "1,000", "300", "R"} <= texts
+    curve = chart.findall("{*}polyline")[-1].get("points").split()
+    x, _ = min((tuple(map(int, each.split(","))) for each in curve), key=lambda point: point[1])
+    assert (x - 150) / 740 * 1200 == pytest.approx(821, abs=2)
+    assert Image.open("a.png").size == (960, 540)
+    assert "without its cells" in fails("load block; save b.png; load b.png; plot 9 --save b.png")

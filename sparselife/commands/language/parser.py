@@ -10,7 +10,7 @@ from sparselife.commands.context import Context, Tone
 from sparselife.commands.language.lexer import BLOCK_COMMANDS, Role, Token, tokens
 from sparselife.commands.language.table import COMMANDS, REST, Command
 from sparselife.errors import TOO_FAR_APART, LifeError
-from sparselife.storage import sources
+from sparselife.storage import library, sources
 from sparselife.support import numerals, paths
 from sparselife.support.text import quoted, strip_controls, suggestion
 
@@ -130,6 +130,8 @@ def _bound(words: list[Token], has_block: bool) -> tuple[Command, dict[str, Any]
     if command.name == "for":
         return command, {"loop": _loop_of([word.text for word in words[1:]])}
     values, plain = _options(command, words[1:])
+    if command.name == "load" and plain[1:] and library.find(" ".join(plain)):
+        plain = [" ".join(plain)]  # a name such as gosper glider gun needs no quotes
     for argument in command.arguments:
         given, plain = plain[: argument.words], plain[argument.words :]
         if not given and argument.optional:
@@ -171,8 +173,6 @@ def _options(command: Command, words: list[Token]) -> tuple[dict[str, Any], list
 
 
 def _unknown(name: str) -> LifeError:
-    from sparselife.storage import library
-
     if library.find(name):
         remedy = f"; did you mean `load {strip_controls(name)}`?"
     elif name.lower() in _GUESSES:

@@ -16,11 +16,12 @@ from sparselife.session.edit import DEFAULT_DENSITY
 from sparselife.support.text import MOST_COPIED, counted
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.insights import MOST_NAMED
-from sparselife.ui.viewport.overlays import CommandLine, Menu
+from sparselife.ui.viewport.overlays import CommandLine, Menu, Page
 from sparselife.ui.viewport.state import Viewport
 
 COMMAND_KEYS = {"o": "load ", "s": "save ", ":": ""}  # with what each starts the line
 
+BINDING_WIDTH = 38  # columns, in the list of keys
 _LARGEST_COUNT = 9999
 _STRIDE = 8  # cells that the cursor moves with Shift
 _DIRECTIONS = ((-1, 0), (0, 1), (0, -1), (1, 0))
@@ -161,7 +162,11 @@ def _open_line(view: Viewport, text: str) -> None:
 
 
 def _toggle_keys(view: Viewport) -> None:
-    view.shows_keys = not view.shows_keys
+    per_row = max(1, view.camera.columns // BINDING_WIDTH)
+    if view.shows_keys or len(bindings(view)) <= per_row * view.camera.rows:
+        view.shows_keys = not view.shows_keys
+    else:  # a page can be scrolled
+        view.overlay = Page([f"{each.label:13}{each.help}" for each in bindings(view)])
 
 
 def _leave(view: Viewport) -> None:
@@ -357,6 +362,15 @@ def bindings(view: Viewport) -> list[Binding]:
     if view.is_editing and view.session.board.rule.states > 2:
         mode |= Mode.EDIT_STATES
     return [binding for binding in BINDINGS if mode & binding.mode]
+
+
+def key_lines() -> Iterator[str]:
+    """Yield the keys of both modes, for `help keys`."""
+    titles = {_BOTH: "In the viewport", _WATCH: "While watching", _EDIT: "While editing"}
+    for mode, title in titles.items():
+        yield title
+        modes = (mode, Mode.EDIT_STATES) if mode is _EDIT else (mode,)
+        yield from (f"  {each.label:13}{each.help}" for each in BINDINGS if each.mode in modes)
 
 
 def press(view: Viewport, key: str) -> None:

@@ -21,7 +21,7 @@ def draw(canvas: Canvas, view: Viewport) -> None:
         draw_dots(canvas, camera, now - then, Style.ERROR, "x" * camera.packing.characters)
     if insights.shows_names:
         _draw_names(canvas, view)
-    if cells.bounds and not (insights.hides_map or camera.shows(cells.bounds)):
+    if cells.bounds and not (insights.hides_map or view.is_editing or camera.shows(cells.bounds)):
         _draw_map(canvas, view, cells.bounds)
     if insights.shows_graph:
         stats = view.player.stats

@@ -20,6 +20,7 @@ _ENOUGH_COLOURS = 256  # to tell any rule's states apart
 
 _IS_LIT = b"\0" + b"\1" * 255
 _AGE_STYLES = Style.YOUNG, Style.NEWBORN
+_AGE_MARKS = ("▓▓", "%%"), ("▒▒", "++")  # without colours: in UTF-8, and in ASCII
 _TRAIL, _FAR_TRAIL = ("░░", ".."), ("·", ",")  # in UTF-8, and in ASCII
 
 
@@ -101,6 +102,9 @@ def draw_cells(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: C
     old = painted(1) if look.colour and canvas.colours else Style.PLAIN
     layers = [camera.dots(board.cells), *by_age]
     _draw_layers(canvas, camera, layers, (old, *_AGE_STYLES), _mark(canvas, camera, look))
+    if not (canvas.colours or look.mark) and camera.zoom == CLOSEST:
+        for dots, style, marks in zip(by_age, _AGE_STYLES, _AGE_MARKS, strict=False):
+            draw_dots(canvas, camera, dots, style, marks[not canvas.unicode])
 
 
 def _mark(canvas: Canvas, camera: Camera, look: Look) -> str:

@@ -16,7 +16,7 @@ from sparselife.ui.viewport.state import Note, Viewport
 
 _LIST_TOP, _LIST_WIDTH = 2, 24
 _MOST_HINTS, _SPARKLINE_LENGTH = 6, 10
-_KEY_WIDTH, _BINDING_WIDTH = 13, 38
+_KEY_WIDTH = 13
 
 _MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
 
@@ -286,10 +286,10 @@ def draw_page(canvas: Canvas, view: Viewport, page: Page) -> None:
 
 def draw_bindings(canvas: Canvas, view: Viewport) -> None:
     bindings = actions.bindings(view)
-    height = -(-len(bindings) // max(1, canvas.columns // _BINDING_WIDTH))
+    height = -(-len(bindings) // max(1, canvas.columns // actions.BINDING_WIDTH))
     draw_page(canvas, view, Page([""] * height))
     top = max(0, view.camera.rows - height)
     for index, binding in enumerate(bindings):
-        column, row = 1 + index // height * _BINDING_WIDTH, top + index % height
+        column, row = 1 + index // height * actions.BINDING_WIDTH, top + index % height
         canvas.write(column, row, binding.label, Style.STRONG)
         canvas.write(column + _KEY_WIDTH, row, binding.help)

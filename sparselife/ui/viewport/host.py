@@ -14,6 +14,7 @@ from sparselife.model.world import PLANE
 from sparselife.session import Cause, Change, Session
 from sparselife.support.text import progress_bar
 from sparselife.ui.signals import CTRL_C
+from sparselife.ui.viewport.actions import key_lines
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.overlays import Page
@@ -79,7 +80,9 @@ class _ViewportHost(Host):
         if message.tone is Tone.OUTPUT:
             if len(self.lines) > _MOST_LINES:
                 raise LifeError("that is too much to show here; use the shell for it")
-            self.lines += message.text.split("\n")
+            lines, width = message.text.split("\n"), self._view.size[0]
+            for line in lines:  # what is too wide goes on below
+                self.lines += [line[at : at + width] for at in range(0, len(line) or 1, width)]
         elif message.tone is Tone.WARNING:
             self._warnings = [*self._warnings[1 - _MOST_WARNINGS :], message.text]
             self._view.say("\n".join(self._warnings))
@@ -126,6 +129,9 @@ class _ViewportHost(Host):
     def copy(self, text: str) -> bool:
         self._view.screen.copy(text)
         return True
+
+    def keys(self) -> Iterator[str]:
+        return key_lines()
 
     def screen_size(self) -> tuple[int, int]:
         return self._view.size

@@ -71,3 +71,20 @@ def test_the_lesson_has_ten_screens():
             terminal.until(f" {screen}/10 ")
             terminal.type("q")
         assert terminal.exit_code() == 0
+
+
+def test_a_name_of_several_words(run):
+    run("load gosper glider gun; assert population == 36")
+
+
+def test_help_on_keys_and_on_a_small_screen(run):
+    assert "select all" in run("help keys").out
+    viewer = Viewer("load glider", size=(40, 12), is_paused=True).send("?")
+    assert "end the script" in viewer.send(*["down"] * 30).text
+    assert "a line on each" in "".join(viewer.send("esc").command("help").view.overlay.lines)
+
+
+def test_ages_have_shapes_without_colour():
+    viewer = Viewer("size inf; load blinker; theme age", is_paused=True)
+    viewer.screen.colours = 0
+    assert viewer.send("?", "?", "n").text.count("▒▒") == 2 and "██" in viewer.text
