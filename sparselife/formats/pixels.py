@@ -34,6 +34,8 @@ def read(data: bytes, options: ReadOptions) -> PatternFile | str:
     text = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
     rle = text.partition("\n")[2]
     if options.live is None and text.startswith(_NOTE) and text == comment(rle, image):
+        if not rle:
+            raise LifeError("this picture has many cells to a pixel, and too many to carry them")
         return rle
     is_netpbm = image.format == "PPM"
     facts = ReadState(options, data[:1000].decode("latin-1") if is_netpbm else "")

@@ -29,6 +29,7 @@ _MOST_PIXELS = 8192 * 8192  # of one picture
 _MOST_GIF_PIXELS = 400_000_000  # Pillow holds every frame until the end
 _LONGEST_SIDE = 65_535  # GIF's own limit
 _USUAL_SIDE = 960  # pixels: half of a slide's width
+_REDUCED_SIDE = 4096  # pixels, at most, of a picture that has many cells to a pixel
 _MARGIN = 2
 
 _PAPER, _GRID, _INK, _NEWBORN = (252, 252, 250), (227, 229, 232), (29, 43, 58), (20, 145, 155)
@@ -60,11 +61,20 @@ def png(boards: Sequence[Board], options: PictureOptions, rle: Callable[[], str]
     """Return a picture of a board, or a filmstrip of several."""
     from PIL.PngImagePlugin import PngInfo
 
-    (box, scale), palette = _framed(boards, options), _palette_of(boards[0].rule, options)
-    frames = [_drawn(each, each.cells, box, scale, palette) for each in boards]
+    box, palette = _box_of(boards, options), _palette_of(boards[0].rule, options)
+    is_too_large = (
+        box.area * len(boards) > _MOST_PIXELS
+        or max(box.width * len(boards), box.height) >= _LONGEST_SIDE
+    )
+    if is_reduced := is_too_large and options.scale is None:
+        frames = [_reduced(each.cells, box, len(boards), palette) for each in boards]
+    else:
+        scale = _scale_of(boards, box, options)
+        frames = [_drawn(each, each.cells, box, scale, palette) for each in boards]
     image, chunks, stream = _laid_out(frames, boards, options.caption), PngInfo(), io.BytesIO()
-    if comment := _comment(rle(), image):
-        chunks.add_itxt("Comment", comment)  # not compressed: Pillow would unpack only 1 MB
+    if (text := rle()) or is_reduced:  # even with no RLE, its pixels must not be taken for cells
+        # Not compressed, since Pillow would unpack only 1 MB.
+        chunks.add_itxt("Comment", _comment(text, image))
     image.save(stream, "PNG", pnginfo=chunks)
     return stream.getvalue()
 
@@ -108,14 +118,16 @@ def gif(
 
     stream, images = io.BytesIO(), frames()
     first = next(images)
-    extras = {"duration": options.delay, "loop": 0, "comment": _comment(rle(), first)}
+    text = rle()
+    extras = {"duration": options.delay, "loop": 0, "comment": text and _comment(text, first)}
     first.save(stream, "GIF", save_all=True, append_images=images, **extras)
     return stream.getvalue()
 
 
 def svg(boards: Sequence[Board], options: PictureOptions) -> str:
     """Return a picture of a board, or a filmstrip of several, in which a cell is one unit."""
-    (box, scale), palette = _framed(boards, options), _palette_of(boards[0].rule, options)
+    box, palette = _box_of(boards, options), _palette_of(boards[0].rule, options)
+    scale = _scale_of(boards, box, options)
     page, notes = (
         _page((box.width * scale, box.height * scale), boards, options.caption),
         boards[0].notes,
@@ -190,15 +202,18 @@ def _laid_out(frames: list[Image], boards: Sequence[Board], caption: str) -> Ima
     return image
 
 
-def _framed(boards: Sequence[Board], options: PictureOptions) -> tuple[Box, int]:
-    """Return the one region that shows these boards, and the pixels of a cell."""
+def _box_of(boards: Sequence[Board], options: PictureOptions) -> Box:
+    """Return the one region that shows these boards."""
     bounds = [each.cells.bounds for each in boards if each.cells.bounds]
-    box = _shown_box(boards[0], reduce(Box.joined, bounds) if bounds else None, options)
+    return _shown_box(boards[0], reduce(Box.joined, bounds) if bounds else None, options)
+
+
+def _scale_of(boards: Sequence[Board], box: Box, options: PictureOptions) -> int:
     if boards[1:]:
         largest = max(1, _STRIP_WIDTH // (len(boards) * (box.width + 1)))
         options = options._replace(largest_cell=min(largest, options.largest_cell))
     strip = Box.at(box.left, box.top, box.width * len(boards), box.height)
-    return box, _checked_scale(boards[0], strip, options, side=max(box.width, box.height))
+    return _checked_scale(boards[0], strip, options, side=max(box.width, box.height))
 
 
 class Palette(NamedTuple):
@@ -253,7 +268,7 @@ def _line_width(scale: int) -> int:
 def _comment(rle: str, image: Image) -> str:
     from sparselife.formats import pixels
 
-    return rle and pixels.comment(rle, image)
+    return pixels.comment(rle, image)
 
 
 def _in_two_states(cells: Cells, before: Cells, box: Box, newborn: int) -> Image:
@@ -286,6 +301,22 @@ def _drawn(board: Board, before: Cells, box: Box, scale: int, palette: Palette) 
         pen.line((x, 0, x, image.height), grid, width)
     for y in range(0, image.height, scale):
         pen.line((0, y, image.width, y), grid, width)
+    return image
+
+
+def _reduced(cells: Cells, box: Box, frames: int, palette: Palette) -> Image:
+    """Return a picture with many cells to a pixel, shaded by how many of them live."""
+    from sparselife.render.shading import shaded
+
+    scale = ((max(box.width * frames, box.height) - 1) // _REDUCED_SIDE).bit_length()
+    # As in any picture, colour 0 is the paper and 1 the ink. So the darkest shade comes first.
+    image = shaded(cells, box, min(scale, max(box.width, box.height).bit_length() - 1)).point(
+        lambda shade: -shade % 256
+    )
+    ends = list(zip(*palette.states[:2], strict=True))
+    image.putpalette(
+        [paper + (ink - paper) * (-i % 256) // 255 for i in range(256) for paper, ink in ends]
+    )
     return image
 
 

@@ -2,6 +2,8 @@
 
 import gzip
 import re
+from collections import Counter
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,6 +11,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 from sparselife import Life, LifeError
+from sparselife.model.geometry import Box
+from sparselife.model.soups import noise
+from sparselife.render.shading import shaded
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -83,7 +88,7 @@ def test_cells_show_on_a_dark_background(run):
         ("a.png --color rgb(300,0,0)", "not a colour"),
         ("a.png --region 1 2 3 --scale 4", "--region X Y W H"),
         ("a.png --region 1 2 0 4", "--region"),
-        ("a.png --region 0 0 1e6 1e6", "too large"),
+        ("a.png --region 0 0 1e6 1e6 --scale 1", "too large"),
         ("a.rle --color red", "--color is for pictures"),
         ("a.svg --step 3", "--step is for a GIF, or for a filmstrip"),
     ],
@@ -147,3 +152,21 @@ def test_a_chart_has_labelled_axes_and_its_peak(run, fails):
     assert (x - 150) / 740 * 1200 == pytest.approx(821, abs=2)
     assert Image.open("a.png").size == (960, 540)
     assert "without its cells" in fails("load block; save b.png; load b.png; plot 9 --save b.png")
+
+
+@pytest.mark.parametrize("scale", [1, 3, 5, 7])
+def test_a_pixel_is_darker_the_more_of_its_cells_live(scale):
+    box, cells = Box.at(-70, 3, 300, 200), noise(Box.at(-80, 0, 200, 150), 0.1, 1)
+    image = shaded(cells, box, scale)
+    counts = Counter((x - box.left >> scale, y - box.top >> scale) for x, y in cells.cropped(box))
+    pixels = product(*map(range, image.size))
+    pairs = sorted({(counts[pixel], image.getpixel(pixel)) for pixel in pixels})
+    assert pairs[0] == (0, 0) and pairs[1][1] >= 70 and len(dict(pairs)) == len(pairs)
+    assert [shade for _, shade in pairs] == sorted(shade for _, shade in pairs)
+
+
+def test_what_is_too_large_for_a_pixel_a_cell_is_drawn_smaller(run, fails):
+    run("load gun; step 2^40; save a.png")
+    image = Image.open("a.png").convert("L")
+    assert 2048 <= image.width <= 4096 and image.getpixel((1000, 1000)) < image.getpixel((1000, 0))
+    assert "many cells to a pixel" in fails("load a.png")
