@@ -83,3 +83,10 @@ def test_every_command_and_option_is_in_the_manual():
     manual = (ROOT / "docs/commands.md").read_text() + (ROOT / "docs/files.md").read_text()
     for command in COMMANDS.values():
         assert f"`{command.name}" in manual and all(name in manual for name in command.options)
+
+
+def test_what_the_glossary_says_to_try(run):
+    commands = re.findall(r"(?m)`([^`]*)` \|$", (ROOT / "docs/glossary.md").read_text())
+    assert len(commands) > 10
+    for each in commands:
+        run(each)
