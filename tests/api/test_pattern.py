@@ -106,7 +106,7 @@ def test_a_grid_is_not_taken_for_pairs(grid):
         (lambda: Pattern().find(Pattern()), "from 1"),
         (lambda: Pattern() | Pattern(rule="seeds"), "the other in B2/S"),
         (lambda: Pattern.load("acorn").rewind(), "does not repeat"),
-        (lambda: Pattern().save("a.rle", frames=3), "for a GIF"),
+        (lambda: Pattern().save("a.rle", frames=3), "for pictures"),
         (lambda: Pattern().animate(frames=0), "frames is from 1"),
     ],
 )

@@ -281,7 +281,7 @@ def test_macrocell_stays_a_tree(run, fails):
         "show",
         "save x.cells",
         "save x.txt",
-        "save x.png",
+        "save x.png --scale 1",
         "save x.gif",
         "save x.rle",
         "save x.lif",
