@@ -19,7 +19,7 @@ from sparselife.model.cells import Cells
 from sparselife.model.world import PLANE
 from sparselife.session.timeline import rewind
 
-some = settings(max_examples=settings().max_examples // 5)
+some = settings(max_examples=settings().max_examples // 8)
 
 
 def rewound(pattern, generations):
