@@ -28,6 +28,11 @@ class NotText(LifeError):
     """The error for bytes that are not text, though they may still be a picture."""
 
 
+def file_text(path: str) -> str:
+    with open(path, "rb") as stream:
+        return read_text(stream)
+
+
 def read_text(stream: BinaryIO) -> str:
     return text_of(read_bytes(stream))
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import IO, NamedTuple
 
 from sparselife.errors import LifeError, Remedy, UnknownRule
-from sparselife.formats.decoding import read_text, text_of
+from sparselife.formats.decoding import file_text, text_of
 from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.rules.named import NAMED, key, notation_of
 from sparselife.support.paths import error_context
@@ -145,12 +145,7 @@ def _in_folder(folder: str) -> Iterator[RuleFile]:
     for name in sorted(os.listdir(folder or ".")):
         path = os.path.join(folder, name)
         if _EXTENSION.search(name) and os.path.isfile(path):
-            yield RuleFile(_EXTENSION.sub("", name), path, partial(_file_text, path))
-
-
-def _file_text(path: str) -> str:
-    with open(path, "rb") as stream:
-        return read_text(stream)
+            yield RuleFile(_EXTENSION.sub("", name), path, partial(file_text, path))
 
 
 def _in_archive(archive: Place) -> Iterator[RuleFile]:

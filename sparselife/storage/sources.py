@@ -10,7 +10,7 @@ from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from sparselife.errors import LifeError, Remedy
-from sparselife.formats.decoding import read_bytes, read_text
+from sparselife.formats.decoding import read_bytes
 from sparselife.formats.facts import BOUNDARY, NO_OPTIONS, ReadOptions
 from sparselife.model.board import Notes, OwnFile, PatternFile
 from sparselife.model.cells import EMPTY
@@ -174,11 +174,6 @@ def read_file(path: str, options: ReadOptions = NO_OPTIONS) -> PatternFile:
         pattern = _read(read_bytes(stream), options, os.path.dirname(path))
     file = OwnFile(os.path.realpath(path), pattern._replace(cells=EMPTY))
     return pattern._replace(notes=pattern.notes._replace(file=file))
-
-
-def file_text(path: str) -> str:
-    with open(path, "rb") as stream:
-        return read_text(stream)
 
 
 def _not_found(source: str, own_names: list[str]) -> LifeError:

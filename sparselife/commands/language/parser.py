@@ -10,7 +10,8 @@ from sparselife.commands.context import Context, Tone
 from sparselife.commands.language.lexer import BLOCK_COMMANDS, Role, Token, tokens
 from sparselife.commands.language.table import COMMANDS, REST, Command
 from sparselife.errors import TOO_FAR_APART, LifeError
-from sparselife.storage import library, sources
+from sparselife.formats.decoding import file_text
+from sparselife.storage import library
 from sparselife.support import numerals, paths
 from sparselife.support.text import quoted, strip_controls, suggestion
 
@@ -239,7 +240,7 @@ def execute(calls: Iterable[Call], context: Context) -> None:
 
 def read_script(path: str) -> list[Call]:
     with paths.error_context(path):
-        text = sources.file_text(path)
+        text = file_text(path)
     return parse(text, path)
 
 
