@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sparselife.analysis import limits
 from sparselife.analysis.period import onset, population_period
-from sparselife.analysis.separation import Counts, Watcher, apgcodes, by_frequency, objects_on
-from sparselife.engines.stepper import Recorder, Stepper
+from sparselife.analysis.separation import Counts, apgcodes, by_frequency, objects_on
+from sparselife.engines.stepper import Recorder, Stepper, Watcher
 from sparselife.model.board import Board
 
 # A gun may be aimed at something far off. Before growth is believed, it must have been steady

@@ -8,7 +8,7 @@ their way to meet, so it is cut into the clusters of a shorter time.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import combinations, product
 
@@ -16,7 +16,7 @@ from sparselife.analysis import limits
 from sparselife.analysis.orbit import Object
 from sparselife.engines.base import DEFAULT_MEMORY
 from sparselife.engines.catalogue import TILES
-from sparselife.engines.stepper import Controls, Recorder, Stepper
+from sparselife.engines.stepper import Controls, Recorder, Stepper, Watcher
 from sparselife.errors import LifeError, MemoryCapReached
 from sparselife.model import seams
 from sparselife.model.board import Board
@@ -27,7 +27,6 @@ from sparselife.model.world import PLANE
 from sparselife.support.text import brief
 
 Counts = dict[str, int]  # of objects by their apgcodes, commonest first
-Watcher = Callable[[int], object]
 
 _SPANS = (128, 32, 8, 0)  # generations in which the parts of one object are seen to touch
 _MOST_IN_PYTHON = 20_000  # cells times generations, above which a kernel finds the clusters
