@@ -93,6 +93,11 @@ BREAKS = [
             case | {"arguments": ["-c", case["arguments"][1].replace("q28", "q28; flip x")]}
         ),
     ),
+    Break(
+        "A GIF of what repeats is a loop",
+        ('life.save("e.gif")',),
+        lambda case: case | {"python": case["python"].replace('e("e.gif"', 'e("e.gif", frames=60')},
+    ),
     Break("A GIF's least delay is 20 ms", ("--delay 0",), now=((r"\[10, 10]", "[20, 20]"),)),
 ]
 

@@ -30,8 +30,9 @@ def brightness(colour: Colour) -> float:
     return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
 
 
-def mixed(colour: Colour, grey: int, share: float) -> Colour:
-    red, green, blue = (round(part + (grey - part) * share) for part in colour)
+def blended(colour: Colour, other: Colour, share: float) -> Colour:
+    """Return the colour with this share of another."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
     return red, green, blue
 
 
@@ -40,8 +41,8 @@ def legible(colour: Colour) -> Colour:
     """Return the colour, adjusted to show on any background: a terminal's is not known."""
     level = brightness(colour)
     if level < _DARKEST:
-        return mixed(colour, 255, (_DARKEST - level) / (255 - level))
-    return mixed(colour, 0, 1 - _LIGHTEST / level) if level > _LIGHTEST else colour
+        return blended(colour, (255, 255, 255), (_DARKEST - level) / (255 - level))
+    return blended(colour, (0, 0, 0), 1 - _LIGHTEST / level) if level > _LIGHTEST else colour
 
 
 def colour_named(text: str) -> Colour:

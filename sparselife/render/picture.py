@@ -8,17 +8,17 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from html import escape
-from itertools import chain
+from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError, Remedy, save_as
 from sparselife.formats import limits
 from sparselife.model.board import Board
-from sparselife.model.cells import Cells, bitmap, bytemap
-from sparselife.model.geometry import Box
+from sparselife.model.cells import Cells, bytemap
+from sparselife.model.geometry import Box, Cell, Motion
 from sparselife.model.rules import Colour, Rule
-from sparselife.render.look import brightness, colours_of, mixed
+from sparselife.render.look import blended, brightness, colours_of
 from sparselife.support.text import brief
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _MOST_GIF_PIXELS = 400_000_000  # Pillow holds every frame until the end
 _LONGEST_SIDE = 65_535  # GIF's own limit
 _USUAL_SIDE = 960  # pixels: half of a slide's width
 _REDUCED_SIDE = 4096  # pixels, at most, of a picture that has many cells to a pixel
+_SHADES = 32
 _MARGIN = 2
 
 _PAPER, _GRID, _INK, _NEWBORN = (252, 252, 250), (227, 229, 232), (29, 43, 58), (20, 145, 155)
@@ -62,12 +63,9 @@ def png(boards: Sequence[Board], options: PictureOptions, rle: Callable[[], str]
     from PIL.PngImagePlugin import PngInfo
 
     box, palette = _box_of(boards, options), _palette_of(boards[0].rule, options)
-    is_too_large = (
-        box.area * len(boards) > _MOST_PIXELS
-        or max(box.width * len(boards), box.height) >= _LONGEST_SIDE
-    )
-    if is_reduced := is_too_large and options.scale is None:
-        frames = [_reduced(each.cells, box, len(boards), palette) for each in boards]
+    strip = Box.at(box.left, box.top, box.width * len(boards), box.height)
+    if is_reduced := options.scale is None and not _fits(strip, 1):
+        frames = [_reduced(each.cells, box, strip, _REDUCED_SIDE, palette) for each in boards]
     else:
         scale = _scale_of(boards, box, options)
         frames = [_drawn(each, each.cells, box, scale, palette) for each in boards]
@@ -83,18 +81,27 @@ def gif(
     board: Board,
     options: PictureOptions,
     rle: Callable[[], str],
+    motion: Motion | None,
     stepper: Stepper,
     watch: Callable[[int], None],
 ) -> bytes:
     """Return an animation. In two states, cells that are new in a frame have their own colour.
 
-    `watch` counts each frame twice: when it is stepped, and when it is drawn.
+    If the board is known to repeat with some motion, the picture goes along with it. `watch` counts
+    each frame twice: when it is stepped, and when it is drawn.
     """
+
+    def travelled(frame: int, scale: int = 1) -> Cell:
+        period, dx, dy = motion or Motion(1)
+        time = frame * options.step * scale
+        return dx * time // period, dy * time // period
+
     boards, action, palette = [board], board.cells.bounds, _palette_of(board.rule, options)
     equal, count = 1, options.frames or GIF_FRAMES  # boards in a row, and in all
     while True:
         box = _shown_box(board, action, options)
-        scale = _checked_scale(board, box, options, count)
+        is_reduced = options.scale is None and not _fits(box, 1, count)
+        scale = 1 if is_reduced else _checked_scale(board, box, options, count)
         if len(boards) == count:
             break
         following = stepper.step(boards[-1], options.step)
@@ -102,17 +109,24 @@ def gif(
         equal = equal + 1 if is_same else 1
         if equal * options.delay > _LONGEST_HOLD:
             break
+        dx, dy = travelled(len(boards))
         boards.append(following)
-        bounds = following.cells.bounds
+        bounds = following.cells.shifted(-dx, -dy).bounds
         action = action.joined(bounds) if action and bounds else action
         watch(len(boards))
 
-    loops = stepper.step(boards[-1], options.step).cells == board.cells
-    before = boards[-1] if loops else board  # so that the first frame has its new cells too
+    # Where it loops, the first frame has its new cells too.
+    loop = motion and len(boards) * options.step % motion.period == 0
+    before = [boards[-1].cells.shifted(*travelled(-len(boards))) if loop else board.cells]
+    before += (each.cells for each in boards)
 
     def frames() -> Iterator[Image]:
         for i, each in enumerate(boards):
-            frame = _drawn(each, (boards[i - 1] if i else before).cells, box, scale, palette)
+            if is_reduced:
+                side = min(_USUAL_SIDE, isqrt(_MOST_GIF_PIXELS // count))
+                frame = _reduced(each.cells, box.shifted(*travelled(i)), box, side, palette)
+            else:
+                frame = _scrolled(each, before[i], box, scale, palette, travelled(i, scale))
             yield _laid_out([frame], [each], options.caption)
             watch(len(boards) + i)
 
@@ -227,7 +241,7 @@ def _palette_of(rule: Rule, options: PictureOptions) -> Palette:
     paper = options.background or paper
     if rule.states == 2 and brightness(paper) < 128:
         ink = _PAPER
-    grid = _GRID if paper == _PAPER else mixed(paper, 128, 0.25)
+    grid = _GRID if paper == _PAPER else blended(paper, (128, 128, 128), 0.25)
     return Palette([paper, options.color or ink, *others], grid, options.color or _NEWBORN)
 
 
@@ -243,12 +257,8 @@ def _checked_scale(
     limits.check_area(board.cells, box, "a picture", _MOST_PIXELS)
     usual = max(1, min(options.largest_cell, _USUAL_SIDE // (side or max(box.width, box.height))))
     side, wanted = max(box.width, box.height), options.scale
-
-    def fits(scale: int) -> bool:
-        most = min(_MOST_PIXELS, _MOST_GIF_PIXELS // frames)
-        return box.area * scale * scale <= most and side * scale < _LONGEST_SIDE
-
-    largest = next(filter(fits, range(min(wanted or usual, _LONGEST_SIDE), 0, -1)), None)
+    scales = range(min(wanted or usual, _LONGEST_SIDE), 0, -1)
+    largest = next((each for each in scales if _fits(box, each, frames)), None)
     if largest and wanted in (None, largest):
         return largest
     cause = f"the picture of {box.width:,}x{box.height:,} cells would be too large"
@@ -260,9 +270,9 @@ def _checked_scale(
     raise LifeError(cause, save_as("rle") if side >= _LONGEST_SIDE else fewer)
 
 
-def _line_width(scale: int) -> int:
-    """Return the grid's line width in pixels: odd, so that it lies evenly on a cell's edge."""
-    return scale // 40 | 1
+def _fits(box: Box, scale: int, frames: int = 1) -> bool:
+    most = min(_MOST_PIXELS, _MOST_GIF_PIXELS // frames)
+    return box.area * scale * scale <= most and max(box.width, box.height) * scale < _LONGEST_SIDE
 
 
 def _comment(rle: str, image: Image) -> str:
@@ -271,53 +281,38 @@ def _comment(rle: str, image: Image) -> str:
     return pixels.comment(rle, image)
 
 
-def _in_two_states(cells: Cells, before: Cells, box: Box, newborn: int) -> Image:
-    """Return an image of one pixel a cell, with new cells in the colour `newborn`."""
-    from PIL import Image
-
-    image, stride = Image.new("P", (box.width, box.height)), bitmap.row_bytes(box.width)
-    for layer, colour in ((cells, 1), (cells - before.cropped(box), newborn)):
-        rows = bitmap.pack(layer, box, stride)
-        image.paste(colour, mask=Image.frombytes("1", image.size, rows, "raw", "1;R", stride))
-    return image
-
-
 def _drawn(board: Board, before: Cells, box: Box, scale: int, palette: Palette) -> Image:
-    from PIL import Image, ImageDraw
+    from sparselife.render.raster import Raster
 
-    cells, states = board.cells.cropped(box), board.rule.states
-    if states == 2:
-        image = _in_two_states(cells, before, box, newborn=states + 1)
+    cells, raster = board.cells.cropped(box), Raster(box, palette.states)
+    if board.rule.states == 2:
+        raster.paint(cells, palette.states[1])
+        raster.index(palette.newborn)  # in every frame, so that they share one palette
+        raster.paint(cells - before.cropped(box), palette.newborn)
     else:
-        image = Image.frombytes("P", (box.width, box.height), b"".join(bytemap.rows(cells, box)))
-    image.putpalette(bytes(chain(*[*palette.states, palette.grid, palette.newborn][:256])))
-    image = image.resize((box.width * scale, box.height * scale), Image.Resampling.NEAREST)
-    if scale < _LEAST_SCALE_WITH_GRID:
-        return image
-    image = image.crop((0, 0, image.width + 1, image.height + 1))  # room for the last lines
-    pen, width = ImageDraw.Draw(image), _line_width(scale)
-    grid = states % 256  # with no room in the palette, the background's colour
-    for x in range(0, image.width, scale):
-        pen.line((x, 0, x, image.height), grid, width)
-    for y in range(0, image.height, scale):
-        pen.line((0, y, image.width, y), grid, width)
-    return image
+        raster.paint_states(cells, palette.states)
+    return raster.picture(scale, palette.grid if scale >= _LEAST_SCALE_WITH_GRID else None)
 
 
-def _reduced(cells: Cells, box: Box, frames: int, palette: Palette) -> Image:
-    """Return a picture with many cells to a pixel, shaded by how many of them live."""
-    from sparselife.render.shading import shaded
+def _scrolled(
+    board: Board, before: Cells, box: Box, scale: int, palette: Palette, by: Cell
+) -> Image:
+    """Return the picture of a box that has moved by so many pixels."""
+    (dx, x), (dy, y) = divmod(by[0], scale), divmod(by[1], scale)
+    wider = Box.at(box.left + dx, box.top + dy, box.width + bool(x), box.height + bool(y))
+    image = _drawn(board, before, wider, scale, palette)
+    return image.crop((x, y, image.width - -x % scale, image.height - -y % scale))
 
-    scale = ((max(box.width * frames, box.height) - 1) // _REDUCED_SIDE).bit_length()
-    # As in any picture, colour 0 is the paper and 1 the ink. So the darkest shade comes first.
-    image = shaded(cells, box, min(scale, max(box.width, box.height).bit_length() - 1)).point(
-        lambda shade: -shade % 256
-    )
-    ends = list(zip(*palette.states[:2], strict=True))
-    image.putpalette(
-        [paper + (ink - paper) * (-i % 256) // 255 for i in range(256) for paper, ink in ends]
-    )
-    return image
+
+def _reduced(cells: Cells, box: Box, whole: Box, pixels: int, palette: Palette) -> Image:
+    """Return a shaded picture of a box, at the scale that fits the whole in so many pixels."""
+    from sparselife.render.raster import Raster
+
+    scale = ((max(whole.width, whole.height) - 1) // pixels).bit_length()
+    dots = Box(0, 0, box.width - 1 >> scale, box.height - 1 >> scale)
+    raster = Raster(dots, palette.states[:2])
+    raster.shade(cells.aligned(box).shifted(-box.left, -box.top), scale, palette.states[1], _SHADES)
+    return raster.picture()
 
 
 def _element(tag: str, text: str, attributes: str = "") -> Iterator[str]:
@@ -326,9 +321,11 @@ def _element(tag: str, text: str, attributes: str = "") -> Iterator[str]:
 
 
 def _grid(box: Box, scale: int, colour: Colour) -> str:
+    from sparselife.render.raster import line_width
+
     across = (f"M0 {y}h{box.width}" for y in range(box.height + 1))
     down = (f"M{x} 0v{box.height}" for x in range(box.width + 1))
-    stroke = f'stroke="{_css(colour)}" stroke-width="{_line_width(scale) / scale:.3g}"'
+    stroke = f'stroke="{_css(colour)}" stroke-width="{line_width(scale) / scale:.3g}"'
     return f'<path fill="none" {stroke} d="{"".join([*across, *down])}"/>'
 
 

@@ -9,12 +9,13 @@ from itertools import chain
 from math import gcd
 from typing import Any
 
-from sparselife.analysis.period import find_motion
+from sparselife.analysis.period import find_motion, repeats
 from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice, Result, save_as
 from sparselife.formats import limits
+from sparselife.model import seams
 from sparselife.model.board import Board, PatternFile
-from sparselife.model.geometry import Box
+from sparselife.model.geometry import Box, Motion
 from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.render import picture
@@ -126,26 +127,31 @@ def _as_gif(
     board: Board, options: PictureOptions, rle: Callable[[], str], controls: Controls
 ) -> Result[bytes]:
     delay = max(_LEAST_DELAY, (options.delay + _GIF_TICK // 2) // _GIF_TICK * _GIF_TICK)
-    frames = options.frames or _frames_of_whole_loops(board, options.step, controls)
+    board, motion = (board, None) if options.frames else _loop_of(board, options, controls)
+    loop = motion.period // gcd(motion.period, options.step) if motion else 1
+    frames = options.frames or loop * max(1, round(picture.GIF_FRAMES / loop))
     with controls.progress("", 2 * frames) as show:
         timed = options._replace(delay=delay, frames=frames)
-        data = picture.gif(board, timed, rle, controls.spare_stepper(), show)
+        data = picture.gif(board, timed, rle, motion, controls.spare_stepper(), show)
     cause = (
         f"a GIF counts in steps of {_GIF_TICK} ms from {_LEAST_DELAY}, so the delay is {delay} ms"
     )
     return Result(data, [Notice(cause)] * (delay != options.delay))
 
 
-def _frames_of_whole_loops(board: Board, step: int, controls: Controls) -> int:
-    """Return about the usual number of frames; for an oscillator, so many that there is no jump."""
+def _loop_of(
+    board: Board, options: PictureOptions, controls: Controls
+) -> tuple[Board, Motion | None]:
+    """Return the board to film, and how it repeats. A ship is filmed on the plane."""
+    if not board.cells:
+        return board, None
     most_cells, stepper = 8 * board.population + 300, controls.spare_stepper()
-    motion = (
-        find_motion(board.with_b0_parity(), _LONGEST_LOOP, stepper, most_cells)
-        if board.cells
-        else None
-    )
-    loop = motion.period // gcd(motion.period, step) if motion and not motion.moves else 1
-    return loop * max(1, round(picture.GIF_FRAMES / loop))
+    motion = find_motion(board.with_b0_parity(), _LONGEST_LOOP, stepper, most_cells)
+    if not (motion and motion.moves):
+        return board, motion
+    alone = board._replace(cells=seams.unwrapped(board.cells, board.world), world=PLANE)
+    is_free = not (options.region or board.world.has_walls)
+    return (alone, motion) if is_free and repeats(alone, motion, stepper) else (board, None)
 
 
 def as_text(board: Board, format: str, folder: str | None = None) -> Result[Iterator[str]]:

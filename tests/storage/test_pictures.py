@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 from sparselife import Life, LifeError
 from sparselife.model.geometry import Box
 from sparselife.model.soups import noise
-from sparselife.render.shading import shaded
+from sparselife.render.raster import shaded
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -157,8 +157,9 @@ def test_a_chart_has_labelled_axes_and_its_peak(run, fails):
 @pytest.mark.parametrize("scale", [1, 3, 5, 7])
 def test_a_pixel_is_darker_the_more_of_its_cells_live(scale):
     box, cells = Box.at(-70, 3, 300, 200), noise(Box.at(-80, 0, 200, 150), 0.1, 1)
-    image = shaded(cells, box, scale)
-    counts = Counter((x - box.left >> scale, y - box.top >> scale) for x, y in cells.cropped(box))
+    view = Box(*(edge >> scale for edge in box))
+    image = shaded(cells.shifted(3, 5), view, scale)
+    counts = Counter(((x + 3 >> scale) - view.left, (y + 5 >> scale) - view.top) for x, y in cells)
     pixels = product(*map(range, image.size))
     pairs = sorted({(counts[pixel], image.getpixel(pixel)) for pixel in pixels})
     assert pairs[0] == (0, 0) and pairs[1][1] >= 70 and len(dict(pairs)) == len(pairs)
@@ -170,3 +171,13 @@ def test_what_is_too_large_for_a_pixel_a_cell_is_drawn_smaller(run, fails):
     image = Image.open("a.png").convert("L")
     assert 2048 <= image.width <= 4096 and image.getpixel((1000, 1000)) < image.getpixel((1000, 0))
     assert "many cells to a pixel" in fails("load a.png")
+    run("load gun; step 2^20; save a.gif --frames 3 --step 100000")
+    assert Image.open("a.gif").n_frames == 3 and 480 <= Image.open("a.gif").width <= 960
+
+
+@pytest.mark.parametrize("ship", ["load glider", "load lwss", "place glider 78 38"])
+def test_a_ships_gif_goes_along_with_it_and_loops(run, ship):
+    run(f"{ship}; save a.gif --scale 8")
+    frames = [each.convert("RGB").tobytes() for each in ImageSequence.Iterator(Image.open("a.gif"))]
+    assert len(set(frames)) == 4 and frames == frames[:4] * 15
+    assert run("load a.gif; cells").cells == run(f"{ship}; cells").cells
