@@ -239,16 +239,22 @@ def arrays(bench: Bench) -> Table:
 
 def viewport(bench: Bench) -> Table:
     """Two runs of different lengths, so that the start drops out. Every generation is a frame."""
-    yield ["On a 200×50 terminal", "frames a second"]
+
+    def rate(setup: str, graphics: str) -> float:
+        commands = f"theme --graphics {graphics}; {setup}; run --delay 0"
+        short, long = (
+            min(timing.on_terminal(f"{commands} {frames}", 200, 50) for _ in range(2))
+            for frames in (20, 420)
+        )
+        return 400 / (long - short)
+
+    yield ["Frames a second, 200×50 characters, 1600×900 pixels", "text", "kitty", "sixel"]
     for name, setup in (
         ("default world, 35% soup", "random --seed 1"),
         ("1024² soup, zoomed to fit", "size 1024 1024; random 50% --seed 1"),
     ):
-        short, long = (
-            min(timing.on_terminal(f"{setup}; run {frames} --delay 0", 200, 50) for _ in range(2))
-            for frames in (20, 420)
-        )
-        yield [name, f"{400 / (long - short):.0f}"]
+        text, *others = (rate(setup, each) for each in ("text", "kitty", "sixel"))
+        yield [name, f"{text:.0f}", *(f"{each:.0f} ({_ratio(each / text)})" for each in others)]
 
 
 def fixed(bench: Bench) -> Table:

@@ -65,16 +65,20 @@ def peak_megabytes(commands: str) -> float:
 
 
 def on_terminal(commands: str, columns: int, rows: int) -> float:
-    """Seconds that commands take on a terminal which reads as fast as it can."""
+    """Seconds that commands take on a terminal which reads as fast as it can.
+
+    Its characters are 8×18 pixels, and its one answer is that it is a VT100.
+    """
     start = perf_counter()
     child, terminal = pty.fork()
     if child == 0:
-        fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 8 * columns, 18 * rows))
         environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
         os.execve(sys.executable, our_command(commands), environment)
     with suppress(OSError):
-        while os.read(terminal, 1 << 16):
-            pass
+        while data := os.read(terminal, 1 << 16):
+            if b"\x1b[c" in data:
+                os.write(terminal, b"\x1b[?1;0c")
     os.close(terminal)
     if os.waitpid(child, 0)[1]:
         raise SystemExit(f"{commands} failed")

@@ -16,6 +16,7 @@ from sparselife.commands.language.table import (
     Command,
     Option,
     between,
+    choice,
     command,
     one_of,
 )
@@ -24,7 +25,7 @@ from sparselife.engines.catalogue import ENGINES
 from sparselife.engines.stepper import Stepper
 from sparselife.errors import LifeError
 from sparselife.model.rules import Colour
-from sparselife.render.look import Look, Theme, checked_mark, colour_named
+from sparselife.render.look import Graphics, Look, Theme, checked_mark, colour_named
 from sparselife.storage import library
 from sparselife.support.text import quoted, suggestion
 
@@ -192,13 +193,15 @@ def _mark(word: str) -> str:
     Argument("name", "NAME", one_of(*_THEMES), optional=True, hints=lambda _: _THEMES.items()),
     Option("color", "of live cells: gold, #ffd700, default", "C", _colour, hints.colours),
     Option("char", "to draw them with: o, [], default", "C", _mark),
-    examples=("theme", "theme age", "theme trails --color gold --char o"),
+    choice("graphics", "pixels or text; auto asks the terminal", *(g.value for g in Graphics)),
+    examples=("theme", "theme age", "theme trails --color gold --char o", "theme --graphics text"),
 )
 def theme(
     context: Context,
     name: str | None = None,
     color: Colour | str | None = None,
     char: str | None = None,
+    graphics: str | None = None,
 ) -> Messages:
     """Print or set how the viewport draws cells.
 
@@ -209,12 +212,14 @@ def theme(
         Theme(name) if name else old.theme,
         old.colour if color is None else None if isinstance(color, str) else color,
         old.mark if char is None else char,
+        Graphics(graphics) if graphics else old.graphics,
     )
     quote = "'" if '"' in look.mark else '"'
     words = [f"theme {look.theme.value}"]
     words += [f"--color #{bytes(look.colour).hex()}"] if look.colour else []
     words += [f"--char {quote}{look.mark}{quote}"] if look.mark else []
-    if (name, color, char) == (None, None, None):
+    words += [f"--graphics {look.graphics.value}"] * (look.graphics is not Graphics.AUTO)
+    if name is color is char is graphics is None:
         yield output(" ".join(words), *(f"  {each:8}{about}" for each, about in _THEMES.items()))
     else:
         context.session.look = look

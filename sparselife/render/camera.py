@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cache
 from typing import NamedTuple
 
@@ -10,10 +11,13 @@ from sparselife.model.geometry import Box, Cell
 
 _AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
-CLOSEST = -2  # two characters a cell; −1 is half-blocks; k from 0 up is braille at 1:2^k
+# At a zoom of k from 0 up, a dot has 2^k cells a side, and is a braille dot or a pixel.
+CLOSEST = -2  # in text: two characters a cell; −1 is half-blocks
 FARTHEST = 340
+_SIDES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48)  # of a cell in pixels, at zooms from 0 down
+_HANDY_SIDE, _LEGIBLE_SIDE = 16, 3
 
-Spot = tuple[int, int]  # a column and a row of the screen
+Spot = tuple[int, int]  # a column and a row of the screen, in characters or in pixels
 
 
 class GlyphPacking(NamedTuple):
@@ -42,16 +46,56 @@ BRAILLE = GlyphPacking(
 )
 
 
+class Slot(NamedTuple):
+    """The least rectangle of whole spots that shows whole dots."""
+
+    columns: int
+    rows: int
+    across: int = 1  # dots
+    down: int = 1
+
+
 class Camera(NamedTuple):
     columns: int
     rows: int
     zoom: int = CLOSEST
     x: int = 0  # the cell at the middle of the screen
     y: int = 0
+    grain: int = 0  # if it shows pixels: how many a cell needs a side, for the mouse to hit it
 
     @property
     def packing(self) -> GlyphPacking:
         return {CLOSEST: WIDE, -1: HALF}.get(self.zoom, BRAILLE)
+
+    @property
+    def side(self) -> int:
+        """A dot's side in pixels."""
+        return _SIDES[max(-self.zoom, 0)]
+
+    @property
+    def slot(self) -> Slot:
+        if self.grain:
+            return Slot(self.side, self.side)
+        return Slot(self.packing.characters, 1, self.packing.across, self.packing.down)
+
+    @property
+    def closest(self) -> int:
+        return 1 - len(_SIDES) if self.grain else CLOSEST
+
+    @property
+    def handy(self) -> int:
+        """A zoom that suits drawing."""
+        return _zoom_for(max(self.grain, _HANDY_SIDE)) if self.grain else CLOSEST
+
+    @property
+    def legible(self) -> int:
+        """The farthest zoom at which single cells can be made out."""
+        return _zoom_for(_LEGIBLE_SIDE) if self.grain else 0
+
+    @property
+    def is_touchable(self) -> bool:
+        """Whether the mouse can hit any one cell."""
+        return self.zoom <= (_zoom_for(self.grain) if self.grain else CLOSEST)
 
     @property
     def scale(self) -> int:
@@ -61,9 +105,9 @@ class Camera(NamedTuple):
     @property
     def view(self) -> Box:
         """The box that is in sight, in dots."""
-        packing = self.packing
-        width = max(1, self.columns // packing.characters) * packing.across
-        height = max(1, self.rows) * packing.down
+        slot = self.slot
+        width = max(1, self.columns // slot.columns) * slot.across
+        height = max(1, self.rows // slot.rows) * slot.down
         left, top = (self.x >> self.scale) - width // 2, (self.y >> self.scale) - height // 2
         return Box.at(left, top, width, height)
 
@@ -76,7 +120,7 @@ class Camera(NamedTuple):
     @property
     def label(self) -> str:
         if self.zoom < 0:
-            return f"{1 << -self.zoom}:1"
+            return f"{self.side if self.grain else 1 << -self.zoom}:1"
         return f"1:{1 << self.zoom}" if self.zoom <= 10 else f"1:2^{self.zoom}"
 
     def in_dots(self, box: Box) -> Box:
@@ -86,39 +130,49 @@ class Camera(NamedTuple):
         return self.view.covers(self.in_dots(box))
 
     def cell_at(self, spot: Spot) -> Cell:
-        """Return the cell in the middle of what a character shows."""
-        view, packing, scale = self.view, self.packing, self.scale
-        x = view.left + spot[0] // packing.characters * packing.across
-        y = view.top + spot[1] * packing.down
-        return (2 * x + packing.across << scale) - 1 >> 1, (2 * y + packing.down << scale) - 1 >> 1
+        """Return the cell in the middle of what a spot shows."""
+        view, slot, scale = self.view, self.slot, self.scale
+        x = view.left + spot[0] // slot.columns * slot.across
+        y = view.top + spot[1] // slot.rows * slot.down
+        return (2 * x + slot.across << scale) - 1 >> 1, (2 * y + slot.down << scale) - 1 >> 1
 
     def spot_of(self, cell: Cell) -> Spot:
-        view, packing = self.view, self.packing
-        slot = ((cell[0] >> self.scale) - view.left) // packing.across
-        return slot * packing.characters, ((cell[1] >> self.scale) - view.top) // packing.down
+        """Return the first spot of the slot that shows a cell."""
+        view, slot = self.view, self.slot
+        x, y = (cell[0] >> self.scale) - view.left, (cell[1] >> self.scale) - view.top
+        return x // slot.across * slot.columns, y // slot.down * slot.rows
+
+    def spots(self, box: Box) -> Box:
+        """Return the spots that show a box of cells, cut off just beyond the screen."""
+        (left, top), (right, bottom) = self.spot_of(box[:2]), self.spot_of(box[2:])
+        right, bottom = right + self.slot.columns - 1, bottom + self.slot.rows - 1
+        return Box(
+            max(left, -2), max(top, -2), min(right, self.columns + 1), min(bottom, self.rows)
+        )
 
     def centred(self, cell: Cell) -> Camera:
         return self._replace(x=cell[0], y=cell[1])
 
     def panned(self, columns: int, rows: int) -> Camera:
-        packing = self.packing
-        dx, dy = columns // packing.characters * packing.across, rows * packing.down
+        slot = self.slot
+        dx, dy = columns // slot.columns * slot.across, rows // slot.rows * slot.down
         return self.centred((self.x + (dx << self.scale), self.y + (dy << self.scale)))
 
     def holding(self, cell: Cell, spot: Spot) -> Camera:
         """Return the camera moved so that the cell is at this spot."""
-        camera = self.centred(cell)
+        camera, slot = self.centred(cell), self.slot
         column, row = camera.spot_of(cell)
-        return camera.panned(column - spot[0] + spot[0] % self.packing.characters, row - spot[1])
+        return camera.panned(column - spot[0] + slot.columns - 1, row - spot[1] + slot.rows - 1)
 
     def zoomed(self, zoom: int, about: Cell) -> Camera:
-        camera = self._replace(zoom=min(max(zoom, CLOSEST), FARTHEST))
+        camera = self._replace(zoom=min(max(zoom, self.closest), FARTHEST))
         is_middle = about == (self.x, self.y)
         return camera if is_middle else camera.holding(about, self.spot_of(about))
 
     def fitted(self, box: Box) -> Camera:
         """Return the camera centred on the box, at the closest zoom that shows all of it."""
-        cameras = (self._replace(zoom=z).centred(box.middle) for z in range(CLOSEST, FARTHEST))
+        zooms = range(self.closest, FARTHEST)
+        cameras = (self._replace(zoom=zoom).centred(box.middle) for zoom in zooms)
         return next(
             (camera for camera in cameras if camera.shows(box)), self._replace(zoom=FARTHEST)
         )
@@ -135,6 +189,11 @@ class Camera(NamedTuple):
     def lines(self, cells: Cells, unicode: bool) -> list[str]:
         codes = slot_codes(self.dots(cells), self.view, self.packing)
         return [self.packing.text(line, unicode) for line in codes]
+
+
+def _zoom_for(side: int) -> int:
+    """Return the farthest zoom that gives a cell at least so many pixels, or else the closest."""
+    return -min(bisect_left(_SIDES, side), len(_SIDES) - 1)
 
 
 def slot_codes(dots: Cells, view: Box, packing: GlyphPacking) -> list[bytes]:

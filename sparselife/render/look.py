@@ -69,10 +69,20 @@ class Theme(Enum):
         return themes[(themes.index(self) + 1) % len(themes)]
 
 
+class Graphics(Enum):
+    """How the viewport draws the board."""
+
+    AUTO = "auto"
+    KITTY = "kitty"
+    SIXEL = "sixel"
+    TEXT = "text"
+
+
 class Look(NamedTuple):
     theme: Theme = Theme.PLAIN
     colour: Colour | None = None  # the terminal's own
     mark: str = ""  # in place of our blocks and dots
+    graphics: Graphics = Graphics.AUTO
 
 
 def checked_mark(text: str) -> str:

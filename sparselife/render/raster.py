@@ -1,7 +1,7 @@
 """Cells as pixels, for saved pictures and the viewport alike."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from math import dist, log
 
@@ -99,6 +99,12 @@ def _mask(cells: Cells, box: Box) -> Image.Image:
     return Image.frombytes("1", (box.width, box.height), rows, "raw", "1;R", stride)
 
 
+def lit_rows(image: Image.Image) -> tuple[bytes, int]:
+    """Return the pixels that are not 0 as packed rows, and the length of each."""
+    stride = bitmap.row_bytes(image.width)
+    return image.point([0] + [255] * 255, "1").tobytes("raw", "1;R", stride), stride
+
+
 def shaded(cells: Cells, view: Box, scale: int) -> Image.Image:
     """Return a box of dots, each 2^scale cells a side: 0 where all are dead, 255 where all live.
 
@@ -118,27 +124,33 @@ def shaded(cells: Cells, view: Box, scale: int) -> Image.Image:
     image, tile = Image.new("L", (view.width, view.height)), _tiles(level, scale)
     for column, row, quad in tree.parts(cells.root, cells.level, level, within):
         image.paste(tile(quad), (left + (column << level - scale), top + (row << level - scale)))
-    return image
+    if scale >= block.LEVEL:
+        return image
+    return image.point([_shade(((mean << 2 * scale) + 127) // 255, scale) for mean in range(256)])
+
+
+@lru_cache(4096)
+def _shade(population: int, scale: int) -> int:
+    share = log(1 + population) / log(1 + 4**scale)  # not in proportion: most patterns are sparse
+    return population and _FAINTEST + round((255 - _FAINTEST) * share)
 
 
 def _tiles(level: int, scale: int) -> Callable[[tree.Quad], Image.Image]:
-    """Return a function that shades the quads of one level."""
-    area, side = 4**scale, 1 << level - scale
+    """Return a function that draws the quads of one level.
 
-    @cache
-    def shade(population: int) -> int:
-        share = log(1 + population) / log(1 + area)  # as most patterns are sparse
-        return population and _FAINTEST + round((255 - _FAINTEST) * share)
+    Where a dot is smaller than a block it gives the share of live cells, and else their shade.
+    """
+    side = 1 << level - scale
 
     @cache
     def near(quad: tree.Quad) -> Image.Image:
         cells = Cells(quad, level)
-        return _mask(cells, cells.extent).convert("L").reduce(1 << scale).point(by_mean)
+        return _mask(cells, cells.extent).convert("L").reduce(1 << scale)
 
     @cache
     def rows(quad: tree.Quad, side: int) -> list[bytes]:
         if side == 1:
-            return [bytes([shade(Cells(quad, scale).population)])]
+            return [bytes([_shade(Cells(quad, scale).population, scale)])]
         if not quad:
             return [bytes(side)] * side
         nw, ne, sw, se = (rows(each, side // 2) for each in tree.split(quad))
@@ -147,7 +159,4 @@ def _tiles(level: int, scale: int) -> Callable[[tree.Quad], Image.Image]:
     def far(quad: tree.Quad) -> Image.Image:
         return Image.frombytes("L", (side, side), b"".join(rows(quad, side)))
 
-    if scale >= block.LEVEL:
-        return far
-    by_mean = [shade((mean * area + 127) // 255) for mean in range(256)]
-    return near
+    return far if scale >= block.LEVEL else near

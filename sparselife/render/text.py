@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 def state_rows(camera: Camera, cells: Cells, unicode: bool, has_shapes: bool) -> Iterator[Row]:
-    dots, packing = _dots(camera, cells), camera.packing
+    dots, packing = state_dots(camera, cells), camera.packing
     rows = bytemap.rows(dots, camera.view)
     if packing == WIDE:
         yield from (_wide(row, unicode, has_shapes) for row in rows)
@@ -82,7 +82,8 @@ def _two_colours(codes: bytes, upper: bytes, lower: bytes) -> Row:
     return Row(HALF.text(shown, True), inks, papers)
 
 
-def _dots(camera: Camera, cells: Cells) -> Cells:
+def state_dots(camera: Camera, cells: Cells) -> Cells:
+    """Return the dots in sight, each in the lowest state of the cells under it."""
     if camera.scale == 0:
         return camera.dots(cells)
     cells = cells.cropped(Box(*(edge << camera.scale for edge in camera.view.grown(2))))

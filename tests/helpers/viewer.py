@@ -14,11 +14,14 @@ from sparselife.ui.viewport.state import Viewport
 class FakeScreen:
     def __init__(self, size, unicode):
         self.dimensions, self.unicode = size, unicode
-        self.colours = 256
+        self.colours, self.pictures = 256, None
         self.waiting, self.clipboard = [], None
 
     def size(self):
         return self.dimensions
+
+    def pixels(self, wanted):
+        return self.pictures
 
     def show(self, canvas):
         self.shown = canvas

@@ -67,7 +67,9 @@ def _nudge(view: Viewport, generations: int) -> None:
 def _pan(view: Viewport, dx: int, dy: int) -> None:
     camera = view.camera
     view.stop_following()
-    view.look(camera.panned(dx * max(2, camera.columns // 16 * 2), dy * max(1, camera.rows // 8)))
+    slot = camera.slot
+    columns = max(1, camera.columns // 8 // slot.columns) * slot.columns
+    view.look(camera.panned(dx * columns, dy * max(1, camera.rows // 8 // slot.rows) * slot.rows))
 
 
 def _arrow(view: Viewport, dx: int, dy: int) -> None:
@@ -162,8 +164,8 @@ def _open_line(view: Viewport, text: str) -> None:
 
 
 def _toggle_keys(view: Viewport) -> None:
-    per_row = max(1, view.camera.columns // BINDING_WIDTH)
-    if view.shows_keys or len(bindings(view)) <= per_row * view.camera.rows:
+    per_row = max(1, view.size[0] // BINDING_WIDTH)
+    if view.shows_keys or len(bindings(view)) <= per_row * view.rows:
         view.shows_keys = not view.shows_keys
     else:  # a page can be scrolled
         view.overlay = Page([f"{each.label:13}{each.help}" for each in bindings(view)])
@@ -249,9 +251,8 @@ def _toggle_names(view: Viewport) -> None:
 def _toggle_changes(view: Viewport) -> None:
     view.insights.shows_changes = not view.insights.shows_changes
     if view.insights.shows_changes:
-        view.say(
-            "+ will be born, and x will die" + "; zoom in to see them" * bool(view.camera.scale)
-        )
+        key = "green will be born, and red" if view.pixels else "+ will be born, and x"
+        view.say(f"{key} will die" + "; zoom in to see them" * bool(view.camera.scale))
 
 
 def _toggle_graph(view: Viewport) -> None:

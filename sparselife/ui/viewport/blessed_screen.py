@@ -7,7 +7,8 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from time import monotonic
+from typing import TYPE_CHECKING, Any
 
 import blessed
 from blessed._capabilities import TermcapResponse
@@ -15,15 +16,36 @@ from blessed.dec_modes import DecModeResponse
 from blessed.keyboard import Keystroke
 
 from sparselife.model.rules import Colour
+from sparselife.render.look import Graphics
 from sparselife.support.text import for_clipboard
 from sparselife.ui import console, signals
-from sparselife.ui.viewport.screen import Canvas, Event, Gesture, Mouse, Paste, Style, ink_and_paper
+from sparselife.ui.viewport.abilities import ANSWER, Abilities
+from sparselife.ui.viewport.screen import (
+    Canvas,
+    Event,
+    Gesture,
+    Mouse,
+    Paste,
+    Pixels,
+    Style,
+    ink_and_paper,
+)
+
+if TYPE_CHECKING:
+    from sparselife.ui.viewport.pictures import Pictures
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
-_SEQUENCE = re.compile(r"\x1b\[M...|\x1b\[\[?[0-?]*[ -/]*[@-~]|\x1bO.|.", re.S)
-_UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[[0-?]*[ -/]*|O)", re.S)
+_SEQUENCE = re.compile(
+    ANSWER.pattern + r"|\x1b\[<[0-9;-]*[Mm]|\x1b\[M...|\x1b\[\[?[0-?]*[ -/]*[@-~]|\x1bO.|.", re.S
+)
+_UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[[0-?]*[ -/]*|O|(_G|]1)[ -~]{0,99}\x1b?)", re.S)
 # Seconds to wait for more: after an Esc that may be the key itself, and inside a sequence or paste.
 _AFTER_ESCAPE, _INSIDE = 0.03, 2.0
+# Seconds from a question until we may leave without its answer, which the shell would take for
+# keys. A terminal that knows its size in pixels will answer, though it may be far away.
+_FOR_ANSWER, _FOR_LIKELY_ANSWER = 0.05, 1.0
+_PIXEL_MOUSE = "\x1b[?1016"  # the mode in which the mouse reports pixels
+_AT_ONCE = "\x1b[?2026h{}\x1b[?2026l"
 _MOST_BLOCKS = 256  # to read before looking at them
 
 _KEYS = {
@@ -51,8 +73,8 @@ _STYLES = {
 _BASIC_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 
 
-class _NoQueryTerminal(blessed.Terminal):
-    """A blessed terminal that sends no queries.
+class _NoWaitTerminal(blessed.Terminal):
+    """A blessed terminal that never waits for an answer. Those to our questions come as input.
 
     Some terminals do not answer, which costs ten seconds; and tmux does not own up to the mouse
     modes that it has, which would make blessed leave them off.
@@ -68,6 +90,18 @@ class _NoQueryTerminal(blessed.Terminal):
                 os.environ["NO_COLOR"] = no_colour
         self._keyboard_decoder.errors = "replace"
 
+    def _query_with_boundary(self, query_str: str, *_: Any, **__: Any) -> None:
+        self.stream.write(query_str)
+
+    def ask_about_pictures(self) -> None:
+        self.stream.write(_PIXEL_MOUSE + "$p")
+        self.get_fgcolor()
+        self.get_bgcolor()
+        self.get_cell_height_and_width()
+        self.does_kitty_graphics()
+        self.get_sixel_colors()  # which ends with the question that every terminal answers
+        self.stream.flush()
+
     def get_dec_mode(self, mode: Any, *_: Any, **__: Any) -> DecModeResponse:
         return DecModeResponse(mode, DecModeResponse.RESET)
 
@@ -77,7 +111,7 @@ class _NoQueryTerminal(blessed.Terminal):
 
 class TerminalScreen:
     def __init__(self, typed: str) -> None:
-        self._term = term = _NoQueryTerminal()
+        self._term = term = _NoWaitTerminal()
         self.unicode, self.unread = console.speaks_utf8(), typed
         self._styles: dict[int, str] = dict.fromkeys(Style, str(term.normal))
         for style, (coloured, plain) in _STYLES.items():
@@ -90,6 +124,9 @@ class TerminalScreen:
         self._canvas: Canvas | None = None
         self._shown: list[str] = []
         self._is_asked_to_stop = False
+        self._abilities, self._answers_by = Abilities(), 0.0
+        self._pictures: Pictures | None = None  # while one is shown
+        self._protocol, self._reports_pixels = Graphics.TEXT, False
 
     def enter(self) -> None:
         term, self._shown = self._term, []
@@ -97,6 +134,8 @@ class TerminalScreen:
             self._modes.enter_context(mode())
         self._modes.enter_context(term.mouse_enabled(report_motion=True))
         self._modes.callback(self._write, term.normal)
+        self._modes.callback(self._await_answers)
+        self._modes.callback(self._remove_picture)
 
     def leave(self) -> None:
         # After a hang-up these fail, in several ways, and there is nothing left to restore.
@@ -118,19 +157,93 @@ class TerminalScreen:
     def size(self) -> tuple[int, int]:
         return self._term.width or 80, self._term.height or 24
 
+    def pixels(self, wanted: Graphics) -> Pixels | None:
+        term, self._protocol = self._term, Graphics.TEXT
+        if wanted is Graphics.TEXT or (wanted is Graphics.AUTO and not self._may_have_pictures):
+            return None
+        if not self._answers_by:
+            wait = _FOR_LIKELY_ANSWER if term.pixel_width else _FOR_ANSWER
+            self._answers_by, self._shown = monotonic() + wait, []  # some terminals show a question
+            term.ask_about_pictures()
+        known, character = self._abilities, self._character
+        self._protocol = known.protocol(wanted) if all(character) else Graphics.TEXT
+        if self._protocol is Graphics.TEXT:
+            return None
+        if known.has_pixel_mouse and not self._reports_pixels:
+            self._modes.enter_context(self._pixel_mouse())
+        return Pixels(character, known.has_pixel_mouse, known.ink, known.paper)
+
+    @property
+    def _may_have_pictures(self) -> bool:
+        # tmux would take kitty's question for the title of its pane.
+        is_multiplexed = (self._term.kind or "").startswith(
+            ("tmux", "screen")
+        ) or "TMUX" in os.environ
+        return bool(self.colours) and not is_multiplexed
+
+    @property
+    def _character(self) -> tuple[int, int]:
+        term, (columns, rows) = self._term, self.size()
+        size = term.pixel_width // columns, term.pixel_height // rows
+        return size if all(size) else self._abilities.character
+
+    @contextmanager
+    def _pixel_mouse(self) -> Iterator[None]:
+        self._reports_pixels = True
+        try:
+            self._write(_PIXEL_MOUSE + "h")
+            yield
+        finally:
+            self._reports_pixels = False
+            self._write(_PIXEL_MOUSE + "l")
+
+    def _hear_answers(self) -> None:
+        for answer in ANSWER.findall(self.unread):
+            self._abilities = self._abilities.after(answer)
+        self.unread = ANSWER.sub("", self.unread)
+
+    def _await_answers(self) -> None:
+        self._hear_answers()
+        while not self._abilities.has_answered and (left := self._answers_by - monotonic()) > 0:
+            self._read(left)
+            self._hear_answers()
+
+    def _remove_picture(self) -> None:
+        if self._pictures:
+            self._write(self._pictures.removal)
+        self._pictures, self._shown = None, []
+
     def show(self, canvas: Canvas) -> None:
-        """Send the rows of the canvas that have changed."""
+        """Send the rows of the canvas that have changed, and its picture if that has."""
         if canvas.palette != self._palette:
             self._palette, self._styles = canvas.palette, {s: self._styles[s] for s in Style}
         old = self._canvas
+        settings = self._protocol, self._character, self._abilities.registers
         is_same_size = old and (old.columns, old.rows) == (canvas.columns, canvas.rows)
-        shown = dict(enumerate(self._shown if is_same_size else []))
-        rows = [self._encoded(canvas, row) for row in range(canvas.rows)]
-        changed = (
-            self._term.move_yx(y, 0) + row for y, row in enumerate(rows) if row != shown.get(y)
-        )
-        self._write("".join(changed))
+        drawn_with = self._pictures and self._pictures.settings
+        if not is_same_size or drawn_with != (canvas.picture and settings):
+            self._remove_picture()
+        text, rows = "", [self._encoded(canvas, row) for row in range(canvas.rows)]
+        if canvas.picture and not self._pictures:
+            from sparselife.ui.viewport.pictures import Pictures
+
+            self._pictures = Pictures(*settings)
+            text += self._pictures.removal
+        shown, move = dict(enumerate(self._shown)), self._term.move_yx
+        for y in (y for y, row in enumerate(rows) if row != shown.get(y)):
+            # A space would erase a sixel picture, so only those are written that hide old text.
+            if old and shown and canvas.picture:
+                gone = sorted(set(old.covered(y)) - set(canvas.covered(y)))
+                text += "".join(move(y, x) + self._blank(end - x) for x, end in gone)
+            text += move(y, 0) + rows[y]
+        if self._pictures:
+            text += self._pictures.update(canvas)
+            text = text and _AT_ONCE.format(text)
+        self._write(text)
         self._canvas, self._shown = canvas, rows
+
+    def _blank(self, columns: int) -> str:
+        return self._styles[Style.PLAIN] + " " * columns
 
     def _encoded(self, canvas: Canvas, row: int) -> str:
         runs = canvas.runs(row)
@@ -140,8 +253,12 @@ class TerminalScreen:
         else:
             kept = text.rstrip(" ") if style == Style.PLAIN else text
         runs.append((style, kept))
+        clear = Style.CLEAR
         line = "".join(
-            (self._styles.get(each) or self._painted(each)) + text for each, text in runs
+            self._term.move_right(len(text))
+            if each == clear
+            else (self._styles.get(each) or self._painted(each)) + text
+            for each, text in runs
         )
         return line + self._styles[Style.PLAIN] + self._term.clear_eol if kept != text else line
 
@@ -215,11 +332,23 @@ class TerminalScreen:
         if len(sequence) == 1:
             control = f"ctrl-{chr(ord(sequence) + 96)}" if sequence < " " else sequence
             return _KEYS.get(sequence, control)
+        if ANSWER.fullmatch(sequence):
+            self._abilities = self._abilities.after(sequence)
+            return None
+        sequence = re.sub(";-[0-9]+", ";1", sequence)  # a pointer that has left the window
         self._term.ungetch(sequence)
         key = self._term.inkey(0, esc_delay=0)
         # Of a sequence that blessed does not know, it takes a part and leaves the rest.
         self.unread += (key + self._term.flushinp())[len(sequence) :]
-        return _event(key) if len(key) == len(sequence) else None
+        event = _event(key) if len(key) == len(sequence) else None
+        return self._located(event) if isinstance(event, Mouse) else event
+
+    def _located(self, mouse: Mouse) -> Mouse:
+        """Return a report with both its character and its pixel, whichever it came with."""
+        (x, y), (width, height) = mouse.spot, self._character
+        if self._reports_pixels and width and height:
+            return mouse._replace(spot=(x // width, y // height), pixel=(x, y))
+        return mouse._replace(pixel=(x * width + width // 2, y * height + height // 2))
 
 
 def _event(key: Keystroke) -> Event | None:
@@ -250,7 +379,7 @@ def opened(typeahead: list[str]) -> Iterator[TerminalScreen | None]:
             yield screen
         finally:
             screen.leave()
-            typeahead[:] = re.sub(r"\x1b\[<[0-9;]*[Mm]?", "", screen.unread)  # but not the mouse
+            typeahead[:] = re.sub(r"\x1b\[<[0-9;-]*[Mm]?", "", screen.unread)  # but not the mouse
 
 
 def _find_keyboard(stack: ExitStack) -> bool:

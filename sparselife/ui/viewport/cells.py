@@ -3,13 +3,12 @@
 import re
 from array import array
 from collections.abc import Sequence
-from itertools import chain
 
 from sparselife.model.board import Board
-from sparselife.model.cells import EMPTY, Cells
+from sparselife.model.cells import EMPTY, Cells, bitmap
 from sparselife.model.rules import Rule
-from sparselife.render.camera import CLOSEST, Camera, Spot, slot_codes, zoomed_out
-from sparselife.render.look import Look, Theme, colours_of, legible
+from sparselife.render.camera import CLOSEST, Camera, GlyphPacking, Spot, slot_codes, zoomed_out
+from sparselife.render.look import Look, Theme, blended, colours_of, legible
 from sparselife.render.text import shape_of_state, state_rows
 from sparselife.ui.viewport.screen import Canvas, Style, painted
 
@@ -17,6 +16,10 @@ _OLD = 8  # frames after which a cell is no longer young
 
 _LIT = re.compile(rb"[^\0]+")
 _ENOUGH_COLOURS = 256  # to tell any rule's states apart
+
+# A terminal's background is not known, so density goes by hue and not by brightness.
+_SHADES, _SHADE_ENDS, _GREY = 5, ((70, 130, 220), (240, 150, 30)), (128, 128, 128)
+_AS_LEVELS = bytes(shade and min(_SHADES, 1 + shade // 44) for shade in range(256))
 
 _IS_LIT = b"\0" + b"\1" * 255
 _AGE_STYLES = Style.YOUNG, Style.NEWBORN
@@ -32,7 +35,7 @@ class CellAges:
         self._scale = 0
 
     def see(self, board: Board, camera: Camera, theme: Theme) -> None:
-        if board is self._board and camera.scale == self._scale:
+        if theme is Theme.PLAIN or (board is self._board and camera.scale == self._scale):
             return
         nearby = camera.view.grown(camera.view.width // 2)
         if camera.scale != self._scale:
@@ -83,8 +86,7 @@ def _without_colour(ink: int, paper: int) -> int:
 
 def draw_trail(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: CellAges) -> None:
     """Let the ages see the board, and draw any trail. Call it first in every frame."""
-    if look.theme is not Theme.PLAIN:
-        ages.see(board, camera, look.theme)
+    ages.see(board, camera, look.theme)
     if look.theme is Theme.TRAILS:
         mark = (_TRAIL if camera.zoom == CLOSEST else _FAR_TRAIL)[not canvas.unicode]
         draw_dots(canvas, camera, ages.trail, Style.TRAIL, mark)
@@ -98,6 +100,9 @@ def draw_cells(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: C
             for row, codes in enumerate(_codes(camera, dots)):
                 canvas.restyle_where(row, _levels(camera, [codes]), style)
         return
+    if camera.scale and canvas.colours >= _ENOUGH_COLOURS and not by_age:
+        _draw_shaded(canvas, camera, board.cells, look)
+        return
     canvas.palette = [look.colour] * 2 if look.colour else ()
     old = painted(1) if look.colour and canvas.colours else Style.PLAIN
     layers = [camera.dots(board.cells), *by_age]
@@ -105,6 +110,30 @@ def draw_cells(canvas: Canvas, camera: Camera, board: Board, look: Look, ages: C
     if not (canvas.colours or look.mark) and camera.zoom == CLOSEST:
         for dots, style, marks in zip(by_age, _AGE_STYLES, _AGE_MARKS, strict=False):
             draw_dots(canvas, camera, dots, style, marks[not canvas.unicode])
+
+
+def _draw_shaded(canvas: Canvas, camera: Camera, cells: Cells, look: Look) -> None:
+    """Draw dots from afar, each character in a colour that tells how many of its cells live."""
+    from sparselife.render import raster
+
+    packing, view = _marked(camera.packing, _mark(canvas, camera, look)), camera.view
+    sparse, dense = (blended(look.colour, _GREY, 0.7), look.colour) if look.colour else _SHADE_ENDS
+    canvas.palette = [
+        blended(sparse, dense, max(0, i - 1) / (_SHADES - 1)) for i in range(_SHADES + 1)
+    ]
+    shades = raster.shaded(cells, view, camera.scale)
+    dots = bitmap.unpack(*raster.lit_rows(shades), view)
+    levels = shades.reduce((packing.across, packing.down)).tobytes().translate(_AS_LEVELS)
+    styles = [painted(level + 1) for level in range(_SHADES)]
+    for row, codes in enumerate(_codes(camera, dots)):
+        if any(codes):
+            line = levels[row * len(codes) :][: len(codes)]
+            canvas.overlay(row, packing.text(codes, canvas.unicode), line, styles)
+
+
+def _marked(packing: GlyphPacking, mark: str) -> GlyphPacking:
+    marks = (" " * len(mark), *[mark] * 255)
+    return packing._replace(glyphs=marks, ascii_glyphs=marks) if mark else packing
 
 
 def _mark(canvas: Canvas, camera: Camera, look: Look) -> str:
@@ -124,10 +153,7 @@ def _draw_layers(
     canvas: Canvas, camera: Camera, layers: list[Cells], styles: Sequence[int], mark: str
 ) -> None:
     """Draw layers of dots, each in its style. Each is a part of the one before."""
-    packing = camera.packing
-    if mark:
-        marks = (" " * len(mark), *[mark] * 255)
-        packing = packing._replace(glyphs=marks, ascii_glyphs=marks)
+    packing = _marked(camera.packing, mark)
     for row, codes in enumerate(zip(*(_codes(camera, each) for each in layers), strict=True)):
         if any(codes[0]):
             glyphs = packing.text(codes[0], canvas.unicode)
@@ -142,4 +168,8 @@ def _levels(camera: Camera, layers: Sequence[bytes]) -> bytes:
     """Return, for each character of a row, the number of layers that are lit there."""
     total = sum(int.from_bytes(codes.translate(_IS_LIT), "little") for codes in layers)
     levels = total.to_bytes(len(layers[0]), "little")
-    return levels if camera.zoom != CLOSEST else bytes(chain(*zip(levels, levels, strict=True)))
+    if camera.zoom != CLOSEST:
+        return levels
+    doubled = bytearray(2 * len(levels))
+    doubled[0::2] = doubled[1::2] = levels
+    return bytes(doubled)

@@ -1,5 +1,6 @@
 """The viewport's main loop. It gives each event to an overlay, or else to the board."""
 
+from math import dist
 from time import monotonic
 
 from sparselife.commands.context import Abandoned
@@ -12,7 +13,6 @@ from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY
 from sparselife.model.geometry import Box
 from sparselife.model.rules import Rule
-from sparselife.render.camera import CLOSEST
 from sparselife.session import Cause, Change
 from sparselife.storage import sources
 from sparselife.support import paths
@@ -26,6 +26,7 @@ from sparselife.ui.viewport.state import Drag, Viewport
 
 _LONGEST_BURST = 0.03  # seconds of events to take in before a frame shows what they did
 
+_TREMOR = 4  # pixels that the mouse may move in a click
 _WIRE = 3  # its state in WireWorld
 _WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
 
@@ -102,7 +103,7 @@ def _press(view: Viewport, key: str) -> None:
 def _point(view: Viewport, event: Mouse) -> None:
     overlay = view.overlay
     if overlay is None:
-        _on_board(view, event)
+        _on_board(view, event._replace(spot=event.pixel) if view.pixels else event)
     elif event.gesture in _WHEEL and not isinstance(overlay, CommandLine):
         _press(view, _WHEEL[event.gesture])
     elif event.gesture is Gesture.PRESS and isinstance(overlay, Menu):
@@ -203,7 +204,10 @@ def _on_board(view: Viewport, mouse: Mouse) -> None:
 
 def _watch(view: Viewport, mouse: Mouse) -> None:
     drag = view.drag
-    if drag and mouse.gesture is Gesture.DRAG:
+    is_tremor = (
+        drag and view.pixels and not drag.has_moved and dist(drag.start, mouse.spot) < _TREMOR
+    )
+    if drag and mouse.gesture is Gesture.DRAG and not is_tremor:
         view.drag = drag._replace(has_moved=True)
         view.stop_following()
         view.look(drag.camera.panned(drag.start[0] - mouse.spot[0], drag.start[1] - mouse.spot[1]))
@@ -247,13 +251,13 @@ def _is_on_wire(view: Viewport) -> bool:
 
 
 def _can_touch(view: Viewport, mouse: Mouse) -> bool:
-    """Put the cursor under the pointer. If a character holds several cells, zoom in there first."""
+    """Put the cursor under the pointer. If cells are too small to hit, zoom in there first."""
     camera = view.camera
     cell = camera.cell_at(mouse.spot)
     if not view.session.board.world.covers(Box(*cell, *cell)):
         return False
     view.editor.move_to(cell)
-    if camera.zoom != CLOSEST:
-        view.look(camera.zoomed(CLOSEST, cell))
+    if not camera.is_touchable:
+        view.look(camera.zoomed(camera.handy, cell))
         view.drag, view.is_following = None, False
-    return camera.zoom == CLOSEST
+    return camera.is_touchable

@@ -15,6 +15,7 @@ from sparselife.model.world import PLANE
 from sparselife.session import Cause, Change, Session, edit
 
 _LONGEST_LINE, _LONGEST_FILLED = 100_000, 4096  # cells
+_MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
 
 
 class Stamp(NamedTuple):
@@ -122,10 +123,23 @@ class Editor:
         """The cells where the stamp would go, before any wrapping."""
         return self.stamp.cells.centred_on(self.cursor) if self.stamp else EMPTY
 
+    @property
+    def preview(self) -> Cells:
+        """The cells that are shown as not yet placed."""
+        ghost = self.ghost
+        is_small = ghost.block_count <= _MOST_WRAPPED
+        return self._session.board.world.wrapped(ghost) if is_small else ghost
+
+    @property
+    def unlifted(self) -> Cells:
+        """The board's cells, less any that are being moved."""
+        cells = self._session.board.cells
+        return cells - self.stamp.lifted if self.stamp and self.stamp.lifted else cells
+
     def place(self) -> None:
         stamp, board = self.stamp, self._session.board
         assert stamp
-        board = board.edited(board.cells - stamp.lifted)
+        board = board.edited(self.unlifted)
         self._session.apply(Change(Cause.DRAW, edit.stamped(board, self.ghost)))
         self.stamp = None if stamp.lifted else stamp._replace(was_placed=True)
 

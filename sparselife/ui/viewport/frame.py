@@ -2,14 +2,11 @@
 
 import textwrap
 
-from sparselife.model.cells import EMPTY
-from sparselife.model.geometry import Box
-from sparselife.model.world import World
-from sparselife.render.camera import CLOSEST, Camera, Spot
+from sparselife.render.camera import Camera, Spot
 from sparselife.render.text import sparkline
 from sparselife.support.text import brief
-from sparselife.ui.viewport import actions, annotations
-from sparselife.ui.viewport.cells import draw_cells, draw_dots, draw_trail, paint, paint_sample
+from sparselife.ui.viewport import actions, annotations, text_scene
+from sparselife.ui.viewport.cells import paint, paint_sample
 from sparselife.ui.viewport.overlays import CommandLine, Item, Menu, Page, Preview
 from sparselife.ui.viewport.screen import Canvas, Style
 from sparselife.ui.viewport.state import Note, Viewport
@@ -18,12 +15,6 @@ _LIST_TOP, _LIST_WIDTH = 2, 24
 _MOST_HINTS, _SPARKLINE_LENGTH = 6, 10
 _KEY_WIDTH = 13
 
-_MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
-
-# Each mark has a shape of its own, so that none depends on colour: in UTF-8, and in ASCII.
-_GRID, _SELECTED, _GHOST = ("· ", ". "), ("▒", ":"), ("▓▓", "%%")
-_SEAMS, _WALLS = ("╌╎┌┐└┘", "-:++++"), ("━┃┏┓┗┛", "=|++++")
-
 
 def draw(view: Viewport) -> Canvas:
     canvas, overlay = Canvas(*view.size, view.screen.unicode, view.screen.colours), view.overlay
@@ -31,16 +22,21 @@ def draw(view: Viewport) -> Canvas:
     if isinstance(overlay, Menu):
         draw_menu(canvas, view, overlay)
     else:
-        draw_scene(canvas, view)
+        if view.pixels:
+            from sparselife.ui.viewport import pixel_scene
+
+            pixel_scene.draw(canvas, view, view.pixels)
+        else:
+            text_scene.draw(canvas, view)
         annotations.draw(canvas, view)
         if advice := _advice(view):
             column = max(0, (canvas.columns - len(advice)) // 2)
-            canvas.write(column, view.camera.rows // 2, advice, Style.FAINT)
+            canvas.write(column, view.rows // 2, advice, Style.FAINT)
     if isinstance(overlay, Page):
         draw_page(canvas, view, overlay)
     elif view.shows_keys and overlay is None:
         draw_bindings(canvas, view)
-    for row, line in enumerate(view.caption, view.camera.rows):
+    for row, line in enumerate(view.caption, view.rows):
         canvas.clear_row(row)
         canvas.write(1, row, line, Style.STRONG)
     draw_status(canvas, view)
@@ -48,7 +44,7 @@ def draw(view: Viewport) -> Canvas:
     if isinstance(overlay, CommandLine):
         draw_command_line(canvas, overlay, shows_hints=view.note is None)
     if view.note:
-        draw_note(canvas, view.note, view.camera.rows - 1)
+        draw_note(canvas, view.note, view.rows - 1)
     return canvas
 
 
@@ -63,61 +59,6 @@ def _advice(view: Viewport) -> str:
         return "The board is empty. m opens the menu; e draws; or try :load glider"
     is_in_sight = camera.view.overlap(camera.in_dots(box))
     return "" if is_in_sight else "The pattern is out of sight. f fits it; F follows it."
-
-
-def draw_scene(canvas: Canvas, view: Viewport) -> None:
-    camera, board, editor, ages = view.camera, view.session.board, view.editor, view.cell_ages
-    is_wide, plain = camera.zoom == CLOSEST, not canvas.unicode
-    _draw_edges(canvas, camera, board.world)
-    if view.is_editing and is_wide:
-        _fill(canvas, camera, board.world.spanning(camera.view), _GRID[plain], Style.FAINT)
-    draw_trail(canvas, camera, board, view.cell_look, ages)
-    if editor.selection:
-        _fill(canvas, camera, editor.selection, _SELECTED[plain], Style.ACCENT)
-
-    lifted = editor.stamp.lifted if editor.stamp else EMPTY
-    shown = board._replace(cells=board.cells - lifted) if lifted else board
-    draw_cells(canvas, camera, shown, view.cell_look, ages)
-
-    if view.is_editing:
-        ghost = editor.ghost
-        ghost = board.world.wrapped(ghost) if ghost.block_count <= _MOST_WRAPPED else ghost
-        draw_dots(canvas, camera, camera.dots(ghost), Style.ACCENT, _GHOST[plain] * is_wide)
-        # At the closest zoom, the cursor is solid on a live cell and hollow on a dead one.
-        is_solid = not is_wide or editor.cursor in board.cells
-        style = Style.CURSOR if is_solid else Style.STRONG
-        canvas.put(*camera.spot_of(editor.cursor), "[]" if is_wide else "+", style)
-
-
-def _spots(camera: Camera, box: Box) -> Box:
-    """Return the characters that show a box of cells, cut off just beyond the screen."""
-    left, top = camera.spot_of((box.left, box.top))
-    right, bottom = camera.spot_of((box.right, box.bottom))
-    right += camera.packing.characters - 1
-    return Box(
-        max(left, -2), max(top, -2), min(right, camera.columns + 1), min(bottom, camera.rows)
-    )
-
-
-def _fill(canvas: Canvas, camera: Camera, box: Box, mark: str, style: Style) -> None:
-    spots = _spots(camera, box)
-    if spots.width > 0:
-        for row in range(spots.top, spots.bottom + 1):
-            canvas.put(spots.left, row, mark * (spots.width // len(mark)), style)
-
-
-def _draw_edges(canvas: Canvas, camera: Camera, world: World) -> None:
-    """Draw the world's edges: dashed where they are joined, solid where they are dead."""
-    sight = Box(*(edge << camera.scale for edge in camera.view.grown(16)))
-    frame = _spots(camera, world.spanning(sight)).grown(1)
-    if not world.sides or frame.width < 1 or frame.height < 1:
-        return
-    across, down, *corners = list((_WALLS if world.has_walls else _SEAMS)[not canvas.unicode])
-    for row in range(frame.top, frame.bottom + 1):
-        canvas.put(frame.left, row, down, Style.FAINT)
-        canvas.put(frame.right, row, down, Style.FAINT)
-    for row, (first, last) in ((frame.top, corners[:2]), (frame.bottom, corners[2:])):
-        canvas.put(frame.left, row, first + across * (frame.width - 2) + last, Style.FAINT)
 
 
 def draw_status(canvas: Canvas, view: Viewport) -> None:
@@ -186,7 +127,7 @@ def _hints(view: Viewport) -> str:
         verb = "stamp" if overlay.picks_stamp else "play"
         return f"type to search|arrows choose|enter {verb}|esc close"
     if isinstance(overlay, Page):
-        return "arrows scroll|" * (len(overlay.lines) > view.camera.rows) + "esc close"
+        return "arrows scroll|" * (len(overlay.lines) > view.rows) + "esc close"
     if editor.stamp:
         return "space place|t turn|i mirror|enter play|? keys|esc drop"
     if editor.selection:
@@ -213,7 +154,7 @@ def draw_menu(canvas: Canvas, view: Viewport, menu: Menu) -> None:
     if menu.is_welcome and not menu.query:
         hint = "(the board is empty; in the shell, try `load glider`)"
         canvas.write(column + 3, 0, hint, Style.FAINT)
-    for row, line in enumerate(menu.listing(view.camera.rows - _LIST_TOP), _LIST_TOP):
+    for row, line in enumerate(menu.listing(view.rows - _LIST_TOP), _LIST_TOP):
         if isinstance(line, str):
             canvas.write(1, row, line, Style.ACCENT)
         else:
@@ -228,7 +169,7 @@ def draw_menu(canvas: Canvas, view: Viewport, menu: Menu) -> None:
 
 
 def menu_item_at(view: Viewport, menu: Menu, spot: Spot) -> int | None:
-    lines = dict(enumerate(menu.listing(view.camera.rows - _LIST_TOP), _LIST_TOP))
+    lines = dict(enumerate(menu.listing(view.rows - _LIST_TOP), _LIST_TOP))
     line = lines.get(spot[1])
     return line if isinstance(line, int) and spot[0] < _LIST_WIDTH else None
 
@@ -241,8 +182,8 @@ def _draw_preview(canvas: Canvas, view: Viewport, item: Item, preview: Preview) 
         canvas.write(left, row, line)
     canvas.write(left, _LIST_TOP + 1 + len(text), item.author, Style.FAINT)
     top = _LIST_TOP + 4
-    if preview.stage and view.camera.rows > top:
-        camera = Camera(width, view.camera.rows - top).fitted(preview.stage)
+    if preview.stage and view.rows > top:
+        camera = Camera(width, view.rows - top).fitted(preview.stage)
         if preview.board.rule.states > 2:
             paint(canvas, camera, preview.board.cells, preview.board.rule, (left, top))
             return
@@ -272,12 +213,12 @@ def draw_command_line(canvas: Canvas, line: CommandLine, shows_hints: bool) -> N
 
 
 def page_height(view: Viewport) -> int:
-    return max(1, view.camera.rows)
+    return max(1, view.rows)
 
 
 def draw_page(canvas: Canvas, view: Viewport, page: Page) -> None:
     lines = page.lines[page.top :][: page_height(view)]
-    top = view.camera.rows - len(lines)
+    top = view.rows - len(lines)
     canvas.put(0, top - 1, ("─" if canvas.unicode else "-") * canvas.columns, Style.FAINT)
     for row, line in enumerate(lines, top):
         canvas.clear_row(row)
@@ -288,7 +229,7 @@ def draw_bindings(canvas: Canvas, view: Viewport) -> None:
     bindings = actions.bindings(view)
     height = -(-len(bindings) // max(1, canvas.columns // actions.BINDING_WIDTH))
     draw_page(canvas, view, Page([""] * height))
-    top = max(0, view.camera.rows - height)
+    top = max(0, view.rows - height)
     for index, binding in enumerate(bindings):
         column, row = 1 + index // height * actions.BINDING_WIDTH, top + index % height
         canvas.write(column, row, binding.label, Style.STRONG)

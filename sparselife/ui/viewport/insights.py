@@ -69,13 +69,24 @@ class Seen(NamedTuple):
         return cells.box if inside and not inside - board.cells.occupied else None
 
 
+class Changes(NamedTuple):
+    """The cells that the next generation changes."""
+
+    births: Cells
+    deaths: Cells
+
+
 class Insights:
     def __init__(self, session: Session, editor: Editor) -> None:
         self._session, self._editor = session, editor
         self.shows_names = self.shows_changes = self.shows_graph = self.hides_map = False
         self.sought: Cell | None = None  # near which a ship is to be tracked
         self.tracked: Seen | None = None
-        self._objects, self._next, self._end = Latest[list[Seen]](), Latest[Cells](), Latest[str]()
+        self._objects, self._next, self._end = (
+            Latest[list[Seen]](),
+            Latest[Changes](),
+            Latest[str](),
+        )
 
     def tick(self, sight: Box) -> bool:
         """Ask what is wanted about these cells in sight. Return whether there is more to draw."""
@@ -84,7 +95,7 @@ class Insights:
             is_stale |= self._objects.ask(_objects_in, board, sight.grown(_MARGIN))
         if self.shows_changes:
             is_quick = board.cells.block_count <= _QUICK_BLOCKS and board.rule.range == 1
-            is_stale |= self._next.ask(_next_cells, board, is_quick=is_quick)
+            is_stale |= self._next.ask(_changes, board, is_quick=is_quick)
         if self._editor.stamp and board.population <= _MOST_FORECAST:
             is_stale |= self._end.ask(_end_of, *self._stamping)
         return is_stale
@@ -104,7 +115,7 @@ class Insights:
         return (self._objects.answer or []) if self._objects.question else None
 
     @property
-    def next_cells(self) -> Cells | None:
+    def changes(self) -> Changes | None:
         is_current = self._next.question and self._next.question[0] is self._session.board
         return self._next.answer if self.shows_changes and is_current else None
 
@@ -150,8 +161,9 @@ def _objects_in(board: Board, box: Box, controls: Controls) -> list[Seen]:
     ]
 
 
-def _next_cells(board: Board, controls: Controls) -> Cells:
-    return controls.stepper.step(board).cells
+def _changes(board: Board, controls: Controls) -> Changes:
+    now, then = board.cells.occupied, controls.stepper.step(board).cells.occupied
+    return Changes(then - now, now - then)
 
 
 def _end_of(board: Board, lifted: Cells, ghost: Cells, controls: Controls) -> str:

@@ -4,14 +4,19 @@ import re
 from array import array
 from collections.abc import Sequence
 from enum import Enum, IntEnum, auto
-from operator import itemgetter
-from typing import NamedTuple, Protocol
+from itertools import compress, count, pairwise
+from operator import itemgetter, ne
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from wcwidth import wcwidth
 
 from sparselife.model.rules import Colour
 from sparselife.render.camera import Spot
+from sparselife.render.look import Graphics
 from sparselife.support.text import strip_controls
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Key = str  # a character, or a name: up, enter, esc, tab, backspace, ctrl-u, …
 
@@ -27,11 +32,12 @@ class Style(IntEnum):
     NEWBORN = auto()
     YOUNG = auto()
     TRAIL = auto()
+    CLEAR = auto()  # where the picture shows
 
 
 _SECOND_HALF = "\0"  # of a double-width character
 _NOT_ZERO = re.compile(rb"[^\0]+")
-_RUN = re.compile(rb"(....)\1*", re.S)
+_IS_NOT_CLEAR = bytes(n != Style.CLEAR for n in range(256))
 
 
 def painted(ink: int, paper: int = 0) -> int:
@@ -43,6 +49,15 @@ def ink_and_paper(style: int) -> tuple[int, int]:
     return style >> 8 & 255, style >> 16
 
 
+class Pixels(NamedTuple):
+    """How a screen shows pictures."""
+
+    character: tuple[int, int]  # its width and height
+    is_pointed_at: bool  # whether the mouse tells the pixel, and not only the character
+    ink: Colour
+    paper: Colour
+
+
 class Canvas:
     """A grid of styled characters. Whatever is drawn beyond its edges is left out."""
 
@@ -51,6 +66,19 @@ class Canvas:
         self._characters = [[" "] * columns for _ in range(rows)]
         self._styles = [array("I", [Style.PLAIN]) * columns for _ in range(rows)]
         self.palette: Sequence[Colour] = ()  # by state
+        self.picture: Image | None = None
+
+    def lay(self, picture: "Image", rows: int) -> None:
+        """Lay a picture under so many rows. It shows wherever nothing is drawn later."""
+        self.picture = picture
+        for row in range(rows):
+            self.clear_row(row, Style.CLEAR)
+
+    def covered(self, row: int) -> list[tuple[int, int]]:
+        """Return the stretches of a row that hide the picture: each first column, and its end."""
+        low_bytes = self._styles[row].tobytes()[:: self._styles[row].itemsize]
+        is_covered = low_bytes.translate(_IS_NOT_CLEAR)
+        return [run.span() for run in _NOT_ZERO.finditer(is_covered)]
 
     def put(self, column: int, row: int, glyphs: str, style: int = Style.PLAIN) -> None:
         """Draw characters that are each one column wide."""
@@ -101,8 +129,11 @@ class Canvas:
     def runs(self, row: int) -> list[tuple[int, str]]:
         """Return a row as stretches of one style."""
         text, styles = "".join(self._characters[row]), self._styles[row]
-        spans = ((run.start() // 4, run.end() // 4) for run in _RUN.finditer(styles.tobytes()))
-        return [(styles[start], text[start:end].replace(_SECOND_HALF, "")) for start, end in spans]
+        starts = [0, *compress(count(1), map(ne, styles, styles[1:])), len(text)]
+        runs = [(styles[start], text[start:end]) for start, end in pairwise(starts)]
+        if _SECOND_HALF in text:
+            return [(style, part.replace(_SECOND_HALF, "")) for style, part in runs]
+        return runs
 
     def lines(self) -> list[str]:
         return ["".join(row).replace(_SECOND_HALF, "").rstrip() for row in self._characters]
@@ -121,6 +152,7 @@ class Mouse(NamedTuple):
     gesture: Gesture
     spot: Spot
     is_right: bool = False
+    pixel: Spot = (0, 0)  # if the screen shows pictures
 
 
 class Paste(NamedTuple):
@@ -136,6 +168,9 @@ class Screen(Protocol):
 
     def size(self) -> tuple[int, int]:
         """Return the columns and rows."""
+
+    def pixels(self, wanted: Graphics) -> Pixels | None:
+        """Return how it shows pictures; or None if it does not, as far as is known yet."""
 
     def show(self, canvas: Canvas) -> None: ...
 

@@ -11,17 +11,19 @@ from sparselife.model import seams
 from sparselife.model.geometry import Box, Cell
 from sparselife.model.world import DEFAULT_WORLD, Sizing
 from sparselife.render.camera import CLOSEST, Camera, Spot
-from sparselife.render.look import Look
+from sparselife.render.look import Graphics, Look
 from sparselife.session import Session
 from sparselife.ui.viewport.cells import CellAges
 from sparselife.ui.viewport.editor import Editor
 from sparselife.ui.viewport.insights import Insights
 from sparselife.ui.viewport.overlays import Menu, Overlay
 from sparselife.ui.viewport.player import Player, Speed
-from sparselife.ui.viewport.screen import Screen
+from sparselife.ui.viewport.screen import Pixels, Screen
 
 BARS = 2  # rows below the board
+MAP_SIZE = 16, 5  # characters
 _NOTE_SECONDS = 5
+_LEAST_TARGET = 4  # pixels a side, of a cell that a hand can hit
 _SMALL = 256  # blocks: a pattern that can be pieced together across a seam in every frame
 
 
@@ -55,13 +57,17 @@ class Viewport:
         self.history: list[str] = []
         self.is_editing = self.is_following = self.shows_keys = self.is_over = False
         self.size = screen.size()
-        self.camera = Camera(*self._board_size)
+        self.rows = self._board_rows  # of characters, above the caption and the bars
+        self.pixels: Pixels | None = None
+        self.camera = Camera(self.size[0], self.rows)
+        self._framed: Box | None = None  # what `view` asked for, until the camera is moved
         self._is_at_home = True  # whether the camera is as it was first set, so ours to set again
         self._before_editing: Camera | None = None
         self.ends_commands = False  # that are still to come when it is over
         self.is_in_loop = False  # of commands, which will open it again
         self._stays = False  # at the end of a `run N`, as it was typed here
         self.go_home()
+        self.fit_screen()
 
     def begin(self, viewing: Viewing, stays: bool = False) -> None:
         player, generations = self.player, viewing.generations
@@ -87,12 +93,24 @@ class Viewport:
         return wrap(self.session.caption, max(1, self.size[0] - 2))[: (self.size[1] - BARS) // 2]
 
     @property
-    def _board_size(self) -> tuple[int, int]:
-        return self.size[0], self.size[1] - BARS - len(self.caption)
+    def _board_rows(self) -> int:
+        return self.size[1] - BARS - len(self.caption)
 
     @property
     def cell_look(self) -> Look:
         return self.session.look or Look()
+
+    @property
+    def mapped(self) -> Box | None:
+        """The cells that the map shows; None if there is no need of one, or no room."""
+        box, (columns, rows) = self.session.board.cells.bounds, MAP_SIZE
+        has_room = self.size[0] >= 4 * columns and self.rows >= 3 * rows
+        is_wanted = has_room and not (self.insights.hides_map or self.is_editing)
+        return (
+            box.joined(self.camera.sight)
+            if box and is_wanted and not self.camera.shows(box)
+            else None
+        )
 
     def say(self, text: str, is_error: bool = False) -> None:
         self.note = Note(text, is_error, monotonic() + _NOTE_SECONDS)
@@ -151,6 +169,7 @@ class Viewport:
     def look(self, camera: Camera) -> None:
         """Move the camera, as the user asked."""
         self.camera, self._is_at_home, self._before_editing = camera, False, None
+        self._framed = None
 
     def track(self, cell: Cell) -> None:
         """Go along with the ship that is nearest to a cell, once the objects there are known."""
@@ -167,7 +186,9 @@ class Viewport:
         if aim is None:
             return
         self.is_following, self.insights.tracked = aim == "follow", None
+        box = aim if isinstance(aim, Box) else self._roomy_box()
         self.look(self.camera.fitted(aim) if isinstance(aim, Box) else self.fitted())
+        self._framed = box
         if self.is_editing:
             self.editor.move_to((self.camera.x, self.camera.y))
 
@@ -179,18 +200,21 @@ class Viewport:
             whole = self.camera.fitted(world.box)
             # The user's own mark stands for just one cell only at the closest zoom.
             is_for_mark = self.cell_look.mark and camera.zoom == CLOSEST
-            if whole.zoom <= max(0, camera.zoom + 2) and not is_for_mark:
+            if whole.zoom <= max(camera.legible, camera.zoom + 2) and not is_for_mark:
                 camera = whole
         elif board.sizing is Sizing.OPEN and box:  # it is here because it may spread
             room = Box.centred_on(box.middle, *DEFAULT_WORLD.sides)
             camera = camera if self.cell_look.mark else self.camera.fitted(room.joined(box))
-        self.camera, self._is_at_home = camera, True
+        self.camera, self._is_at_home, self._framed = camera, True, None
 
-    def fitted(self) -> Camera:
+    def _roomy_box(self) -> Box:
         board = self.session.board
         box = board.cells.bounds or Box(*board.world.middle, *board.world.middle)
         roomy = box.grown(max(2, min(box.width, box.height) // 16))
-        camera = self.camera.fitted(roomy.overlap(board.world.spanning(roomy)) or box)
+        return roomy.overlap(board.world.spanning(roomy)) or box
+
+    def fitted(self) -> Camera:
+        board, camera = self.session.board, self.camera.fitted(self._roomy_box())
         whole = board.world.box and self.camera.fitted(board.world.box)
         return whole if whole and whole.zoom <= camera.zoom else camera
 
@@ -219,21 +243,32 @@ class Viewport:
             self.camera = camera.centred(world.wrap(box.middle) or box.middle)
 
     def fit_screen(self) -> bool:
-        """Follow a change in the screen's size or the caption's, and say whether there was one."""
-        before, self.size = self.size, self.screen.size()
-        columns, rows = self._board_size
-        if self.size == before and rows == self.camera.rows:
+        """Follow a change in the screen or the caption, and say whether there was one."""
+        before, old, look = (self.size, self.rows, self.pixels), self.camera, self.cell_look
+        self.size = self.screen.size()
+        self.rows = self._board_rows
+        self.pixels = pixels = self.screen.pixels(Graphics.TEXT if look.mark else look.graphics)
+        if (self.size, self.rows, pixels) == before:
             return False
-        self.camera = self.camera._replace(columns=columns, rows=rows)
-        self._before_editing = None
-        if self._is_at_home and not self.is_editing:
+        width, height = pixels.character if pixels else (1, 1)
+        grain = pixels and (_LEAST_TARGET if pixels.is_pointed_at else max(width, height))
+        camera = old._replace(
+            columns=self.size[0] * width, rows=self.rows * height, grain=grain or 0
+        )
+        is_other_kind = bool(camera.grain) != bool(old.grain)
+        if is_other_kind or (self._framed and not self.is_editing):
+            camera = camera.fitted(self._framed or old.sight)
+        self.camera, self._before_editing = camera, None
+        if self._is_at_home and (is_other_kind or not self.is_editing):
             self.go_home()
+        if self.is_editing and camera.grain != old.grain:
+            self._come_close()
         return True
 
     # Edit mode
 
     def start_editing(self, cursor: Cell | None = None) -> None:
-        """Enter edit mode, at the closest zoom: a mouse cannot point within a character."""
+        """Enter edit mode, close enough for the mouse to hit one cell."""
         self.player.pause()
         self.stop_following()
         if self.is_editing:
@@ -241,13 +276,17 @@ class Viewport:
         camera, editor = self.camera, self.editor
         if cursor or not camera.shows(Box(*editor.cursor, *editor.cursor)):
             editor.move_to(cursor or (camera.x, camera.y))
-        self.is_editing, self._before_editing = True, camera
-        if camera.zoom != CLOSEST:
-            self.camera = camera._replace(zoom=CLOSEST).centred(editor.cursor)
+        self.is_editing = True
+        self._come_close()
+
+    def _come_close(self) -> None:
+        camera = self._before_editing = self.camera
+        if not camera.is_touchable:
+            self.camera = camera._replace(zoom=camera.handy).centred(self.editor.cursor)
 
     def stop_editing(self) -> None:
         if self.is_editing:
             self.is_editing = False
             self.editor.drop()
-            if self._before_editing and self._before_editing.zoom != CLOSEST:
+            if self._before_editing and not self._before_editing.is_touchable:
                 self.camera = self._before_editing
