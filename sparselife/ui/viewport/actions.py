@@ -15,6 +15,7 @@ from sparselife.session import Cause, Change
 from sparselife.session.edit import DEFAULT_DENSITY
 from sparselife.support.text import MOST_COPIED, counted
 from sparselife.ui.viewport.cells import CellAges
+from sparselife.ui.viewport.editor import Tool
 from sparselife.ui.viewport.insights import MOST_NAMED
 from sparselife.ui.viewport.overlays import CommandLine, Menu, Page
 from sparselife.ui.viewport.state import Viewport
@@ -192,6 +193,8 @@ def stamp_or_toggle(view: Viewport) -> None:
         view.editor.place()
         if view.session.board.world != before:
             view.say(f"now on the {view.session.board.world}")
+    elif view.editor.tool:
+        view.editor.use_tool()
     else:
         view.editor.toggle()
 
@@ -206,7 +209,7 @@ def _next_ink(view: Viewport, change: int) -> None:
 
 def _select(view: Viewport) -> None:
     editor = view.editor
-    editor.anchor, editor.stamp = None if editor.anchor else editor.cursor, None
+    editor.drop() if editor.anchor else editor.start_selection()
 
 
 def _copy(view: Viewport, cuts: bool) -> None:
@@ -289,6 +292,10 @@ def _transform(change: Transform) -> Action:
     return lambda view: view.editor.transform(change)
 
 
+def _tool(tool: Tool) -> Action:
+    return lambda view: view.editor.choose_tool(tool)
+
+
 _ARROWS = "left down up right"
 _WATCH, _EDIT, _BOTH = Mode.WATCH, Mode.EDIT, Mode.BOTH
 
@@ -333,10 +340,10 @@ BINDINGS = (
             {"a": lambda view: view.editor.select(view.session.board.cells.bounds),
              "O": _select_object}),
     Binding("D / R", "pen, line, rectangle", _EDIT,
-            {"D": lambda view: view.editor.toggle_pen(), "/": lambda view: view.editor.draw_line(),
-             "R": lambda view: view.editor.draw_rectangle()}),
+            {"D": lambda view: view.editor.toggle_pen(), "/": _tool(Tool.LINE),
+             "R": _tool(Tool.RECTANGLE)}),
     Binding("B %", "fill: solid, at random", _EDIT,
-            {"B": lambda view: view.editor.fill(1),
+            {"B": _tool(Tool.FILL),
              "%": lambda view: view.editor.fill(DEFAULT_DENSITY)}),
     Binding("S A W", "step, analyze, save it", _EDIT,
             {"S": lambda view: view.editor.step_selection(view.count or 1),

@@ -222,14 +222,14 @@ def _watch(view: Viewport, mouse: Mouse) -> None:
 def _edit(view: Viewport, mouse: Mouse) -> None:
     editor, drag, camera = view.editor, view.drag, view.camera
     cell = camera.cell_at((mouse.spot[0], min(mouse.spot[1], camera.rows - 1)))
-    if mouse.gesture is Gesture.HOVER and editor.stamp:
+    if mouse.gesture is Gesture.HOVER and (editor.stamp or editor.start):
         editor.move_to(cell)
     elif drag and mouse.gesture is Gesture.PRESS:
         if mouse.is_right or editor.anchor:
             editor.move_to(cell)
-            editor.anchor, editor.stamp = editor.cursor, None
+            editor.start_selection()
         elif _can_touch(view, mouse):
-            if editor.stamp:
+            if editor.stamp or editor.tool:
                 actions.stamp_or_toggle(view)
             elif _is_on_wire(view):  # a drag extends it, so only the release can tell a click
                 view.drag = drag._replace(ink=_WIRE, is_from_wire=True)
@@ -237,6 +237,8 @@ def _edit(view: Viewport, mouse: Mouse) -> None:
                 view.drag = drag._replace(ink=editor.toggle(drag.stroke))
     elif drag and mouse.gesture is Gesture.RELEASE and drag.is_from_wire and not drag.has_moved:
         editor.toggle()
+    elif drag and mouse.gesture is Gesture.RELEASE and editor.start and drag.has_moved:
+        editor.use_tool()
     elif drag and mouse.gesture is Gesture.DRAG:
         view.drag = drag._replace(has_moved=drag.has_moved or cell != editor.cursor)
         if drag.ink is not None:

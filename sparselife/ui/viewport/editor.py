@@ -1,21 +1,31 @@
-"""Edit mode: a cursor, and perhaps a selection or a stamp in hand."""
+"""Edit mode: a cursor, and perhaps a selection, or a stamp or a tool in hand."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise, starmap
+from collections.abc import Iterable
+from enum import Enum
 from typing import NamedTuple
 
 from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.geometry import Box, Cell, line
+from sparselife.model.geometry import Box, Cell
 from sparselife.model.soups import noise
 from sparselife.model.transform import Transform
 from sparselife.model.world import PLANE
 from sparselife.session import Cause, Change, Session, edit
+from sparselife.ui.viewport import figures
 
-_LONGEST_LINE, _LONGEST_FILLED = 100_000, 4096  # cells
+_LONGEST_FILLED = _LONGEST_PREVIEWED = 4096  # cells
 _MOST_WRAPPED = 64  # blocks of a ghost that is worth wrapping in every frame
+
+
+class Tool(Enum):
+    LINE = "line"
+    RECTANGLE = "rectangle"
+    FILL = "fill"
+
+
+_FIGURES: dict[Tool, figures.Figure] = {Tool.LINE: figures.line, Tool.RECTANGLE: figures.rectangle}
 
 
 class Stamp(NamedTuple):
@@ -35,6 +45,8 @@ class Editor:
         self.stamp: Stamp | None = None
         self.clipboard: Stamp | None = None
         self.pen: object = None  # while it is down: what makes all that it draws one undo
+        self.tool: Tool | None = None
+        self.start: Cell | None = None  # of the figure that the tool is drawing
         self._ink = 1
 
     def move_to(self, cell: Cell) -> None:
@@ -46,12 +58,14 @@ class Editor:
         cell = self.cursor[0] + dx, self.cursor[1] + dy
         world = self._session.board.world
         if self.pen:
-            self.paint(filter(None, map(world.wrap, _line(self.cursor, cell))), self.ink, self.pen)
-        self.move_to(cell if self.anchor else world.wrap(cell) or cell)
+            self.paint(
+                filter(None, map(world.wrap, figures.line(self.cursor, cell))), self.ink, self.pen
+            )
+        self.move_to(cell if self.anchor or self.start else world.wrap(cell) or cell)
 
     def toggle_pen(self) -> None:
         """Lift the pen; or put it down, so that the cursor draws wherever it goes."""
-        self.pen = None if self.pen else object()
+        self.pen, self.tool, self.start = None if self.pen else object(), None, None
         if self.pen:
             self.paint([self.cursor], self.ink, self.pen)
 
@@ -80,9 +94,9 @@ class Editor:
         return state
 
     def drop(self) -> bool:
-        """Let go of the stamp, the selection or the pen, and say whether there was one."""
-        had_one = bool(self.stamp or self.anchor or self.pen)
-        self.stamp = self.anchor = self.pen = None
+        """Let go of any stamp, selection, pen or tool, and say whether there was one."""
+        had_one = bool(self.stamp or self.anchor or self.pen or self.tool)
+        self.stamp = self.anchor = self.pen = self.tool = self.start = None
         return had_one
 
     # Stamps
@@ -90,7 +104,8 @@ class Editor:
     def take(self, stamp: Stamp) -> None:
         if not stamp.cells:
             raise LifeError("there are no live cells in that")
-        self.stamp, self.clipboard, self.anchor = stamp, Stamp(stamp.cells, stamp.name), None
+        self.drop()
+        self.stamp, self.clipboard = stamp, Stamp(stamp.cells, stamp.name)
 
     def transform(self, change: Transform) -> None:
         if self.anchor:
@@ -126,6 +141,12 @@ class Editor:
     @property
     def preview(self) -> Cells:
         """The cells that are shown as not yet placed."""
+        if self.tool and self.start:
+            box = Box.around([self.start, self.cursor])
+            is_short = max(box.width, box.height) <= _LONGEST_PREVIEWED
+            return Cells.of(
+                _FIGURES[self.tool](self.start, self.cursor) if is_short else [self.start]
+            )
         ghost = self.ghost
         is_small = ghost.block_count <= _MOST_WRAPPED
         return self._session.board.world.wrapped(ghost) if is_small else ghost
@@ -149,12 +170,15 @@ class Editor:
     def selection(self) -> Box | None:
         return Box.around([self.anchor, self.cursor]) if self.anchor else None
 
+    def start_selection(self) -> None:
+        self.drop()
+        self.anchor = self.cursor
+
     def select(self, box: Box | None) -> None:
         if box is None:
             raise LifeError("there are no live cells to select")
-        self.drop()
         self.move_to(box[:2])
-        self.anchor = self.cursor
+        self.start_selection()
         self.move_to(box[2:])
 
     @property
@@ -167,16 +191,28 @@ class Editor:
     def selected(self) -> Cells:
         return self._session.board.cells.cropped(self._box)
 
-    def draw_line(self) -> None:
-        """Draw from the selection's first corner to the cursor."""
-        self.paint(_line(self.anchor or self._box[:2], self.cursor), self.ink)
-        self.anchor = None
+    def choose_tool(self, tool: Tool) -> None:
+        """Use a tool on the selection; with none, take the tool in hand or put it away."""
+        if self.anchor and tool is Tool.FILL:
+            self.fill(1)
+        elif self.anchor:
+            self.paint(_FIGURES[tool](self.anchor, self.cursor), self.ink)
+            self.anchor = None
+        else:
+            held = self.tool
+            self.drop()
+            self.tool = None if held is tool else tool
 
-    def draw_rectangle(self) -> None:
-        left, top, right, bottom = self._box
-        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        self.paint(chain.from_iterable(starmap(_line, pairwise(corners))), self.ink)
-        self.anchor = None
+    def use_tool(self) -> None:
+        """Flood the area at the cursor; or start a figure there, or finish one."""
+        assert self.tool
+        if self.tool is Tool.FILL:
+            self.paint(figures.flooded(self._session.board, self.cursor), self.ink)
+        elif self.start:
+            start, self.start = self.start, None
+            self.paint(_FIGURES[self.tool](start, self.cursor), self.ink)
+        else:
+            self.start = self.cursor
 
     def fill(self, density: float) -> None:
         """Replace what is selected with this share of live cells."""
@@ -211,9 +247,3 @@ class Editor:
         self.take(Stamp(cells, "the selection", lifted=cells))
         assert cells.bounds
         self.cursor = cells.bounds.middle
-
-
-def _line(start: Cell, end: Cell) -> Iterator[Cell]:
-    if max(abs(start[0] - end[0]), abs(start[1] - end[1])) > _LONGEST_LINE:
-        raise LifeError(f"a line is at most {_LONGEST_LINE:,} cells long")
-    return line(start, end)

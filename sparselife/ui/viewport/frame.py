@@ -7,6 +7,7 @@ from sparselife.render.text import sparkline
 from sparselife.support.text import brief
 from sparselife.ui.viewport import actions, annotations, text_scene
 from sparselife.ui.viewport.cells import paint, paint_sample
+from sparselife.ui.viewport.editor import Tool
 from sparselife.ui.viewport.overlays import CommandLine, Item, Menu, Page, Preview
 from sparselife.ui.viewport.screen import Canvas, Style
 from sparselife.ui.viewport.state import Note, Viewport
@@ -130,6 +131,11 @@ def _hints(view: Viewport) -> str:
         return "arrows scroll|" * (len(overlay.lines) > view.rows) + "esc close"
     if editor.stamp:
         return "space place|t turn|i mirror|enter play|? keys|esc drop"
+    if editor.tool is Tool.FILL:
+        return "space fills this area|click fills any|u undo|? keys|esc drop"
+    if editor.tool:
+        verb = "ends" if editor.start else "starts"
+        return f"space {verb} a {editor.tool.value}|drag draws one|u undo|? keys|esc drop"
     if editor.selection:
         return "y copy|d cut|g move|bksp clear|t turn|? keys|esc drop"
     if view.is_editing:

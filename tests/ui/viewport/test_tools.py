@@ -29,7 +29,26 @@ def test_lines_rectangles_and_fills():
     assert editing().send(*"v2l2jB").cells == square
     noise = editing().send(*"v99l99j%").cells
     assert 3000 < len(noise) < 4000 and noise <= set(product(range(100), repeat=2))
-    assert "nothing is selected" in editing().send("/").text
+    assert "nothing is selected" in editing().send("%").text
+
+
+def test_tools_in_hand_by_keys_and_by_mouse():
+    square = set(product(range(4), repeat=2))
+    outline = square - set(product((1, 2), repeat=2))
+    viewer = editing().send(*"R 3l3j")
+    assert not viewer.cells and set(viewer.view.editor.preview) == outline
+    assert viewer.send(" ").cells == outline and viewer.send(*"Bhk ").cells == square
+    assert "not enclosed" in viewer.send(*"9l ").text and viewer.cells == square
+
+    viewer = editing().send("/")
+    spot = viewer.view.camera.spot_of
+    for start, end in (((0, 2), (2, 0)), ((2, 0), (4, 2)), ((4, 2), (0, 2))):
+        viewer.drag(spot(start), spot((1, 1)), spot(end))
+    assert len(viewer.cells) == 8 and (2, 1) not in viewer.cells
+    assert len(viewer.send("B").drag(spot((2, 1))).cells) == 9  # it does not leak at the corners
+    assert len(viewer.send("u", "u").cells) == 5
+    assert len(editing("size 9 7").send(*"B ").cells) == 63
+    assert "too large" in editing("size 999 999").send(*"B ").text
 
 
 def test_an_object_is_stepped_analyzed_and_saved_alone():
@@ -52,8 +71,11 @@ def test_wireworld(run):
 
 
 def test_names_go_with_their_ships():
-    viewer = Viewer("size inf; place glider 0 0; place block 14 -3", delay=0).send("N")
+    viewer = Viewer("size inf; place glider 0 0; place block 14 -3", is_paused=True).send("N")
     viewer.until(lambda: "glider south-east" in viewer.text and "block" in viewer.text)
+    row = next(y for y, line in enumerate(viewer.lines) if "glider" in line)
+    viewer.send(*"nnnn").until(lambda: viewer.board.generation == 4)
+    assert "glider south-east" in viewer.lines[row + 1]
 
 
 def test_coming_births_and_deaths():
