@@ -59,7 +59,7 @@ def test_programs(program):
     ids=lambda page: page.name,
 )
 def test_transcripts(page):
-    """A page is one session. What it shows after each command is among what that prints."""
+    """A page is one session. It shows all that each command prints, but where a line is "…"."""
     text = "".join(re.findall(r"```transcript\n(.*?)```", page.read_text(), re.S))
     check_extras_for(text)
     turns = [turn.splitlines() for turn in text.split("life> ")[1:]]
@@ -68,8 +68,9 @@ def test_transcripts(page):
         [*COMMAND, "-c", script], stderr=subprocess.STDOUT, text=True
     )
     for (command, *shown), printed in zip(turns, everything.split("@@\n")[:-1], strict=True):
-        if command != "run":  # which goes on until the reader leaves it
-            assert shown and "\n".join(shown) in printed, command
+        if not command.startswith("run"):  # which, with no terminal, prints the board
+            lines = ("(?s:.+)" if each.strip() == "…" else re.escape(each) for each in shown)
+            assert re.fullmatch("\n".join(lines), printed.removesuffix("\n")), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -15,7 +15,7 @@ class FakeScreen:
     def __init__(self, size, unicode):
         self.dimensions, self.unicode = size, unicode
         self.colours, self.pictures = 256, None
-        self.waiting, self.clipboard = [], None
+        self.waiting, self.clipboard, self.shown = [], None, None
 
     def size(self):
         return self.dimensions
@@ -27,7 +27,9 @@ class FakeScreen:
         self.shown = canvas
 
     def event(self, timeout):
-        return self.waiting.pop(0) if self.waiting else None
+        if self.waiting:
+            return self.waiting.pop(0)
+        return "n" if self.shown and any("(y/n)" in line for line in self.shown.lines()) else None
 
     def copy(self, text):
         self.clipboard = text

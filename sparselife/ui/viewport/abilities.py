@@ -9,6 +9,7 @@ from sparselife.render.look import Graphics
 ANSWER = re.compile(
     r"\x1b(?:_G|]1[01];)[^\a\x1b]*(?:\a|\x1b\\)|\x1b\[(?:\?[0-9;]*(?:[cS]|\$y)|[0-9;]*t)"
 )
+_MARGINS = 8  # pixels
 _HEX = "([0-9a-fA-F]{2})[0-9a-fA-F]*"
 
 
@@ -41,6 +42,17 @@ class Abilities(NamedTuple):
             case "[", "y", [1016, state]:
                 return self._replace(has_pixel_mouse=state in (1, 2, 3))
         return self
+
+    def measured(self, pixels: tuple[int, int], characters: tuple[int, int]) -> "Abilities":
+        """Return what is known, given the window's size in pixels (0 if untold) and characters.
+
+        xterm counts its margins too, so a character's known size is kept while it can be right.
+        """
+        width, height = (
+            side if not window or 0 <= window - side * count < side + _MARGINS else window // count
+            for side, window, count in zip(self.character, pixels, characters, strict=True)
+        )
+        return self._replace(character=(width, height))
 
     def protocol(self, wanted: Graphics) -> Graphics:
         if wanted is not Graphics.AUTO:

@@ -1,6 +1,7 @@
 """What is drawn over the board in text: names, a graph, a map and a forecast."""
 
 from itertools import islice
+from operator import floordiv
 
 from sparselife.model.geometry import Box
 from sparselife.render.camera import Camera
@@ -30,13 +31,19 @@ def draw(canvas: Canvas, view: Viewport) -> None:
 
 
 def _draw_names(canvas: Canvas, view: Viewport) -> None:
-    """Write each object's name above it, unless another name is there."""
-    camera, board, taken = view.camera, view.session.board, list[Box]()
-    width, height = view.pixels.character if view.pixels else (1, 1)
+    """Write each object's name above it, unless that would hide another, or the cursor."""
+    camera, board, editor = view.camera, view.session.board, view.editor
+    character = view.pixels.character if view.pixels else (1, 1)
+
+    def characters(box: Box) -> Box:
+        return Box(*map(floordiv, camera.spots(box), 2 * character))
+
+    hand = editor.ghost.bounds or Box(*editor.cursor, *editor.cursor)
+    taken = [characters(hand)] if view.is_editing else []
     for each in islice(view.insights.objects or (), _MOST_LABELS):
         if box := each.box_on(board):
-            x, y = camera.spot_of(board.world.wrap(box[:2]) or box[:2])
-            column, row = x // width, y // height
+            corner = board.world.wrap(box[:2]) or box[:2]
+            column, row, *_ = characters(Box(*corner, *corner))
             place = Box.at(column, row - 1, len(each.label) + 1, 1)
             if column >= 0 and 0 < row <= view.rows and not any(map(place.overlap, taken)):
                 canvas.write(column, row - 1, each.label, Style.ACCENT)

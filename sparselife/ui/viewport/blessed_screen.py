@@ -165,7 +165,9 @@ class TerminalScreen:
             wait = _FOR_LIKELY_ANSWER if term.pixel_width else _FOR_ANSWER
             self._answers_by, self._shown = monotonic() + wait, []  # some terminals show a question
             term.ask_about_pictures()
-        known, character = self._abilities, self._character
+        window = term.pixel_width, term.pixel_height
+        known = self._abilities = self._abilities.measured(window, self.size())
+        character = known.character
         self._protocol = known.protocol(wanted) if all(character) else Graphics.TEXT
         if self._protocol is Graphics.TEXT:
             return None
@@ -180,12 +182,6 @@ class TerminalScreen:
             ("tmux", "screen")
         ) or "TMUX" in os.environ
         return bool(self.colours) and not is_multiplexed
-
-    @property
-    def _character(self) -> tuple[int, int]:
-        term, (columns, rows) = self._term, self.size()
-        size = term.pixel_width // columns, term.pixel_height // rows
-        return size if all(size) else self._abilities.character
 
     @contextmanager
     def _pixel_mouse(self) -> Iterator[None]:
@@ -218,7 +214,7 @@ class TerminalScreen:
         if canvas.palette != self._palette:
             self._palette, self._styles = canvas.palette, {s: self._styles[s] for s in Style}
         old = self._canvas
-        settings = self._protocol, self._character, self._abilities.registers
+        settings = self._protocol, self._abilities.character, self._abilities.registers
         is_same_size = old and (old.columns, old.rows) == (canvas.columns, canvas.rows)
         drawn_with = self._pictures and self._pictures.settings
         if not is_same_size or drawn_with != (canvas.picture and settings):
@@ -345,7 +341,7 @@ class TerminalScreen:
 
     def _located(self, mouse: Mouse) -> Mouse:
         """Return a report with both its character and its pixel, whichever it came with."""
-        (x, y), (width, height) = mouse.spot, self._character
+        (x, y), (width, height) = mouse.spot, self._abilities.character
         if self._reports_pixels and width and height:
             return mouse._replace(spot=(x // width, y // height), pixel=(x, y))
         return mouse._replace(pixel=(x * width + width // 2, y * height + height // 2))

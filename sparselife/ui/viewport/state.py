@@ -196,6 +196,7 @@ class Viewport:
         """Show the world; or the pattern, if it would be a speck in it."""
         board, camera = self.session.board, self.fitted()
         world, box = board.world, board.cells.bounds
+        camera = camera._replace(zoom=max(camera.zoom, camera.handy))
         if world.box:
             whole = self.camera.fitted(world.box)
             # The user's own mark stands for just one cell only at the closest zoom.

@@ -16,6 +16,7 @@ from PIL import Image
 from sparselife.render import protocols
 from sparselife.render.look import colours_of, legible
 from sparselife.render.raster import UNUSED
+from sparselife.ui.viewport.abilities import Abilities
 from sparselife.ui.viewport.frame import draw
 from sparselife.ui.viewport.screen import Gesture, Mouse, Pixels
 
@@ -188,3 +189,10 @@ def test_any_key_on_any_screen(commands):
         viewer.screen.dimensions = size
         viewer.send(*"NPGccxxxhhjfzzzzzzzzzzzzzzzzzevlljxxxxxxxxxxxxxxe")
         assert bool(draw(viewer.view).picture) == (size[1] > 2)
+
+
+def test_a_characters_size_is_not_misled_by_a_windows_margins():
+    known = Abilities().measured((1174, 650), (130, 34))
+    assert known.character == known.measured((700, 400), (77, 20)).character == (9, 19)
+    assert known.measured((1174, 650), (117, 30)).character == (10, 21)  # a larger font
+    assert Abilities().after("\x1b[6;20;10t").measured((0, 0), (80, 24)).character == (10, 20)
