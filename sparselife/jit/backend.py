@@ -80,6 +80,10 @@ class _Program:
             self.parameters[value] = value.value_for(self._variant)
         return self.parameters[value]
 
+    def hints(self, function: FunctionType) -> list[Any]:
+        """Return the types of a function's arguments, and then of its result."""
+        return list(map(self.resolved, function.__annotations__.values()))
+
     def compiled(self, function: FunctionType) -> ir.Function:
         if function not in self._functions:
             try:
@@ -90,7 +94,7 @@ class _Program:
 
     def _define(self, function: FunctionType) -> None:
         definition = _definition(function)
-        *hints, result = function.__annotations__.values()
+        *hints, result = self.hints(function)
         signature = ir.FunctionType(llvm_type(result), map(llvm_type, hints))
         made = self._functions[function] = ir.Function(self.module, signature, symbol(function))
         made.linkage = "internal"
@@ -136,7 +140,7 @@ class _Calls(Body):
         if get_origin(function.__annotations__.get("return")) is tuple:
             return self._written_out(function, list(values))
         callee = self._program.compiled(function)
-        *hints, result = function.__annotations__.values()
+        *hints, result = self._program.hints(function)
         raws = [raw_as(value, hint) for value, hint in zip(values, hints, strict=True)]
         raw = self.builder.call(callee, raws)
         return None if result is None else typed(self.builder, raw, result)

@@ -1,13 +1,14 @@
 """Translating a kernel function's body, expression by expression and statement by statement."""
 
 import ast
+import ctypes
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 
-from sparselife.jit.language import CompileError
+from sparselife.jit.language import CompileError, bits
 from sparselife.jit.values import (
     POINTER,
     Address,
@@ -32,6 +33,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.Invert: operator.invert,
 }
+_WORDS = ctypes.POINTER(ctypes.c_int64)
 _RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
@@ -202,6 +204,10 @@ class Body(Expressions):
                 self._loop(lambda: self.word(test), body)
             case ast.For(target, ast.Call(ast.Name("range"), limits, []), body, []):
                 self._count(target, list(map(self.word, limits)), body)
+            case ast.For(target, ast.Call(ast.Name(name), [vector], []), body, []) if (
+                self._named(name) is bits
+            ):
+                self._each_bit(target, self.value(vector), body)
             case ast.Continue() | ast.Break():
                 self.builder.branch(self._loops[-1][isinstance(statement, ast.Break)])
             case ast.Return(None) if self._result is None:
@@ -276,3 +282,28 @@ class Body(Expressions):
             self._assign(target, now)
 
         self._loop(goes_on, body, start_round)
+
+    def _each_bit(self, target: ast.expr, vector: Value, body: list[ast.stmt]) -> None:
+        if not isinstance(vector, Vector):
+            raise TypeError("`bits` takes a vector")
+        builder, words = self.builder, vector.regrouped(64)
+        zero, one, width = (word(builder, each) for each in (0, 1, 64))
+        room = self.entry.alloca(words.raw.type)  # from which a lane can be read by its index
+        room.type = POINTER
+        builder.store(words.raw, room)
+        lanes_left, bits_left, base = (Slot(self.entry) for _ in range(3))
+        for slot, value in ((lanes_left, words.used_lanes()), (bits_left, zero), (base, zero)):
+            slot.write(value)
+
+        def take_lowest(slot: Slot) -> Any:
+            slot.write((before := slot.read()) & before - one)
+            return before.lowest_bit()
+
+        def start_round() -> None:
+            with builder.if_then(bits_left.read().compared("==", zero).is_set()):
+                lane = take_lowest(lanes_left)
+                bits_left.write(Address(builder, room, _WORDS).item(lane).read())
+                base.write(lane * width)
+            self._assign(target, base.read() + take_lowest(bits_left))
+
+        self._loop(lambda: lanes_left.read() | bits_left.read(), body, start_round)

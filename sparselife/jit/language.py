@@ -1,7 +1,7 @@
 """What kernel code may use. Whatever compiles does as Python would; the rest is refused.
 
-A kernel is a module of annotated functions with `if`, `while`, `for … in range(…)`, `break`,
-`continue`, calls, comparisons, and the operators `+ - * & | ^ ~ << >>`. Globals are constants.
+A kernel is a module of annotated functions with `if`, `while`, `for` over `range` or `bits`,
+`break`, `continue`, calls, comparisons, and `+ - * & | ^ ~ << >>`. Globals are constants.
 
 - An `int` is a signed 64-bit word, and wraps.
 - A vector is a row of unsigned lanes. An operator works on all of them at once, and an `int`
@@ -71,10 +71,14 @@ resized = _primitive("resized")
 regrouped = _primitive("regrouped")
 # merged(v): the lanes joined with `|`.
 merged = _primitive("merged")
+# masked(v, n): the lanes whose bits are set in n, and 0 in the others.
+masked = _primitive("masked")
 # bit_count(v): how many bits are set in a word, or in all lanes.
 bit_count = _primitive("count_bits")
 # lowest_bit(n): the index of the lowest set bit; 64 if there is none.
 lowest_bit = _primitive("lowest_bit")
+# bits(v), only after `for … in`: the indexes of the bits that are set in a vector, from the lowest.
+bits = _primitive("bits")
 
 # for_each(count, function, *arguments): the tuple of `function(i, *arguments)` for each i below a
 # constant. An argument that is a tuple has an item for each i.
@@ -84,7 +88,8 @@ for_each = _primitive("for_each")
 class Parameter:
     """A global that is worked out from the value that a kernel is compiled for.
 
-    It is a constant, a type, or a function without branches, which runs as the kernel compiles.
+    It is a constant, a type (which may be an annotation), or a function without branches, which
+    runs as the kernel compiles.
     """
 
     def __init__(self, value_for: Callable[[Any], Any]) -> None:

@@ -12,8 +12,8 @@ _LARGE = 2 << 20
 _ZERO = array("q", [0])
 
 
-def zeroed(ctype: Any, count: int) -> Any:
-    """Return an array whose pages cost nothing until used."""
+def zeroed(ctype: Any, count: int, is_sparse: bool = False) -> Any:
+    """Return an array whose pages cost nothing until used. A sparse one has small pages."""
     size = ctypes.sizeof(ctype) * count
     private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
     try:
@@ -21,8 +21,8 @@ def zeroed(ctype: Any, count: int) -> Any:
     except (OSError, OverflowError) as error:
         raise EngineUnavailable from error  # the system's limit, which another engine may keep to
     if size >= _LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
-        with suppress(OSError):  # far fewer page faults, where the system offers it
-            pages.madvise(mmap.MADV_HUGEPAGE)
+        with suppress(OSError):  # huge pages mean far fewer faults, where the system offers it
+            pages.madvise(mmap.MADV_NOHUGEPAGE if is_sparse else mmap.MADV_HUGEPAGE)
     return (ctype * count).from_buffer(pages)
 
 

@@ -144,6 +144,22 @@ class Vector(Number):
     def merged(self) -> Word:
         return self._word(self._across("vector.reduce.or", self.raw.type.element))
 
+    def masked(self, mask: Word | int) -> Vector:
+        builder, kind = self.builder, self.raw.type
+        mask = word(builder, mask) if isinstance(mask, int) else mask
+        if not isinstance(mask, Word) or kind.count > WORD.width:
+            raise TypeError("a mask is an int, with a bit for each lane")
+        low_bits = builder.trunc(mask.raw, ir.IntType(kind.count))
+        flags = builder.bitcast(low_bits, ir.VectorType(ir.IntType(1), kind.count))
+        return Vector(builder, builder.select(flags, self.raw, kind(None)))
+
+    def used_lanes(self) -> Word:
+        """Return a word with a bit for each lane that is not 0."""
+        if self.raw.type.count > WORD.width:
+            raise TypeError("the vector has too many lanes")
+        flags = self.builder.icmp_unsigned("!=", self.raw, self.raw.type(None))
+        return self._word(self.builder.bitcast(flags, ir.IntType(self.raw.type.count)))
+
     def count_bits(self) -> Word:
         words = self.regrouped(64)
         counts = Vector(self.builder, words._across("ctpop", words.raw.type))

@@ -98,6 +98,9 @@ def agreements(kernel, native):
         ("x, y = _pair(a, b)\nx, y = y, x\nreturn x - y", -9),
         ("return lowest_bit(0) + bit_count(-1)", 128),
         ("return merged(load(data.rows, 0, Four) << 16 | load(data.rows, 4, Four) >> 65540)", 0),
+        ("return regrouped(masked(load(data.rows, 0, Four), a + 1), 64)[0]", 0xFFFF_0002_0000),
+        ("n = 0\nfor i in bits(load(data.words, 2, Wide)):\n  n += i\nreturn n", 126),
+        ("n = 0\nfor i in bits(filled(a, Wide)):\n  n = n * 100 + i\nreturn n", 26466),
         ("v = load(data.rows, 0, Four)\nreturn shuffled(v, -v, ORDER)[3]", 0xFFFE),
     ],
 )
@@ -136,6 +139,8 @@ def test_what_is_taken(body, result):
         "return _noted(data)",
         "return _noted(data, n=1)",
         "x, y, z = _pair(a, b)\nreturn x",
+        "for i in bits(a):\n  pass\nreturn a",
+        "return bits(filled(a, Wide))",
         "while a:\n  a -= 1\nelse:\n  a = 3\nreturn a",
         "for i in (1, 2):\n  pass\nreturn a",
         "return a\nb = 1",
@@ -158,6 +163,7 @@ def _expressions(inner):
     vectors = _joined("load(data.rows, {} & 3, Four)", inner) | _joined("filled({}, Four)", inner)
     vectors |= _joined("({} {} {})", vectors | inner, OPERATORS, vectors)
     vectors |= _joined("({} {} {})", vectors, OPERATORS, inner) | _joined("(~{})", vectors)
+    vectors |= _joined("masked({}, {})", vectors, inner)
     return st.one_of(
         _joined("({} {} {})", inner, OPERATORS | _one_of("< <= == != > >="), inner),
         _joined("({} {} {})", inner, _one_of("and or"), inner),
@@ -182,6 +188,7 @@ def _statements(inner):
         _joined("if {}:\n{}\nelse:\n{}", EXPRESSIONS, block, block),
         _joined("if {}:\n  return {}", EXPRESSIONS, EXPRESSIONS),
         _joined("for {} in range({}):\n{}", VARIABLES, limits, loop),
+        _joined("for {} in bits(filled({}, Wide) & 0x8041):\n{}", VARIABLES, EXPRESSIONS, loop),
         _joined("while data.tiny < 0 and {}:\n  _nothing(data)\n{}", EXPRESSIONS, loop),
     )
 

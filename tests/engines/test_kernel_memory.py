@@ -39,7 +39,7 @@ SPREADS = notations.parse("B1/S012345678")
 def checked(monkeypatch):
     zeroed, address = memory.zeroed, memory.address
 
-    def known_array(ctype, count):
+    def known_array(ctype, count, is_sparse=False):
         array = zeroed(ctype, count)
         python_kernels.register(ctypes.addressof(array), ctypes.sizeof(array), array)
         return array

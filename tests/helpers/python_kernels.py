@@ -158,6 +158,10 @@ _PRIMITIVES = {
     "resized": lambda lanes, bits: Lanes(lanes.values, bits),
     "regrouped": lambda lanes, bits: _unpacked(bytes(lanes), bits),
     "merged": lambda lanes: wrap(functools.reduce(operator.or_, lanes.values)),
+    "masked": lambda v, mask: Lanes((n * (mask >> i & 1) for i, n in enumerate(v.values)), v.bits),
+    "bits": lambda v: [
+        i for i, bit in enumerate(bin(int.from_bytes(bytes(v), "little"))[::-1]) if bit == "1"
+    ],
     "bit_count": lambda v: sum((n % 2**64).bit_count() for n in getattr(v, "values", [v])),
     "lowest_bit": lambda number: (number & -number).bit_length() - 1 if number else 64,
 }
