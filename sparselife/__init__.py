@@ -6,7 +6,16 @@ from sparselife.errors import LifeError
 from sparselife.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from sparselife.api.findings import Analysis, Census, analyze, census, collide, predecessor
+    from sparselife.api.findings import (
+        Analysis,
+        Census,
+        analyze,
+        census,
+        collide,
+        predecessor,
+        search,
+        stabilize,
+    )
     from sparselife.api.life import Life
     from sparselife.api.pattern import Pattern
 
@@ -20,6 +29,8 @@ __all__ = [
     "census",
     "collide",
     "predecessor",
+    "search",
+    "stabilize",
 ]
 
 

@@ -41,7 +41,7 @@ def test_the_simplest_start():
     modules = imported_for("load glider; step 4")
     ours = {name for name in modules if name.startswith("sparselife")}
     assert len(ours) <= 64
-    for part in ("analysis", "search", "render"):
+    for part in ("analysis", "searches", "render"):
         assert {name for name in ours if f".{part}." in name} <= {"sparselife.analysis.period"}
     slow = {"argparse", "pathlib", "ctypes", "threading", "dataclasses", "json", "hashlib"}
     assert not modules & (HEAVY | slow)

@@ -132,7 +132,7 @@ def test_it_does_what_it_did(case):
     assert got | {"out": without_new_keys(got["out"], wanted["out"])} == wanted
 
 
-UNRELEASED = {"view", "caption", "--paused", "--graphics", "--save"}
+UNRELEASED = {"view", "caption", "--paused", "--graphics", "--width", "--save"}
 
 
 def test_every_name_is_pinned():

@@ -61,7 +61,7 @@ def solver_alone(task: Task) -> float:
 
     with (
         patch.object(Cadical195, "solve_limited", timed_solve),
-        patch("sparselife.search.sat.solve.Problem.is_opaque", False),
+        patch("sparselife.searches.sat.solve.Problem.is_opaque", False),
         redirect_stdout(io.StringIO()) as output,
         redirect_stderr(io.StringIO()),
     ):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import sparselife
 from benchmark import ladder, timing
+from benchmark.ships import LADDER
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import OTHER_RULES, Workload, make
 from sparselife.engines.catalogue import ENGINES, EngineSpec
@@ -212,6 +213,21 @@ def solver(bench: Bench) -> Table:
         yield [task.name, task.answer, _seconds(alone), _seconds(whole), share]
 
 
+def ships(bench: Bench) -> Table:
+    """Whole processes. The peer is whichever `Rung.peer_command` is told of."""
+    yield ["Search", "answer", "peer", "one core", "ratio", "two cores over one"]
+    for rung in LADDER:
+        peer = timed(command, runs=3).seconds if (command := rung.peer_command()) else inf
+        one, two = (timed(timing.our_command(rung.commands(n)), 3, may_fail=True) for n in (1, 2))
+        if one.output != two.output or json.loads(one.output)["result"] != rung.answer:
+            raise SystemExit(f"{rung}: {one.output} {two.output}")
+        name = f"{rung.speed}, {rung.symmetry}, {rung.width}".replace("asymmetric, ", "")
+        name += f", {rung.rule}" * (rung.rule != "B3/S23")
+        ratio = _ratio(peer / one.seconds) if peer < inf else ""
+        times = _seconds(peer), _seconds(one.seconds), ratio, _ratio(one.seconds / two.seconds)
+        yield [name, rung.answer, *times]
+
+
 def arrays(bench: Bench) -> Table:
     """Each side once, from the first array to the last; ours includes starting the compiler."""
     import numpy as np
@@ -286,6 +302,7 @@ ALL: dict[str, Callable[[Bench], Table]] = {
         loading,
         census,
         solver,
+        ships,
         arrays,
         viewport,
         fixed,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from dataclasses import dataclass
+from os import PathLike, fspath
 
 from sparselife.analysis import fate
 from sparselife.analysis.fate import Analysis
@@ -12,17 +13,28 @@ from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
 from sparselife.engines.base import MAX_MEMORY
 from sparselife.engines.stepper import Controls, Stepper
-from sparselife.errors import LifeError
+from sparselife.errors import LifeError, Result
+from sparselife.model.board import Board
 from sparselife.model.symmetry import symmetry_named
-from sparselife.search import collisions
-from sparselife.search.census import search
-from sparselife.search.census.search import Census, CensusConfig
-from sparselife.search.runner import Resources
-from sparselife.search.sat import solve
-from sparselife.search.sat.tasks import Answer
+from sparselife.model.world import PLANE
+from sparselife.searches import collisions
+from sparselife.searches.census import search as soups_search
+from sparselife.searches.census.search import Census, CensusConfig
+from sparselife.searches.runner import Resources
+from sparselife.searches.sat import solve
+from sparselife.searches.sat.tasks import Answer
 from sparselife.ui.signals import SigintBlocked
 
-__all__ = ["Analysis", "Census", "analyze", "census", "collide", "predecessor"]
+__all__ = [
+    "Analysis",
+    "Census",
+    "analyze",
+    "census",
+    "collide",
+    "predecessor",
+    "search",
+    "stabilize",
+]
 
 
 @public
@@ -71,9 +83,60 @@ def census(
     """Run random soups and return a count of what they leave, as the command `census` does."""
     if operator.index(soups) < 1 or operator.index(jobs) < 1:
         raise LifeError("a census needs at least one soup and one job")
-    controls = Controls.unwatched()._replace(cancellation=SigintBlocked(), notify=warn_now)
+    controls = _controls()._replace(stepper=Stepper())
     config = CensusConfig(soups, rule_of(rule), seed, symmetry_named(symmetry).name)
-    return value_of(search.census(config, Resources(jobs, scheduler), controls))[0]
+    return value_of(soups_search.census(config, Resources(jobs, scheduler), controls))[0]
+
+
+@public
+def search(
+    speed: str,
+    *,
+    width: int | None = None,
+    symmetry: str | None = None,
+    rule: str = "B3/S23",
+    timeout: float | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    resume: str | PathLike[str] | None = None,
+) -> Pattern | None:
+    """Return a spaceship of a speed such as "2c/5", as the command `search` does.
+
+    Return None if there is proved to be none of that width and symmetry. Raise `TimeoutError` if
+    `timeout` seconds pass with no answer.
+    """
+    from sparselife.searches.ships.search import search as search_ships
+    from sparselife.searches.ships.speed import speed_named
+    from sparselife.searches.ships.stages import Question
+    from sparselife.searches.ships.strip import kind_named
+
+    if operator.index(jobs) < 1 or (width is not None and operator.index(width) < 1):
+        raise LifeError("a search needs at least one job, and a width of at least 1")
+    kind = None if symmetry is None else kind_named(symmetry)
+    question = Question(rule_of(rule), speed_named(speed), width, kind)
+    resources = Resources(jobs, scheduler, _checked_timeout(timeout))
+    found = value_of(
+        search_ships(question, resources, _controls(), None if resume is None else fspath(resume))
+    )
+    if found.stage and not found.ship_width:
+        raise TimeoutError(f"no answer in {timeout} seconds")
+    return Pattern._of(Board(found.cells, PLANE, question.rule)) if found.ship_width else None
+
+
+@public
+def stabilize(
+    pattern: Pattern | Source, *, margin: int = 4, timeout: float | None = None
+) -> Pattern | None:
+    """Return the smallest still life that has these cells, as the command `stabilize` does.
+
+    None and `TimeoutError` are as for `predecessor`.
+    """
+    if operator.index(margin) < 0:
+        raise LifeError("a margin is at least 0")
+    target = _pattern_of(pattern)
+    if not target:
+        return target
+    return _solved(solve.stabilize(target._board, margin, _checked_timeout(timeout), _controls()))
 
 
 @public
@@ -92,17 +155,30 @@ def predecessor(
     """
     if operator.index(generations) < 1 or operator.index(margin) < 0:
         raise LifeError("a predecessor needs at least one generation, and a margin of at least 0")
+    target, timeout = _pattern_of(pattern), _checked_timeout(timeout)
+    if not target:
+        return target
+    board = target._board
+    return _solved(solve.predecessor(board, generations, margin, smallest, timeout, _controls()))
+
+
+def _pattern_of(given: Life | Pattern | Source) -> Pattern:
+    return Pattern._of(given._board) if isinstance(given, Life | Pattern) else Pattern.load(given)
+
+
+def _checked_timeout(timeout: float | None) -> float | None:
     if timeout is not None and not timeout > 0:
         raise LifeError(f"a timeout is more than 0 seconds, not {timeout}")
-    board = (pattern if isinstance(pattern, Life | Pattern) else Pattern.load(pattern))._board
-    target = Pattern._of(board)
-    if not board.cells:
-        return target
+    return timeout
+
+
+def _controls() -> Controls:
     uncapped = Stepper(memory=MAX_MEMORY)  # Python has no way to raise the cap
-    controls = Controls.unwatched(uncapped)._replace(cancellation=SigintBlocked())
-    answer, parent, _ = value_of(
-        solve.predecessor(target._board, generations, margin, smallest, timeout, controls)
-    )
+    return Controls.unwatched(uncapped)._replace(cancellation=SigintBlocked(), notify=warn_now)
+
+
+def _solved(result: Result[solve.Solution]) -> Pattern | None:
+    answer, board, _ = value_of(result)
     if answer is Answer.TIMEOUT:
-        raise TimeoutError(f"no answer in {timeout} seconds")
-    return None if parent is None else Pattern._of(parent)
+        raise TimeoutError("no answer in the time that was given")
+    return None if board is None else Pattern._of(board)

@@ -97,7 +97,7 @@ def collide(
 
     B is a glider unless given. Each collision is a SOURCE, to load or place.
     """
-    from sparselife.search import collisions
+    from sparselife.searches import collisions
 
     chosen = context.session.state.choices.rule
     a, b = (context.find(each, ReadOptions(rule=chosen)).pattern for each in (source, other))

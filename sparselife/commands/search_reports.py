@@ -9,8 +9,8 @@ from sparselife.model.geometry import Box, Motion
 from sparselife.model.rules import Rule
 from sparselife.model.symmetry import C1, Symmetry
 from sparselife.model.world import World
-from sparselife.search.census.search import Census, finds, kind_of
-from sparselife.search.sat.tasks import Answer
+from sparselife.searches.census.search import Census, finds, kind_of
+from sparselife.searches.sat.tasks import Answer
 from sparselife.support.text import counted, strip_controls
 
 _MOST_LISTED = 30  # finds, or soups that did not settle

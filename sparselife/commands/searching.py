@@ -1,38 +1,49 @@
-"""Commands that look for patterns. `search` is imported only when one of them runs."""
+"""Commands that look for patterns. Each imports its search only when it runs."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sparselife.commands.context import Context, Messages, output, status, warnings
 from sparselife.commands.edits import SYMMETRY
 from sparselife.commands.language import hints
 from sparselife.commands.language.table import JSON, Argument, Option, between, command
 from sparselife.errors import LifeError, Result
+from sparselife.model.geometry import Motion
 from sparselife.model.rules import LIFE
-from sparselife.model.symmetry import C1, Symmetry
+from sparselife.model.symmetry import C1, SYMMETRIES, Symmetry, symmetry_named
+from sparselife.searches.ships.speed import speed_named
+from sparselife.searches.ships.strip import Kind
 from sparselife.session import Cause
 from sparselife.support import numerals, paths
 
 if TYPE_CHECKING:
     from sparselife.commands.search_reports import Question
-    from sparselife.search.census.batch import Haul
-    from sparselife.search.sat.solve import Solution
+    from sparselife.searches.census.batch import Haul
+    from sparselife.searches.sat.solve import Solution
 
 _LONG_CENSUS = 10_000  # soups
+_KINDS = [kind.value for kind in Kind]
+_IN_A_BOX, _WITH_A_SPEED = (
+    ("height", "period", "dx", "dy"),
+    ("width", "jobs", "scheduler", "resume"),
+)
 
 _TIMEOUT = Option("timeout", "give up after this long", "SECONDS", numerals.seconds)
+_JOBS = Option("jobs", "how many cores to use (all)", "J", between(1, 1024))
+_SCHEDULER = Option("scheduler", "run on the Dask cluster at this address", "ADDRESS")
+_RESUME = Option(
+    "resume", "keep the work here, and go on from it", "FILE", paths.user_path, hints.paths
+)
 
 
 @command(
     "census",
     Argument("count", "N", numerals.positive),
     Option("seed", "soup i is this text followed by i", "TEXT"),
-    Option("jobs", "processes (one a core)", "J", between(1, 1024)),
-    Option("scheduler", "run on the Dask cluster at this address", "ADDRESS"),
+    _JOBS,
+    _SCHEDULER,
     JSON,
     SYMMETRY,
-    Option(
-        "resume", "keep the totals here, and go on from them", "FILE", paths.user_path, hints.paths
-    ),
+    _RESUME,
     examples=(
         "census 20",
         "census 5 --seed demo --json",
@@ -54,8 +65,8 @@ def census(
     Soups are Catagolue's: 16x16, on the plane. Ctrl-C reports those that are finished.
     """
     from sparselife.commands import search_reports
-    from sparselife.search.census import search
-    from sparselife.search.runner import Resources
+    from sparselife.searches.census import search
+    from sparselife.searches.runner import Resources
 
     def announce(haul: "Haul", apgcode: str, soup: int) -> None:
         if count >= _LONG_CENSUS:
@@ -96,7 +107,7 @@ def predecessor(
     They take the place of these; `undo` brings them back.
     """
     from sparselife.commands.search_reports import about_predecessor
-    from sparselife.search.sat import solve
+    from sparselife.searches.sat import solve
 
     board = context.board
     result = solve.predecessor(board, generations, margin, smallest, timeout, context.controls)
@@ -119,45 +130,93 @@ def stabilize(
     If it is stopped, it keeps the best so far.
     """
     from sparselife.commands.search_reports import about_still_life
-    from sparselife.search.sat import solve
+    from sparselife.searches.sat import solve
 
     result = solve.stabilize(context.board, margin, timeout, context.controls)
     return _answered(context, about_still_life(context.board, margin), result, Cause.DRAW, json)
 
 
+def _speed_or_width(word: str) -> Motion | int:
+    return speed_named(word) if "c" in word.lower() else numerals.positive(word)
+
+
+def _any_symmetry(word: str) -> Kind | Symmetry:
+    if word.lower() in _KINDS:
+        return Kind(word.lower())
+    try:
+        return symmetry_named(word)
+    except LifeError as error:
+        raise LifeError(f"{error.cause}; with a speed, one of {', '.join(_KINDS)}") from None
+
+
 @command(
     "search",
-    Argument("width", "W", numerals.positive),
-    Argument("height", "H", numerals.positive),
-    Option("period", "exactly this; 1 is a still life (needed)", "P", numerals.positive),
-    Option("dx", "cells that it moves to the right in a period", "X", numerals.coordinate),
-    Option("dy", "cells that it moves down in a period", "Y", numerals.coordinate),
-    SYMMETRY,
+    Argument("sought", "SPEED|W", _speed_or_width),
+    Argument("height", "H", numerals.positive, optional=True),
+    Option("width", "of the whole ship, at most", "N", numerals.positive),
+    Option(
+        "symmetry",
+        f"{', '.join(_KINDS)}; in a box, such as D2_+1",
+        "NAME",
+        _any_symmetry,
+        lambda _: ((name, "") for name in (*_KINDS, *SYMMETRIES)),
+    ),
+    Option("period", "in a box, exactly this; 1 is a still life", "P", numerals.positive),
+    Option("dx", "in a box, cells to the right in a period", "X", numerals.coordinate),
+    Option("dy", "in a box, cells down in a period", "Y", numerals.coordinate),
     _TIMEOUT,
+    _JOBS,
+    _SCHEDULER,
+    _RESUME,
     JSON,
-    examples=("search 9 9 --period 3 --symmetry D2_+1", "search 5 7 --period 4 --dy -2"),
+    examples=(
+        "search c/3",
+        "search c/4d --width 6",
+        "search 2c/4 --symmetry glide",
+        "search 9 9 --period 3 --symmetry D2_+1",
+        "search 5 7 --period 4 --dy -2",
+    ),
 )
-def search(
+def search(context: Context, sought: Motion | int, **options: Any) -> Messages:
+    """Find a spaceship of a speed, or whatever repeats in a box.
+
+    It replaces the board. A speed is c/4, 2c/5 or, diagonally, c/4d; widths and symmetries that
+    you leave out are tried in turn. A box of W by H needs --period, and holds a ship's whole way.
+    """
+    if isinstance(sought, Motion):
+        _check_options(options, "a box, as in `search 7 7 --period 3`", _IN_A_BOX, Symmetry)
+        from sparselife.commands.ships import search_ship
+
+        return search_ship(context, sought, **options)
+    _check_options(options, "a speed, as in `search c/4`", _WITH_A_SPEED, Kind)
+    if not {"height", "period"} <= options.keys():
+        box = f"{sought} {options.get('height', sought)}"
+        raise LifeError(f"search needs a speed, or a box and a period: `search {box} --period 2`")
+    return _search_box(context, sought, **options)
+
+
+def _check_options(given: dict[str, Any], other: str, keys: tuple[str, ...], kind: type) -> None:
+    """Refuse what belongs to the other kind of search."""
+    if key := next((each for each in keys if each in given), None):
+        raise LifeError(f"{'H' if key == 'height' else '--' + key} goes with {other}")
+    if isinstance(given.get("symmetry"), kind):
+        raise LifeError(f"that symmetry goes with {other}")
+
+
+def _search_box(
     context: Context,
     width: int,
     height: int,
-    period: int | None = None,
+    period: int,
     dx: int = 0,
     dy: int = 0,
     symmetry: Symmetry = C1,
     timeout: float | None = None,
     json: bool = False,
 ) -> Messages:
-    """Find an oscillator or a spaceship that fits a box.
-
-    It replaces the board. A ship's box holds its whole way through one period.
-    """
     from sparselife.commands.search_reports import about_repeater
-    from sparselife.model.geometry import Motion
-    from sparselife.search.sat import solve
+    from sparselife.searches.sat import solve
 
-    if period is None:
-        raise LifeError(f"search needs a period, as in `search {width} {height} --period 2`")
     board, size, repeat = context.board, (width, height), Motion(period, dx, dy)
     result = solve.search(board, size, repeat, symmetry, timeout, context.controls)
     question = about_repeater(board, size, repeat, symmetry)

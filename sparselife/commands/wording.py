@@ -21,7 +21,7 @@ from sparselife.support.text import counted
 
 if TYPE_CHECKING:
     from sparselife.analysis.explain import Explanation
-    from sparselife.search.collisions import Collision
+    from sparselife.searches.collisions import Collision
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 

@@ -22,6 +22,8 @@ def test_the_public_names():
         "census",
         "collide",
         "predecessor",
+        "search",
+        "stabilize",
     ]
     assert all(getattr(sparselife, name).__doc__ for name in sparselife.__all__)
 
@@ -83,3 +85,9 @@ def test_a_board_cannot_be_changed(name):
 def test_only_the_latest_boards_keep_an_engine():
     boards = [Life(GLIDER).step() for _ in range(30)]
     assert sum(life._warm.take().last_used is not None for life in boards) == 4
+
+
+def test_stabilize():
+    row = Pattern.load("4o!")
+    still = sparselife.stabilize(row)
+    assert still.step() == still and not row - still and sparselife.stabilize(row, margin=0) is None

@@ -4,7 +4,7 @@ import pytest
 from helpers.boards import needs_solver
 
 from sparselife import Life, Pattern
-from sparselife.search.sat import solve
+from sparselife.searches.sat import solve
 
 ENDLESS = "search 20 20 --period 19"
 

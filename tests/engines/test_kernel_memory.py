@@ -29,15 +29,20 @@ from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules import LIFE, notations
 from sparselife.model.world import PLANE, Edges, World
-from sparselife.search.census import native as quick_soups
-from sparselife.search.census.totals import Totals
+from sparselife.searches.census import native as quick_soups
+from sparselife.searches.census.totals import Totals
+from sparselife.searches.ships import native as ship_native
+from sparselife.searches.ships.frontier import Frontier
+from sparselife.searches.ships.sets import Size
+from sparselife.searches.ships.speed import speed_named
+from sparselife.searches.ships.strip import Kind, Strip
 
 SPREADS = notations.parse("B1/S012345678")
 
 
 @pytest.fixture(autouse=True)
 def checked(monkeypatch):
-    zeroed, address = memory.zeroed, memory.address
+    zeroed, address, compiled = memory.zeroed, memory.address, jit.compiled
 
     def known_array(ctype, count, is_sparse=False):
         array = zeroed(ctype, count)
@@ -49,6 +54,8 @@ def checked(monkeypatch):
         return address(words)
 
     def interpreted(name, rule):
+        if name.endswith("set_tables"):  # too long for Python; `test_ships` checks what it makes
+            return compiled(name, rule)
         return python_kernels.interpreted(import_module(name), rule, most_rounds=200_000)
 
     monkeypatch.setattr(python_kernels, "allocations", {})
@@ -196,3 +203,20 @@ def test_a_margin_that_is_too_small_is_noticed(monkeypatch, run, module, margin,
     monkeypatch.setattr(module, margin, too_small)
     with pytest.raises((IndexError, python_kernels.Endless)):
         run()
+
+
+@pytest.mark.parametrize(("size", "speed"), [(6, "c/4d"), (8, "2c/4"), (11, "2c/4"), (11, "c/4d")])
+def test_the_ship_searchs_kernel(monkeypatch, size, speed):
+    pytest.importorskip("llvmlite")
+    monkeypatch.setattr(ship_native, "_LEAST_LEVELS", 1)
+    monkeypatch.setattr(ship_native, "_size", lambda _: Size(size))
+    kind, bits = (Kind.ASYMMETRIC, 4) if "d" in speed else (Kind.GLIDE, 5)
+    tree = Frontier(Strip(LIFE.table, speed_named(speed), kind, bits))
+    ship_native.release()
+    for task in tree.tasks():
+        (outcome,) = task()
+        if outcome.is_ship:
+            break
+        tree.take(outcome)
+    ship_native.release()
+    assert tree.strip.first_phase(outcome.longest).population in (5, 9, 12)

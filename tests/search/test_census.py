@@ -13,17 +13,18 @@ import pytest
 from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
+import sparselife
 from sparselife import Life, LifeError, analyze, census
 from sparselife.engines.base import DEFAULT_MEMORY
 from sparselife.engines.stepper import Controls
 from sparselife.jit import has_compiler
 from sparselife.model.rules import LIFE
-from sparselife.search import cluster
-from sparselife.search.census import search
-from sparselife.search.census.batch import Haul, run_batch
-from sparselife.search.census.search import CensusConfig, conclude
-from sparselife.search.census.totals import Totals
-from sparselife.search.runner import Resources
+from sparselife.searches import cluster
+from sparselife.searches.census import search
+from sparselife.searches.census.batch import Haul, run_batch
+from sparselife.searches.census.search import CensusConfig, conclude
+from sparselife.searches.census.totals import Totals
+from sparselife.searches.runner import Resources
 
 
 def test_soups_are_catagolues():
@@ -131,6 +132,8 @@ def test_a_cluster_that_loses_a_worker(local_cluster):
         order, force = CensusConfig(4000, file="kept"), Resources(scheduler=address)
         found = search.census(order, force, watching(kill_one)).value[0]
         assert not victims and found == census(4000, seed="c")
+        ship = partial(sparselife.search, "c/3", width=12, symmetry="even")
+        assert ship(scheduler=address) == ship()
         command = f"census 5 --seed c --scheduler {address}"
         assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)
 

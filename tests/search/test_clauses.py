@@ -8,11 +8,12 @@ from sparselife.errors import LifeError
 from sparselife.formats import rule_file
 from sparselife.model.rules import LIFE
 from sparselife.model.rules.notations import parse
-from sparselife.search.sat.formula import forbidden_cases, solver_table
+from sparselife.searches.sat.formula import forbidden_cases
+from sparselife.searches.square_rule import square_table
 
 
 def assert_same_meaning(rule):
-    cases = forbidden_cases(solver_table(rule))
+    cases = forbidden_cases(square_table(rule))
     for number in range(512):
         square = [number >> place & 1 for place in range(9)]
         following = naive_state(rule, lambda dx, dy: square[3 * dy + dx + 4])  # noqa: B023
@@ -31,11 +32,11 @@ def test_exactly_the_wrong_next_state_is_forbidden(rule):
 
 
 def test_life_takes_190_clauses_a_cell():
-    assert len(forbidden_cases(solver_table(LIFE))) == 190
+    assert len(forbidden_cases(square_table(LIFE))) == 190
 
 
 def test_a_two_state_square_rule_counts_however_it_is_written():
-    assert solver_table(parse("R1,C0,M1,S3..4,B3..3,NM")) == solver_table(LIFE)
+    assert square_table(parse("R1,C0,M1,S3..4,B3..3,NM")) == square_table(LIFE)
     lines = "@RULE Drift", "@TABLE", "n_states:2", "neighborhood:vonNeumann", "symmetries:none"
     drift = rule_file.read("\n".join([*lines, "0,1,0,0,0,1", "1,0,0,0,0,0"]), "Drift")
     assert_same_meaning(drift)
@@ -53,4 +54,4 @@ def test_a_two_state_square_rule_counts_however_it_is_written():
 )
 def test_other_families_are_refused_by_name(rule, family):
     with pytest.raises(LifeError, match=family):
-        solver_table(parse(rule))
+        square_table(parse(rule))

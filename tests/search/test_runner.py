@@ -6,8 +6,8 @@ from itertools import count
 import pytest
 
 from sparselife.engines.stepper import Controls
-from sparselife.search import runner
-from sparselife.search.runner import Checkpoint, Resources, Search
+from sparselife.searches import runner
+from sparselife.searches.runner import Checkpoint, Resources, Search
 
 
 class Counting(Search):

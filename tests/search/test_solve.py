@@ -19,11 +19,11 @@ from sparselife.model.rules import LIFE
 from sparselife.model.rules.notations import parse
 from sparselife.model.symmetry import C1, symmetry_named
 from sparselife.model.world import PLANE, World
-from sparselife.search import runner
-from sparselife.search.sat import solve, tasks
-from sparselife.search.sat.cadical import Solver
-from sparselife.search.sat.formula import solver_table
-from sparselife.search.sat.tasks import Answer, Finding, framings, repeater
+from sparselife.searches import runner
+from sparselife.searches.sat import solve, tasks
+from sparselife.searches.sat.cadical import Solver
+from sparselife.searches.sat.tasks import Answer, Finding, framings, repeater
+from sparselife.searches.square_rule import square_table
 
 pytestmark = needs_solver
 some = settings(max_examples=settings().max_examples // 3)
@@ -225,7 +225,7 @@ def test_symmetries(rule, world, period, name):
 def test_period_6_is_not_a_period_2_beside_a_period_3():
     def is_period_6(pattern):
         box = Cells.of(pattern.cells).bounds.grown(2)
-        formula = repeater(solver_table(LIFE), PLANE, framings(box, C1, (0, 0))[0], Motion(6))
+        formula = repeater(square_table(LIFE), PLANE, framings(box, C1, (0, 0))[0], Motion(6))
         for cell, literal in formula.answer.items():
             formula.demand(literal if cell in pattern.cells else -literal)
         return Solver(formula).is_solvable()

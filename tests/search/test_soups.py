@@ -16,11 +16,11 @@ from sparselife.engines.stepper import Recorder
 from sparselife.model.cells import Cells
 from sparselife.model.symmetry import SYMMETRIES, symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
-from sparselife.search import runner
-from sparselife.search.census import batch, linear_growth
-from sparselife.search.census.native import NativeCensus
-from sparselife.search.census.search import finds
-from sparselife.search.census.totals import Totals
+from sparselife.searches import runner
+from sparselife.searches.census import batch, linear_growth
+from sparselife.searches.census.native import NativeCensus
+from sparselife.searches.census.search import finds
+from sparselife.searches.census.totals import Totals
 from sparselife.storage.rule_files import find_rule
 
 BLOCK_LAYER = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"

@@ -5,9 +5,8 @@ from functools import cache, partial
 from itertools import product
 from operator import and_, itemgetter
 
-from sparselife.errors import LifeError
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules import ALL_SQUARES, BIT, CENTRE, SQUARE, Rule, table_of
+from sparselife.model.rules import ALL_SQUARES, SQUARE, table_of
 from sparselife.model.world import World
 
 # Nine cells in reading order, and then the centre a generation later. None is either state.
@@ -20,27 +19,6 @@ Grid = dict[Cell, Literal]  # one generation; a cell that is not in it is dead
 TRUE, FALSE = 1, -1
 
 _PLACE_OF_FALSE = 20  # after the ten cells of a step, and their ten negatives
-
-
-def solver_table(rule: Rule) -> int:
-    """Return a rule as a `MapRule.table`, however it was written, or refuse it."""
-    if rule.range > 1:
-        raise _refusal(rule, f"is a Larger than Life rule of range {rule.range}")
-    if rule.states > 2:
-        family = "a rule table" if rule.is_table else "a Generations rule"
-        raise _refusal(rule, f"is {family} of {rule.states} states")
-    if rule.has_b0 or rule.next_state(0, 0):
-        raise _refusal(rule, "has B0")
-
-    def lives(square: int) -> int:
-        weights = (weight for dx, dy, weight in rule.neighbourhood if square & BIT[dx, dy])
-        return rule.next_state(bool(square & CENTRE), rule.signal(1) * sum(weights))
-
-    return table_of(lives)
-
-
-def _refusal(rule: Rule, what: str) -> LifeError:
-    return LifeError(f"{rule} {what}; the solver takes two states, a 3x3 square and no B0")
 
 
 @cache

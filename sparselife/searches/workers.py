@@ -1,4 +1,4 @@
-"""Workers on this machine: processes that run one task after another, and end when we do."""
+"""Workers on this machine: threads, or processes that end when we do."""
 
 import os
 import pickle
@@ -29,6 +29,16 @@ class Workers(NamedTuple):
     submit: Callable[[Task[Any], Callable[[Any], None]], Future[Iterable[Any]]]
     # Returns how many there are now, at least 1; or raises what is wrong with them.
     available: Callable[[], int]
+
+
+@contextmanager
+def threads(jobs: int) -> Iterator[Workers]:
+    """Give so many workers in this process. On leaving, each finishes the task that it has."""
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            yield Workers(lambda task, _: pool.submit(lambda: list(task())), lambda: jobs)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

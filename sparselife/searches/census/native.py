@@ -13,9 +13,9 @@ from sparselife.jit import memory
 from sparselife.model.cells import Cells, block, tree
 from sparselife.model.geometry import Cell
 from sparselife.model.rules import Rule
-from sparselife.search.census import kernel
-from sparselife.search.census.kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
-from sparselife.search.census.totals import Totals
+from sparselife.searches.census import kernel
+from sparselife.searches.census.kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
+from sparselife.searches.census.totals import Totals
 
 _CAPACITY = 1 << 13  # tiles
 

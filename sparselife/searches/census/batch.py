@@ -20,9 +20,9 @@ from sparselife.model.cells import Cells
 from sparselife.model.rules import Rule
 from sparselife.model.symmetry import SYMMETRIES
 from sparselife.model.world import PLANE
-from sparselife.search.census import linear_growth
-from sparselife.search.census.native import NativeCensus, Unusual
-from sparselife.search.census.totals import Lifespan, Totals
+from sparselife.searches.census import linear_growth
+from sparselife.searches.census.native import NativeCensus, Unusual
+from sparselife.searches.census.totals import Lifespan, Totals
 
 # Past either, a soup is undecided. A wide range takes far longer a generation, so it gets that age
 # over the range squared.

@@ -9,13 +9,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager
 from itertools import islice
+from math import inf
 from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError
-from sparselife.search.workers import Task, Workers, processes
+from sparselife.searches.workers import Task, Workers, processes, threads
 from sparselife.support import paths
+from sparselife.support.cancellation import Cancellation
 from sparselife.support.text import strip_controls
 
 T = TypeVar("T")
@@ -105,10 +107,15 @@ class Search(ABC, Generic[T]):
     # Its tasks neither yield often nor keep to the memory cap. So they run in other processes,
     # whose memory is watched, and which are killed to stop them.
     is_opaque = False
+    is_native = False  # its tasks are short, and do not hold the interpreter's lock: threads serve
+    is_over = False  # it has its answer, whatever tasks are left
 
     @abstractmethod
-    def tasks(self) -> Iterable[Task[T]]:
-        """Return those that are left. Each is made only shortly before it starts."""
+    def tasks(self) -> Iterable[Task[T] | None]:
+        """Return those that are left. Each is made only shortly before it starts.
+
+        None means that the next one depends on a result that has not been taken yet.
+        """
 
     @abstractmethod
     def take(self, result: T) -> None:
@@ -151,7 +158,7 @@ def run(
                 cancellation.check()
                 now = monotonic()
                 due = keep() if now >= due else due
-                if resources.timeout is not None and now - start >= resources.timeout:
+                if search.is_over or now - start >= (resources.timeout or inf):
                     break
                 show(*search.progress(now - start))
     except (KeyboardInterrupt, LifeError) as reason:
@@ -168,21 +175,34 @@ def cores() -> int:
 def _results(
     search: Search[T], resources: Resources, controls: Controls
 ) -> Generator[T | None, None, None]:
-    jobs, tasks = search.jobs(resources.jobs), iter(search.tasks())
+    jobs, tasks = search.jobs(resources.jobs), _uninterrupted(search.tasks(), controls.cancellation)
     if resources.scheduler is not None:
-        from sparselife.search.cluster import cluster
+        from sparselife.searches.cluster import cluster
 
         pool = cluster(resources.scheduler, controls)
+    elif jobs > 1 and search.is_native:
+        pool = threads(jobs)
     elif jobs > 1 or search.is_opaque:
         pool = processes(jobs, controls.memory if search.is_opaque else None, controls.cancellation)
     else:
-        yield from (result for task in tasks for result in task())
+        yield from (result for task in tasks if task for result in task())
         return
     with pool as workers:
         yield from _in_order(tasks, workers)
 
 
-def _in_order(tasks: Iterator[Task[T]], workers: Workers) -> Iterator[T | None]:
+def _uninterrupted(items: Iterable[T], cancellation: Cancellation) -> Iterator[T]:
+    """Yield the items, making each one whole: a search may change its state as it makes a task."""
+    stream = iter(items)
+    while True:
+        with cancellation.deferred():
+            made = list(islice(stream, 1))
+        if not made:
+            return
+        yield made[0]
+
+
+def _in_order(tasks: Iterator[Task[T] | None], workers: Workers) -> Iterator[T | None]:
     """Yield the results, and None after each wait. Only a few tasks are under way at a time."""
     queue: deque[tuple[Future[Iterable[T]], deque[T]]] = deque()
     while True:
@@ -191,6 +211,8 @@ def _in_order(tasks: Iterator[Task[T]], workers: Workers) -> Iterator[T | None]:
             _QUEUED_PER_WORKER * count - len(running), _AHEAD_PER_WORKER * count - len(queue)
         )
         for task in islice(tasks, max(0, room)):
+            if task is None:
+                break
             early = deque[T]()
             queue.append((workers.submit(task, early.append), early))
             running.append(queue[-1][0])

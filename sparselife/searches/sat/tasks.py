@@ -12,8 +12,8 @@ from sparselife.model.rules import symmetries_of
 from sparselife.model.symmetry import Symmetry, fitted
 from sparselife.model.transform import IDENTITY, Transform
 from sparselife.model.world import World
-from sparselife.search.sat.cadical import Solver
-from sparselife.search.sat.formula import FALSE, TRUE, Formula, Grid, Literal, cells_in, clamped
+from sparselife.searches.sat.cadical import Solver
+from sparselife.searches.sat.formula import FALSE, TRUE, Formula, Grid, Literal, cells_in, clamped
 
 # Spent on proving that no margin would help. That may never end, and `NONE` is an answer too.
 _LOOSER_ROUNDS = 20

@@ -16,7 +16,7 @@ from typing import Any
 from sparselife import version
 from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Notice
-from sparselife.search.workers import Task, Workers
+from sparselife.searches.workers import Task, Workers
 from sparselife.support.text import quoted, strip_controls
 
 _CONNECT_SECONDS = 10

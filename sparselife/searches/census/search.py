@@ -19,11 +19,11 @@ from sparselife.formats import rule_file
 from sparselife.model import soups
 from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.symmetry import symmetry_named
-from sparselife.search import runner
-from sparselife.search.census.batch import Haul, run_batch, settle
-from sparselife.search.census.totals import LONGEST_KEPT, Lifespan, Totals
-from sparselife.search.runner import Checkpoint, Resources, Search
-from sparselife.search.workers import Task
+from sparselife.searches import runner
+from sparselife.searches.census.batch import Haul, run_batch, settle
+from sparselife.searches.census.totals import LONGEST_KEPT, Lifespan, Totals
+from sparselife.searches.runner import Checkpoint, Resources, Search
+from sparselife.searches.workers import Task
 from sparselife.support.cancellation import Cancelled
 from sparselife.support.text import quoted, strip_controls
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 from sparselife.model.geometry import Cell
-from sparselife.search.sat.formula import TRUE, Formula
+from sparselife.searches.sat.formula import TRUE, Formula
 
 # In a round, which takes about a second. Other threads can run only between rounds.
 _CONFLICTS = 20_000

@@ -14,11 +14,12 @@ from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Motion
 from sparselife.model.symmetry import Symmetry
 from sparselife.model.world import World
-from sparselife.search import runner
-from sparselife.search.sat import tasks
-from sparselife.search.sat.formula import clamped, solver_table
-from sparselife.search.sat.tasks import Answer, Finding, Site, framings
-from sparselife.search.workers import Task
+from sparselife.searches import runner
+from sparselife.searches.sat import tasks
+from sparselife.searches.sat.formula import clamped
+from sparselife.searches.sat.tasks import Answer, Finding, Site, framings
+from sparselife.searches.square_rule import square_table
+from sparselife.searches.workers import Task
 from sparselife.support.text import brief, counted
 
 MOST_UNKNOWNS = 20_000  # cells times generations; each costs some 200 clauses
@@ -129,7 +130,7 @@ def _table_for(board: Board) -> int:
         raise LifeError(
             f"the solver takes no twisted or shifted edges, and this is a {board.world}"
         )
-    return solver_table(board.rule)
+    return square_table(board.rule)
 
 
 def _site(board: Board, margin: int, generations: int, smallest: bool) -> Site:

@@ -1,0 +1,66 @@
+"""A ship's speed: how it is written, and what a rule allows."""
+
+import re
+from itertools import product
+
+from sparselife.errors import LifeError
+from sparselife.model.geometry import Cell, Motion
+from sparselife.model.rules import BIT
+from sparselife.support.text import quoted
+
+MOST_PERIOD = 64
+
+# Bounds that a rule may keep: with these weights on x and y, a pattern's greatest sum gains at most
+# so much in so many generations. Life keeps c/2 by the second, and c/4 diagonally by the fifth.
+_BOUNDS = (
+    ((0, -1), 0, 1),
+    ((1, -2), 1, 1),
+    ((-1, -2), 1, 1),
+    ((1, -1), 1, 1),
+    ((1, -1), 1, 2),
+    ((1, -1), 2, 3),
+)
+
+
+def speed_named(text: str) -> Motion:
+    """Return a speed such as `2c/5` as a motion upwards; `c/4d` goes to the right as well."""
+    parts = re.fullmatch(r"([0-9]{0,9})c(?:/([0-9]{1,9}))?([od]?)", text.lower())
+    if not parts:
+        raise LifeError(f"{quoted(text)} is not a speed such as c/4, 2c/5 or, diagonally, c/4d")
+    shift, period = int(parts[1] or 1), int(parts[2] or 1)
+    if not (shift and period):
+        raise LifeError(f"{text} is no ship's speed; `search W H --period P` finds oscillators")
+    return Motion(period, shift * (parts[3] == "d"), -shift)
+
+
+def name_of(speed: Motion) -> str:
+    return f"{-speed.dy if speed.dy < -1 else ''}c/{speed.period}{'d' * bool(speed.dx)}"
+
+
+def is_too_fast(table: int, speed: Motion) -> bool:
+    """Return whether it is proved that nothing moves so in a rule, however wide."""
+    return -speed.dy > speed.period or any(
+        (wx * speed.dx + wy * speed.dy) * generations > gain * speed.period
+        and not _can_gain(table, (wx, wy), gain + 1, generations)
+        for (wx, wy), gain, generations in _BOUNDS
+    )
+
+
+def _can_gain(table: int, weights: Cell, gain: int, generations: int) -> bool:
+    """Return whether, in that time, some pattern has a cell that is at least so far beyond it."""
+
+    def within(reach: int) -> list[Cell]:
+        side = range(-reach, reach + 1)
+        return list(product(side, side))
+
+    def lives(x: int, y: int, cells: set[Cell]) -> int:
+        return table >> sum(bit for (dx, dy), bit in BIT.items() if (x + dx, y + dy) in cells) & 1
+
+    behind = [(x, y) for x, y in within(generations) if weights[0] * x + weights[1] * y <= -gain]
+    for states in product((False, True), repeat=len(behind)):
+        cells = {cell for cell, state in zip(behind, states, strict=True) if state}
+        for reach in reversed(range(generations)):
+            cells = {(x, y) for x, y in within(reach) if lives(x, y, cells)}
+        if cells:
+            return True
+    return False
