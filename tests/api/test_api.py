@@ -88,6 +88,6 @@ def test_only_the_latest_boards_keep_an_engine():
 
 
 def test_stabilize():
-    row = Pattern.load("4o!")
+    row = sparselife.Pattern.load("4o!")
     still = sparselife.stabilize(row)
     assert still.step() == still and not row - still and sparselife.stabilize(row, margin=0) is None
