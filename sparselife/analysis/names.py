@@ -74,6 +74,16 @@ def name_of(apgcode: str, rule: Rule) -> str | None:
     return _names(LIFE.name).get(code) if code else None
 
 
+def speed_of(apgcode: str, rule: Rule) -> str | None:
+    """Return the speed of the ship that an apgcode spells; None if it is no ship's."""
+    code = CODE.fullmatch(apgcode)
+    if not code or code[1] != "q":
+        return None
+    board = Board(read(code, rule), PLANE, rule).with_b0_parity()
+    orbit = Object.of(board.cells).followed(board.rule, int(code[2])).orbit
+    return orbit.motion.speed if orbit else None
+
+
 def every_name() -> set[str]:
     return {*_COMMON.values(), *(n for n in library.names() if "apgcode" in library.facts_of(n))}
 

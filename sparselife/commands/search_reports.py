@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sparselife.analysis.names import name_of
+from sparselife.analysis.names import name_of, speed_of
 from sparselife.model.board import Board
 from sparselife.model.geometry import Box, Motion
 from sparselife.model.rules import Rule
@@ -17,7 +17,8 @@ _MOST_LISTED = 30  # finds, or soups that did not settle
 
 
 def news(apgcode: str, source: str, rule: Rule) -> str:
-    return f"found {name_of(apgcode, rule) or apgcode} ({kind_of(apgcode)}): {_load(source)}"
+    kind = _with_speed(kind_of(apgcode) or "", apgcode, rule)
+    return f"found {name_of(apgcode, rule) or apgcode} ({kind}): {_load(source)}"
 
 
 def report(found: Census, rule: Rule) -> Iterator[str]:
@@ -40,7 +41,12 @@ def report(found: Census, rule: Rule) -> Iterator[str]:
 def _finds(found: Census, rule: Rule) -> Iterator[str]:
     for code, kind in finds(found.objects).items():
         name, source = name_of(code, rule) or code, _load(found.samples[code])
-        yield f"{found.objects[code]:10,}  {kind:16} {name:28} {source}"
+        yield f"{found.objects[code]:10,}  {_with_speed(kind, code, rule):30} {name:28} {source}"
+
+
+def _with_speed(kind: str, apgcode: str, rule: Rule) -> str:
+    speed = speed_of(apgcode, rule)
+    return f"{speed} {kind}" if speed else kind
 
 
 def _load(source: str) -> str:

@@ -12,12 +12,15 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
 from sparselife.analysis.separation import apgcodes, cells_of
+from sparselife.analysis.trend import code_of, trend_of
+from sparselife.commands import search_reports
 from sparselife.engines.stepper import Recorder
 from sparselife.model.cells import Cells
+from sparselife.model.rules import LIFE
 from sparselife.model.symmetry import SYMMETRIES, symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
 from sparselife.searches import runner
-from sparselife.searches.census import batch, linear_growth
+from sparselife.searches.census import batch
 from sparselife.searches.census.native import NativeCensus
 from sparselife.searches.census.search import finds
 from sparselife.searches.census.totals import Totals
@@ -107,7 +110,7 @@ def test_a_replicator_stays_undecided():
 )
 def test_codes_of_linear_growth(source, code):
     populations = Life.load(source, size="inf").populations(400 if source == "gun" else 4000)
-    assert linear_growth.code_of(populations, linear_growth.steady(populations).lag) == code
+    assert code_of(populations, trend_of(populations).lag) == code
 
 
 SIZES = {"C1": (16, 16), "C2_2": (32, 31), "D2_+1": (16, 31), "D8_4": (32, 32), "8x32": (32, 8)}
@@ -236,3 +239,8 @@ def test_a_census_on_hexagons_goes_on_with_its_own_soups(run, version):
     assert census["soups"] == 8 and (census == fresh) == (version == 2)
     for code, source in census["samples"].items():
         assert code in run(HEXAGONS + f"analyze '{source}' --json").json["objects"]
+
+
+def test_a_find_that_is_a_ship_has_its_speed():
+    line = search_reports.news("xq4_6frc", "soup:a1", LIFE)
+    assert line == "found lwss (c/2 orthogonal ship, period 4): load soup:a1"
