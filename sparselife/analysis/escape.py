@@ -16,6 +16,8 @@ def stay_apart(objects: list[Object], world: World, reach: int) -> bool:
 
     Objects of one velocity must have been seen to keep apart for a whole period.
     """
+    if not any(each.motion.moves for each in objects):  # their boxes may take long to find
+        return True
     fleets: defaultdict[Motion, list[Box]] = defaultdict(list)
     still = Motion(1)
     for x, y, _, orbit in objects:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache, reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from sparselife.analysis import limits, splitting
@@ -18,6 +18,7 @@ from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE, World
 
 _MOST_REMEMBERED = 1000  # cells, of a shape whose orbit is kept for its other copies
+_MOST_KEPT = 256  # phases that are worked out when only one is asked for
 
 
 class Orbit:
@@ -36,7 +37,21 @@ class Orbit:
     def at(self, generation: int) -> Cells:
         """Return its cells at any time, before its start too."""
         laps, phase = divmod(generation, self.motion.period)
-        return self.phases[phase].shifted(laps * self.motion.dx, laps * self.motion.dy)
+        if self.motion.period > _MOST_KEPT and "phases" not in vars(self):
+            cells = Stepper().step(Board(self.start, PLANE, self.rule), phase).cells
+        else:
+            cells = self.phases[phase]
+        return cells.shifted(laps * self.motion.dx, laps * self.motion.dy)
+
+    def variants(self) -> list[Orbit]:
+        """Return an orbit for each shape that this one can have at generation 0."""
+        rule, (period, dx, dy), found = self.rule, self.motion, dict[Cells, Orbit]()
+        stride = 2 if rule.has_b0 and rule.states > 2 else 1  # the background flashes for all
+        for transform, phase in product(rule.symmetries, self.phases[::stride]):
+            start = Cells.compact(transform.with_states(phase.states()))
+            motion = Motion(period, *transform.each([(dx, dy)])[0])
+            found.setdefault(start.moved_to(0, 0), Orbit(start, motion, rule))
+        return list(found.values())
 
     @cached_property
     def box(self) -> Box:
@@ -91,6 +106,11 @@ class Object(NamedTuple):
         """Return its cells so much later, or earlier, if it is left alone."""
         assert self.orbit
         return self.orbit.at(generation).shifted(self.x, self.y)
+
+    def after(self, generations: int) -> Object:
+        """Return the object as it is so much later, or earlier."""
+        assert self.orbit
+        return Object.of(self.at(generations)).followed(self.orbit.rule, self.motion.period)
 
     def holds_in(self, world: World) -> bool:
         """Return whether it has an orbit, and its next period goes in the world as on the plane."""

@@ -14,6 +14,7 @@ from itertools import combinations, product
 
 from sparselife.analysis import limits
 from sparselife.analysis.orbit import Object
+from sparselife.analysis.period import population_period
 from sparselife.engines.base import DEFAULT_MEMORY
 from sparselife.engines.catalogue import TILES
 from sparselife.engines.stepper import Controls, Recorder, Stepper, Watcher
@@ -86,6 +87,24 @@ def objects_on(
             board = board._replace(cells=world.wrapped(cells_of(unsettled)))
     found += (part for each in unsettled for part in _side_by_side(each, board))
     return sorted(found, key=lambda each: corner_of(each, board)[::-1])
+
+
+def free_objects(board: Board, memory: int) -> list[Object] | None:
+    """Return the objects if they all repeat, and keep apart for now. It is quick to say no."""
+    if not board.cells:
+        return []
+    found, run = list[Object](), Recorder(memory).start(board)
+    run.record(2 * _SPANS[0])
+    later = run.populations[_SPANS[0] // 2 :]
+    if not min(later) <= board.population <= max(later):
+        return None
+    span = min(_SPANS[0], 8 * (population_period(run.populations) or _SPANS[0]))
+    for group in clusters(Recorder(memory, span).start(board), span):
+        if not (group := _followed(group, board)).orbit:
+            whole = whole_of(board)  # a Cordership's parts meet only now and then
+            return whole.parts if whole.orbit else None
+        found += group.parts
+    return found
 
 
 def objects(board: Board, controls: Controls) -> list[Object]:

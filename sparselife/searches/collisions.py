@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache, partial
-from itertools import product
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -127,7 +126,7 @@ def _encounters(first: Orbit, second: Orbit, watch: Callable[[float], None]) -> 
     """Return the cells shortly before each collision. `watch` is told of the share that is done."""
     if not (first.motion.moves or second.motion.moves):
         raise LifeError("neither of them moves, so they cannot collide")
-    rule, variants, found = first.rule, _variants(second), dict[str, Cells]()
+    rule, variants, found = first.rule, second.variants(), dict[str, Cells]()
     lap = lcm(first.motion.period, second.motion.period)
     sizes = first.start.population * (4 * rule.range + 1) ** 2 * second.start.population
     if sizes * lap * len(variants) > limits.COLLISION_WORK:
@@ -151,17 +150,6 @@ def _encounters(first: Orbit, second: Orbit, watch: Callable[[float], None]) -> 
                 start -= start % 2 * rule.has_b0
                 key = least_body(Cells.compact(both(contact)), rule)
                 found.setdefault(key, Cells.compact(both(start)))
-    return list(found.values())
-
-
-def _variants(orbit: Orbit) -> list[Orbit]:
-    """Return an orbit for each shape that this one can have at generation 0."""
-    rule, (period, dx, dy), found = orbit.rule, orbit.motion, dict[Cells, Orbit]()
-    stride = 2 if rule.has_b0 and rule.states > 2 else 1  # the background flashes for both at once
-    for transform, time in product(rule.symmetries, range(0, period, stride)):
-        start = Cells.compact(transform.with_states(orbit.at(time).states()))
-        motion = Motion(period, *transform.each([(dx, dy)])[0])
-        found.setdefault(start.moved_to(0, 0), Orbit(start, motion, rule))
     return list(found.values())
 
 

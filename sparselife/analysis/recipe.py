@@ -1,0 +1,76 @@
+"""Recipes: gliders on their way in, perhaps to objects at rest."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from sparselife.analysis import limits
+from sparselife.analysis.orbit import Object, Orbit
+from sparselife.analysis.separation import cells_of, free_objects
+from sparselife.engines.stepper import Stepper
+from sparselife.model import seams
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.cells.states import places_of
+from sparselife.model.rules import Rule
+from sparselife.model.world import PLANE
+
+GLIDER = "xq4_153"
+_GLIDER_CELLS = Cells.of([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+_PACE = 4  # generations, in which a glider gains a cell on whatever else is in a recipe
+_MARGIN = 16  # cells
+
+
+class Recipe(NamedTuple):
+    gliders: int
+    rewinds: bool  # they can come from as far as one likes
+
+
+@lru_cache(16)
+def gliders_of(rule: Rule) -> list[Object]:
+    """Return the glider in each heading and phase, at the origin; none if the rule lacks it."""
+    if rule.range > 1 or rule.states > 2 or rule.has_b0:
+        return []
+    orbit = Object.of(_GLIDER_CELLS).followed(rule, _PACE).orbit
+    if not orbit or orbit.apgcode != GLIDER or {each.population for each in orbit.phases} != {5}:
+        return []
+    shapes = ((each.start.moved_to(0, 0), each.motion) for each in orbit.variants())
+    return [Object(0, 0, shape, Orbit(shape, motion, rule)) for shape, motion in shapes]
+
+
+def gliders_among(cells: Cells, rule: Rule) -> list[Object]:
+    """Return the gliders that touch none of the other cells."""
+    return [
+        glider._replace(x=x, y=y)
+        for glider in gliders_of(rule)
+        for x, y in places_of(glider.shape, cells)
+    ]
+
+
+def recipe_of(board: Board, stepper: Stepper) -> Recipe | None:
+    """Return what a board is as a recipe, if it is just gliders and objects at rest."""
+    if board.population > limits.RECIPE_CELLS:
+        return None
+    cells = seams.unwrapped(board.cells, board.world)
+    gliders = gliders_among(cells, board.rule)
+    if not gliders:
+        return None
+    # Published recipes are often labelled, in dots that are gone after one generation.
+    others = Board(cells - cells_of(gliders), PLANE, board.rule)
+    later = stepper.step(others, _PACE * 4 * _MARGIN).cells
+    if later and not others.cells.box.grown(_MARGIN).covers(later.box):  # the quick way to tell
+        return None
+    rest = free_objects(stepper.step(others), stepper.memory)
+    if rest is None or any(each.motion.moves for each in rest) or cells_of(rest, -1) - cells:
+        return None
+    rest = [each.after(-1) for each in rest]
+    return Recipe(len(gliders), rewinds(gliders + rest, stepper))
+
+
+def rewinds(objects: list[Object], stepper: Stepper) -> bool:
+    """Return whether gliders, and objects at rest, can have come to be so from any distance."""
+    now, orbit = cells_of(objects), objects[0].orbit
+    assert orbit
+    # Before this, all that do not fly together were further apart, and always had been.
+    time = _PACE * (max(now.box.width, now.box.height) + _MARGIN)
+    start = Board(cells_of(objects, -time), PLANE, orbit.rule)
+    return stepper.step(start, time).cells == now
