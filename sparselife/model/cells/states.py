@@ -1,6 +1,6 @@
 """Picking cells by their states, and finding one pattern in another."""
 
-from itertools import product
+from itertools import product, zip_longest
 
 from sparselife.model.cells import EMPTY, Cells, layered
 
@@ -34,6 +34,14 @@ def from_state_up(cells: Cells, state: int) -> Cells:
     for bit in range(max(len(cells.planes), (state - 1).bit_length())):
         plane = cells.planes[bit] if bit < len(cells.planes) else EMPTY
         found = found & plane if state - 1 >> bit & 1 else found | plane
+    return found
+
+
+def differing(first: Cells, second: Cells) -> Cells:
+    """Return the cells that are in different states."""
+    found = first.occupied ^ second.occupied
+    for ours, theirs in zip_longest(first.planes, second.planes, fillvalue=EMPTY):
+        found |= ours ^ theirs
     return found
 
 
