@@ -98,6 +98,21 @@ BREAKS = [
         ('life.save("e.gif")',),
         lambda case: case | {"python": case["python"].replace('e("e.gif"', 'e("e.gif", frames=60')},
     ),
+    *(
+        Break(
+            "`analyze` gives the mechanism of what grows",
+            (f"analyze {gun} --json",),
+            now=(
+                (r'(d[xy]\\": )null', r"\g<1>0"),
+                (r'(apgcode\\": )null', rf'\1\\"{code}\\"'),
+                (r'(examined\\": )\d+', rf"\g<1>{examined}"),
+            ),
+        )
+        for gun, code, examined in (
+            ("gun", "yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03", 256),
+            ("simkin-gun", "yl120_1_5_a8951180f5834d06046b5b3407a1c16a", 589),
+        )
+    ),
     Break("A GIF's least delay is 20 ms", ("--delay 0",), now=((r"\[10, 10]", "[20, 20]"),)),
 ]
 
@@ -132,7 +147,18 @@ def test_it_does_what_it_did(case):
     assert got | {"out": without_new_keys(got["out"], wanted["out"])} == wanted
 
 
-UNRELEASED = {"view", "caption", "--paused", "--graphics", "--width", "--save"}
+UNRELEASED = {
+    "view",
+    "caption",
+    "--paused",
+    "--graphics",
+    "--width",
+    "--save",
+    "conduit",
+    "--infobox",
+    "box",
+    "period",
+}
 
 
 def test_every_name_is_pinned():

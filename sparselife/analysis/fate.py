@@ -1,15 +1,17 @@
 """`analyze`: what a pattern is, or what becomes of it. Generations count as the board's do."""
 
 from collections import Counter
-from dataclasses import dataclass
 from math import lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from sparselife import jit
 from sparselife.analysis import limits
-from sparselife.analysis.growth import Grows, emitted, steady_growth
+from sparselife.analysis.growth import Grows, described, steady_growth
+from sparselife.analysis.mechanism import Mechanism
 from sparselife.analysis.names import name_of
 from sparselife.analysis.orbit import Object
 from sparselife.analysis.period import onset, recurrence
+from sparselife.analysis.recipe import Recipe, recipe_of
 from sparselife.analysis.separation import Counts, apgcodes, by_frequency, whole_of
 from sparselife.analysis.settling import FIRST_LOOK, Settled, final_objects, settle, settling_age
 from sparselife.analysis.statistics import Statistics, statistics
@@ -54,20 +56,26 @@ class Undecided(NamedTuple):
 Outcome = Empty | Repeats | Dies | Settles | Grows | Undecided
 
 
-def fate_of(board: Board, limit: int | None, controls: Controls) -> Outcome:
-    """Return what a board is or becomes, as far as this many generations show it."""
+def fate_of(
+    board: Board, limit: int | None, controls: Controls, is_patient: bool = False
+) -> Outcome:
+    """Return what a board is or becomes, as far as this many generations show it.
+
+    With no limit, one that runs away is given up: soon, unless it `is_patient`.
+    """
     if not board.cells:
         return Empty()
     # Most questions are answered at the first look, too soon to start the compiler for.
     run, growth = Recorder(controls.memory, FIRST_LOOK), None
-    last, is_endless = limit or limits.GENERATIONS, not board.world.box
+    last, next_look = limit or limits.GENERATIONS, 0
 
     def is_hopeless() -> bool:
-        nonlocal growth
+        nonlocal growth, next_look
         show(run.age)
-        growth = steady_growth(run) if is_endless else None
-        has_run_away = max(run.populations) > limits.CELLS_GAINED + 4 * board.population
-        return bool(growth) or (is_endless and has_run_away and limit is None)
+        if board.world.box or run.age < min(next_look, last):
+            return False
+        growth, next_look = steady_growth(run, last, show), run.age + run.age // 4
+        return bool(growth) or (limit is None and _has_run_away(run, is_patient))
 
     try:
         with controls.progress("generations", last) as show:
@@ -76,6 +84,18 @@ def fate_of(board: Board, limit: int | None, controls: Controls) -> Outcome:
     except MemoryCapReached:
         return Undecided(run.age, lacked_memory=True)
     return growth or Undecided(min(run.age, last))
+
+
+def _has_run_away(run: Recorder, is_patient: bool) -> bool:
+    """Return whether following a board any further would cost too much."""
+    rule, gained = run.first.rule, max(run.populations) - 4 * run.first.population
+    if gained <= limits.CELLS_GAINED:
+        return False
+    if not (is_patient and rule.range == 1 and rule.states == 2 and jit.works()):
+        return True
+    # The tiles spend nothing on still lifes and blinkers.
+    busy = run.board.cells ^ Stepper(memory=run.memory).step(run.board, 2).cells
+    return gained > limits.PATIENT_CELLS or busy.block_count * run.age > limits.PATIENT_WORK
 
 
 def _outcome(run: Recorder, settled: Settled, stepper: Stepper) -> Outcome:
@@ -131,20 +151,35 @@ def _named(board: Board, motion: Motion, objects: list[Object] | None) -> Repeat
 
 
 def _counts(objects: list[Object] | None) -> Counts | None:
-    return None if objects is None else by_frequency(Counter(apgcodes(objects)))
+    orbits = {each.orbit for each in objects or () if each.orbit}
+    size = sum(each.start.population * each.motion.period for each in orbits)
+    if objects is None or size > limits.OBJECT_SIZE:
+        return None
+    return by_frequency(Counter(apgcodes(objects)))
 
 
-def analyze(board: Board, limit: int | None, controls: Controls) -> Outcome:
-    """Return a board's fate, with the statistics of what repeats and the output of what grows."""
-    found, stepper = fate_of(board, limit, controls), controls.spare_stepper()
-    if isinstance(found, Repeats):
-        with controls.progress("phases", found.motion.period) as show:
-            facts = statistics(board.with_b0_parity(), found.motion, stepper, show)
-            return found._replace(statistics=facts)
-    if isinstance(found, Grows):
-        with controls.progress("cells", 0) as show:
-            return found._replace(emits=emitted(board.with_b0_parity(), found, stepper, show))
-    return found
+class Identity(NamedTuple):
+    """All that `analyze` finds."""
+
+    outcome: Outcome
+    recipe: Recipe | None = None
+
+
+def analyze(board: Board, limit: int | None, controls: Controls, is_full: bool = True) -> Identity:
+    """Return a board's fate, with all that can be said of it; its range of rules if `is_full`."""
+    found, stepper = fate_of(board, limit, controls, is_patient=True), controls.spare_stepper()
+    start = board.with_b0_parity()
+    match found:
+        case Repeats(motion):
+            with controls.progress("phases", motion.period) as show:
+                facts = statistics(start, motion, stepper, show, is_full)
+                return Identity(found._replace(statistics=facts))
+        case Settles(settles_at=board.generation):
+            return Identity(found)
+        case Grows():
+            with controls.progress("cells", 0) as show:
+                found = described(found, start, stepper, show)
+    return Identity(found, recipe_of(board, stepper))
 
 
 def headline(found: Outcome) -> str:
@@ -159,50 +194,11 @@ def headline(found: Outcome) -> str:
             return f"dies out at generation {generation:,}"
         case Settles(generation, population):
             return f"settles at generation {generation:,}, with {counted(population, 'cell')}"
-        case Grows(period, growth):
-            return f"grows by {counted(growth, 'cell')} every {counted(period, 'generation')}"
+        case Grows(mechanism=Mechanism(motion) as mechanism):
+            return ", ".join(
+                filter(None, (mechanism.form, motion.speed, f"period {motion.period:,}"))
+            )
+        case Grows(trend):
+            return "grows linearly" if trend.order == 1 else "grows quadratically"
         case Undecided(examined):
             return f"undecided after {counted(examined, 'generation')}"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Analysis:
-    """The keys of `analyze --json`. One that does not apply is None."""
-
-    kind: str
-    period: int | None = None
-    dx: int | None = None
-    dy: int | None = None
-    speed: str | None = None
-    apgcode: str | None = None
-    name: str | None = None
-    settles_at: int | None = None
-    population: int | None = None
-    peak: int | None = None
-    peak_at: int | None = None
-    objects: dict[str, int] | None = None
-    growth: int | None = None
-    examined: int | None = None
-    grid: str | None = None
-    mod: int | None = None
-    heat: float | None = None
-    volatility: float | None = None
-    strict_volatility: float | None = None
-    rotor: int | None = None
-    stator: int | None = None
-    symmetry: str | None = None
-    kinetic_symmetry: str | None = None
-    min_population: int | None = None
-    max_population: int | None = None
-    emits: dict[str, int] | None = None
-
-
-def report(outcome: Outcome, board: Board) -> Analysis:
-    facts: dict[str, Any] = dict(outcome._asdict(), grid=board.world.grid)
-    facts.pop("lacked_memory", None)
-    if not isinstance(outcome, Repeats):
-        return Analysis(kind=type(outcome).__name__.lower(), **facts)
-    motion, statistics = facts.pop("motion"), facts.pop("statistics")
-    facts |= statistics._asdict() if statistics else {}
-    facts["population"] = board.population
-    return Analysis(kind=motion.kind, speed=motion.speed, **motion._asdict(), **facts)

@@ -1,61 +1,113 @@
-"""Linear growth: a population that gains the same number of cells in every period."""
+"""Growth without end, as far as evidence can show it.
 
-from array import array
+The populations suggest a `trend`, and perhaps a `mechanism` accounts for it. But a gun may be aimed
+at something far off. So the board leaps on until all that is in it has had time to meet, and must
+then have the very population that the trend foretold.
+"""
+
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sparselife.analysis import limits
-from sparselife.analysis.period import onset, population_period
+from sparselife.analysis.mechanism import Mechanism, clear_by, mean_population, mechanism_of
+from sparselife.analysis.orbit import Object
 from sparselife.analysis.separation import Counts, apgcodes, by_frequency, objects_on
+from sparselife.analysis.trend import CODED_LAPS, Trend, code_of, trend_of
 from sparselife.engines.stepper import Recorder, Stepper, Watcher
 from sparselife.model.board import Board
+from sparselife.model.world import PLANE
 
-# A gun may be aimed at something far off. Before growth is believed, it must have been steady
-# for long enough that a slow ship could have crossed the whole pattern, or reached an edge.
+# With no mechanism to say what moves how, a slow ship must have had time to cross the pattern.
 _SLOWEST_SHIP_PACE = 12  # generations a cell
-_LEAST_PERIODS = 8
-_MOST_PERIOD_MULTIPLES = 8
+_LAPS = {1: 4, 2: 5}  # for which a trend of each order must hold, to be worth the leap
 
 
 class Grows(NamedTuple):
-    period: int
-    growth: int  # cells gained in a period
+    trend: Trend
+    mechanism: Mechanism | None
     examined: int  # generations
+    populations: Sequence[int]  # of the first ones
+    apgcode: str | None = None
     emits: Counts | None = None  # in a period
 
+    @property
+    def period(self) -> int | None:
+        """That of the mechanism, or else of the population. Quadratic growth has none."""
+        if self.mechanism:
+            return self.mechanism.motion.period
+        return self.trend.lag if self.trend.order == 1 else None
 
-def steady_growth(run: Recorder) -> Grows | None:
-    """Return how the population grows, if it has done so steadily for long enough."""
-    gains = array("q", (after - before for before, after in pairwise(run.populations)))
-    period = population_period(gains, window=max(32, len(gains) // 4))
-    if period is None:
+    @property
+    def growth(self) -> int | float | None:
+        """The cells that it gains in a period, on average."""
+        if self.period is None:
+            return None
+        mean = self.trend.gain * self.period / self.trend.lag
+        return int(mean) if mean.denominator == 1 else float(mean)
+
+
+def steady_growth(run: Recorder, limit: int, watch: Watcher) -> Grows | None:
+    """Return how a board grows, if that can be borne out within a limit of generations."""
+    populations, start = run.populations[:], run.first.cells.box
+    if run.age < min(max(start.width, start.height), limit):  # its parts have hardly met
         return None
-    since, gained, start = onset(gains, period), sum(gains[-period:]), run.first.cells.box
-    diameter = max(start.width, start.height, *run.first.world.sides) + since + period
-    needed = max(_SLOWEST_SHIP_PACE * diameter, _LEAST_PERIODS * period)
-    if gained <= 0 or len(gains) - since < needed:
+    trends = (trend_of(populations, order, laps, limit) for order, laps in _LAPS.items())
+    if not (trend := next(filter(None, trends), None)):
         return None
-    # A gun that fires two ways in turn has a longer period than its population shows.
-    board, stepper = run.board, Stepper(memory=run.memory)
-    for multiple in range(1, _MOST_PERIOD_MULTIPLES + 1):
-        board = stepper.step(board, period)
-        if board.cells.cropped(start) == run.board.cells.cropped(start):
-            return Grows(multiple * period, multiple * gained, run.age)
-    return Grows(period, gained, run.age)
+    board, age, stepper, found = run.board, run.age, Stepper(memory=run.memory), None
+    is_separable = board.world == PLANE and board.rule.range <= limits.SEPARATED_RANGE
+    diameter = max(start.width, start.height, *board.world.sides) + trend.onset + trend.lag // 4
+    while True:
+        if trend.order == 1 and is_separable and board.population <= limits.SEPARATED_CELLS:
+            likely = found and found.motion
+            found = mechanism_of(board, trend, stepper, lambda _: watch(run.age), likely)
+        needed = trend.onset + _SLOWEST_SHIP_PACE * diameter
+        needed = clear_by(found, start, trend.onset, age) if found else needed
+        if needed <= age:
+            return Grows(trend, found, age, populations)
+        if needed > limit:
+            return None
+        board, age = stepper.step(board, needed - age, lambda _: watch(run.age)), needed
+        if board.population != trend.foretold(populations, age):
+            return None
 
 
-def emitted(start: Board, growth: Grows, stepper: Stepper, watch: Watcher) -> Counts | None:
-    """Return the objects that a board gains in one period, if two periods in a row agree.
+def described(found: Grows, start: Board, stepper: Stepper, watch: Watcher) -> Grows:
+    """Return linear growth with its code, and with what it emits."""
+    if found.trend.order > 1:
+        return found
+    emits = Counter[str]()
+    for (code, _), count in found.mechanism.emits.items() if found.mechanism else ():
+        emits[code] += count
+    emits = emits or _gained(start, found, stepper, watch)
+    return found._replace(apgcode=_code(found), emits=by_frequency(emits) or None)
 
-    The engine is in the same phase each time, so whatever is counted in it cancels out.
-    """
-    counts, board = list[Counter[str]](), start
-    for generations in (growth.examined, growth.period, growth.period):
+
+def _code(found: Grows) -> str | None:
+    """Return the `yl` code. As in the census, debris that oscillates has no part in it."""
+    trend, series = found.trend, list(found.populations)
+    ages = range(len(series), len(series) + CODED_LAPS * trend.lag)  # more than were recorded
+    series += (trend.foretold(found.populations, age) for age in ages)
+    for each in found.mechanism.debris if found.mechanism else ():
+        assert each.orbit
+        sizes = [phase.population for phase in each.orbit.phases]
+        if len(set(sizes)) > 1:
+            series = [n - sizes[(t - found.examined) % len(sizes)] for t, n in enumerate(series)]
+    alone = trend_of(series[trend.onset :])
+    return alone and code_of(series, alone.lag)
+
+
+def _gained(start: Board, found: Grows, stepper: Stepper, watch: Watcher) -> Counter[str]:
+    """Return the objects that a board with no one mechanism gains, if they are all its growth."""
+    seen, board = list[list[Object]](), start
+    for generations in (len(found.populations), found.trend.lag):
         board = stepper.step(board, generations, watch)
         if board.population > limits.EMITTING_CELLS or board.rule.range > limits.SEPARATED_RANGE:
-            return None
-        counts.append(Counter(apgcodes(objects_on(board, stepper.memory, watch, spans=[0]))))
-    first, second, third = counts
-    is_steady = second - first == third - second and first <= second <= third
-    return by_frequency(second - first) or None if is_steady else None
+            return Counter()
+        seen.append(objects_on(board, stepper.memory, watch, spans=[0]))
+    before, after = (Counter(apgcodes(each)) for each in seen)
+    is_all = (
+        before <= after and mean_population(seen[1]) - mean_population(seen[0]) == found.trend.gain
+    )
+    return after - before if is_all else Counter()

@@ -1,27 +1,30 @@
 """What LifeWiki's infobox says about a pattern that repeats."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import reduce
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from operator import and_, or_
 from typing import NamedTuple
 
 from sparselife.analysis import limits
-from sparselife.engines.stepper import Stepper
+from sparselife.analysis.rule_range import RuleRange, rule_range
+from sparselife.engines.stepper import Stepper, Watcher
 from sparselife.model import seams
 from sparselife.model.board import Board
-from sparselife.model.cells import EMPTY, Cells
-from sparselife.model.geometry import Motion
+from sparselife.model.cells import Cells
+from sparselife.model.cells.states import differing
+from sparselife.model.geometry import Box, Motion
 from sparselife.model.rules import Rule
 from sparselife.model.symmetry import symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES, Transform
 
 
 class Statistics(NamedTuple):
-    """Keys of `analyze --json`. What does not apply is None."""
+    """Keys of `analyze --json`, but for `rules`. What does not apply is None."""
 
     min_population: int
     max_population: int
+    box: tuple[int, int]  # its width and height
     heat: float
     mod: int | None = None
     symmetry: str | None = None
@@ -30,10 +33,11 @@ class Statistics(NamedTuple):
     strict_volatility: float | None = None
     rotor: int | None = None
     stator: int | None = None
+    rules: RuleRange | None = None
 
 
 def statistics(
-    board: Board, motion: Motion, stepper: Stepper, watch: Callable[[int], object]
+    board: Board, motion: Motion, stepper: Stepper, watch: Watcher, with_rules: bool
 ) -> Statistics | None:
     """Return the statistics of a board that repeats, unless it is very large."""
     blocks = motion.period * board.cells.block_count
@@ -59,18 +63,18 @@ def statistics(
     has_shape &= populations == [phase.population for phase in phases]
 
     seen = [phase.occupied for phase in in_world] if board.rule.has_b0 else in_world
-    changes = [_differing(a, b) for a, b in pairwise(seen)]
+    changes = [differing(a, b) for a, b in pairwise(seen)]
     heat = sum(each.population for each in changes) / motion.period
-    found = Statistics(min(populations), max(populations), heat)
+    boxes = [phase.box for phase in (phases if has_shape else in_world)]
+    boxes = boxes if motion.moves else [reduce(Box.joined, boxes)]  # a ship takes its box along
+    size = max(box.width for box in boxes), max(box.height for box in boxes)
+    found, rule = Statistics(min(populations), max(populations), size, heat), board.rule
+    is_like_life = rule.range == 1 and rule.states == 2 and not rule.has_b0
+    if with_rules and has_shape and is_like_life and sum(populations) <= limits.RULE_RANGE_SIZE:
+        found = found._replace(rules=rule_range(phases))
     if has_shape and set(board.rule.symmetries) <= set(SQUARE_SYMMETRIES):  # so, not on hexagons
         found = _with_symmetries(found, phases[:-1], motion, board.rule)
     return found if motion.speed else _with_rotor(found, seen[:-1], _union(changes))
-
-
-def _differing(first: Cells, second: Cells) -> Cells:
-    """Return the cells that are in different states."""
-    pairs = zip_longest(first.planes, second.planes, fillvalue=EMPTY)
-    return _union([first.occupied ^ second.occupied, *(a ^ b for a, b in pairs)])
 
 
 def _union(sets: Iterable[Cells]) -> Cells:
@@ -82,7 +86,7 @@ def _with_rotor(found: Statistics, phases: list[Cells], rotor: Cells) -> Statist
     total = rotor.population + stator
     # A cell has the whole period unless it repeats in the period over one of its prime factors.
     lags = [period // prime for prime in Motion(period).primes]
-    moving = (_union(map(_differing, phases, phases[lag:])) for lag in lags)
+    moving = (_union(map(differing, phases, phases[lag:])) for lag in lags)
     return found._replace(
         rotor=rotor.population,
         stator=stator,

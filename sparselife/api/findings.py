@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 
 from sparselife.analysis import fate
-from sparselife.analysis.fate import Analysis
+from sparselife.analysis.report import Analysis, report
 from sparselife.api.arguments import Source, public, rule_of, value_of, warn_now
 from sparselife.api.life import Life
 from sparselife.api.pattern import Pattern
@@ -31,6 +31,7 @@ __all__ = [
     "analyze",
     "census",
     "collide",
+    "conduit",
     "predecessor",
     "search",
     "stabilize",
@@ -46,7 +47,29 @@ def analyze(pattern: Life | Pattern | Source, *, limit: int | None = None) -> An
     if limit is not None and operator.index(limit) < 1:
         raise LifeError("a limit is at least 1")
     life = pattern if isinstance(pattern, Life | Pattern) else Life.load(pattern, size="inf")
-    return fate.report(fate.analyze(life._board, limit, Controls.unwatched()), life._board)
+    return report(fate.analyze(life._board, limit, Controls.unwatched()), life._board)
+
+
+@dataclass(frozen=True)
+class Conduit:
+    """The keys of `conduit --json`."""
+
+    input: str | None
+    outputs: list[dict[str, str | int]]
+    recovers_at: int | None
+    repeat_time: int | None
+
+
+@public
+def conduit(pattern: Life | Pattern | Source) -> Conduit:
+    """Return what a circuit does with one signal, as the command `conduit` does.
+
+    >>> conduit("snark").repeat_time
+    43
+    """
+    from sparselife.analysis.conduit import measure
+
+    return Conduit(**measure(_pattern_of(pattern)._board, Controls.unwatched()).facts())
 
 
 @dataclass(frozen=True)

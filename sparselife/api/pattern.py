@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sparselife.api import arguments
@@ -21,10 +22,12 @@ from sparselife.model.rules import Rule
 from sparselife.model.transform import FLIPS, ROTATIONS
 from sparselife.model.world import PLANE
 from sparselife.session import edit
-from sparselife.session.load import Choices, load
+from sparselife.session.load import as_shape
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+    from sparselife.analysis.fate import Repeats
 
 _MOST_SOUGHT = 100_000  # cells
 
@@ -72,9 +75,8 @@ class Pattern(Viewable):
         True
         """
         chosen = None if rule is None else rule_of(rule)
-        found = arguments.pattern_in(source, ReadOptions(rule=chosen))._replace(world=None)
-        pattern = cls._of(value_of(load(found, Choices(PLANE, chosen))))
-        return pattern if found.is_positioned else pattern.moved_to(0, 0)
+        found = arguments.pattern_in(source, ReadOptions(rule=chosen))
+        return cls._of(value_of(as_shape(found, chosen)))
 
     @classmethod
     @public
@@ -149,10 +151,40 @@ class Pattern(Viewable):
         >>> Pattern.load("glider").rotate(90).apgcode
         'xq4_153'
         """
+        return self._repeats.apgcode if self._repeats else None
+
+    @property
+    @public
+    def period(self) -> int | None:
+        """The generations until the pattern is back in its shape; None unless it repeats.
+
+        >>> Pattern.load("glider").period, Pattern.load("acorn").period
+        (4, None)
+        """
+        return self._repeats.motion.period if self._repeats else None
+
+    @property
+    @public
+    def name(self) -> str | None:
+        """What people call it, if it repeats and is known.
+
+        >>> Pattern.load("3o!").name
+        'blinker'
+        """
+        return self._repeats.name if self._repeats else None
+
+    @property
+    def box(self) -> tuple[int, int, int, int] | None:
+        """The x, y, width and height of the live cells, as `crop` takes them."""
+        box = self._board.cells.bounds
+        return (box.left, box.top, box.width, box.height) if box else None
+
+    @cached_property
+    def _repeats(self) -> Repeats | None:
         from sparselife.analysis import fate, limits
 
         found = fate.fate_of(self._board, limits.REWOUND_PERIOD, Controls.unwatched())
-        return found.apgcode if isinstance(found, fate.Repeats) else None
+        return found if isinstance(found, fate.Repeats) else None
 
     @public
     def objects(self) -> list[Pattern]:

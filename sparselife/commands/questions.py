@@ -14,7 +14,7 @@ from sparselife.model.geometry import Cell
 from sparselife.model.world import PLANE
 from sparselife.render.text import chart
 from sparselife.session import Cause
-from sparselife.session.load import load
+from sparselife.session.load import as_shape, load
 from sparselife.support import numerals, paths
 from sparselife.support.text import quoted, strip_controls
 
@@ -26,11 +26,16 @@ LIMIT = Option("limit", "generations to examine (100,000)", "N", between(1, _MOS
     "analyze analyse",
     SOURCE._replace(optional=True),
     LIMIT,
+    Option("infobox", "print all that is known"),
     JSON,
-    examples=("analyze", "analyze loafer", "analyze r-pentomino --json"),
+    examples=("analyze", "analyze loafer --infobox", "analyze r-pentomino --json"),
 )
 def analyze(
-    context: Context, source: str | None = None, limit: int | None = None, json: bool = False
+    context: Context,
+    source: str | None = None,
+    limit: int | None = None,
+    infobox: bool = False,
+    json: bool = False,
 ) -> Messages:
     """Say what a pattern is, or what it becomes.
 
@@ -38,6 +43,7 @@ def analyze(
     else on the plane. The board stays as it is.
     """
     from sparselife.analysis import fate
+    from sparselife.commands import identity
 
     board = context.board
     if source is not None:
@@ -45,11 +51,32 @@ def analyze(
         loaded = load(context.find(source, ReadOptions(rule=choices.rule)).pattern, choices)
         board = loaded.value
         yield from warnings(loaded.notices)
-    found = fate.analyze(board, limit, context.controls)
+    found = fate.analyze(board, limit, context.controls, is_full=infobox or json)
     if json:
-        yield context.as_json(vars(fate.report(found, board)))
+        from sparselife.analysis.report import report
+
+        yield context.as_json(vars(report(found, board)))
     else:
-        yield output(*wording.analysis(found, board))
+        yield output(*identity.in_lines(found, board, infobox))
+
+
+@command("conduit", SOURCE._replace(optional=True), JSON, examples=("conduit snark", "conduit"))
+def conduit(context: Context, source: str | None = None, json: bool = False) -> Messages:
+    """Measure a circuit: what comes out of it, and how soon it can be used again.
+
+    The board, or SOURCE, is parts that repeat and one signal going in. A part from the library
+    brings its own signal, and has its corner at 0 0.
+    """
+    from sparselife.analysis.conduit import measure
+
+    board = context.board
+    if source is not None:
+        pattern = context.find(source, ReadOptions(rule=context.session.state.choices.rule)).pattern
+        loaded = as_shape(pattern, context.session.state.choices.rule)
+        board = loaded.value
+        yield from warnings(loaded.notices)
+    found = measure(board, context.controls)
+    yield context.as_json(found.facts()) if json else output(*wording.conduit(found))
 
 
 @command("settle", LIMIT, examples=("load r-pentomino; settle",))

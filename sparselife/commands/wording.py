@@ -1,97 +1,30 @@
-"""What `analyze`, `why`, `plot`, `objects` and `collide` found, in words."""
+"""What `why`, `plot`, `objects`, `conduit` and `collide` found, in words."""
 
 from __future__ import annotations
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sparselife.analysis import fate
-from sparselife.analysis.fate import Outcome
-from sparselife.analysis.growth import Grows
 from sparselife.analysis.names import ObjectInfo, name_of
-from sparselife.analysis.statistics import Statistics
-from sparselife.engines import costs
-from sparselife.errors import RAISE_MEMORY_CAP, Notice, worded
-from sparselife.model.board import Board
+from sparselife.analysis.orbit import Object
 from sparselife.model.geometry import Motion
 from sparselife.model.rules import Rule
 from sparselife.support.text import counted
 
 if TYPE_CHECKING:
+    from sparselife.analysis.conduit import Measured
     from sparselife.analysis.explain import Explanation
     from sparselife.searches.collisions import Collision
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
 
-def analysis(found: Outcome, board: Board) -> Iterator[str]:
-    yield fate.headline(found) + (f" ({board.world})" if board.world.sides else "")
-    yield from ("  " + line for line in _details(found, board))
-
-
-def _details(found: Outcome, board: Board) -> Iterator[str]:
-    match found:
-        case fate.Repeats(motion, apgcode, objects=objects, statistics=statistics):
-            if motion.speed:
-                yield f"moves by {motion.dx}, {motion.dy} every {_generations(motion.period)}"
-            if apgcode:
-                yield f"apgcode {apgcode}"
-            yield from _listed(objects or {}, board.rule)
-            if statistics:
-                yield from _infobox(statistics, motion.period, board)
-        case fate.Settles(peak=peak, peak_at=peak_at, objects=objects):
-            if peak:
-                yield f"peak: {peak:,} cells at generation {peak_at:,}"
-            if objects is None and board.world.sides:
-                yield "what is left leans on the world's edges, or is too much to list"
-            yield from _listed(objects or {}, board.rule)
-        case Grows(examined=examined, emits=emits):
-            yield f"steadily, as far as it was followed ({_generations(examined)})"
-            if emits:
-                yield from _listed(emits, board.rule, "emits, in each period: ")
-            else:
-                yield "emits nothing that could be counted: no separate objects, or too many"
-        case fate.Undecided(lacked_memory=True):
-            remedy = RAISE_MEMORY_CAP if costs.could_ever_list(board.cells) else None
-            yield worded(Notice("it is too large to follow further", remedy))
-        case fate.Undecided(examined):
-            yield f"`analyze --limit {max(4 * examined, 1000)}` looks further"
-
-
-def _infobox(found: Statistics, period: int, board: Board) -> Iterator[str]:
-    least, most, box = found.min_population, found.max_population, board.cells.bounds
-    facts = [f"population {least:,}" + f" to {most:,}" * (most > least)]
-    facts += [f"box {box.width:,}x{box.height:,}"] if box else []
-    facts += [f"symmetry {found.symmetry}"] if found.symmetry else []
-    if period > 1 and found.kinetic_symmetry:
-        facts.append(f"kinetic symmetry {found.kinetic_symmetry}")
-    yield ", ".join(facts)
-    facts = [f"mod {found.mod}"] if found.mod and period > 1 else []
-    facts += [f"heat {found.heat:,.1f}"] if found.heat else []
-    if found.strict_volatility is not None:
-        facts.append(f"volatility {found.volatility:.2f} (strict {found.strict_volatility:.2f})")
-        facts.append(f"rotor {found.rotor:,}, stator {found.stator:,}")
-    if facts:
-        yield ", ".join(facts)
-
-
-def _listed(objects: dict[str, int], rule: Rule, start: str = "") -> Iterator[str]:
-    listed = start + in_words(objects, rule, "\0")  # no line ends between a number and its noun
-    for line in textwrap.wrap(listed, 76, break_on_hyphens=False, break_long_words=False):
-        yield line.replace("\0", " ")
-
-
 def in_words(objects: dict[str, int], rule: Rule, space: str = " ") -> str:
-    return ", ".join(f"{n:,}{space}{_noun(n, code, rule)}" for code, n in objects.items())
+    return ", ".join(f"{n:,}{space}{noun(n, code, rule)}" for code, n in objects.items())
 
 
-def _generations(count: int) -> str:
-    return counted(count, "generation")
-
-
-def _noun(count: int, apgcode: str, rule: Rule) -> str:
+def noun(count: int, apgcode: str, rule: Rule) -> str:
     name = name_of(apgcode, rule)
     if name and count > 1 and name[-1] != "s" and not name[-1].isdigit():
         name = _PLURALS.get(name, name + "s")
@@ -139,8 +72,31 @@ def _behaviour(seen: ObjectInfo) -> str:
     motion = Motion(seen.period, seen.dx or 0, seen.dy or 0)
     if not motion.speed:
         return "still" if motion.period == 1 else f"period {motion.period:,}"
-    pace = f"{motion.dx}, {motion.dy} every {_generations(motion.period)}"
+    pace = f"{motion.dx}, {motion.dy} every {counted(motion.period, 'generation')}"
     return f"going {motion.heading}, by {pace}"
+
+
+def conduit(found: Measured) -> Iterator[str]:
+    facts = found.facts()
+
+    def described(what: Object, name: str | None) -> str:
+        heading = f", going {what.motion.heading}" if what.orbit and what.motion.moves else ""
+        return f"{name or counted(what.shape.population, 'cell')} at {what.x} {what.y}{heading}"
+
+    yield f"in:  {described(found.signal, facts['input'])}"
+    for (what, _), each in zip(found.outputs, facts["outputs"], strict=True):
+        yield f"out: {described(what, each['name'])}, at generation {each['generation']:,}"
+    if found.recovers_at is None:
+        yield "the circuit is destroyed"
+        return
+    if not found.outputs:
+        yield "out: nothing"
+    yield f"the circuit has recovered at generation {facts['recovers_at']:,}"
+    if found.repeat_time is None:
+        yield "it has no repeat time: what one signal leaves is in the way of the next"
+        return
+    sooner = ", ".join(map(str, found.sooner))
+    yield f"repeat time {found.repeat_time:,}" + f" (it also works at {sooner})" * bool(sooner)
 
 
 def collisions(found: list[Collision]) -> Iterator[str]:

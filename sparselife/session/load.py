@@ -130,3 +130,10 @@ def holding(board: Board, cell: Cell) -> Board:
     board = board.held_if_across()
     is_outside = board.sizing is Sizing.OPEN and not board.world.holds(cell)
     return board.on_plane() if is_outside else board
+
+
+def as_shape(pattern: PatternFile, rule: Rule | None) -> Result[Board]:
+    """Return a pattern on the plane: where its file puts it, or else with its corner at 0 0."""
+    loaded = load(pattern._replace(world=None), Choices(PLANE, rule))
+    cells = loaded.value.cells if pattern.is_positioned else loaded.value.cells.moved_to(0, 0)
+    return Result(loaded.value._replace(cells=cells), loaded.notices)

@@ -32,8 +32,11 @@ class Forecast(NamedTuple):
 
     @property
     def why_not(self) -> str:
-        verb = "does not settle: it" if self.grows else "was not seen to settle: it is"
-        return f"the board {verb} {fate.headline(self.outcome)}"
+        headline = fate.headline(self.outcome)
+        if not isinstance(self.outcome, Grows):
+            return f"the board was not seen to settle: it is {headline}"
+        how = f"grows, as a {headline}" if self.outcome.mechanism else headline
+        return f"the board does not settle: it {how}"
 
 
 def settle(board: Board, limit: int | None, controls: Controls) -> Result[Board]:

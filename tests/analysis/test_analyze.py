@@ -25,7 +25,8 @@ def applicable(found):
 def test_every_key_is_always_there(fate):
     keys = "kind period dx dy speed apgcode name settles_at population peak peak_at objects growth"
     keys += " examined grid mod heat volatility strict_volatility rotor stator symmetry"
-    assert " ".join(fate("clear")) == f"{keys} kinetic_symmetry min_population max_population emits"
+    keys += " kinetic_symmetry min_population max_population emits box min_rule max_rule form order"
+    assert " ".join(fate("clear")) == f"{keys} recipe"
     assert applicable(fate("clear")) == {"kind": "empty", "examined": 0}
     assert applicable(fate("load diehard")) == {"kind": "dies", "settles_at": 130}
 
@@ -57,7 +58,8 @@ def test_generations_count_from_the_boards_own(fate):
 
 def test_a_glider_heading_for_a_block_has_not_settled(fate):
     setup = "size inf; place glider 0 0; place block 5000 5000"
-    assert applicable(fate(setup, "--limit 10000")) == {"kind": "undecided", "examined": 10000}
+    found = applicable(fate(setup, "--limit 10000"))
+    assert found.pop("recipe") and found == {"kind": "undecided", "examined": 10000}
     assert fate(setup)["settles_at"] > 19_000
 
 

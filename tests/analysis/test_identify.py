@@ -1,8 +1,18 @@
-"""The infobox of `analyze`, what grows emit, and `objects`."""
+"""The infobox of `analyze`, recipes, and `objects`."""
+
+from itertools import pairwise, product
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from sparselife import Life, analyze
+from sparselife import Life, Pattern, analyze
+from sparselife.analysis.rule_range import rule_range
+from sparselife.engines.tallies import next_states
+from sparselife.model.cells import Cells
+from sparselife.model.rules.notations import parse
+from sparselife.model.rules.notations.square import classes_in, written
+from sparselife.model.world import PLANE
 
 
 @pytest.mark.parametrize(
@@ -46,11 +56,98 @@ def test_what_leans_on_the_edges_has_heat_but_no_shape():
 
 
 @pytest.mark.parametrize(
-    ("name", "emits"),
-    [("gun", {"xq4_153": 1}), ("space-rake", {"xq4_153": 1}), ("blinker-puffer", {"xp2_7": 1})],
+    ("name", "box"),
+    [("pentadecathlon", [16, 9]), ("blinker", [3, 3]), ("glider", [3, 3]), ("lwss", [5, 4])],
 )
-def test_emissions(name, emits):
-    assert analyze(name).emits == emits
+def test_the_box_holds_every_phase(name, box):
+    assert analyze(name).box == analyze(Life.load(name).step(1)).box == box
+
+
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [
+        ("block", "B/S3a", "B1e2-a345678/S012345678"),
+        ("beehive", "B/S2ck", "B2-ae345-y678/S012345678"),
+        ("blinker", "B3i/S2i", "B2-a345678/S01c2345678"),
+        ("glider", "B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"),
+        ("lwss", "B3aij/S2eik3aijnr", "B2kn345-a67e8/S1e234-aw5-jy6-kn78"),
+        ("pentadecathlon", "B3-ckny/S23aeiy", "B2n34-aeiw5-e6-ik7c/S0234cjkqyz5-aiqy6-c"),
+    ],
+)
+def test_rule_ranges(name, least, most):
+    assert (analyze(name).min_rule, analyze(name).max_rule) == (least, most)
+
+
+EVERY_TRANSITION = set(product("BS", classes_in("012345678")))
+
+
+def transitions_of(name):
+    return {(half[0], each) for half in name.split("/") for each in classes_in(half[1:])}
+
+
+def rule_of(transitions):
+    halves = (frozenset(name for half, name in transitions if half == each) for each in "BS")
+    return parse("B{}/S{}".format(*map(written, halves)))
+
+
+@settings(max_examples=12)
+@given(
+    st.sets(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1),
+    st.sampled_from(["B3/S23", "B36/S125", "B2-a/S12"]),
+    st.data(),
+)
+def test_a_range_ends_just_where_the_phases_change(cells, rule, data):
+    phases = [dict.fromkeys(cells, 1)]
+    for _ in range(3):
+        phases.append(next_states(phases[-1], parse(rule), PLANE))
+
+    def has_them(transitions):
+        other = rule_of(transitions)
+        return all(next_states(a, other, PLANE) == b for a, b in pairwise(phases))
+
+    least, most = map(transitions_of, rule_range(list(map(Cells.of, phases))).ends)
+    assert least <= transitions_of(rule) <= most and has_them(least) and has_them(most)
+    beyond = [least - {each} for each in sorted(least)]
+    beyond += [most | {each} for each in sorted(EVERY_TRANSITION - most - {("B", "0")})]
+    assert not any(map(has_them, data.draw(st.permutations(beyond))[:10]))
+
+
+def test_a_range_is_only_for_rules_like_life():
+    assert analyze("brain-glider").min_rule is analyze("b0-ship").min_rule is None
+
+
+def test_plain_analyze_is_a_few_lines_and_the_infobox_has_the_rest(run):
+    plain, full = (run(f"analyze sir-robin {option}").out for option in ("", "--infobox"))
+    assert len(plain) < 200 and "heat" not in plain
+    assert "heat" in full and "apgcode xq6_" in full and "Life-like rules B3/S23 to" in full
+
+
+def test_a_patterns_period_name_and_box():
+    glider, acorn = Pattern.load("glider").shift(2, -5), Pattern.load("acorn")
+    assert (glider.period, glider.name, glider.box) == (4, "glider", (2, -5, 3, 3))
+    assert acorn.period is acorn.name is Pattern().box is None and acorn.crop(*acorn.box) == acorn
+
+
+@pytest.mark.parametrize(
+    ("commands", "recipe"),
+    [
+        ("place glider 0 0; place glider 11 3 --flip x", {"gliders": 2, "rewinds": True}),
+        ("place glider 0 0; place pulsar 20 20; set 0 40", {"gliders": 1, "rewinds": True}),
+        ("place glider 0 0; place block 9 9; place block -9 -9", {"gliders": 1, "rewinds": False}),
+        ("rule highlife; place glider 0 0; place block 9 9", {"gliders": 1, "rewinds": True}),
+        ("place glider 0 0; place block 40 0", None),  # it is on its way to nothing
+        ("place glider 0 0; place lwss 30 10", None),
+        ("place glider 0 0; place r-pentomino 20 20", None),
+        ("load gun; step 60", None),
+    ],
+)
+def test_recipes(run, commands, recipe):
+    assert run(f"size inf; {commands}; analyze --json").json["recipe"] == recipe
+
+
+def test_a_recipe_in_words(run):
+    text = run("size inf; place glider 0 0; place glider 11 3 --flip x; analyze").out
+    assert "2 gliders, which can come from any distance" in text and "leaves 1 block" in text
 
 
 def objects(run, commands):

@@ -21,6 +21,7 @@ def test_the_public_names():
         "analyze",
         "census",
         "collide",
+        "conduit",
         "predecessor",
         "search",
         "stabilize",

@@ -47,7 +47,7 @@ def test_analyze_gives_the_textbook_answer(entry):
         assert (found.kind, found.period) == (entry.kind, int(facts["period"]))
         assert found.apgcode == facts.get("apgcode", found.apgcode) is not None
     elif entry.kind == "growth":
-        assert found.kind in ("grows", "undecided")
+        assert found.kind == ("grows" if entry.rule == LIFE.name else "undecided")
     elif entry.kind == "methuselah":
         assert found.settles_at == int(facts["settles at"])
         assert (found.population or 0) == int(facts["population then"])

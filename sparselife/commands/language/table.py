@@ -86,7 +86,7 @@ INDEX = {
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],
     "Building": [("edits", "shift rotate flip crop erase rewind")],
     "The board": [("reports", "show cells info")],
-    "Questions": [("questions", "analyze analyse objects collide why plot")],
+    "Questions": [("questions", "analyze analyse objects conduit collide why plot")],
     "Searching": [("searching", "census predecessor stabilize stabilise search")],
     "Scripts": [("scripting", "source repeat for echo assert")],
     "Showing": [("showing", "view caption copy")],

@@ -231,7 +231,7 @@ def test_the_command_line():
     viewer.send("o", *"gosper-gl", "tab", "enter")
     assert len(viewer.cells) == 36
     assert "did you mean step" in viewer.command("stpe").text and not viewer.view.is_over
-    assert "grows by 5" in viewer.send("esc").command("analyze gun").text
+    assert "gun, period 30" in viewer.send("esc").command("analyze gun").text
     text = viewer.send("esc").command("load r-pentomino; analyze; undo").text
     assert "blinker" in text
     viewer.send("esc")

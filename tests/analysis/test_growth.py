@@ -1,0 +1,89 @@
+"""What grows: its order, and its mechanism."""
+
+from pathlib import Path
+
+import pytest
+
+from sparselife import Life, Pattern, analyze
+
+GLIDER, BLOCK = "xq4_153", "xs4_33"
+GOLLY = Path("/usr/share/golly/Patterns/Life")
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "period", "speed", "growth", "emits"),
+    [
+        ("gun", "gun", 30, None, 5, {GLIDER: 1}),
+        ("space-rake", "rake", 20, "c/2 orthogonal", 5, {GLIDER: 1}),
+        ("blinker-puffer", "puffer", 8, "c/2 orthogonal", 3, {"xp2_7": 1}),
+        ("ten-cell-growth", "puffer", 288, "c/12 diagonal", 32, {BLOCK: 8}),
+    ],
+)
+def test_mechanisms(name, form, period, speed, growth, emits):
+    found = analyze(name)
+    assert (found.order, found.form, found.period, found.speed) == (1, form, period, speed)
+    assert (found.growth, found.emits) == (growth, emits)
+
+
+def test_the_front_of_the_puffer_train_recurs_sooner_than_its_population():
+    found = analyze("puffer-train")
+    assert (found.form, found.period, found.dx, found.dy, found.growth) == (
+        "puffer",
+        140,
+        0,
+        -70,
+        440,
+    )
+
+
+def test_the_code_is_the_censuss_whatever_debris_oscillates():
+    bomb = Pattern.load("time-bomb") | Pattern.load("figure-eight").shift(900, -300)
+    found = analyze(bomb | Pattern.load("octagon-2").shift(900, -400))
+    assert (found.period, found.name) == (384, "glider-producing-switch-engine")
+    assert found.apgcode == "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"
+
+
+@pytest.mark.parametrize("name", ["breeder", "spacefiller"])
+def test_quadratic_growth(name):
+    found = analyze(name)
+    assert (found.kind, found.order) == ("grows", 2)
+    assert found.growth is found.form is found.period is found.apgcode is None
+
+
+def test_two_guns_are_one_mechanism_and_two_puffers_that_part_are_none():
+    guns = analyze(Pattern.load("gun") | Pattern.load("simkin-gun").shift(200, -100))
+    assert (guns.form, guns.period, guns.emits) == ("gun", 120, {GLIDER: 5})
+    puffer = Pattern.load("blinker-puffer")
+    both = analyze(puffer | puffer.rotate(180).shift(0, -50))
+    assert (both.form, both.order, both.period, both.emits) == (None, 1, 8, {"xp2_7": 2})
+
+
+def test_growth_is_not_believed_while_a_slow_ship_is_on_its_way_to_the_stream():
+    gun, ship = Pattern.load("gun"), Pattern.load("copperhead").flip("y").shift(240, 0)
+    assert (gun | ship).step(4000) != gun.step(4000) | ship.step(4000)
+    found = analyze(gun | ship)
+    assert found.kind != "grows" or found.examined > 4000
+    assert analyze(gun | ship, limit=1500).kind == "undecided"
+
+
+def test_in_words(run):
+    assert run("analyze gun").out.startswith("gun, period 30: a glider going south-east\n")
+    text = run("analyze blinker-puffer").out
+    assert text.startswith("puffer, c/2 orthogonal, period 8\n") and "leaves 1 blinker" in text
+    assert "proved: " in text and "only evidence: " in text
+
+
+@pytest.mark.skipif(not GOLLY.is_dir(), reason="Golly's patterns are not installed")
+@pytest.mark.parametrize(
+    ("path", "form", "period"),
+    [
+        ("Guns/gun-p165mwss.rle", "gun", 165),
+        ("Rakes/c2-Cordership-rake.rle", "rake", 240),
+        ("Rakes/forward-LWSS-rake-p90.rle", "rake", 90),
+        ("Puffers/pi-fuse-puffer.rle", None, 90),
+    ],
+)
+def test_gollys_patterns(path, form, period):
+    found = analyze(Life.load(GOLLY / path, size="inf"))
+    assert (found.form, found.period) == (form, period)
+    assert form is None or sum(found.emits.values()) == 1
