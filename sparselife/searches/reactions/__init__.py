@@ -1,0 +1,11 @@
+"""Small reactions by the million, on a `board` of 64×64 cells that stays in vector registers.
+
+Three searches stand on it. Each has a kernel that proposes, and Python that checks by the usual
+engine. `native` carries cells to and fro, and `ash` says whether what is left is what was wanted.
+
+| Command | Search | Kernel |
+|---|---|---|
+| `collide` | `pairs` | `pair_kernel` |
+| `synthesize` | `synthesis` plans, `collider` is a task, `recipes` replays | `glider_kernel` |
+| `catalyze` | `catalysis` | `catalyst_kernel` |
+"""
