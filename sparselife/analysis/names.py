@@ -1,17 +1,21 @@
 """What people call objects."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sparselife.analysis.orbit import Object
 from sparselife.analysis.separation import corner_of
 from sparselife.engines.tallies import next_states
+from sparselife.errors import LifeError
 from sparselife.formats.apgcode import CODE, read
 from sparselife.model.board import Board
 from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE
 from sparselife.storage import library
+
+T = TypeVar("T")
 
 # What soups often leave, beyond the library's patterns. The names are the Life Lexicon's.
 _COMMON = {
@@ -45,7 +49,12 @@ _COMMON = {
     "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying-switch-engine",
     "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326": "glider-producing-switch-engine",
 }
-
+# Several objects each. These names can be asked for, and are never given.
+_CONSTELLATIONS = {
+    "xs8_rr": "bi-block",
+    "xp2_s01110szw222": "traffic-light",
+    "xs24_y1696z2552wgw2552zy1343": "honey-farm",
+}
 
 _MOST_CELLS, _LONGEST_PERIOD = 400, 140  # of anything that has a name
 
@@ -84,8 +93,16 @@ def speed_of(apgcode: str, rule: Rule) -> str | None:
     return orbit.motion.speed if orbit else None
 
 
-def every_name() -> set[str]:
-    return {*_COMMON.values(), *(n for n in library.names() if "apgcode" in library.facts_of(n))}
+def or_by_name(source: str, find: Callable[[str], T]) -> T:
+    """Return what `find` makes of a source; or else of the apgcode of Life's that has that name."""
+    named = (_COMMON | _CONSTELLATIONS).items()
+    try:
+        return find(source)
+    except LifeError:
+        code = next((code for code, name in named if library.key(name) == library.key(source)), "")
+        if not CODE.fullmatch(code):
+            raise
+    return find(code)
 
 
 @cache

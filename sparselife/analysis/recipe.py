@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from sparselife.analysis import limits
 from sparselife.analysis.orbit import Object, Orbit
-from sparselife.analysis.separation import cells_of, free_objects
+from sparselife.analysis.separation import cells_of, free_objects, islands
 from sparselife.engines.stepper import Stepper
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.cells.states import places_of
 from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE
 
@@ -39,11 +38,9 @@ def gliders_of(rule: Rule) -> list[Object]:
 
 def gliders_among(cells: Cells, rule: Rule) -> list[Object]:
     """Return the gliders that touch none of the other cells."""
-    return [
-        glider._replace(x=x, y=y)
-        for glider in gliders_of(rule)
-        for x, y in places_of(glider.shape, cells)
-    ]
+    orbits = {glider.shape: glider.orbit for glider in gliders_of(rule)}
+    found = islands(cells, [_GLIDER_CELLS.population]) if orbits else ()
+    return [each._replace(orbit=orbits[each.shape]) for each in found if each.shape in orbits]
 
 
 def recipe_of(board: Board, stepper: Stepper) -> Recipe | None:

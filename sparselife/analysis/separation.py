@@ -8,7 +8,7 @@ their way to meet, so it is cut into the clusters of a shorter time.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, product
 
@@ -22,7 +22,7 @@ from sparselife.errors import LifeError, MemoryCapReached
 from sparselife.model import seams
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import Box, Cell
+from sparselife.model.geometry import Box, Cell, flood
 from sparselife.model.rules import Rule
 from sparselife.model.world import PLANE
 from sparselife.support.text import brief
@@ -135,6 +135,14 @@ def object_at(board: Board, cell: Cell) -> Object | None:
 def whole_of(board: Board, longest: int = limits.OBJECT_PERIOD) -> Object:
     """Return all the cells as one object. It has an orbit if they repeat as on the plane."""
     return _followed(Object.of(seams.unwrapped(board.cells, board.world)), board, longest)
+
+
+def islands(cells: Cells, sizes: Container[int]) -> Iterator[Object]:
+    """Yield each group of so many cells that touch each other, and no others."""
+    left = set(cells)
+    for start in sorted(left):
+        if start in left and len(group := flood(start, left, 1, None)) in sizes:
+            yield Object.of(Cells.compact({cell: 1 for cell, _ in group}))
 
 
 def corner_of(found: Object, board: Board) -> Cell:

@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from sparselife.analysis.names import name_of
 from sparselife.analysis.orbit import Object
-from sparselife.analysis.separation import cells_of, objects_on
+from sparselife.analysis.separation import cells_of, islands, objects_on
 from sparselife.errors import LifeError
 from sparselife.model.board import Board
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import flood
 from sparselife.model.rules import Rule
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS, SQUARE_SYMMETRIES
 from sparselife.storage import library
 
 _ACTIVE = ("herschel", "b-heptomino", "pi-heptomino", "r-pentomino", "century")
-_MOST_CELLS = 7  # of those
+_SIZES = range(5, 8)  # of those
 _PLACING = re.compile(r"(\S+) (\S+) (\S+)(?: --flip (\w))?(?: --rotate (\d+))?")
 
 
@@ -68,13 +67,7 @@ def name_of_signal(signal: Object, rule: Rule) -> str | None:
 
 def active_among(cells: Cells) -> Iterator[Object]:
     """Yield each Herschel, B, pi, R or century that touches none of the other cells."""
-    left = set(cells)
-    for start in sorted(left):
-        piece = flood(start, left, 1, None) if start in left else []
-        if 5 <= len(piece) <= _MOST_CELLS:
-            found = Object.of(Cells.compact({cell: 1 for cell, _ in piece}))
-            if found.shape in _active_shapes():
-                yield found
+    return (each for each in islands(cells, _SIZES) if each.shape in _active_shapes())
 
 
 @cache

@@ -21,7 +21,7 @@ from sparselife.formats.lines import (
 from sparselife.model.board import PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Box, Cell
-from sparselife.model.rules import Rule
+from sparselife.model.rules import LIFE, Rule
 from sparselife.model.world import PLANE, World
 from sparselife.support import numerals
 
@@ -131,3 +131,9 @@ def write(pattern: PatternFile) -> Iterator[str]:
 def one_line(cells: Cells, rule: Rule) -> str:
     """Return the RLE without its header, which is a SOURCE under the same rule."""
     return "".join("".join(write(PatternFile(cells, rule))).splitlines()[1:])
+
+
+def as_source(cells: Cells, rule: Rule) -> str:
+    """Return the cells as a SOURCE: one line of RLE, after a header unless the rule is Life."""
+    header = "" if rule == LIFE else next(write(PatternFile(cells, rule)))
+    return header + one_line(cells, rule)

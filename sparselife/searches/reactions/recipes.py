@@ -1,0 +1,64 @@
+"""Recipes as cells: replaying one by the usual engine, and putting one together in stages."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sparselife.analysis.orbit import Object
+from sparselife.analysis.recipe import gliders_among, rewinds
+from sparselife.analysis.separation import cells_of, whole_of
+from sparselife.engines.stepper import Stepper
+from sparselife.model.board import Board
+from sparselife.model.cells import Cells
+from sparselife.model.rules import Rule
+from sparselife.model.world import PLANE
+
+GLIDER_CELLS = 5
+_RUN_UP = 8  # generations before the first arrival, at which a recipe is given
+# Between two stages. A glider must not come by while the last stage is still going on, nor cross
+# the path of one of its gliders just when that is there.
+_PAUSES = (8, 48, 200)
+_LONGEST_REACTION = 512  # generations
+_LONGEST_PERIOD = 120
+
+
+class Stage(NamedTuple):
+    """Gliders, each as it is at its time; and a time by which what they do has settled."""
+
+    arrivals: Sequence[tuple[int, Object]]
+    duration: int
+
+
+def cost_of(recipe: Cells) -> int:
+    return recipe.population // GLIDER_CELLS
+
+
+def product_of(recipe: Cells, rule: Rule, stepper: Stepper) -> Object | None:
+    """Return what a recipe has made, at `finished_at`.
+
+    Return None unless it is gliders that come from infinity, and what they leave repeats.
+    """
+    gliders = gliders_among(recipe, rule)
+    if not gliders or cells_of(gliders) != recipe or not rewinds(gliders, stepper):
+        return None
+    end = stepper.step(Board(recipe, PLANE, rule), finished_at(recipe))
+    whole = whole_of(end, _LONGEST_PERIOD) if 0 < end.population < 1000 else None
+    return whole if whole and whole.orbit else None
+
+
+def finished_at(recipe: Cells) -> int:
+    """Return a generation by which the last glider has come in, and had its effect."""
+    return 4 * max(recipe.box.width, recipe.box.height) + _LONGEST_REACTION
+
+
+def assembled(stages: Sequence[Stage], apgcode: str, rule: Rule, stepper: Stepper) -> Cells | None:
+    """Return stages as one recipe, if that is seen to make the object."""
+    for pause in _PAUSES:
+        start, gliders = _RUN_UP, list[Cells]()
+        for arrivals, duration in stages:
+            gliders += (glider.at(-start - time) for time, glider in arrivals)
+            start += duration + pause
+        recipe = Cells.union(gliders).moved_to(0, 0)
+        made = product_of(recipe, rule, stepper) if cost_of(recipe) == len(gliders) else None
+        if made and made.orbit and made.orbit.apgcode == apgcode:
+            return recipe
+    return None
