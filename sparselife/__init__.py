@@ -10,12 +10,14 @@ if TYPE_CHECKING:
         Analysis,
         Census,
         analyze,
+        catalyze,
         census,
         collide,
         conduit,
         predecessor,
         search,
         stabilize,
+        synthesize,
     )
     from sparselife.api.life import Life
     from sparselife.api.pattern import Pattern
@@ -27,12 +29,14 @@ __all__ = [
     "LifeError",
     "Pattern",
     "analyze",
+    "catalyze",
     "census",
     "collide",
     "conduit",
     "predecessor",
     "search",
     "stabilize",
+    "synthesize",
 ]
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike, fspath
 
 from sparselife.analysis import fate
+from sparselife.analysis.names import or_by_name
 from sparselife.analysis.report import Analysis, report
 from sparselife.api.arguments import Source, public, rule_of, value_of, warn_now
 from sparselife.api.life import Life
@@ -14,27 +16,31 @@ from sparselife.api.pattern import Pattern
 from sparselife.engines.base import MAX_MEMORY
 from sparselife.engines.stepper import Controls, Stepper
 from sparselife.errors import LifeError, Result
-from sparselife.model.board import Board
+from sparselife.model.board import Board, PatternFile
+from sparselife.model.cells import Cells
 from sparselife.model.symmetry import symmetry_named
 from sparselife.model.world import PLANE
-from sparselife.searches import collisions
 from sparselife.searches.census import search as soups_search
 from sparselife.searches.census.search import Census, CensusConfig
+from sparselife.searches.reactions import pairs
 from sparselife.searches.runner import Resources
 from sparselife.searches.sat import solve
 from sparselife.searches.sat.tasks import Answer
+from sparselife.session.load import as_shape
 from sparselife.ui.signals import SigintBlocked
 
 __all__ = [
     "Analysis",
     "Census",
     "analyze",
+    "catalyze",
     "census",
     "collide",
     "conduit",
     "predecessor",
     "search",
     "stabilize",
+    "synthesize",
 ]
 
 
@@ -79,6 +85,7 @@ class Collision:
     pattern: Pattern
     objects: dict[str, int] | None
     settles_at: int | None
+    place: str
 
 
 @public
@@ -88,9 +95,104 @@ def collide(a: Pattern | Source, b: Pattern | Source = "glider") -> list[Collisi
     >>> [each.objects for each in collide("block")].count({})
     3
     """
-    files = Pattern._file_of(a, None), Pattern._file_of(b, None)
-    found = value_of(collisions.collide(*files, None, Controls.unwatched()))
-    return [Collision(Pattern._of(start), objects, age) for start, objects, age in found]
+    first, second = _file_of(a), _file_of(b)
+    rule = pairs.rule_of(first, second, None)
+    found = value_of(pairs.collide(first, second, rule, Controls.unwatched()))
+    placing = pairs.placings(second, rule, b if isinstance(b, str) else None)
+    return [Collision(Pattern._of(c.start), c.objects, c.settles_at, placing(c)) for c in found]
+
+
+@public
+def synthesize(
+    target: Pattern | Source,
+    *,
+    gliders: int | None = None,
+    rule: str | None = None,
+    timeout: float | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    resume: str | PathLike[str] | None = None,
+) -> Pattern | None:
+    """Return gliders that make the target where it is, as the command `synthesize` does.
+
+    Return None if there are proved to be none. Raise `TimeoutError` if none is found.
+
+    >>> synthesize("pond").step(40).name
+    'pond'
+    """
+    from sparselife.searches.reactions import synthesis
+
+    if gliders is not None and operator.index(gliders) < 1:
+        raise LifeError("a recipe has at least one glider")
+    board = value_of(as_shape(_file_of(target), None if rule is None else rule_of(rule)))
+    resources = _resources(jobs, scheduler, timeout)
+    found = value_of(synthesis.synthesize(board, gliders, resources, _controls(), _path(resume)))
+    if not (found.recipe or found.is_impossible):
+        raise TimeoutError("no recipe was found, which proves nothing")
+    return Pattern._of(board._replace(cells=found.recipe)) if found.recipe else None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A solution, as in `catalyze --json`. `pattern` is the reaction with its catalysts."""
+
+    pattern: Pattern
+    catalysts: list[Pattern]
+    recovers_at: int
+    objects: dict[str, int] | None
+
+
+@public
+def catalyze(
+    pattern: Pattern | Source,
+    catalysts: Iterable[Pattern | Source] = ("block", "eater"),
+    *,
+    max: int = 2,
+    within: int = 100,
+    away: int = 12,
+    yields: Pattern | Source | None = None,
+    at: tuple[int, int, int] | None = None,
+    timeout: float | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    resume: str | PathLike[str] | None = None,
+) -> list[Solution]:
+    """Return the ways to add still lifes to a reaction, as the command `catalyze` does.
+
+    If time runs out, return those so far; with none, raise `TimeoutError`.
+    """
+    from sparselife.searches.reactions import catalysis
+    from sparselife.searches.reactions.ash import wanted_of
+
+    start, wanted = _pattern_of(pattern)._board, None
+    several = [catalysts] if isinstance(catalysts, str | Pattern) else catalysts
+    shapes = tuple(_file_of(each).cells for each in several)
+    question = catalysis.Question(
+        start, shapes, operator.index(max), operator.index(within), operator.index(away)
+    )
+    if yields is None and at is not None:
+        raise LifeError("`at` goes with `yields`")
+    if yields is not None and at is not None:
+        x, y, generation = map(operator.index, at)
+        question = question._replace(
+            goal=_file_of(yields).cells.moved_to(x, y), goal_time=generation
+        )
+    elif yields is not None:
+        wanted = wanted_of(
+            None if yields == "nothing" else start._replace(cells=_file_of(yields).cells)
+        )
+    resources = _resources(jobs, scheduler, timeout)
+    found = value_of(catalysis.catalyze(question, wanted, resources, _controls(), _path(resume)))
+    if not (found.solutions or found.is_finished):
+        raise TimeoutError(f"no answer in {timeout} seconds")
+
+    def shape(cells: Cells) -> Pattern:
+        return Pattern._of(start._replace(cells=cells))
+
+    return [
+        Solution(shape(board.cells), [shape(each.cells) for each in added], recovers_at, objects)
+        for board, added, recovers_at, objects, _ in found.solutions
+    ]
 
 
 @public
@@ -133,14 +235,12 @@ def search(
     from sparselife.searches.ships.stages import Question
     from sparselife.searches.ships.strip import kind_named
 
-    if operator.index(jobs) < 1 or (width is not None and operator.index(width) < 1):
-        raise LifeError("a search needs at least one job, and a width of at least 1")
+    if width is not None and operator.index(width) < 1:
+        raise LifeError("a width is at least 1")
     kind = None if symmetry is None else kind_named(symmetry)
     question = Question(rule_of(rule), speed_named(speed), width, kind)
-    resources = Resources(jobs, scheduler, _checked_timeout(timeout))
-    found = value_of(
-        search_ships(question, resources, _controls(), None if resume is None else fspath(resume))
-    )
+    resources = _resources(jobs, scheduler, timeout)
+    found = value_of(search_ships(question, resources, _controls(), _path(resume)))
     if found.stage and not found.ship_width:
         raise TimeoutError(f"no answer in {timeout} seconds")
     return Pattern._of(Board(found.cells, PLANE, question.rule)) if found.ship_width else None
@@ -187,6 +287,22 @@ def predecessor(
 
 def _pattern_of(given: Life | Pattern | Source) -> Pattern:
     return Pattern._of(given._board) if isinstance(given, Life | Pattern) else Pattern.load(given)
+
+
+def _file_of(given: Pattern | Source) -> PatternFile:
+    if not isinstance(given, str):
+        return Pattern._file_of(given, None)
+    return or_by_name(given, lambda source: Pattern._file_of(source, None))
+
+
+def _path(given: str | PathLike[str] | None) -> str | None:
+    return None if given is None else fspath(given)
+
+
+def _resources(jobs: int, scheduler: str | None, timeout: float | None) -> Resources:
+    if operator.index(jobs) < 1:
+        raise LifeError("a search needs at least one job")
+    return Resources(jobs, scheduler, _checked_timeout(timeout))
 
 
 def _checked_timeout(timeout: float | None) -> float | None:

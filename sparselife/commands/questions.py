@@ -16,7 +16,7 @@ from sparselife.render.text import chart
 from sparselife.session import Cause
 from sparselife.session.load import as_shape, load
 from sparselife.support import numerals, paths
-from sparselife.support.text import quoted, strip_controls
+from sparselife.support.text import strip_controls
 
 _MOST_EXAMINED = 100_000_000  # every population is kept
 LIMIT = Option("limit", "generations to examine (100,000)", "N", between(1, _MOST_EXAMINED))
@@ -60,7 +60,12 @@ def analyze(
         yield output(*identity.in_lines(found, board, infobox))
 
 
-@command("conduit", SOURCE._replace(optional=True), JSON, examples=("conduit snark", "conduit"))
+@command(
+    "conduit",
+    SOURCE._replace(optional=True),
+    JSON,
+    examples=("conduit snark", "load fx77; conduit"),
+)
 def conduit(context: Context, source: str | None = None, json: bool = False) -> Messages:
     """Measure a circuit: what comes out of it, and how soon it can be used again.
 
@@ -101,41 +106,6 @@ def objects(context: Context, json: bool = False) -> Messages:
         yield context.as_json({"objects": [each._asdict() for each in found]})
     else:
         yield output(*wording.objects(found)) if found else status("the board is empty")
-
-
-@command(
-    "collide",
-    SOURCE._replace(label="A"),
-    SOURCE._replace(key="other", label="B", optional=True),
-    Option(
-        "yields", "only those that leave this object, or `nothing`", "WHAT", hints=hints.patterns
-    ),
-    JSON,
-    examples=("collide block", "collide glider glider --yields eater"),
-)
-def collide(
-    context: Context,
-    source: str,
-    other: str = "glider",
-    yields: str | None = None,
-    json: bool = False,
-) -> Messages:
-    """List every way in which two objects can collide.
-
-    B is a glider unless given. Each collision is a SOURCE, to load or place.
-    """
-    from sparselife.searches import collisions
-
-    chosen = context.session.state.choices.rule
-    a, b = (context.find(each, ReadOptions(rule=chosen)).pattern for each in (source, other))
-    result = collisions.collide(a, b, chosen, context.controls, yields)
-    yield from warnings(result.notices)
-    if json:
-        yield context.as_json({"collisions": [each.facts() for each in result.value]})
-    elif result.value:
-        yield output(*wording.collisions(result.value))
-    else:
-        yield status(f"no collision yields {quoted(yields)}" if yields else "they cannot collide")
 
 
 @command("why", position(), examples=("why 40 20",))

@@ -27,10 +27,10 @@ _IN_A_BOX, _WITH_A_SPEED = (
     ("width", "jobs", "scheduler", "resume"),
 )
 
-_TIMEOUT = Option("timeout", "give up after this long", "SECONDS", numerals.seconds)
-_JOBS = Option("jobs", "how many cores to use (all)", "J", between(1, 1024))
-_SCHEDULER = Option("scheduler", "run on the Dask cluster at this address", "ADDRESS")
-_RESUME = Option(
+TIMEOUT = Option("timeout", "give up after this long", "SECONDS", numerals.seconds)
+JOBS = Option("jobs", "how many cores to use (all)", "J", between(1, 1024))
+SCHEDULER = Option("scheduler", "run on the Dask cluster at this address", "ADDRESS")
+RESUME = Option(
     "resume", "keep the work here, and go on from it", "FILE", paths.user_path, hints.paths
 )
 
@@ -39,11 +39,11 @@ _RESUME = Option(
     "census",
     Argument("count", "N", numerals.positive),
     Option("seed", "soup i is this text followed by i", "TEXT"),
-    _JOBS,
-    _SCHEDULER,
+    JOBS,
+    SCHEDULER,
     JSON,
     SYMMETRY,
-    _RESUME,
+    RESUME,
     examples=(
         "census 20",
         "census 5 --seed demo --json",
@@ -90,7 +90,7 @@ def census(
     Argument("generations", "N", numerals.positive, optional=True),
     Option("margin", "how far beyond the cells' box to look (2)", "M", numerals.count),
     Option("smallest", "with as few cells as can be"),
-    _TIMEOUT,
+    TIMEOUT,
     JSON,
     examples=("predecessor", "predecessor --smallest", "load text:HI; predecessor 2; step 2"),
 )
@@ -118,7 +118,7 @@ def predecessor(
 @command(
     "stabilize stabilise",
     Option("margin", "how far beyond the cells' box to look (4)", "M", numerals.count),
-    _TIMEOUT,
+    TIMEOUT,
     JSON,
     examples=("stabilize", "load 8o!; stabilize --margin 3"),
 )
@@ -164,10 +164,10 @@ def _any_symmetry(word: str) -> Kind | Symmetry:
     Option("period", "in a box, exactly this; 1 is a still life", "P", numerals.positive),
     Option("dx", "in a box, cells to the right in a period", "X", numerals.coordinate),
     Option("dy", "in a box, cells down in a period", "Y", numerals.coordinate),
-    _TIMEOUT,
-    _JOBS,
-    _SCHEDULER,
-    _RESUME,
+    TIMEOUT,
+    JOBS,
+    SCHEDULER,
+    RESUME,
     JSON,
     examples=(
         "search c/3",

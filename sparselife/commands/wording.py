@@ -1,8 +1,7 @@
-"""What `why`, `plot`, `objects`, `conduit` and `collide` found, in words."""
+"""What `why`, `plot`, `objects` and `conduit` found, in words."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,6 @@ from sparselife.support.text import counted
 if TYPE_CHECKING:
     from sparselife.analysis.conduit import Measured
     from sparselife.analysis.explain import Explanation
-    from sparselife.searches.collisions import Collision
 
 _PLURALS = {"loaf": "loaves", "half-bakery": "half-bakeries"}
 
@@ -97,17 +95,3 @@ def conduit(found: Measured) -> Iterator[str]:
         return
     sooner = ", ".join(map(str, found.sooner))
     yield f"repeat time {found.repeat_time:,}" + f" (it also works at {sooner})" * bool(sooner)
-
-
-def collisions(found: list[Collision]) -> Iterator[str]:
-    groups = defaultdict(list)
-    for each in found:
-        result = (
-            "does not settle" if each.objects is None else in_words(each.objects, each.start.rule)
-        )
-        groups[result or "nothing"].append(each)
-    yield f"{counted(len(found), 'collision')}, each with the generation at which it has settled"
-    for result, group in groups.items():
-        yield f"\n{result} ({len(group):,})"
-        for each in group:
-            yield f"{'-' if each.settles_at is None else f'{each.settles_at:,}':>8}  {each.body}"

@@ -86,8 +86,14 @@ INDEX = {
     "Changes": [("edits", "size rule rules random set unset clear undo redo")],
     "Building": [("edits", "shift rotate flip crop erase rewind")],
     "The board": [("reports", "show cells info")],
-    "Questions": [("questions", "analyze analyse objects conduit collide why plot")],
-    "Searching": [("searching", "census predecessor stabilize stabilise search")],
+    "Questions": [
+        ("questions", "analyze analyse objects conduit why plot"),
+        ("reactions", "collide"),
+    ],
+    "Searching": [
+        ("searching", "census predecessor stabilize stabilise search"),
+        ("reactions", "synthesize synthesise catalyze catalyse"),
+    ],
     "Scripts": [("scripting", "source repeat for echo assert")],
     "Showing": [("showing", "view caption copy")],
     "Other": [("meta", "theme engine help ? quit exit")],

@@ -1,165 +1,188 @@
-"""Every distinct way in which two objects can collide on the plane, and what each leaves.
+"""`collide`: every distinct collision of two objects, and what each leaves."""
 
-The first stays as it is. The second is taken in each orientation and phase, and at each offset.
-Offsets that differ by a whole lap of their relative movement lie on one lane, and a lane has at
-most one collision: the first generation whose successor is not that of the two apart.
-"""
-
-from collections import defaultdict
-from collections.abc import Callable
+import ctypes
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cache, partial
-from math import lcm
+from itertools import product
 from typing import Any, NamedTuple
 
-from sparselife.analysis import fate, limits, names
-from sparselife.analysis.orbit import Orbit
-from sparselife.analysis.separation import Counts, whole_of
+from sparselife.analysis import limits
+from sparselife.analysis.escape import stay_apart
+from sparselife.analysis.orbit import Object, Orbit
+from sparselife.analysis.separation import (
+    Counts,
+    apgcodes,
+    by_frequency,
+    cells_of,
+    objects_on,
+    whole_of,
+)
 from sparselife.engines.stepper import Controls
-from sparselife.engines.tallies import next_states
 from sparselife.errors import LifeError, Result
-from sparselife.formats import apgcode, rle
-from sparselife.formats.apgcode import least_body
+from sparselife.formats import rle
+from sparselife.jit import memory
 from sparselife.model.board import Board, PatternFile
 from sparselife.model.cells import Cells
-from sparselife.model.geometry import Cell, Motion
 from sparselife.model.rules import LIFE, Rule
+from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
 from sparselife.model.world import PLANE
-from sparselife.storage import library
-from sparselife.support.text import nearest, quoted
+from sparselife.searches.reactions import native, pair_kernel
+from sparselife.searches.reactions.ash import Wanted, ash_of, rank_of
+from sparselife.searches.reactions.board import MARGIN, SIDE, Rows
+from sparselife.searches.reactions.lanes import Encounter, encounters
 
 _STEPS = 100  # of the progress bar
-
-_RUN_UP = 8  # generations before contact, at which a collision is given
+_CAP = 512  # generations on the small board
+_TURNS = [
+    (
+        FLIPS.get(flip, IDENTITY).then(turn),
+        f" --flip {flip}" * bool(flip) + f" --rotate {n}" * bool(n),
+    )
+    for flip, (n, turn) in product(("", "x"), ROTATIONS.items())
+]
 
 
 class Collision(NamedTuple):
     start: Board
     objects: Counts | None  # None if it was not seen to settle
     settles_at: int | None
+    second: Cells  # where it is when the first is as it was given, with its corner at 0 0
 
     @property
     def body(self) -> str:
         """A SOURCE under the same rule."""
         return rle.one_line(self.start.cells, self.start.rule)
 
-    def facts(self) -> dict[str, Any]:
+    def leaves(self, wanted: Wanted) -> bool:
+        return wanted.is_left_by(self.start, self.objects, self.settles_at)
+
+    def facts(self, place: str) -> dict[str, Any]:
         """Return the keys of `collide --json`."""
-        header = next(rle.write(PatternFile(self.start.cells, self.start.rule)))
-        source = self.body if self.start.rule == LIFE else header + self.body
-        return {"rle": source, "objects": self.objects, "settles_at": self.settles_at}
+        source = rle.as_source(self.start.cells, self.start.rule)
+        return {
+            "rle": source,
+            "objects": self.objects,
+            "settles_at": self.settles_at,
+            "place": place,
+        }
+
+
+def rule_of(a: PatternFile, b: PatternFile, chosen: Rule | None) -> Rule:
+    if a.rule and b.rule and a.rule != b.rule:
+        raise LifeError(f"one is for {a.rule} and the other for {b.rule}, so they cannot collide")
+    return a.rule or b.rule or chosen or LIFE
 
 
 def collide(
-    a: PatternFile,
-    b: PatternFile,
-    chosen: Rule | None,
-    controls: Controls,
-    yields: str | None = None,
+    a: PatternFile, b: PatternFile, rule: Rule, controls: Controls
 ) -> Result[list[Collision]]:
     """Return every collision: those that leave least first, and like results together."""
-    if a.rule and b.rule and a.rule != b.rule:
-        raise LifeError(f"one is for {a.rule} and the other for {b.rule}, so they cannot collide")
-    rule = a.rule or b.rule or chosen or LIFE
     limits.check_separable(rule)
-    is_wanted = _filter(yields, rule.with_b0_parity or rule)
-    first, second = _orbit(a, rule, "first"), _orbit(b, rule, "second")
+    (first, escaping), (second, _) = _orbit(a, rule, "first"), _orbit(b, rule, "second")
+    found = collisions_of(first, second, controls, escaping, rule)
+    return Result(
+        sorted(found, key=lambda each: (rank_of(each.objects), each.settles_at or 0)),
+        [*a.warnings, *b.warnings],
+    )
+
+
+def collisions_of(
+    first: Orbit,
+    second: Orbit,
+    controls: Controls,
+    escaping: Sequence[Object] = (),
+    rule: Rule | None = None,
+) -> list[Collision]:
+    """Return the collisions with an object, from which ships may be escaping.
+
+    Under B0, the `rule` is the user's, and the orbits' is that with the parity.
+    """
+    rule = rule or first.rule
     with controls.progress("", _STEPS) as show:
-        starts = _encounters(first, second, lambda share: show(int(share * _STEPS)))
-    found: list[Collision] = []
-    with controls.progress("collisions", len(starts)) as show:
+        met = list(encounters(first, second, lambda share: show(int(share * _STEPS)), not escaping))
+    found, quickly = list[Collision](), _on_the_small_board(rule)
+    with controls.progress("collisions", len(met)) as show:
         quietly = controls._replace(progress=lambda *_: nullcontext(lambda *_: show(len(found))))
-        for cells in starts:
+        for each in met:
             show(len(found))
-            found.append(_followed(Board(cells.moved_to(0, 0), PLANE, rule), quietly))
-    wanted = sorted((each for each in found if is_wanted(each.objects)), key=_rank)
-    return Result(wanted, [*a.warnings, *b.warnings])
+            cells, placed = _set_up(first, escaping, each)
+            start = Board(cells.moved_to(0, 0), PLANE, rule)
+            found.append(Collision(start, *(quickly(start) or ash_of(start, quietly)), placed))
+    return found
 
 
-def _orbit(pattern: PatternFile, rule: Rule, which: str) -> Orbit:
+def _set_up(first: Orbit, escaping: Sequence[Object], encounter: Encounter) -> tuple[Cells, Cells]:
+    """Return the cells shortly before a collision, and the second's for `Collision.second`."""
+    (second, start), period = encounter, first.motion.period
+    lap = start - start % period  # when the first was last as it was given
+    ships = [each.at(0) for each in escaping]
+    left, top, *_ = Cells.union([first.at(lap), *ships]).box if ships else first.at(lap).box
+    start = lap if ships else start
+    cells = Cells.union([first.at(start), second.at(start), *ships])
+    return cells, second.at(lap).shifted(-left, -top)
+
+
+def _orbit(pattern: PatternFile, rule: Rule, which: str) -> tuple[Orbit, list[Object]]:
+    """Return a pattern's orbit. The first may also have ships that escape from it."""
     board = Board(pattern.cells, PLANE, rule, pattern.generation).with_b0_parity()
     if not 0 < board.population <= limits.COLLIDING_CELLS:
         raise LifeError(f"the {which} pattern must have from 1 to {limits.COLLIDING_CELLS:,} cells")
-    orbit = whole_of(board).orbit
-    if orbit is None:
+    whole, ships = whole_of(board), list[Object]()
+    if not whole.orbit and which == "first" and not rule.has_b0:
+        found = objects_on(board)
+        if all(each.orbit for each in found) and stay_apart(found, PLANE, 2 * rule.range):
+            ships = [each for each in found if each.motion.moves]
+            rest = board.cells - cells_of(ships)
+            whole = whole_of(board._replace(cells=rest)) if rest else whole
+    if (orbit := whole.orbit) is None:
         raise LifeError(f"the {which} pattern does not repeat in {rule}; both must")
     x, y = min(orbit.start)
-    start = orbit.at(
-        pattern.generation % 2 if rule.with_b0_parity else 0
-    )  # both at an even generation
-    return Orbit(start.shifted(-x, -y), orbit.motion, orbit.rule)
+    ships = [each._replace(x=each.x - whole.x - x, y=each.y - whole.y - y) for each in ships]
+    odd = pattern.generation % 2 if rule.with_b0_parity else 0  # both start at an even generation
+    return Orbit(orbit.at(odd).shifted(-x, -y), orbit.motion, orbit.rule), ships
 
 
-def _followed(start: Board, controls: Controls) -> Collision:
-    match fate.fate_of(start, None, controls):
-        case fate.Dies(generation):
-            return Collision(start, {}, generation)
-        case fate.Settles(generation, objects=objects):
-            return Collision(start, objects, generation)
-        case _:
-            return Collision(start, None, None)
+def _on_the_small_board(rule: Rule) -> Callable[[Board], tuple[Counts, int] | None]:
+    """Return the quick twin of `ash_of`. It gives None for whatever leaves that board."""
+    if not native.serves(rule):
+        return lambda _: None
+    kernel, codes = native.compiled(pair_kernel, rule), dict[int, list[str]]()
+    ash = pair_kernel.Ash()
+    ash.clusters = ctypes.cast(memory.zeroed(Rows, pair_kernel.MOST_CLUSTERS), ctypes.POINTER(Rows))
+
+    def followed(start: Board) -> tuple[Counts, int] | None:
+        if max(start.cells.box.width, start.cells.box.height) > SIDE - 4 * MARGIN:
+            return None
+        ash.start[:] = native.rows_of(start.cells.centred_on(native.MIDDLE))
+        if (settles_at := kernel.settle(ash, _CAP)) < 0:
+            return None
+        objects = Counter[str]()
+        for index, shape in enumerate(ash.fingerprints[: ash.count]):
+            if shape not in codes:
+                cells = native.cells_in(ash.clusters[index])
+                codes[shape] = apgcodes([Object.of(cells).followed(rule, 2)])
+            objects.update(codes[shape])
+        return by_frequency(objects), settles_at
+
+    return followed
 
 
-def _rank(collision: Collision) -> tuple[Any, ...]:
-    objects = collision.objects or {}
-    result = sum(objects.values()), [(len(code), code, n) for code, n in objects.items()]
-    return collision.objects is None, result, collision.settles_at or 0
+def placings(b: PatternFile, rule: Rule, source: str | None) -> Callable[[Collision], str]:
+    """Return what gives the arguments of `place` for a collision's second object."""
+    orbit, options = _orbit(b, rule, "second")[0], dict[Cells, str]()
+    odd = b.generation % 2 if rule.with_b0_parity else 0
+    for phase, (turn, words) in product(range(orbit.motion.period), _TURNS):
+        shape = turn.of(orbit.phases[phase]).moved_to(0, 0)
+        options.setdefault(shape, words + f" --phase {phase + odd}" * bool(phase + odd))
 
+    def placing(collision: Collision) -> str:
+        left, top, *_ = collision.second.box
+        words = options.get(collision.second.moved_to(0, 0))
+        # `place` cannot turn on hexagons, and takes a source only as one word.
+        if words is None or not source or not re.fullmatch(r"[\w./~$!-]+", source):
+            return f"{rle.one_line(collision.second, rule)} {left} {top}"
+        return f"{source} {left} {top}{words}"
 
-def _filter(what: str | None, rule: Rule) -> Callable[[Counts | None], bool]:
-    if what is None:
-        return lambda objects: True
-    if what.lower() == "nothing":
-        return lambda objects: objects == {}
-    if apgcode.CODE.fullmatch(what):
-        return lambda objects: what.lower() in (objects or ())
-    entry, known = library.find(what), {library.key(name): name for name in names.every_name()}
-    # A switch engine's name is also an alias, of a file that is called something shorter.
-    name = known.get(library.key(what)) or known.get(library.key(entry.name if entry else what))
-    if name is None:
-        cause = f"{quoted(what)} is not the name or the apgcode of an object that repeats"
-        raise LifeError(cause, None if entry else nearest(what, known.values()))
-    return lambda objects: any(names.name_of(code, rule) == name for code in objects or ())
-
-
-def _encounters(first: Orbit, second: Orbit, watch: Callable[[float], None]) -> list[Cells]:
-    """Return the cells shortly before each collision. `watch` is told of the share that is done."""
-    if not (first.motion.moves or second.motion.moves):
-        raise LifeError("neither of them moves, so they cannot collide")
-    rule, variants, found = first.rule, second.variants(), dict[str, Cells]()
-    lap = lcm(first.motion.period, second.motion.period)
-    sizes = first.start.population * (4 * rule.range + 1) ** 2 * second.start.population
-    if sizes * lap * len(variants) > limits.COLLISION_WORK:
-        raise LifeError("they are too large, or their periods too long, to try every collision")
-    halos = [list(first.at(time).dilated(2 * rule.range)) for time in range(lap)]
-    states_of = cache(lambda orbit, time: orbit.at(time).states())
-
-    def together(other: Orbit, lane: Cell, time: int) -> dict[Cell, int]:
-        moved = {(x + lane[0], y + lane[1]): n for (x, y), n in states_of(other, time).items()}
-        return {**states_of(first, time), **moved}
-
-    for index, other in enumerate(variants):
-        for lane, times in _lanes(first.motion, halos, other).items():
-            watch(index / len(variants))
-            both = partial(together, other, lane)
-            contact = next(
-                (t for t in times if next_states(both(t), rule, PLANE) != both(t + 1)), None
-            )
-            if contact is not None:
-                start = min(contact - _RUN_UP, times[0] - 1)
-                start -= start % 2 * rule.has_b0
-                key = least_body(Cells.compact(both(contact)), rule)
-                found.setdefault(key, Cells.compact(both(start)))
-    return list(found.values())
-
-
-def _lanes(first: Motion, halos: list[list[Cell]], other: Orbit) -> dict[Cell, list[int]]:
-    """Return each lane, by one of its offsets, with the times at which the two are within reach."""
-    lap, second, lanes = len(halos), other.motion, defaultdict(list)
-    vx = second.dx * lap // second.period - first.dx * lap // first.period
-    vy = second.dy * lap // second.period - first.dy * lap // first.period
-    for time, halo in enumerate(halos) if vx or vy else ():
-        for x, y in {(a - c, b - d) for c, d in other.at(time) for a, b in halo}:
-            laps = (x * vx + y * vy) // (vx * vx + vy * vy)
-            lanes[x - laps * vx, y - laps * vy].append(time + laps * lap)
-    return {lane: sorted(times) for lane, times in sorted(lanes.items())}
+    return placing
