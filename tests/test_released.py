@@ -157,6 +157,15 @@ UNRELEASED = {
     "conduit",
     "--infobox",
     "box",
+    "synthesize",
+    "catalyze",
+    "--gliders",
+    "--only",
+    "--with",
+    "--max",
+    "--within",
+    "--away",
+    "--at",
     "period",
 }
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import sparselife
 from benchmark import ladder, timing
+from benchmark.reactions import CATALYST_TASKS, collisions_a_second, peers_collisions_a_second
 from benchmark.ships import LADDER
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import OTHER_RULES, Workload, make
@@ -228,6 +229,19 @@ def ships(bench: Bench) -> Table:
         yield [name, rung.answer, *times]
 
 
+def reactions(bench: Bench) -> Table:
+    """One core. The peers are whichever programs `benchmark.reactions` is told of."""
+    yield ["Task", "peer", "sparselife", "ratio"]
+    ours, theirs = max(collisions_a_second() for _ in range(2)), peers_collisions_a_second()
+    ratio = _ratio(ours / theirs) if theirs else ""
+    yield ["Four gliders, collisions a second", f"{theirs or 0:,.0f}", f"{ours:,.0f}", ratio]
+    for task in CATALYST_TASKS:
+        peer = timed(command, runs=3).seconds if (command := task.peer_command()) else inf
+        run = timing.ours(task.commands, runs=3)
+        ratio = _ratio(peer / run.seconds) if peer < inf else ""
+        yield [f"Catalysts for {task.name}", _seconds(peer), _seconds(run.seconds), ratio]
+
+
 def arrays(bench: Bench) -> Table:
     """Each side once, from the first array to the last; ours includes starting the compiler."""
     import numpy as np
@@ -303,6 +317,7 @@ ALL: dict[str, Callable[[Bench], Table]] = {
         census,
         solver,
         ships,
+        reactions,
         arrays,
         viewport,
         fixed,

@@ -19,12 +19,14 @@ def test_the_public_names():
         "LifeError",
         "Pattern",
         "analyze",
+        "catalyze",
         "census",
         "collide",
         "conduit",
         "predecessor",
         "search",
         "stabilize",
+        "synthesize",
     ]
     assert all(getattr(sparselife, name).__doc__ for name in sparselife.__all__)
 

@@ -2,6 +2,7 @@
 run as Python, with every access checked, on the cells that need the most room."""
 
 import ctypes
+import threading
 from importlib import import_module
 from itertools import product
 
@@ -25,12 +26,13 @@ from sparselife.formats import rule_file
 from sparselife.jit import memory
 from sparselife.model import soups
 from sparselife.model.board import Board
-from sparselife.model.cells import Cells
+from sparselife.model.cells import EMPTY, Cells
 from sparselife.model.geometry import Box
 from sparselife.model.rules import LIFE, notations
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.searches.census import native as quick_soups
 from sparselife.searches.census.totals import Totals
+from sparselife.searches.reactions import catalysis, collider
 from sparselife.searches.ships import native as ship_native
 from sparselife.searches.ships.frontier import Frontier
 from sparselife.searches.ships.sets import Size
@@ -220,3 +222,19 @@ def test_the_ship_searchs_kernel(monkeypatch, size, speed):
         tree.take(outcome)
     ship_native.release()
     assert tree.strip.first_phase(outcome.longest).population in (5, 9, 12)
+
+
+def test_the_kernels_of_the_small_board(monkeypatch):
+    monkeypatch.setattr(collider, "_LONG_CAP", 12)
+    monkeypatch.setattr(collider, "_own", threading.local())
+    corner = bytes([0, 0, 4, 4, 0, 3, 57, 57])  # two gliders at the edge, which others reach past
+    assert collider.Collider(LIFE).joined(EMPTY, [corner], 1, 1)
+    monkeypatch.setattr(collider, "_ROOM", 2)  # far too little
+    assert len(collider.Collider(LIFE).joined(EMPTY, [corner], 1, 1)) == 2
+    (haul,) = collider.collide(collider.Brief(LIFE, {}, False), [bytes([0, 0, 32, 32])], 1)
+    assert haul.collisions and haul.recipes
+
+    block = Cells.of(product((0, 1), repeat=2))
+    start = Board(Cells.of(GLIDER) | block.shifted(46, 46), PLANE)
+    question = catalysis.Question(start, (block,), most=2, within=2)
+    assert next(catalysis._explore(question, (), 0, 1)).placements

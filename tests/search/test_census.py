@@ -14,7 +14,7 @@ from helpers.boards import COMMAND, needs_fast, shape
 from helpers.terminal import Terminal
 
 import sparselife
-from sparselife import Life, LifeError, analyze, census
+from sparselife import Life, LifeError, analyze, catalyze, census
 from sparselife.engines.base import DEFAULT_MEMORY
 from sparselife.engines.stepper import Controls
 from sparselife.jit import has_compiler
@@ -134,6 +134,8 @@ def test_a_cluster_that_loses_a_worker(local_cluster):
         assert not victims and found == census(4000, seed="c")
         ship = partial(sparselife.search, "c/3", width=12, symmetry="even")
         assert ship(scheduler=address) == ship()
+        tame = partial(catalyze, "glider", within=9)
+        assert tame(scheduler=address) == tame()
         command = f"census 5 --seed c --scheduler {address}"
         assert "5 soups" in subprocess.check_output([*COMMAND, "-c", command], text=True)
 

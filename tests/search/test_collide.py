@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from sparselife import Life, analyze
+from sparselife import Life, Pattern, analyze, collide
+from sparselife.searches.reactions import native
 
 
 def collisions(run, arguments):
@@ -53,6 +54,43 @@ def test_yields(run):
     assert "no collision yields" in run("collide block --yields pulsar").err
 
 
+@pytest.mark.parametrize(("a", "b"), [("blinker", "glider"), ("glider", "lwss")])
+def test_the_small_board_changes_nothing(monkeypatch, a, b):
+    quick = collide(a, b)
+    monkeypatch.setattr(native, "serves", lambda _: False)
+    assert collide(a, b) == quick
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [("blinker", "glider"), ("glider", "glider"), ("block", "lwss")]
+)
+def test_each_row_says_how_to_place_it(run, a, b):
+    for each in collisions(run, f"{a} {b}")[::4]:
+        found = run(f"size inf; place {a} 0 0; place {each['place']}; analyze --json").json
+        assert (found["objects"] or {}) == each["objects"]
+
+
+def test_the_glider_that_cleans_up_ash_from_which_one_escapes(run):
+    ash = (
+        Pattern.load("block")
+        | Pattern.load("beehive").shift(9, 1)
+        | Pattern.load("glider").shift(20, 9)
+    )
+    ash.save("ash.rle")
+    found = collisions(run, "ash.rle --yields beehive")
+    clean = [each for each in found if each["objects"] == {"xq4_153": 1, "xs6_696": 1}]
+    placed = run(f"size inf; place ash.rle 0 0; place {clean[0]['place']}; analyze --json").json
+    assert placed["objects"] == clean[0]["objects"] == analyze(clean[0]["rle"]).objects
+
+
+def test_a_constellation_is_yielded_only_as_it_lies(run):
+    pairs = [each for each in collisions(run, "glider") if each["objects"] == {"xs4_33": 2}]
+    (found,) = collisions(run, "glider --yields 2ob2o$2ob2o!")
+    assert len(pairs) > 1 and Pattern.load(found["rle"]).step(40).apgcode == "xs8_rr"
+    alone, among = (collisions(run, f"glider --yields block {only}") for only in ("--only", ""))
+    assert len(alone) < len(among) and all(each["objects"] == {"xs4_33": 1} for each in alone)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -60,6 +98,8 @@ def test_yields(run):
         ("r-pentomino", "first pattern does not repeat"),
         ("glider gun", "second pattern does not repeat"),
         ("block --yields beehave", "did you mean beehive?"),
+        ("block --yields herschel", "something that repeats"),
+        ("block --only", "goes with --yields"),
         ("tlife-t frog", "cannot collide"),
     ],
 )

@@ -1,0 +1,180 @@
+"""`catalyze`: the known answers, and brute force."""
+
+import shutil
+from itertools import product
+
+import pytest
+from helpers.boards import DATA
+
+from sparselife import Pattern, analyze, catalyze
+from sparselife.engines.tallies import next_states
+from sparselife.model.rules.notations import parse
+from sparselife.model.world import PLANE
+
+pytest.importorskip("llvmlite")
+
+BEE = "4bo$2bobo$bobo$o2bo$bobo$2bobo$4bo!"
+SHUTTLE = f"place {BEE} 0 0; catalyze --with block --within 70 --yields {BEE} --at 0 0 60"
+
+
+@pytest.mark.parametrize(
+    ("commands", "answer"),
+    [
+        ("place glider 0 0; catalyze --max 1 --within 24", "bo$2bo$3o2$4b2o$4bobo$6bo$6b2o!"),
+        (SHUTTLE, "9bo$7bobo$2o4bobo11b2o$2o3bo2bo11b2o$6bobo$7bobo$9bo!"),
+        (
+            "place bo$b2o$2o! 0 0; catalyze --with eater,tub --within 40 "
+            "--yields o$bo$b2o$2o$o! --at 12 0 28",
+            "3bo$2bobo7bo$3bo6b3o$9bo$9b2o3$bo$b2o$2o!",
+        ),
+        (
+            "place o$2o$b2o$bo$o! 0 0; catalyze --with block,eater,snake --within 70 --away 60 "
+            "--yields herschel --at 21 0 59",
+            "b2o$2bo$bo$b2o6$o3b2o$2o2b2o$b2o$bo$o!",
+        ),
+        (  # Fx77, with its first eater given: all three take minutes
+            "place herschel 0 0; place o$3o$3bo$2b2o! -1 -10; catalyze --within 85 --away 40 "
+            "--yields 2bo$3o$obo$o! --at 25 -7 77",
+            "o$3o$3bo$2b2o11b2o$15b2o6$bo$bobo$b3o$3bo6$16b2o$16bobo$18bo$18b2o!",
+        ),
+    ],
+)
+def test_the_known_answers(run, commands, answer):
+    found = run(f"size inf; {commands} --json").json
+    assert found["result"] == "found" and answer in [each["rle"] for each in found["solutions"]]
+
+
+def test_the_queen_bee_gives_both_shuttles(run):
+    solutions = run(f"size inf; {SHUTTLE} --json").json["solutions"]
+    shuttles = [each for each in solutions if analyze(each["rle"]).period == 30]
+    assert {analyze(each["rle"]).apgcode[-4:] for each in shuttles} == {"zw33", "zx33"}
+    places = {
+        frozenset((c["name"], c["x"], c["y"]) for c in each["catalysts"]) for each in shuttles
+    }
+    assert places == {
+        frozenset([("block", -5, a), ("block", 15, b)]) for a, b in product((2, 3), repeat=2)
+    }
+
+
+def around(cells):
+    return {(x + dx, y + dy) for x, y in cells for dx, dy in product((-1, 0, 1), repeat=2)}
+
+
+def works(start, catalysts, rule, within):
+    """The manual's definition, by the tally, for catalysts that may not be away for long."""
+
+    def history(added):
+        boards = [dict.fromkeys(start.union(*added), 1)]
+        for _ in range(within + 8):
+            boards.append(next_states(boards[-1], rule, PLANE))
+        return list(map(set, boards))
+
+    boards = history(catalysts)
+    wholes = ["".join("XO"[each & around(c) == c] for each in boards) for c in catalysts]
+    if any("X" * 13 in each[: within + 1] for each in wholes):
+        return False
+    touches = []
+    for each in catalysts:
+        others = history([c for c in catalysts if c is not each])
+        touches.append(
+            next(
+                (
+                    t
+                    for t, b in enumerate(boards)
+                    if b != others[t] | each or others[t] & around(each)
+                ),
+                999,
+            )
+        )
+    calm = "".join("XO"["X" not in marks] for marks in zip(*wholes, strict=True))
+    recovers_at = calm.find("O" * 9, max(touches))
+    if not 0 <= recovers_at <= within or max(touches) > within:
+        return False
+    last = max(within, recovers_at + 8)
+    return all(
+        history([c for c in catalysts if c is not each])[last] | each != boards[last]
+        for each in catalysts
+    )
+
+
+@pytest.mark.parametrize(
+    ("reaction", "rule", "catalyst", "within"),
+    [
+        ("glider", "life", "eater", 12),
+        ("pi-heptomino", "life", "block", 16),
+        ("glider", "tlife", "boat", 12),
+    ],
+)
+def test_one_catalyst_against_brute_force(reaction, rule, catalyst, within):
+    start, drawn = Pattern.load(reaction, rule=rule), Pattern.load(catalyst)
+    shapes = {
+        each.rotate(n).moved_to(0, 0)
+        for each in (drawn, drawn.flip("x"))
+        for n in (0, 90, 180, 270)
+    }
+    reach = around(around(around(set().union(*(start.step(t) for t in range(within + 1))))))
+    places = {(x - a, y - b) for x, y in reach for a, b in ((0, 0), (3, 3))}
+    candidates = (set(shape.shift(*place)) for shape in shapes for place in places)
+    free = (each for each in candidates if not around(each) & start.cells)
+    wanted = {frozenset(each) for each in free if works(set(start), [each], parse(rule), within)}
+    found = catalyze(start, [catalyst], max=1, within=within)
+    assert wanted and {each.catalysts[0].cells for each in found} == wanted
+
+
+def test_pairs_are_true_and_hold_those_that_brute_force_adds_to_a_first():
+    start, block = Pattern.load("pi-heptomino"), Pattern.load("block")
+    pairs = [{c.cells for c in each.catalysts} for each in catalyze(start, "block", within=16)]
+    pairs = [each for each in pairs if len(each) == 2]
+    assert pairs and all(
+        works(set(start), list(map(set, each)), parse("life"), 16) for each in pairs
+    )
+    first = set(min(pairs[0], key=sorted))
+    others = (set(block.shift(x, y)) for x, y in product(range(-10, 12), range(-10, 10)))
+    free = (each for each in others if not around(each) & (start.cells | around(first)))
+    wanted = {
+        frozenset(each) for each in free if works(set(start), [first, each], parse("life"), 16)
+    }
+    assert wanted == {other for each in pairs if frozenset(first) in each for other in each} - {
+        frozenset(first)
+    }
+
+
+def test_the_answer_does_not_depend_on_the_jobs():
+    one, two = (catalyze("herschel", "block", max=3, within=14, jobs=n) for n in (1, 2))
+    assert one == two != []
+
+
+def test_what_is_left_can_be_asked_for(run):
+    found = run("load glider; catalyze --max 1 --within 24 --yields nothing --json").json
+    assert {str(each["objects"]) for each in found["solutions"]} == {"{}"}
+
+
+def test_none_is_not_said_if_the_reaction_left_the_board(cli):
+    proved = cli("-c", "load glider; catalyze --with tub --max 1 --within 9 --json")
+    assert (proved.code, proved.json) == (1, {"result": "none", "solutions": []})
+    left = cli("-c", "load lwss; catalyze --with tub --max 1 --within 90 --yields pulsar --json")
+    assert left.json["result"] == "timeout" and "not examined" in left.err
+
+
+def test_a_saved_search_goes_on(run, fails):
+    shutil.copy(DATA / "saved/catalysts-1.json", "a.json")
+    commands = f"size inf; {SHUTTLE.replace('block', 'block,eater')} --json"
+    assert run(f"{commands} --resume a.json").json == run(commands).json
+    assert "another board" in fails("load glider; catalyze --resume a.json")
+
+
+@pytest.mark.parametrize(
+    ("commands", "cause"),
+    [
+        ("catalyze", "board is empty"),
+        ("load glider; catalyze --with block,blinker", "catalyst 2 is not a single still life"),
+        ("load glider; catalyze --at 0 0 5", "goes with --yields"),
+        ("load glider; catalyze --yields herschel", "something that repeats"),
+        ("load glider; catalyze --yields block --at 40 20 101", "from 1 to 100"),
+        ("load glider; catalyze --max 7", "from 1 to 6"),
+        ("load breeder; catalyze", "fit in 48x48"),
+        ("load brain-glider; catalyze", "Generations rule"),
+    ],
+)
+def test_refusals(fails, commands, cause):
+    assert cause in fails(commands)

@@ -1,0 +1,127 @@
+"""`synthesize`: the table, and the search behind it."""
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from helpers.boards import DATA
+
+from sparselife import Pattern, analyze, synthesize
+from sparselife.engines.stepper import Controls, Stepper
+from sparselife.model.rules import LIFE
+from sparselife.searches import runner
+from sparselife.searches.reactions import recipes
+from sparselife.searches.reactions.synthesis import Book, Rounds, given_book, plan
+
+TABLE = given_book(LIFE)
+PUBLISHED = {
+    2: "blinker glider block boat beehive eater loaf pond",
+    3: "beacon toad pentadecathlon pulsar lwss mwss hwss tub barge ship long-boat long-barge mango "
+    "long-long-boat hat paperclip half-bakery bi-pond",
+}
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_every_entry_of_the_table_comes_from_infinity_and_makes_its_object(part):
+    for code in sorted(TABLE.recipes)[part::4]:
+        recipe = TABLE.recipe(code)
+        assert recipes.cost_of(recipe) == TABLE.costs[code]
+        assert recipes.product_of(recipe, LIFE, Stepper()).orbit.apgcode == code
+
+
+def test_the_table_has_what_it_is_said_to():
+    sizes = Counter(int(code[2:].split("_")[0]) for code in TABLE.costs if code[1] == "s")
+    assert [sizes[n] for n in range(4, 10)] == [2, 1, 5, 4, 9, 10]  # all that there are
+    assert f"{len(TABLE.costs):,} objects" in (DATA.parents[1] / "docs/reactions.md").read_text()
+
+
+@pytest.mark.parametrize("cost", PUBLISHED)
+def test_the_published_costs(cost):
+    for name in PUBLISHED[cost].split():
+        assert synthesize(name).population == 5 * cost
+
+
+def test_a_recipe_makes_the_target_just_where_it_is():
+    target = Pattern.load("eater").rotate(90).shift(100, -7)
+    assert synthesize(target).rewind(400).step(800) == target
+
+
+def test_at_the_prompt(run):
+    result = run("synthesize pentadecathlon --json")
+    assert (result.json["result"], result.json["gliders"]) == ("found", 3)
+    assert "the fewest found" in result.err
+    assert analyze(result.json["rle"]).objects == {"xp15_4r4z4r4": 1}
+    found = run("synthesize pentadecathlon; rewind 40; analyze --json").json
+    assert found["recipe"] == {"gliders": 3, "rewinds": True}
+    run("place block; synthesize pond; undo; assert population == 4")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "result"),
+    [("block --gliders 1", "none"), ("tub --gliders 2", "none"), ("snake --gliders 3", "timeout")],
+)
+def test_none_is_said_only_of_what_was_exhausted(cli, arguments, result):
+    done = cli("-c", f"synthesize {arguments} --json")
+    assert (done.code, done.json) == (1, {"result": result, "gliders": None, "rle": None})
+
+
+@pytest.mark.parametrize(
+    ("commands", "cause"),
+    [
+        ("synthesize gun", "not a still life, an oscillator or a ship"),
+        ("synthesize sir-robin", "too large"),
+        ("synthesize gabriels-p138", "no period above"),
+        ("rule seeds; synthesize block", "does not have the glider"),
+        ("synthesize brain-glider", "does not have the glider"),
+    ],
+)
+def test_refusals(fails, commands, cause):
+    assert cause in fails(commands)
+
+
+def test_a_constellation_is_searched_for():
+    pytest.importorskip("llvmlite")
+    assert synthesize("bi-block").step(40).apgcode == "xs8_rr"
+
+
+def test_another_rule_is_searched_and_what_is_learnt_is_kept(monkeypatch):
+    pytest.importorskip("llvmlite")
+    recipe = synthesize("loaf", rule="highlife", gliders=3)
+    found = analyze(recipe)
+    assert (recipe.rule, found.objects, found.recipe["rewinds"]) == (
+        "B36/S23",
+        {"xs7_2596": 1},
+        True,
+    )
+    monkeypatch.setattr(runner, "run", None)
+    assert synthesize("loaf", rule="highlife", gliders=3) == recipe
+
+
+def test_the_search_makes_the_same_on_any_number_of_jobs():
+    pytest.importorskip("llvmlite")
+    rounds, books = (
+        [each for each in plan(False) if each.gliders < 4 and each.time in (0, 1, 2, 3, 4)],
+        [],
+    )
+    for jobs in (1, 2):
+        books.append(Book(LIFE))
+        runner.run(Rounds(books[-1], rounds), runner.Resources(jobs), Controls.unwatched())
+    assert books[0].state() == books[1].state()
+    assert {code for code, cost in books[0].costs.items() if cost == 2} == {
+        code for code, cost in TABLE.costs.items() if cost == 2
+    }
+
+
+def test_a_saved_search_goes_on(run, fails):
+    pytest.importorskip("llvmlite")
+    shutil.copy(DATA / "saved/synthesis-1.json", "a.json")
+    before = json.loads(Path("a.json").read_text())["synthesis"]
+    assert (
+        run("rule highlife; synthesize toad --gliders 3 --resume a.json --json").json["gliders"]
+        == 3
+    )
+    after = json.loads(Path("a.json").read_text())["synthesis"]
+    assert {*before["done"]} < {*after["done"]} and before["recipes"][0] in after["recipes"]
+    assert "belongs to the rule B36/S23" in fails("synthesize tub --resume a.json")
