@@ -123,5 +123,6 @@ def test_a_saved_search_goes_on(run, fails):
         == 3
     )
     after = json.loads(Path("a.json").read_text())["synthesis"]
-    assert {*before["done"]} < {*after["done"]} and before["recipes"][0] in after["recipes"]
+    assert {*before["done"]} <= {*after["done"]} and before["recipes"][0] in after["recipes"]
+    assert len(before["recipes"]) < len(after["recipes"])
     assert "belongs to the rule B36/S23" in fails("synthesize tub --resume a.json")

@@ -87,7 +87,8 @@ class Reactions:
         collider = self._collider
         if self._is_lone:
             return [_LONE]
-        for self._time in range(self._time + 1, time + 1):  # noqa: B020
+        while self._time < time:
+            self._time += 1
             fewer = self._fewer.at(self._time) if self._fewer else []
             bases = self._bases + collider.joined(EMPTY, fewer, self._time, self._time)
             self._bases = collider.distinct(EMPTY, bases, self._time, self._seen)

@@ -294,7 +294,8 @@ def _report(work: Work, ash: Small, part: Small, others: int) -> bool:
 
 def _comes_from_afar(work: Work) -> bool:
     """Return whether the new glider kept clear of each of the others, until that one arrived."""
-    for index in range(work.base * work.size, (work.base + 1) * work.size):
+    for back in range(work.size):  # the latest is the likeliest to be in the way
+        index = (work.base + 1) * work.size - 1 - back
         new, old = work.arrival, work.bases[index]
         kind, other, x, y = new.kind, old.kind, new.x - old.x, new.y - old.y
         # Unless they fly together, they part by a cell in every two generations.

@@ -143,8 +143,8 @@ class Rounds(Search[Haul]):
 
     def tasks(self) -> Iterator[Task[Haul] | None]:
         book = self.book
-        for self._round in filter(self.is_due, self.rounds):
-            name, tasks = self._round.name, self._tasks_of(self._round)
+        for round in filter(self.is_due, self.rounds):
+            self._round, name, tasks = round, round.name, self._tasks_of(round)
             for task in tasks[book.begun.setdefault(name, 0) :]:
                 yield partial(task[0], self._brief(), *task[1:])
             while book.begun[name] < len(tasks):  # the next round builds on this one
