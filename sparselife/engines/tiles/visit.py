@@ -34,6 +34,7 @@ from sparselife.jit.language import (
     lanes,
     load,
     merged,
+    prefetch,
     shuffled,
     store,
     vector_of,
@@ -57,6 +58,9 @@ UNDER_NORTH = tuple(32 + SIDE + row if row < RIM else row for row in range(32))
 OVER_SOUTH = tuple(32 - SIDE + row if row >= RIM + SIDE else row for row in range(32))
 WEST_END, EAST_END, ALL = 15 << RIM, 15 << SIDE, (1 << 32) - 1  # cells of a row
 
+MANY = 1024  # tiles, which do not all stay in the processor's nearer caches
+AHEAD = 4  # visits
+
 Planes = tuple[Any, ...]
 Line = tuple[Any, Any, Any, Any, Any]  # see `circuits.Lines`
 
@@ -68,18 +72,43 @@ def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
     awake, due = plane.awake_count, plane.awake
     if not has_room(plane, 8 * awake):
         return False
+    if awake > MANY and 64 * awake > plane.count:
+        _put_in_order(plane)
     plane.awake, plane.visited, plane.awake_count = plane.visited, due, 0
     plane.upcoming += 1
     # Each tile's neighbours are woken one visit late. The branches there are hard to foresee, and
     # the processor recovers from them while its vector units are still busy.
     last, directions = NOWHERE, 0
     for i in range(awake):
+        if i + 2 * AHEAD < awake and awake > MANY:
+            _fetch(plane, due[i + AHEAD], due[i + 2 * AHEAD])
         changes = visit(plane, due[i], stride, is_recording)
         wake(plane, last, directions)
         last, directions = due[i], changes
     wake(plane, last, directions)
     plane.round, plane.visits = plane.round + 1, plane.visits - awake - 1
     return True
+
+
+def _put_in_order(plane: Plane) -> None:
+    """Queue the awake tiles as they lie in memory, where most are beside their neighbours."""
+    queue, length, due = plane.awake, 0, plane.upcoming + 1
+    for index in range(plane.count):
+        queue[length] = index
+        length += plane.tiles[index].due == due
+
+
+def _fetch(plane: Plane, soon: int, later: int) -> None:
+    """Start fetching what one visit will need, and the links of a later one."""
+    prefetch(plane.tiles[later].links, 0)
+    tile = plane.tiles[soon]
+    prefetch(tile.rows, 32 - now(plane))
+    prefetch(tile.rows, 48 - now(plane))
+    for direction in range(9):
+        other = plane.tiles[tile.links[direction]]
+        prefetch(other.rows, now(plane))
+        prefetch(other.rows, now(plane) + 16)
+        prefetch(other.links, 0)
 
 
 def _wake_all(plane: Plane, stride: int) -> bool:
