@@ -9,13 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice
+from struct import iter_unpack
 
-from sparselife.errors import LifeError, PatternError
+from sparselife import jit
+from sparselife.errors import EngineUnavailable, LifeError, PatternError
 from sparselife.formats.decoding import position
 from sparselife.formats.facts import ReadState
 from sparselife.formats.limits import MAX_CELLS
-from sparselife.model.cells import Cells, bitmap, bytemap, layered
+from sparselife.model.cells import Cells, bitmap, block, bytemap, layered
 from sparselife.model.cells.bitmap import Run, Stretch, from_runs
+from sparselife.model.rules import LIFE
 from sparselife.support import numerals
 from sparselife.support.text import quoted
 
@@ -30,6 +33,7 @@ _MARK_DIGITS = bytes.maketrans(_DIGITS, b"#" * len(_DIGITS))
 # A count becomes as many `?` as it has cells before its letter.
 _BLANKS = [(b"%d" % count, b"?" * (count - 1)) for count in range(9, 0, -1)]
 _LIVE_DIGITS, _BLANK_DIGITS = bytes.maketrans(b"bo?", b"010"), bytes.maketrans(b"bo?", b"001")
+_WORTH_A_KERNEL, _MOST_BLOCKS = 200_000, 1 << 22  # characters; and the blocks that it has room for
 _SHORT = 100  # characters
 _LONG_RUN = 256  # cells
 # At most 70 characters, unless one item is longer: a line never breaks inside an item.
@@ -86,11 +90,37 @@ def located(fault: Fault, body: str) -> tuple[str, int]:
 def _cells(runs: bytes, facts: ReadState) -> Cells:
     if facts.find_rule().states > 2:
         return read_states(runs, facts.find_rule().states)
-    long_runs: list[Run] = []
-    cells = bitmap.from_stretches(_stretches(_plain_runs(runs, facts), long_runs))
+    plain, long_runs = _plain_runs(runs, facts), list[Run]()
+    if len(plain) > _WORTH_A_KERNEL and (cells := _by_kernel(plain)):
+        return cells
+    cells = bitmap.from_stretches(_stretches(plain, long_runs))
     if long_runs:
         cells |= from_runs(long_runs)
     return cells
+
+
+def _by_kernel(runs: bytes) -> Cells | None:
+    """Return the cells of plain runs; None if they are at all unusual, or there is no compiler."""
+    import ctypes
+
+    from sparselife.formats import rle_kernel
+    from sparselife.jit import memory
+
+    try:
+        kernel, room = jit.compiled(rle_kernel.__name__, LIFE), min(len(runs) + 1000, _MOST_BLOCKS)
+        rows = memory.zeroed(ctypes.c_uint32, block.SIDE * room)
+        places, slots = memory.zeroed(ctypes.c_int64, 2 * room), 2 << room.bit_length()
+        table = memory.zeroed(ctypes.c_uint32, slots, is_sparse=True)
+    except EngineUnavailable:
+        return None
+    blocks = rle_kernel.Blocks(rows, places, 0, room, table, slots - 1)
+    if not kernel.read(runs, len(runs), blocks):
+        return None
+    data, numbers = ctypes.string_at(rows, block.BYTES * blocks.count), places[: 2 * blocks.count]
+    bits = (int.from_bytes(each, "little") for (each,) in iter_unpack(f"{block.BYTES}s", data))
+    at = zip(numbers[0::2], numbers[1::2], strict=True)
+    cells = Cells.from_blocks(dict(zip(at, bits, strict=True)))
+    return cells if cells.population <= MAX_CELLS else None
 
 
 def _plain_runs(data: bytes, facts: ReadState) -> bytes:

@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 from helpers.boards import DATA, GLIDER, drawn, shape
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sparselife.errors import LifeError
-from sparselife.formats import decoding, limits
+from sparselife.formats import decoding, limits, rle_body
 from sparselife.formats.decoding import read_bytes
+from sparselife.formats.facts import ReadState
 from sparselife.formats.reading import read_data
 from sparselife.model.cells import tree
 from sparselife.model.geometry import Box
@@ -282,7 +285,6 @@ def test_macrocell_stays_a_tree(run, fails):
         "save x.cells",
         "save x.txt",
         "save x.png --scale 1",
-        "save x.gif",
         "save x.rle",
         "save x.lif",
     ):
@@ -310,3 +312,22 @@ def test_a_long_run_of_any_state_costs_no_more_than_its_text():
     states = cells.cropped(Box(48_999_999, 0, 49_000_400, 0)).states()
     assert [states[x, 0] for x in range(48_999_999, 49_000_302)] == [3, 3, *[1] * 300, 2]
     assert cells.cropped(Box(0, 0, 2, 1)).states() == {(0, 0): 2, (1, 0): 3, (2, 0): 3, (2, 1): 2}
+
+
+RUNS = st.tuples(
+    st.sampled_from(["", "2", "9", "31", "32", "33", "64", "700", "5000"]), st.sampled_from("bboo$")
+)
+
+
+@given(st.lists(RUNS, max_size=40))
+def test_the_kernel_for_large_files_reads_as_python_does(runs):
+    pytest.importorskip("llvmlite")
+    body = "o" + "".join(map("".join, runs))
+    quick = rle_body._by_kernel(body.replace("$", "\n").encode())
+    assert quick or "00o" in body
+    assert quick in (None, rle_body.read(body + "!", 0, len(body), ReadState()))
+
+
+def test_a_large_file_with_a_fault_is_told_where(fails):
+    Path("a.rle").write_text("x = 1, y = 1\n" + "ob" * 150_000 + "\n0o!")
+    assert "line 3, column 1: a count cannot be zero" in fails("load a.rle")

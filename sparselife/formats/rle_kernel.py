@@ -1,0 +1,70 @@
+"""A kernel that reads the plain runs of a large RLE into blocks: the quick twin of `rle_body`."""
+
+from ctypes import POINTER, Structure, c_int64, c_uint8, c_uint32
+from typing import Any
+
+ZERO, NINE, LIVE, DEAD = b"09ob"
+LONGEST_COUNT, LONGEST_RUN = 1 << 30, 1 << 12  # beyond them it gives up
+SCRAMBLE = 0x2545F4914F6CDD1D
+
+Bytes: Any = POINTER(c_uint8)
+
+
+class Blocks(Structure):
+    _fields_ = (
+        ("rows", POINTER(c_uint32)),  # 32 for each block
+        ("places", POINTER(c_int64)),  # the column and the row of each
+        ("count", c_int64),
+        ("room", c_int64),
+        ("table", POINTER(c_uint32)),  # finds a block of this strip, plus one, by its column
+        ("mask", c_int64),  # of that; it has over twice the room
+        ("strip", c_int64),  # the first block in the present row of blocks
+    )
+
+
+def read(runs: Bytes, length: int, blocks: Blocks) -> bool:
+    """Return False if a count is zero or very large, or the blocks are too many."""
+    x, y, count = 0, 0, 0
+    column, bits = 0, 0  # the live cells so far in this row of one block
+    for index in range(length):
+        symbol = runs[index]
+        if symbol <= NINE and symbol >= ZERO:
+            count = 10 * count + symbol - ZERO
+            if count > LONGEST_COUNT or not count:
+                return False
+            continue
+        count += not count
+        end, is_live = x + count, symbol == LIVE
+        if not is_live and symbol != DEAD:
+            if not _add(blocks, column, y, bits):
+                return False
+            blocks.strip = blocks.count if y + count >> 5 != y >> 5 else blocks.strip
+            end, y, column, bits = 0, y + count, 0, 0
+        elif end >> 5 == column:
+            bits |= (1 << count) - 1 << (x & 31) & -is_live
+        elif is_live and count > LONGEST_RUN:
+            return False
+        else:
+            while column < end >> 5:
+                if not _add(blocks, column, y, bits | -is_live << (x & 31)):
+                    return False
+                column, x, bits = column + 1 if is_live else end >> 5, 0, 0
+            bits = (1 << (end & 31)) - 1 & -is_live
+        x, count = end, 0
+    return _add(blocks, column, y, bits)
+
+
+def _add(blocks: Blocks, column: int, y: int, bits: int) -> bool:
+    if not bits:
+        return True
+    slot = column * SCRAMBLE >> 32 & blocks.mask
+    while blocks.table[slot] > blocks.strip and blocks.places[2 * blocks.table[slot] - 2] != column:
+        slot = slot + 1 & blocks.mask
+    if blocks.table[slot] <= blocks.strip:
+        if blocks.count == blocks.room:
+            return False
+        blocks.places[2 * blocks.count], blocks.places[2 * blocks.count + 1] = column, y >> 5
+        blocks.count += 1
+        blocks.table[slot] = blocks.count
+    blocks.rows[32 * (blocks.table[slot] - 1) + (y & 31)] = bits
+    return True
