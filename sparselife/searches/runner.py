@@ -168,10 +168,6 @@ def run(
     return None
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _results(
     search: Search[T], resources: Resources, controls: Controls
 ) -> Generator[T | None, None, None]:

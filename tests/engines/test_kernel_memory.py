@@ -13,6 +13,7 @@ from helpers.boards import GLIDER, drawn
 from sparselife import jit
 from sparselife.analysis import native as analysis_native
 from sparselife.analysis.separation import cells_of
+from sparselife.engines import threads
 from sparselife.engines.base import EngineConfig
 from sparselife.engines.catalogue import TILES
 from sparselife.engines.dense import engine as dense
@@ -22,7 +23,7 @@ from sparselife.engines.hashlife.engine import HashLife, hashlife_engine
 from sparselife.engines.stepper import Recorder
 from sparselife.engines.tallies import next_states
 from sparselife.engines.tiles import engine as tiles
-from sparselife.formats import rule_file
+from sparselife.formats import rle_body, rule_file
 from sparselife.jit import memory
 from sparselife.model import soups
 from sparselife.model.board import Board
@@ -238,3 +239,19 @@ def test_the_kernels_of_the_small_board(monkeypatch):
     start = Board(Cells.of(GLIDER) | block.shifted(46, 46), PLANE)
     question = catalysis.Question(start, (block,), most=2, within=2)
     assert next(catalysis._explore(question, (), 0, 1)).placements
+
+
+def test_shared_work(monkeypatch):
+    monkeypatch.setattr(threads, "cores", lambda: 2)
+    monkeypatch.setattr(dense, "_BAND_BYTES", 2100)
+    monkeypatch.setattr(tiles, "_LEAST_SHARE", 1)
+    for world in (World(3, 65), World(3, 65, Edges.WALLS)):
+        follow(dense.Dense(EngineConfig(LIFE, world)), soups.noise(world.box, 0.5, 1), 4)
+    monkeypatch.setattr(tiles, "_VISITS_PER_SLICE", 4)
+    follow(tiles.Tiles(EngineConfig(SPREADS, PLANE)), Cells.of([(0, 0), (31, 31)]), 24)
+
+
+def test_the_kernel_for_rle(monkeypatch):
+    monkeypatch.setattr(rle_body, "_MOST_BLOCKS", 3)
+    assert rle_body._by_kernel(b"70o31\n33bo").population == 71
+    assert rle_body._by_kernel(b"70o32\no") is None

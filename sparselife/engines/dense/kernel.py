@@ -44,6 +44,42 @@ def advance(grid: Grid, generations: int) -> None:
     _fill_ghosts(grid)  # so that equal cells are equal memory
 
 
+def advance_band(grid: Grid, band: Grid, top: int, end: int, generations: int) -> None:
+    """Write some rows of a later generation to the grid's `next`, by way of a smaller grid.
+
+    That takes in as many more rows on each side as it spoils, but stops at a dead edge.
+    """
+    first, last = top - generations, end + generations
+    if not grid.wraps_y:
+        first, last = first if first > 0 else 0, last if last < grid.height else grid.height
+    band.height = last - first
+    for row in range(first, last):
+        source = row + grid.height * ((row < 0) - (row >= grid.height))
+        _copy_row(grid, grid.now, source, band, band.now, row - first)
+    for plane in range(PLANES):  # the ghost row below may have been one of a taller band's
+        for word in range(-1, band.stride - 1):
+            index = plane * band.size + band.height * band.stride + word
+            band.now[index], band.next[index] = 0, 0
+    advance(band, generations)
+    for row in range(top, end):
+        _copy_row(band, band.now, row - first, grid, grid.next, row)
+
+
+def finish_bands(grid: Grid) -> None:
+    grid.now, grid.next = grid.next, grid.now
+    _fill_ghosts(grid)
+
+
+def _copy_row(source: Grid, words: Words, row: int, target: Grid, into: Words, place: int) -> None:
+    for plane in range(PLANES):
+        start, to = (
+            plane * source.size + row * source.stride,
+            plane * target.size + place * target.stride,
+        )
+        for word in range(0, source.stride - LANES, LANES):
+            store(into, to + word, load(words, start + word, Chunk))
+
+
 def population(grid: Grid) -> int:
     beyond, count = grid.width >> 6, 0
     for row in range(0, grid.height * grid.stride, grid.stride):

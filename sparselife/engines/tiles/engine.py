@@ -4,11 +4,11 @@ import ctypes
 from collections.abc import Callable, Sequence
 
 from sparselife import jit
-from sparselife.engines import costs
+from sparselife.engines import costs, threads
 from sparselife.engines.base import Engine, EngineConfig
 from sparselife.engines.circuits.circuit import cells_of, stacked_blocks
 from sparselife.engines.tiles import kernel
-from sparselife.engines.tiles.grid import SIDE, Box, Plane, Ship, Tile
+from sparselife.engines.tiles.grid import RIM, SIDE, Box, Plane, Ship, Tile
 from sparselife.engines.tiles.ships import MOST_SHIPS
 from sparselife.errors import OutOfRoom
 from sparselife.jit import memory
@@ -17,6 +17,8 @@ from sparselife.model.cells import EMPTY, Cells, block
 _LEAST_CAPACITY = 1 << 14
 _ROOM_PER_BLOCK = 150  # it may wake sixteen tiles, and each of those make eight; seldom touched
 _VISITS_PER_SLICE = 1 << 17
+_LEAST_SHARE = 2000  # visits, that repay the waking of a thread
+_SPARSEST = 16  # tiles for each that is awake; a shared round goes through them all
 _OLDEST = 1 << 31  # rounds since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
 _RECORDED_PER_SLICE = 1 << 12  # generations
@@ -30,6 +32,10 @@ class Tiles(Engine):
         self._kernel = jit.compiled(kernel.__name__, config.rule)
         self._planes, self.plane = config.rule.plane_count, Plane()
         self._lifts_ships = self._planes == 1 and not config.world.sides
+
+    @property
+    def is_light(self) -> bool:
+        return self.plane.capacity < _LEAST_CAPACITY
 
     def _load(self, cells: Cells) -> None:
         most = costs.most_tiles(self.config)
@@ -83,7 +89,7 @@ class Tiles(Engine):
             self.plane.visits = _VISITS_PER_SLICE
             if record:
                 made = self._kernel.record(self.plane, generations, record)
-            else:
+            elif not (made := self._shared_rounds(generations)):
                 made = self._kernel.advance(self.plane, generations, self._lifts_ships)
             if made:
                 self._cells = None
@@ -91,15 +97,30 @@ class Tiles(Engine):
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
 
+    def _shared_rounds(self, generations: int) -> int:
+        """Make rounds on several cores, while enough tiles are awake. Return their generations."""
+        plane, kernel, made, most = self.plane, self._kernel, 0, threads.available()
+
+        def visit(part: int) -> None:
+            kernel.visit_part(plane, awake * part // parts, awake * (part + 1) // parts)
+
+        while plane.stride == RIM and made + RIM <= generations and plane.visits > 0:
+            parts = min(most, (awake := plane.awake_count) // _LEAST_SHARE)
+            if parts < 2 or _SPARSEST * awake < plane.count or not kernel.start_shared_round(plane):
+                break
+            threads.share(visit, parts)
+            kernel.finish_shared_round(plane)
+            made, plane.visits = made + RIM, plane.visits - awake // parts
+        return made
+
     def _read(self) -> Cells:
         return cells_on(self.plane, self._planes, self._kernel.list_live).shifted(*self.corner)
 
 
 def cells_on(plane: Plane, planes: int, list_live: Callable[..., int]) -> Cells:
     room, size = 4 * plane.count + 1, block.BYTES
-    positions = memory.zeroed(ctypes.c_int64, 2 * room)
-    rows = memory.zeroed(ctypes.c_uint32, block.SIDE * planes * room)
-    count = list_live(plane, positions, rows)
+    positions, rows = memory.words(2 * room), memory.zeroed(ctypes.c_uint8, size * planes * room)
+    count = list_live(plane, memory.address(positions), rows)
     data, numbers = ctypes.string_at(rows, size * planes * count), positions[: 2 * count]
     places = list(zip(numbers[0::2], numbers[1::2], strict=True))
 

@@ -34,7 +34,8 @@ class Tile(Structure):
         ("column", c_int64),
         ("row", c_int64),
         ("populations", c_uint16 * RIM),  # after each generation of its last visit
-        ("padding", c_uint32 * 6),  # to a whole number of vector registers
+        ("wanted", c_uint32),  # a bit for each direction in which one is to be made and woken
+        ("padding", c_uint32 * 5),  # to a whole number of vector registers
     )
 
 

@@ -15,8 +15,14 @@ from sparselife.engines.tiles.grid import (
     tile_at,
 )
 from sparselife.engines.tiles.ships import LEG, advance_with_ships, land
-from sparselife.engines.tiles.visit import make_round
-from sparselife.jit.language import merged
+from sparselife.engines.tiles.visit import (
+    fetch_ahead,
+    make_round,
+    queue_in_order,
+    start_round,
+    visit,
+)
+from sparselife.jit.language import lowest_bit, merged
 
 
 def put(plane: Plane, column: int, row: int, x: int, y: int, cells: Indexes) -> None:
@@ -48,6 +54,28 @@ def advance(plane: Plane, generations: int, lifts_ships: bool) -> int:
             break
         made += stride
     return made
+
+
+def start_shared_round(plane: Plane) -> bool:
+    """Start a round of the same stride as the last, in which several threads `visit_part`."""
+    return start_round(plane)
+
+
+def visit_part(plane: Plane, first: int, end: int) -> None:
+    """Visit some of a round's tiles. Where two threads write to one place, they write the same."""
+    for place in range(first, end):
+        fetch_ahead(plane, place, end)
+        tile = plane.tiles[plane.visited[place]]
+        directions = visit(plane, plane.visited[place], RIM, False)
+        tile.wanted, directions = directions & ~tile.linked, directions & tile.linked
+        while directions:
+            plane.tiles[tile.links[lowest_bit(directions)]].due = plane.upcoming + 1
+            directions &= directions - 1
+
+
+def finish_shared_round(plane: Plane) -> None:
+    queue_in_order(plane)
+    plane.round += 1
 
 
 def record(plane: Plane, generations: int, populations: Counts) -> int:

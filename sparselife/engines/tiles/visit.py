@@ -70,18 +70,16 @@ def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
     if stride != plane.stride and not _wake_all(plane, stride):
         return False
     awake, due = plane.awake_count, plane.awake
-    if not has_room(plane, 8 * awake):
-        return False
     if awake > MANY and 64 * awake > plane.count:
-        _put_in_order(plane)
-    plane.awake, plane.visited, plane.awake_count = plane.visited, due, 0
-    plane.upcoming += 1
+        queue_in_order(plane)
+    if not start_round(plane):
+        return False
     # Each tile's neighbours are woken one visit late. The branches there are hard to foresee, and
     # the processor recovers from them while its vector units are still busy.
     last, directions = NOWHERE, 0
     for i in range(awake):
-        if i + 2 * AHEAD < awake and awake > MANY:
-            _fetch(plane, due[i + AHEAD], due[i + 2 * AHEAD])
+        if awake > MANY:
+            fetch_ahead(plane, i, awake)
         changes = visit(plane, due[i], stride, is_recording)
         wake(plane, last, directions)
         last, directions = due[i], changes
@@ -90,18 +88,38 @@ def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
     return True
 
 
-def _put_in_order(plane: Plane) -> None:
-    """Queue the awake tiles as they lie in memory, where most are beside their neighbours."""
-    queue, length, due = plane.awake, 0, plane.upcoming + 1
-    for index in range(plane.count):
-        queue[length] = index
-        length += plane.tiles[index].due == due
+def start_round(plane: Plane) -> bool:
+    """Make the awake tiles the visited ones, if there is room for all that they may wake."""
+    if not has_room(plane, 8 * plane.awake_count):
+        return False
+    plane.awake, plane.visited, plane.awake_count = plane.visited, plane.awake, 0
+    plane.upcoming += 1
+    return True
 
 
-def _fetch(plane: Plane, soon: int, later: int) -> None:
-    """Start fetching what one visit will need, and the links of a later one."""
-    prefetch(plane.tiles[later].links, 0)
-    tile = plane.tiles[soon]
+def queue_in_order(plane: Plane) -> None:
+    """Queue the tiles that are due as they lie in memory, where most are beside their neighbours.
+
+    On the way, make those that a shared round has asked for.
+    """
+    length, index = 0, 0
+    while index < plane.count:
+        tile = plane.tiles[index]
+        if tile.wanted:
+            plane.awake_count = length
+            wake(plane, index, tile.wanted)
+            tile.wanted = 0
+        plane.awake[length] = index
+        length, index = length + (tile.due == plane.upcoming + 1), index + 1
+    plane.awake_count = length
+
+
+def fetch_ahead(plane: Plane, place: int, end: int) -> None:
+    """Start fetching what a coming visit will need, and the links of a later one."""
+    if place + 2 * AHEAD >= end:
+        return
+    prefetch(plane.tiles[plane.visited[place + 2 * AHEAD]].links, 0)
+    tile = plane.tiles[plane.visited[place + AHEAD]]
     prefetch(tile.rows, 32 - now(plane))
     prefetch(tile.rows, 48 - now(plane))
     for direction in range(9):

@@ -10,6 +10,7 @@ from sparselife.analysis import native, settling
 from sparselife.analysis.period import onset, population_period
 from sparselife.analysis.separation import apgcodes
 from sparselife.analysis.settling import Settled
+from sparselife.engines import threads
 from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE
 from sparselife.engines.stepper import Recorder, Stepper
 from sparselife.errors import EngineUnavailable
@@ -53,6 +54,12 @@ class Haul(NamedTuple):
 
 def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Totals]:
     """Yield the totals of these soups. One that settles before the bar is not among the oldest."""
+    with threads.alone():
+        totals = _totals(haul, indexes, bar, memory)
+    yield totals
+
+
+def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
     totals, run, kernel = Totals(len(indexes)), _recorder(memory, get_ident()), _native(haul.rule)
     batch, long_lived = list(map(haul.soup, indexes)), []
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
@@ -68,7 +75,7 @@ def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Tot
     for age, index in sorted(long_lived, reverse=True):
         if age >= totals.bar and (settled := settle(run, haul.soup(index), haul.rule)):
             totals.add_lifespans([_lifespan(run, settled, index)])
-    yield totals
+    return totals
 
 
 def settle(

@@ -14,6 +14,7 @@ from sparselife.analysis import limits
 from sparselife.analysis.separation import by_frequency
 from sparselife.analysis.settling import settling_age
 from sparselife.engines.stepper import Controls, Recorder, Stepper
+from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.formats import rule_file
 from sparselife.model import soups
@@ -104,7 +105,7 @@ class _Soups(Search[Totals]):
     def jobs(self, wanted: int | None) -> int:
         batches = -((self.totals.soups - self.count) // self._size)
         # Starting a process takes as long as some batches do.
-        return min(wanted, batches) if wanted else min(runner.cores(), batches // 8)
+        return min(wanted, batches) if wanted else min(cores(), batches // 8)
 
     def take(self, result: Totals) -> None:
         news = [code for code in result.samples if code not in self.totals.samples]

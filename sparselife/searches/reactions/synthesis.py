@@ -16,6 +16,7 @@ from sparselife.analysis.orbit import Object, Orbit
 from sparselife.analysis.recipe import gliders_of
 from sparselife.analysis.separation import whole_of
 from sparselife.engines.stepper import Controls
+from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Result
 from sparselife.formats import rle, rle_body
 from sparselife.formats.facts import ReadState
@@ -139,7 +140,7 @@ class Rounds(Search[Haul]):
         return not self.is_found or (is_simple and round.gliders < self.book.costs[self._target])
 
     def jobs(self, wanted: int | None) -> int:
-        return wanted or runner.cores()
+        return wanted or cores()
 
     def tasks(self) -> Iterator[Task[Haul] | None]:
         book = self.book

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sparselife import jit
 from sparselife.analysis.period import find_motion
 from sparselife.engines.stepper import Controls
+from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Result
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
@@ -76,7 +77,7 @@ class _Ships(Search[Outcome]):
         self._announced_at = 0.0
 
     def jobs(self, wanted: int | None) -> int:
-        return wanted or runner.cores()
+        return wanted or cores()
 
     def tasks(self) -> Iterator[Task[Outcome] | None]:
         while self._finished < len(self._stages) and not self.is_over:
