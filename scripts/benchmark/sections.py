@@ -16,6 +16,7 @@ from benchmark.reactions import CATALYST_TASKS, collisions_a_second, peers_colli
 from benchmark.ships import LADDER
 from benchmark.timing import golly, ours, timed
 from benchmark.workloads import OTHER_RULES, Workload, make
+from sparselife.engines.base import variant_of
 from sparselife.engines.catalogue import ENGINES, EngineSpec
 from sparselife.engines.stepper import Stepper
 from sparselife.jit import compiled
@@ -67,7 +68,7 @@ def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = i
     board = load(read_file(str(workload.path)), Choices()).value
     for spec in ENGINES.values():
         if (kernel := spec.kernel_for(board.rule)) and spec.supports(board.rule, board.world):
-            compiled(kernel, board.rule)
+            compiled(kernel, variant_of(board.rule))
     times: list[float] = []
     while len(times) < timing.RUNS and sum(times) < 3:
         stepper, start = Stepper(forced), perf_counter()

@@ -6,6 +6,7 @@ import operator
 import os
 import weakref
 from collections import deque
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -143,16 +144,25 @@ class WarmStepper:
             _latest.append(weakref.ref(self))
             while len(_latest) > _MOST_WARM:
                 if oldest := _latest.popleft()():
-                    oldest.take()
+                    oldest.release()
 
     def take(self) -> Stepper:
-        try:
-            return self._held.pop()  # in one move, so two threads never share it
-        except IndexError:
-            return Stepper()
+        for source in (self._held, _spare):
+            with suppress(IndexError):
+                return source.pop()  # in one move, so two threads never share it
+        return Stepper()
+
+    def release(self) -> None:
+        # A loop that steps many small patterns would spend most of its time on building engines.
+        with suppress(IndexError):
+            if (stepper := self._held.pop()).is_light:
+                _spare.append(stepper)
+
+    __del__ = release
 
 
 _latest: deque[weakref.ref[WarmStepper]] = deque()
+_spare: deque[Stepper] = deque(maxlen=1)
 
 
 class Animation:

@@ -22,6 +22,24 @@ class EngineConfig(NamedTuple):
     memory: int = DEFAULT_MEMORY  # bytes that one engine may hold
 
 
+class TallySize(NamedTuple):
+    """All that the kernel for wide ranges takes from a rule, so that few need compiling."""
+
+    bits: int  # enough for any tally or state, and a sign
+
+    @property
+    def key(self) -> str:
+        return str(self.bits)
+
+
+def variant_of(rule: Rule) -> Rule | TallySize:
+    """Return what a rule's kernels are compiled for."""
+    if rule.range == 1:
+        return rule
+    highest = max(rule.states - 1, sum(box.area * abs(weight) for box, weight in rule.rectangles))
+    return TallySize(8 if highest < 1 << 7 else 16 if highest < 1 << 15 else 32)
+
+
 class Snapshot(NamedTuple):
     """A cheap stand-in for cells: equal shapes mean the same cells, apart from their position."""
 
@@ -44,6 +62,11 @@ class Engine(ABC):
     """
 
     snapshots_to_keep = 1  # how many of its latest snapshots are worth their memory
+
+    @property
+    def is_light(self) -> bool:
+        """Whether it is known to hold little memory."""
+        return False
 
     def __init__(self, config: EngineConfig) -> None:
         self.config = config

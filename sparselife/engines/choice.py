@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from sparselife import jit
-from sparselife.engines.base import EngineConfig
+from sparselife.engines.base import EngineConfig, variant_of
 from sparselife.engines.catalogue import EngineSpec
 from sparselife.engines.costs import Cost, tiles_fit
 from sparselife.model.cells import Cells, block, tree
@@ -25,6 +25,7 @@ _HASHLIFE_FIRST_SECONDS = 5.0  # and above which it goes first
 _HEAD_START_SECONDS = 3.0  # that it then gets to take the lead
 _HEAD_START_GENERATIONS = 32  # or, if that is more, the time that its rival takes for these
 _TRIAL_SHARE = 0.1  # of the time so far
+_SMALL_JOB = 20_000  # blocks times generations
 _FAR_AHEAD = 10  # times as quick
 _PACE_IF_ONLY_HASHLIFE_FITS = 1e-3  # the least that a steady engine would need, given room
 
@@ -93,7 +94,7 @@ def estimate_of(spec: EngineSpec, cells: Cells, config: EngineConfig) -> Estimat
     if not spec.supports(config.rule, config.world) or (spec.kernel and not jit.works()):
         return None
     kernel = spec.kernel_for(config.rule)
-    wait = jit.expected_wait(kernel, config.rule) if kernel else 0
+    wait = jit.expected_wait(kernel, variant_of(config.rule)) if kernel else 0
     cost = spec.cost(cells, config)
     return cost and Estimate(spec.name, cost, bool(spec.kernel), wait)
 
@@ -122,6 +123,14 @@ def _is_repetitive(cells: Cells) -> bool:
 
 def forced_turn(estimate: Estimate, measured: Measurements) -> Turn:
     return Turn(estimate, max(MIN_TURN_SECONDS, measured.total.seconds), rival_pace=inf)
+
+
+def small_turn(spec: EngineSpec, cells: Cells, config: EngineConfig, remaining: int) -> Turn | None:
+    """Return a turn for this engine if it is ready, and the job would be over before a survey."""
+    if cells.block_count * remaining > _SMALL_JOB or config.world.sides:
+        return None
+    estimate = estimate_of(spec, cells, config)
+    return Turn(estimate, MIN_TURN_SECONDS) if estimate and not estimate.wait else None
 
 
 def repeated_turn(last: Turn, measured: Measurements, remaining: int) -> Turn | None:
@@ -173,7 +182,13 @@ def _cheapest(
     for estimate in candidates.offers:
         if (pace := pace_of(estimate.cost)) is not None:
             start = 0 if estimate.engine == measured.engine else estimate.cost.setup + estimate.wait
-            totals[estimate] = start + max(pace, measured.paces.get(estimate.engine, 0)) * horizon
+            slower_by = max(0, measured.paces.get(estimate.engine, 0) - pace)
+            # Chaos settles. So what was seen of an engine that skips what has settled is taken to
+            # hold only for as long again as it has taken so far.
+            lasts = (
+                min(horizon, measured.total.generations) if estimate.cost.skips_settled else horizon
+            )
+            totals[estimate] = start + pace * horizon + slower_by * lasts
     return min(totals, key=totals.__getitem__, default=None)
 
 

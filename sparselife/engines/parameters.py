@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from ctypes import c_uint8, c_uint16, c_uint32, sizeof
+from ctypes import c_uint8, c_uint16, c_uint32
 from functools import reduce
 from typing import Any
 
@@ -38,11 +38,6 @@ def _patch_side(rule: Rule) -> int:
     return patch_side(rule)
 
 
-def _tally_type(rule: Rule) -> Any:
-    highest = max(rule.states - 1, sum(box.area * abs(weight) for box, weight in rule.rectangles))
-    return c_uint8 if highest < 1 << 7 else c_uint16 if highest < 1 << 15 else c_uint32
-
-
 # next_state(above, level, below): each a tuple with a line for every plane; see `Lines`.
 next_state: Any = Parameter(_next_state)
 # next_square(rows): one generation of a square, a row to a lane; but its rim comes out wrong.
@@ -57,6 +52,8 @@ IS_MIRRORED: Any = Parameter(lambda rule: int(FLIPS["y"] in rule.symmetries))
 # There is no `next_state` and no `next_square`.
 IS_LOOKED_UP: Any = Parameter(lambda rule: int(rule.is_looked_up))
 
-# Enough for any wide tally or state, and a sign; and a vector of 32 of those.
-TALLY_BITS: Any = Parameter(lambda rule: 8 * sizeof(_tally_type(rule)))
-Tallies: Any = Parameter(lambda rule: vector(_tally_type(rule), 32))
+# For a wide range, the kernel is compiled only for a `TallySize`, and has these.
+TALLY_BITS: Any = Parameter(lambda size: size.bits)
+Tallies: Any = Parameter(
+    lambda size: vector({8: c_uint8, 16: c_uint16, 32: c_uint32}[size.bits], 32)
+)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sparselife import jit
 from sparselife.engines import choice
-from sparselife.engines.base import EngineConfig
-from sparselife.engines.catalogue import ENGINES, EngineSpec
+from sparselife.engines.base import EngineConfig, variant_of
+from sparselife.engines.catalogue import ENGINES, TILES, EngineSpec
 from sparselife.engines.choice import Candidates, Estimate, Measurements, Turn, Work
 from sparselife.errors import EngineUnavailable, OutOfRoom
 from sparselife.model.cells import Cells
@@ -25,7 +25,7 @@ class Scheduler:
     def finished(self, turn: Turn, work: Work) -> None:
         self._last = turn
         if not turn.offer.is_native:
-            jit.note_time_without(self._config.rule, work.seconds)
+            jit.note_time_without(variant_of(self._config.rule), work.seconds)
         self._measured = self._measured.after(turn.offer.engine, turn.offer.leaps, work)
 
     def failed(self, estimate: Estimate, error: EngineUnavailable) -> None:
@@ -41,12 +41,16 @@ class Scheduler:
         estimate = self._forced and choice.estimate_of(self._forced, cells, self._config)
         if estimate and estimate.engine not in self._failed:
             return choice.forced_turn(estimate, self._measured)
+        if TILES.name not in self._failed and (
+            turn := choice.small_turn(TILES, cells, self._config, remaining)
+        ):
+            return turn
         found = self._candidates(cells)
         self._leapers = [estimate.engine for estimate in found.offers if estimate.leaps]
         turn = choice.next_turn(found, self._measured, remaining)
         kernel = ENGINES[turn.offer.engine].kernel_for(self._config.rule)
         if kernel and turn.offer.wait and not self._waits:
-            jit.compile_in_background(kernel, self._config.rule)
+            jit.compile_in_background(kernel, variant_of(self._config.rule))
             ready = [ENGINES[each.engine] for each in found.offers if not each.wait]
             if (found := choice.survey(ready, cells, self._config)).offers:
                 return choice.next_turn(found, self._measured, remaining)

@@ -29,6 +29,8 @@ class Advanced(NamedTuple):
 class Stepper:
     """The driver of the engines, which stay warm between calls. Not for two threads at once."""
 
+    _reads_each_result = True
+
     def __init__(
         self,
         forced: EngineSpec | None = None,
@@ -37,11 +39,17 @@ class Stepper:
     ) -> None:
         self.forced, self.memory, self._waits = forced, memory, waits_for_compiler
         self.last_used: EngineSpec | None = None
+        self.expected = 0  # generations still to come, which may repay a costly start
         self._config: EngineConfig | None = None
         self._engines: dict[bool, tuple[str, Engine]] = {}  # by whether it leaps
         self._engine: Engine | None = None  # the one that holds the cells
         self._cells = EMPTY  # while no engine holds them
         self._is_between_slices = True
+
+    @property
+    def is_light(self) -> bool:
+        """Whether its engines hold little memory."""
+        return all(engine.is_light for _, engine in self._engines.values())
 
     def step(self, board: Board, generations: int = 1, watch: Watcher | None = None) -> Board:
         """Return a later board: all of the step, or an exception."""
@@ -125,6 +133,7 @@ class Stepper:
 
     def _next_turn(self, remaining: int) -> Turn | None:
         """Return whose turn it is; None for an empty board, which stays so."""
+        remaining = max(remaining, self.expected)
         turn = self._scheduler.repeated_turn(remaining)
         if turn is None and self._current_cells():
             return self._scheduler.next_turn(self._current_cells(), remaining)
@@ -144,6 +153,8 @@ class Stepper:
             self.last_used, engine.cancellation = ENGINES[turn.offer.engine], self._cancellation
             try:
                 self._slices(engine, start + turn.seconds)
+                if self._made == self._goal and self._reads_each_result:
+                    engine.cells()  # in many short steps, this may be most of the engine's cost
             finally:
                 work = Work(perf_counter() - start, self._made - made_before)
                 self._scheduler.finished(turn, work)
@@ -197,9 +208,11 @@ class Stepper:
 class Recorder(Stepper):
     """A stepper that keeps every population of one board, which is given with its B0 parity."""
 
+    _reads_each_result = False
+
     def __init__(self, memory: int = DEFAULT_MEMORY, expected: int = 0) -> None:
         super().__init__(memory=memory)
-        self.expected = expected  # generations still to come, which may repay a costly start
+        self.expected = expected
         self._watch, self._cancellation = None, Cancellation()
 
     def start(self, board: Board) -> "Recorder":

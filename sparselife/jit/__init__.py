@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # Seconds: more than with a warm cache, so that no small job pays a second to fill a cold one.
 _COMPILER_START = 0.08
 _NEXT_KERNEL = 0.04
-_LEAST_WAIT = 0.002
+_LEAST_WAIT = 1e-6  # not 0, which says that it is loaded
 _MOST_LOADED = 64
 
 _lock = allocate_lock()  # LLVM's global context serves one thread at a time

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sparselife.analysis import fate, limits, separation
 from sparselife.analysis.growth import Grows
 from sparselife.engines.costs import could_ever_list
-from sparselife.engines.stepper import Controls, Recorder
+from sparselife.engines.stepper import Controls, Recorder, Stepper
 from sparselife.errors import RAISE_MEMORY_CAP, LifeError, MemoryCapReached, Result
 from sparselife.model.board import Board, wrapped_into
 from sparselife.model.cells import Cells
@@ -19,7 +19,8 @@ _LONGEST_LAP = 2_000_000
 
 _RUN = 256  # generations whose populations are worked out at a time
 _MOST_UNSAMPLED = 100_000  # generations, or blocks of cells
-_SAMPLES = 512
+_MOST_COUNTED = 100_000_000  # cells over all generations, at the pace so far
+_SAMPLES = 256  # at most, and over half as many; a chart shows no more
 
 
 class Forecast(NamedTuple):
@@ -139,12 +140,15 @@ def every(board: Board, generations: int, controls: Controls) -> Result[Iterator
 
 def overview(board: Board, generations: int, controls: Controls) -> Result[dict[int, int]]:
     """Return the populations by generation: all of them, or samples if that would take long."""
+    found, work = dict[int, int](), 0
     if max(generations, board.cells.block_count) <= _MOST_UNSAMPLED:
-        populations = (each for run in _runs(board, generations, controls) for each in run)
-        found = dict(enumerate(populations, board.generation))
-    else:
-        found = dict(_samples(board, generations, controls))
-    return Result(found)
+        for run in _runs(board, generations, controls):
+            found.update(enumerate(run, board.generation + len(found)))
+            work += sum(run)
+            if work * generations > _MOST_COUNTED * len(found) and generations > _SAMPLES:
+                break
+    is_whole = len(found) > generations
+    return Result(found if is_whole else dict(_samples(board, generations, controls)))
 
 
 def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequence[int]]:
@@ -162,9 +166,11 @@ def _runs(board: Board, generations: int, controls: Controls) -> Iterator[Sequen
 
 
 def _samples(board: Board, generations: int, controls: Controls) -> Iterator[tuple[int, int]]:
-    first = board.generation
+    first, stepper = board.generation, Stepper(controls.stepper.forced, controls.memory)
     with controls.progress("generations", generations) as show:
-        for age in sorted({generations * i // _SAMPLES for i in range(_SAMPLES + 1)}):
-            board = controls.stepper.step(board, first + age - board.generation)
+        stride = 1 << ((generations - 1) // _SAMPLES).bit_length()  # which suits HashLife
+        for age in (*range(0, generations, stride), generations):
+            stepper.expected = first + generations - board.generation
+            board = stepper.step(board, first + age - board.generation)
             show(age)
             yield board.generation, board.population

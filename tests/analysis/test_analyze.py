@@ -258,3 +258,7 @@ def test_why_where_the_arrangement_counts(run):
 
 def test_a_death_is_seen_just_within_the_limit(fate):
     assert fate("load diehard", "--limit 130")["settles_at"] == 130
+
+
+def test_a_chart_of_a_large_pattern_is_sampled(run):
+    assert "158 samples: lowest 4,060 at generation 0" in run("load breeder; plot 20000").out

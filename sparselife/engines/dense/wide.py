@@ -8,7 +8,7 @@ from typing import Any
 
 from sparselife import jit
 from sparselife.engines import costs
-from sparselife.engines.base import EngineConfig
+from sparselife.engines.base import EngineConfig, variant_of
 from sparselife.engines.dense import Frame, Framed
 from sparselife.engines.dense import wide_kernel as kernel
 from sparselife.engines.dense.wide_kernel import LANES, Bytes, Grid
@@ -27,7 +27,10 @@ class Wide(Framed):
     def __init__(self, config: EngineConfig) -> None:
         super().__init__(config)
         assert isinstance(config.rule, RangeRule)
-        self._rule, self._kernel = config.rule, jit.compiled(kernel.__name__, config.rule)
+        self._rule, self._kernel = (
+            config.rule,
+            jit.compiled(kernel.__name__, variant_of(config.rule)),
+        )
         self._corners = _corners(config.rule)
         self._spans = _spans(config.rule)
 

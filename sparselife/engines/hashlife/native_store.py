@@ -18,6 +18,7 @@ _MOST_SQUARES = 1 << 29  # the table's index comes from a 30-bit tag
 _FUTURES_PER_SLICE = 1 << 14
 _SQUARES_PER_FUTURE = 20  # the most that working one out can add
 _FIRST_SQUARES, _GROWTH = 1 << 16, 4
+_MOST_READ = 1 << 18  # squares that are kept as Python's too
 _SPARE = 256  # for the joins between two checks of the room
 
 
@@ -26,6 +27,7 @@ class NativeStore(Store):
         self._kernel = jit.compiled(kernel.__name__, config.rule)
         self._capacity = min(_MOST_SQUARES, config.memory // _BYTES_PER_SQUARE)
         self._block = ctypes.create_string_buffer(block.BYTES)
+        self._read: dict[int, Quad] = {0: 0}
         self._nodes = memory.zeroed(kernel.Node, 1)
         self._table = memory.zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
@@ -76,7 +78,10 @@ class NativeStore(Store):
         return known[square]
 
     def get(self, handle: int, level: int) -> Quad:
-        return self._get({0: 0}, level, handle)
+        # From one reading to the next, most squares are the same.
+        if len(self._read) > min(_MOST_READ, self._capacity >> 5):
+            self._read = {0: 0}
+        return self._get(self._read, level, handle)
 
     def _get(self, known: dict[int, Quad], level: int, handle: int) -> Quad:
         if handle not in known:
