@@ -18,6 +18,8 @@ STEPS = {
     "small torus": f"size 160 48; {SOUP}; step 1e4",
     "large torus": f"size 1024 1024; {SOUP}; step 1e4",
     "soup on the plane": f"size inf; {SOUP} --area 1024x1024; step 1e4",
+    "large soup": f"size inf; {SOUP} --area 4000x4000; step 1e4",
+    "large soup, for long": f"size inf; {SOUP} --area 2048x2048; step 1e6",
     "methuselah": "size inf; load lidka; step 3e4",
     "gun": "size inf; load gun; step 2^64",
     "spacefiller": "size inf; load spacefiller; step 2^30",

@@ -26,6 +26,7 @@ _HEAD_START_SECONDS = 3.0  # that it then gets to take the lead
 _HEAD_START_GENERATIONS = 32  # or, if that is more, the time that its rival takes for these
 _TRIAL_SHARE = 0.1  # of the time so far
 _SMALL_JOB = 20_000  # blocks times generations
+_LEAST_CHAOS = 16  # blocks; in fewer, none need be alike however regular the pattern is
 _FAR_AHEAD = 10  # times as quick
 _PACE_IF_ONLY_HASHLIFE_FITS = 1e-3  # the least that a steady engine would need, given room
 
@@ -80,6 +81,7 @@ class Candidates(NamedTuple):
     offers: tuple[Estimate, ...]
     is_crowded: bool  # most of the cells' box is in use
     is_too_large_for_python: bool  # that is, for its HashLife
+    is_chaos: bool = False  # it is crowded, and few of its squares are alike
 
 
 class Turn(NamedTuple):
@@ -106,14 +108,15 @@ def survey(specs: Iterable[EngineSpec], cells: Cells, config: EngineConfig) -> C
     """
     estimates = tuple(filter(None, (estimate_of(spec, cells, config) for spec in specs)))
     is_crowded = cells.bounds is not None and 4 * cells.block_count * block.BITS > cells.bounds.area
+    is_chaos = is_crowded and cells.block_count > _LEAST_CHAOS and not _is_repetitive(cells)
     # On chaos that nothing else can hold, HashLife would grind on for hours and then fail too.
     # (But under a table, HashLife stands in for the tiles too.)
-    is_chaos = is_crowded and not (config.rule.is_looked_up and tiles_fit(cells, config))
-    if all(estimate.leaps for estimate in estimates) and is_chaos and not _is_repetitive(cells):
+    stands_in = config.rule.is_looked_up and tiles_fit(cells, config)
+    if is_chaos and not stands_in and all(estimate.leaps for estimate in estimates):
         estimates = ()
     # A torus is stepped as many copies, which share no squares, so a few blocks are much work.
     is_too_large_for_python = cells.block_count > (4 if config.world.sides else 1000)
-    return Candidates(estimates, is_crowded, is_too_large_for_python)
+    return Candidates(estimates, is_crowded, is_too_large_for_python, is_chaos)
 
 
 def _is_repetitive(cells: Cells) -> bool:
@@ -227,11 +230,15 @@ def _leaping_time(
     # An engine that steps empty and settled places too is soon outrun on thin cells.
     is_strong_rival = rival.cost.skips_settled or candidates.is_crowded
     patience = _HASHLIFE_FIRST_SECONDS if is_strong_rival else _MIN_WORK_FOR_HASHLIFE
-    # A bounded world is likely to start repeating, and an engine that notices ends the step.
-    if setup + pace * remaining > patience and not rival.cost.notices_cycles:
+    # A bounded world is likely to start repeating, and an engine that notices ends the step. Chaos
+    # is likely to settle, and HashLife can do nothing with it until then.
+    is_promising = not (
+        rival.cost.notices_cycles or (candidates.is_chaos and rival.cost.skips_settled)
+    )
+    if setup + pace * remaining > patience and is_promising:
         head_start = min(max(_HEAD_START_SECONDS, _HEAD_START_GENERATIONS * pace), work_left / 2)
         if (unused := head_start + 2 * setup - measured.leaping_seconds) > 0:
             return min(unused, full_turn)
 
-    share = _TRIAL_SHARE * (1 if rival.cost.notices_cycles else 2)
+    share = _TRIAL_SHARE * (2 if is_promising else 1)
     return trial if measured.leaping_seconds + trial <= share * spent else None

@@ -24,6 +24,8 @@ BEST = {
     "small torus": "bigint",
     "large torus": "dense",
     "soup on the plane": "tiles",
+    "large soup": "tiles",
+    "large soup, for long": "tiles",
     "methuselah": "tiles",
     "gun": "hashlife",
     "spacefiller": "hashlife",
@@ -46,6 +48,13 @@ def test_a_recorded_step(trace):
         turn = choice.next_turn(Candidates(offers, *facts), measured, event["remaining"])
         assert [turn.offer.engine, pytest.approx(turn.seconds)] == event["chosen"]
     assert max(made, key=made.get).startswith(BEST[trace])
+
+
+@pytest.mark.parametrize("trace", ["large soup", "large soup, for long"])
+def test_no_other_engine_has_a_turn_at_a_large_soup(trace):
+    assert {event["ran"] for event in EVENTS if event["trace"] == trace and "ran" in event} == {
+        "tiles"
+    }
 
 
 STEADY, LEAPER = Estimate("steady", Cost(0, 1e-3)), Estimate("leaper", Cost(1e-3, None))
