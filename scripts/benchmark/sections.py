@@ -5,9 +5,12 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 from math import inf
 from pathlib import Path
 from time import perf_counter
+from timeit import timeit
 from typing import NamedTuple
 
 import sparselife
@@ -25,10 +28,26 @@ from sparselife.storage.sources import read_file
 
 Table = Iterator[list[str]]
 
-_SOUPS = 200_000
+_PATIENCE = 8  # seconds, for a run without native code
+_SOUPS = 100_000
 _GOLLY_SOUPS = 2_000
 _CENSUS_ROUNDS = _SOLVER_ROUNDS = 3
 _AROUND = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
+
+_TIMED = "from time import *; import sparselife as s, sparselife.cli as c; {}; t = time(); {}"
+_TIMED += "; print(time() - t)"
+_WIDE = "l = s.Life.random(size='1024x1024', rule=f'R500,C0,M1,S3..9,B1..{time_ns() % 99991},NM')"
+_PROGRAMS = {  # each is what is done first, and what is timed
+    "A census of 50,000 soups": ("s.census(999)", "s.census(50_000, seed='bench')"),
+    "1,000 of `herschel.step(100)`": (
+        "h = s.Pattern.load('herschel'); [h.step(100) and 0 for _ in range(200)]",
+        "[h.step(100) and 0 for _ in range(1000)]",
+    ),
+    "The first two steps in a new rule of range 500": (_WIDE, "l.step(); l.step()"),
+    "`plot 20000` of the breeder": ("pass", "c.main(['-qc', 'load breeder; plot 20000'])"),
+    "`plot 1e6` of the breeder": ("pass", "c.main(['-qc', 'load breeder; plot 1e6'])"),
+    "`collide pentadecathlon lwss`": ("s.collide('block')", "s.collide('pentadecathlon', 'lwss')"),
+}
 
 
 class Bench(NamedTuple):
@@ -51,7 +70,7 @@ def _seconds(value: float) -> str:
 
 
 def _ratio(value: float) -> str:
-    return f"{value:,.0f}×" if value >= 20 else f"{value:.2g}×"
+    return "" if not value else f"{value:,.0f}×" if value >= 20 else f"{value:.2g}×"
 
 
 def _golly(workload: Workload) -> timing.Golly:
@@ -86,8 +105,9 @@ def _commands(workload: Workload, engine: str = "auto") -> str:
 
 
 def _whole(workload: Workload, plain: bool = False) -> float:
-    run = ours(_commands(workload), plain)
-    _check(workload, json.loads(run.output)["population"])
+    run = ours(_commands(workload), plain, limit=_PATIENCE if plain else None)
+    if run.output:
+        _check(workload, json.loads(run.output)["population"])
     return run.seconds
 
 
@@ -119,16 +139,57 @@ def whole(bench: Bench) -> Table:
         yield [row[0], _seconds(peer), *row[1:]]
 
 
-def engines(bench: Bench) -> Table:
-    """A forced engine is given up on, and shown as a dash, at some times the automatic choice."""
-    yield ["Workload", *ENGINES, "auto", "auto over best"]
-    far = [each._replace(name="G: 10^9", generations=10**9) for each in bench.named("G")]
-    for workload in [*bench.workloads, *far]:
-        auto, times = ours(_commands(workload)).seconds, []
-        for name in ENGINES:
-            run = ours(_commands(workload, name) + "; engine", runs=5, limit=1 + 4 * auto)
-            times.append(run.seconds if f"last used: {name})" in run.output else inf)
-        yield [workload.name, *map(_seconds, [*times, auto]), f"{auto / min(times):.2f}×"]
+def choice(bench: Bench) -> Table:
+    """The automatic choice's time over the best forced engine's, for a whole process."""
+    lengths = 100, 3000, 100_000
+    yield ["Soup", *(f"{each:,} generations" for each in lengths)]
+    for side, world in product((256, 1024, 2048, 4096, 8192), ("plane", "torus")):
+        size = "inf" if world == "plane" else f"{side} {side}"
+        row, soup = [f"{side}², {world}"], f"size {size}; random 50% --seed 1 --area {side}x{side}"
+        for generations in lengths:
+            auto = best = ours(f"{soup}; step {generations}", runs=3).seconds
+            # One that is not done when the automatic choice would be is given up.
+            for name in ("dense", "tiles", "hashlife-native"):
+                commands = f"engine {name}; {soup}; step {generations}"
+                best = min(best, ours(commands, runs=1, limit=auto).seconds)
+            row.append(f"{auto / best:.2f}")
+        yield row
+
+
+def cores(bench: Bench) -> Table:
+    """Stepping alone."""
+    yield ["Workload", "one core", "two cores", "ratio"]
+    every, longer = (
+        os.sched_getaffinity(0),
+        [w._replace(generations=5000) for w in bench.named("C")],
+    )
+    for workload in [*longer, *bench.named("E2: 4000")]:
+        board, times = load(read_file(str(workload.path)), Choices()).value, {1: inf, 2: inf}
+        for count in (1, 2) * 4:
+            os.sched_setaffinity(0, sorted(every)[:count])
+            step = partial(Stepper().step, board, workload.generations)
+            times[count] = min(times[count], timeit(step, number=1))
+        name = f"{workload.name.rpartition(', ')[0]}, {workload.generations:,}"
+        yield [name, *map(_seconds, times.values()), _ratio(times[1] / times[2])]
+    os.sched_setaffinity(0, every)
+
+
+def earlier(bench: Bench) -> Table:
+    """Beside the sparselife of the Python that BASELINE_PYTHON names, each in a new process."""
+    yield ["Job", "baseline", "sparselife", "ratio"]
+    for name, program in _PROGRAMS.items():
+        pythons = [os.environ.get("BASELINE_PYTHON"), sys.executable]
+        rounds = [
+            [
+                float(timed([each, "-I", "-c", _TIMED.format(*program)], 1).output.split()[-1])
+                if each
+                else inf
+                for each in pythons
+            ]
+            for _ in range(2)
+        ]
+        theirs, our = map(min, zip(*rounds, strict=True))
+        yield [name, _seconds(theirs), _seconds(our), _ratio(theirs / our) if theirs < inf else ""]
 
 
 def winners(bench: Bench) -> Table:
@@ -138,7 +199,7 @@ def winners(bench: Bench) -> Table:
         ("bigint", "B: 1024² torus, 1,000"),
         ("hashlife", "F: Gosper"),
         ("dense", "B: 1024² torus, 1,000"),
-        ("tiles", "E"),
+        ("tiles", "E:"),
         ("hashlife-native", "F: metacatacryst"),
     ):
         spec = ENGINES[name]
@@ -157,7 +218,7 @@ def winners(bench: Bench) -> Table:
 
 
 def loading(bench: Bench) -> Table:
-    yield ["File", "size", "`bgolly`", "sparselife", "ours over theirs"]
+    yield ["File", "size", "`bgolly`", "sparselife", "ratio"]
     files = {f"workload {each.name[0]}": each.path for each in bench.named("C")}
     files |= {f"`{path.name}`": path for path in bench.public("caterloopillar31c240.rle")}
     for side in (2048, 6476):  # ten times the area
@@ -167,7 +228,7 @@ def loading(bench: Bench) -> Table:
         peer = timed(["bgolly", "-m", "0", str(path)]).seconds
         seconds = ours(f"load '{path}'").seconds
         size = f"{path.stat().st_size / 1e6:.1f} MB"
-        yield [name, size, _seconds(peer), _seconds(seconds), _ratio(seconds / peer)]
+        yield [name, size, _seconds(peer), _seconds(seconds), _ratio(peer / seconds)]
 
 
 def census(bench: Bench) -> Table:
@@ -312,7 +373,9 @@ ALL: dict[str, Callable[[Bench], Table]] = {
         stepping,
         rules,
         whole,
-        engines,
+        choice,
+        cores,
+        earlier,
         winners,
         loading,
         census,

@@ -36,6 +36,8 @@ _ALL = (
     Workload("D: acorn, 5,206", 5206, "size inf; load acorn"),
     Workload("D: Lidka, 30,000", 30_000, "size inf; load lidka"),
     Workload("E: 1024² soup, plane, 10,000", 10_000, f"size inf; {_SOUP} --area 1024x1024"),
+    Workload("E2: 3000² soup, plane, 10,000", 10_000, f"size inf; {_SOUP} --area 3000x3000"),
+    Workload("E2: 4000² soup, plane, 10,000", 10_000, f"size inf; {_SOUP} --area 4000x4000"),
     Workload("F: Gosper gun, 2^64", 2**64, "size inf; load gun"),
     Workload("F: metapixel-galaxy, 2^20", 2**20, _HASHLIFE / "metapixel-galaxy.mc.gz"),
     Workload("F: metacatacryst, 2^30", 2**30, _HASHLIFE / "metacatacryst.mc"),
