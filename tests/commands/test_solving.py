@@ -108,7 +108,7 @@ def test_no_answer_is_a_failure(cli, start, command, result, message):
         ("predecessor", "the board is empty"),
         ("rule brians-brain; set 1 1; stabilize", "is a Generations rule"),
         ("size K30*,20; search 3 3 --period 2", "is a 30x20 Klein bottle"),
-        ("search 5 5", "needs a period"),
+        ("search 5 5", "a box and a period"),
         ("search 81 3 --period 2", "larger than the world"),
         ("size 8 8; search 7 4 --period 4 --dx 2", "two free cells"),
         ("search 8 8 --period 4 --dx 1 --dy 1 --symmetry C2_1", "mirrored along its path"),

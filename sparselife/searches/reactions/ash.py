@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from sparselife.analysis import fate
+from sparselife.analysis.growth import Grows
 from sparselife.analysis.orbit import Object, Orbit
 from sparselife.analysis.separation import Counts, apgcodes, whole_of
 from sparselife.engines.stepper import Controls, Stepper
@@ -17,9 +18,12 @@ class Wanted(NamedTuple):
 
     orbit: Orbit | None
     is_alone: bool = False
+    growth: str | None = None  # instead, the `yl` code of something like a switch engine
 
     def is_left_by(self, start: Board, objects: Counts | None, settles_at: int | None) -> bool:
         """Return whether it is left by a board that settles into these objects."""
+        if self.growth:
+            return objects is None and _growth_of(start) == self.growth
         if objects is None or self.orbit is None:
             return objects == {}
         parts, left = (
@@ -37,9 +41,15 @@ class Wanted(NamedTuple):
 def wanted_of(board: Board | None, is_alone: bool = False) -> Wanted:
     """Return a pattern as what is wanted, or refuse it."""
     orbit = whole_of(board.with_b0_parity()).orbit if board and board.cells else None
-    if board and not orbit:
+    growth = _growth_of(board) if board and not orbit else None
+    if board and not (orbit or growth):
         raise LifeError(f"what is to be left must be something that repeats in {board.rule}")
-    return Wanted(orbit, is_alone)
+    return Wanted(orbit, is_alone, growth)
+
+
+def _growth_of(board: Board) -> str | None:
+    found = fate.analyze(board, None, Controls.unwatched()).outcome
+    return found.apgcode if isinstance(found, Grows) else None
 
 
 def rank_of(objects: Counts | None) -> tuple[Any, ...]:
