@@ -22,6 +22,7 @@ STEPS = {
     "large soup, for long": f"size inf; {SOUP} --area 2048x2048; step 1e6",
     "methuselah": "size inf; load lidka; step 3e4",
     "gun": "size inf; load gun; step 2^64",
+    "circuit": "load /usr/share/golly/Patterns/WireWorld/primes.mc; step 2^23",
     "spacefiller": "size inf; load spacefiller; step 2^30",
     "glider on a huge torus": "size 1e6 1e6; load glider; step 1e9",
     "explosion": f"rule seeds; size inf; {SOUP}; step 3000",

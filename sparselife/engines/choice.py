@@ -27,6 +27,7 @@ _HEAD_START_GENERATIONS = 32  # or, if that is more, the time that its rival tak
 _TRIAL_SHARE = 0.1  # of the time so far
 _SMALL_JOB = 20_000  # blocks times generations
 _LEAST_CHAOS = 16  # blocks; in fewer, none need be alike however regular the pattern is
+_SETTLING = 10_000  # generations; what only looks like chaos, as a circuit does, is as busy after
 _FAR_AHEAD = 10  # times as quick
 _PACE_IF_ONLY_HASHLIFE_FITS = 1e-3  # the least that a steady engine would need, given room
 
@@ -232,9 +233,9 @@ def _leaping_time(
     patience = _HASHLIFE_FIRST_SECONDS if is_strong_rival else _MIN_WORK_FOR_HASHLIFE
     # A bounded world is likely to start repeating, and an engine that notices ends the step. Chaos
     # is likely to settle, and HashLife can do nothing with it until then.
-    is_promising = not (
-        rival.cost.notices_cycles or (candidates.is_chaos and rival.cost.skips_settled)
-    )
+    is_young = measured.total.generations < _SETTLING
+    may_settle = candidates.is_chaos and rival.cost.skips_settled and is_young
+    is_promising = not (rival.cost.notices_cycles or may_settle)
     if setup + pace * remaining > patience and is_promising:
         head_start = min(max(_HEAD_START_SECONDS, _HEAD_START_GENERATIONS * pace), work_left / 2)
         if (unused := head_start + 2 * setup - measured.leaping_seconds) > 0:

@@ -28,6 +28,7 @@ BEST = {
     "large soup, for long": "tiles",
     "methuselah": "tiles",
     "gun": "hashlife",
+    "circuit": "hashlife",
     "spacefiller": "hashlife",
     "glider on a huge torus": "hashlife",
     "explosion": "tiles",
