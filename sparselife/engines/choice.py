@@ -27,7 +27,7 @@ _HEAD_START_GENERATIONS = 32  # or, if that is more, the time that its rival tak
 _TRIAL_SHARE = 0.1  # of the time so far
 _SMALL_JOB = 20_000  # blocks times generations
 _LEAST_CHAOS = 16  # blocks; in fewer, none need be alike however regular the pattern is
-_SETTLING = 10_000  # generations; what only looks like chaos, as a circuit does, is as busy after
+_SETTLING = 0.8  # of the pace so far, below which a turn shows it; a circuit only looks like chaos
 _FAR_AHEAD = 10  # times as quick
 _PACE_IF_ONLY_HASHLIFE_FITS = 1e-3  # the least that a steady engine would need, given room
 
@@ -233,8 +233,9 @@ def _leaping_time(
     patience = _HASHLIFE_FIRST_SECONDS if is_strong_rival else _MIN_WORK_FOR_HASHLIFE
     # A bounded world is likely to start repeating, and an engine that notices ends the step. Chaos
     # is likely to settle, and HashLife can do nothing with it until then.
-    is_young = measured.total.generations < _SETTLING
-    may_settle = candidates.is_chaos and rival.cost.skips_settled and is_young
+    is_as_slow = measured.last_turn.pace > _SETTLING * measured.streak.pace
+    is_steady = is_leaping or (measured.last_turn != measured.streak and is_as_slow)
+    may_settle = candidates.is_chaos and rival.cost.skips_settled and not is_steady
     is_promising = not (rival.cost.notices_cycles or may_settle)
     if setup + pace * remaining > patience and is_promising:
         head_start = min(max(_HEAD_START_SECONDS, _HEAD_START_GENERATIONS * pace), work_left / 2)
