@@ -91,13 +91,20 @@ def _warm(workload: Workload, forced: EngineSpec | None = None, limit: float = i
     times: list[float] = []
     while len(times) < timing.RUNS and sum(times) < 3:
         stepper, start = Stepper(forced), perf_counter()
-        deadline = start + limit
-        after = stepper.step(board, workload.generations, lambda _: perf_counter() > deadline)  # noqa: B023
+        try:
+            after = stepper.step(board, workload.generations, partial(_stop_at, start + limit))
+        except TimeoutError:
+            return inf
         times.append(perf_counter() - start)
-        if after.generation < workload.generations or forced not in (None, stepper.last_used):
+        if forced not in (None, stepper.last_used):
             return inf
         _check(workload, after.population)
     return min(times)
+
+
+def _stop_at(deadline: float, generations: int) -> None:
+    if perf_counter() > deadline:
+        raise TimeoutError
 
 
 def _commands(workload: Workload, engine: str = "auto") -> str:
