@@ -6,7 +6,7 @@ But a Herschel sends a glider back whatever comes next, so that is let out when 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -83,7 +83,7 @@ class Measured(NamedTuple):
 
 def measure(board: Board, controls: Controls) -> Measured:
     """Return what a circuit does with its signal, on the plane."""
-    if board.rule.range > 1 or board.rule.states > 2 or board.rule.has_b0:
+    if not board.rule.is_like_life or board.rule.has_b0:
         raise LifeError(
             f"a circuit's rule has two states, a 3x3 square and no B0; {board.rule} does not"
         )
@@ -133,10 +133,8 @@ class _Bench:
         if untouched and untouched.is_clean:
             return untouched
         # A shape may turn into another on its way, so the latest is tried first.
-        sightings = list(
-            self._sightings(untouched.age if untouched else limits.CIRCUIT_GENERATIONS)
-        )
-        likely = sightings[:_MOST_SIGHTINGS][::-1]
+        sightings = self._sightings(untouched.age if untouched else limits.CIRCUIT_GENERATIONS)
+        likely = list(islice(sightings, _MOST_SIGHTINGS))[::-1]
         choices = (each for n in range(_MOST_TAKEN) for each in combinations(likely, n + 1))
         passages = (self._passage(taken[::-1]) for taken in choices)
         return next((each for each in passages if each and each.is_clean), untouched)
@@ -242,10 +240,9 @@ class _Bench:
         # The ships that leave must get clear of each other, too.
         end = delays[-1] + self.gaps(passage).stop
         ships = [each.at(end - delay) for each in passage.rest for delay in delays]
-        wanted = self._idle(end) | Cells.union(ships)
-        is_apart = wanted.population == self._idle(end).population + sum(
-            s.population for s in ships
-        )
+        idle = self._idle(end)
+        wanted = idle | Cells.union(ships)
+        is_apart = wanted.population == idle.population + sum(each.population for each in ships)
         return bool(
             later and is_apart and self._stepper.step(later, end - later.generation).cells == wanted
         )

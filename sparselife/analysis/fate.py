@@ -91,7 +91,7 @@ def _has_run_away(run: Recorder, is_patient: bool) -> bool:
     rule, gained = run.first.rule, max(run.populations) - 4 * run.first.population
     if gained <= limits.CELLS_GAINED:
         return False
-    if not (is_patient and rule.range == 1 and rule.states == 2 and jit.works()):
+    if not (is_patient and rule.is_like_life and jit.works()):
         return True
     # The tiles spend nothing on still lifes and blinkers.
     busy = run.board.cells ^ Stepper(memory=run.memory).step(run.board, 2).cells

@@ -27,7 +27,7 @@ class Recipe(NamedTuple):
 @lru_cache(16)
 def gliders_of(rule: Rule) -> list[Object]:
     """Return the glider in each heading and phase, at the origin; none if the rule lacks it."""
-    if rule.range > 1 or rule.states > 2 or rule.has_b0:
+    if not rule.is_like_life or rule.has_b0:
         return []
     orbit = Object.of(_GLIDER_CELLS).followed(rule, _PACE).orbit
     if not orbit or orbit.apgcode != GLIDER or {each.population for each in orbit.phases} != {5}:

@@ -143,7 +143,7 @@ def final_objects(settled: Settled, stepper: Stepper) -> list[Object] | None:
     _, ash, cycle, board = settled
     if not (cycle and board) or ash is not None:
         return ash
-    is_costly = board.rule.range > 1 or board.rule.states > 2
+    is_costly = not board.rule.is_like_life
     size = board.population * (cycle.period if is_costly else 1)
     if size > limits.NAMED_SIZE or board.rule.range > limits.SEPARATED_RANGE:
         return None

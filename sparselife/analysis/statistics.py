@@ -69,8 +69,8 @@ def statistics(
     boxes = boxes if motion.moves else [reduce(Box.joined, boxes)]  # a ship takes its box along
     size = max(box.width for box in boxes), max(box.height for box in boxes)
     found, rule = Statistics(min(populations), max(populations), size, heat), board.rule
-    is_like_life = rule.range == 1 and rule.states == 2 and not rule.has_b0
-    if with_rules and has_shape and is_like_life and sum(populations) <= limits.RULE_RANGE_SIZE:
+    has_range = rule.is_like_life and not rule.has_b0
+    if with_rules and has_shape and has_range and sum(populations) <= limits.RULE_RANGE_SIZE:
         found = found._replace(rules=rule_range(phases))
     if has_shape and set(board.rule.symmetries) <= set(SQUARE_SYMMETRIES):  # so, not on hexagons
         found = _with_symmetries(found, phases[:-1], motion, board.rule)

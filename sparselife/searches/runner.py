@@ -7,12 +7,13 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from itertools import islice
 from math import inf
 from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from sparselife import jit
 from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError
 from sparselife.searches.workers import Task, Workers, processes, threads
@@ -133,6 +134,10 @@ class Search(ABC, Generic[T]):
         """Return, as JSON's values, all that it needs to go on from here."""
         raise NotImplementedError
 
+    def restore(self, state: Any) -> None:
+        """Go on from a `state`."""
+        raise NotImplementedError
+
 
 def run(
     search: Search[T], resources: Resources, controls: Controls, file: Checkpoint | None = None
@@ -166,6 +171,22 @@ def run(
     finally:
         keep()
     return None
+
+
+def resume(
+    search: Search[T], resources: Resources, controls: Controls, file: Checkpoint | None
+) -> BaseException | None:
+    """`run` a search from where its file has it, and keep a second one out meanwhile."""
+    with file.locked() if file else nullcontext():
+        if file:
+            file.read(search.restore)
+        return run(search, resources, controls, file)
+
+
+def check_compiler() -> None:
+    """Refuse a search that has only a kernel, where there can be none."""
+    if not jit.works():
+        raise LifeError("this needs llvmlite, which is not installed here or does not work")
 
 
 def _results(

@@ -99,6 +99,8 @@ class Tiles(Engine):
 
     def _shared_rounds(self, generations: int) -> int:
         """Make rounds on several cores, while enough tiles are awake. Return their generations."""
+        if self.plane.awake_count < 2 * _LEAST_SHARE:  # a small board does not even count the cores
+            return 0
         plane, kernel, made, most = self.plane, self._kernel, 0, threads.available()
 
         def visit(part: int) -> None:

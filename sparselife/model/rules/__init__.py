@@ -64,6 +64,11 @@ class Rule(ABC):
         return self.name
 
     @property
+    def is_like_life(self) -> bool:
+        """Whether it has two states, and looks no further than the 3×3 square."""
+        return self.states == 2 and self.range == 1
+
+    @property
     def plane_count(self) -> int:
         """The number of bit planes that its cells take: one, and those of `StateCells`."""
         return 1 + (self.states - 2).bit_length()

@@ -112,7 +112,7 @@ def _finish(run: Recorder, soup: Unusual, rule: Rule, index: int, totals: Totals
 
 
 def _count_from_start(run: Recorder, soup: Cells, rule: Rule, index: int, totals: Totals) -> None:
-    settled = settle(run, soup, rule, looks_ahead=_is_like_life(rule))
+    settled = settle(run, soup, rule, looks_ahead=rule.is_like_life)
     if settled and _count(settled, index, totals):
         totals.add_lifespans([_lifespan(run, settled, index)])
     elif codes := _growing(run):
@@ -130,7 +130,7 @@ def _growing(run: Recorder) -> list[str] | None:
     # How far past a limit the soup was run depends on the engine, and must make no difference.
     populations = run.populations[: MAX_AGE + 1]
     end = next((t for t, n in enumerate(populations) if n > MAX_POPULATION), MAX_AGE)
-    if not _is_like_life(run.first.rule) or not _USUAL_LIFE <= end <= run.age:
+    if not run.first.rule.is_like_life or not _USUAL_LIFE <= end <= run.age:
         return None
     return linear_growth.apgcodes(run.first, populations[: end + 1], run.memory)
 
@@ -157,10 +157,6 @@ def _stays_erratic(run: Recorder) -> bool:
     return population_period(later.populations) is None
 
 
-def _is_like_life(rule: Rule) -> bool:
-    return rule.states == 2 and rule.range == 1
-
-
 @lru_cache(8)
 def _recorder(memory: int, thread: int) -> Recorder:
     """Return this thread's recorder, which is kept for its warm engine."""
@@ -168,7 +164,7 @@ def _recorder(memory: int, thread: int) -> Recorder:
 
 
 def _native(rule: Rule) -> NativeCensus | None:
-    is_served = _is_like_life(rule) and not rule.is_looked_up and jit.works()
+    is_served = rule.is_like_life and not rule.is_looked_up and jit.works()
     return _native_for(rule, get_ident()) if is_served else None
 
 

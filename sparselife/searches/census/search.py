@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from sparselife import jit
 from sparselife.analysis import limits
+from sparselife.analysis.recipe import GLIDER
 from sparselife.analysis.separation import by_frequency
 from sparselife.analysis.settling import settling_age
 from sparselife.engines.stepper import Controls, Recorder, Stepper
@@ -32,7 +33,6 @@ _VERSION = 2  # of the file; 1 has no "mirrored"
 _TRIAL = 250  # soups, after which a rule in which hardly any settle is given up
 _MOST_SOUPS_TO_FINISH = 750  # all the same
 _EXPLOSIVE_SHARE = 0.9
-_GLIDER = "xq4_153"
 _RARE = 100_000  # objects, among which it is at most one
 _RAREST = 5  # that are shown for that alone
 
@@ -187,7 +187,7 @@ def conclude(totals: Totals, haul: Haul) -> Census:
 def kind_of(apgcode: str) -> str | None:
     """Return what is notable about an object however common it is, if anything."""
     start = re.match("(x[pq]|yl)([0-9]+)_", apgcode)
-    if not start or apgcode == _GLIDER or start[0] == "xp2_":
+    if not start or apgcode == GLIDER or start[0] == "xp2_":
         return None
     return {"xp": "period {}", "xq": "ship, period {}", "yl": "grows"}[start[1]].format(start[2])
 

@@ -4,7 +4,6 @@ import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from functools import lru_cache, partial
 from itertools import islice, product
 from operator import itemgetter
@@ -104,10 +103,7 @@ def catalyze(
     _check(question)
     search = _Catalysis(question)
     file = Checkpoint(path, "catalyst search", _VERSION) if path else None
-    with file.locked() if file else nullcontext():
-        if file:
-            file.read(search.restore)
-        reason = runner.run(search, resources, controls, file)
+    reason = runner.resume(search, resources, controls, file)
     solutions, stepper = list[Solution](), controls.spare_stepper()
     with controls.progress("solutions", len(search.proposals)) as show:
         for done, (placements, time) in enumerate(search.proposals):

@@ -97,7 +97,10 @@ class Reactions:
 
 def _collider(brief: Brief) -> "Collider":
     collider = getattr(_own, "collider", None)
-    if collider is None or (collider.rule, collider.constellation) != (brief.rule, brief[3]):
+    if collider is None or (collider.rule, collider.constellation) != (
+        brief.rule,
+        brief.constellation,
+    ):
         collider = _own.collider = Collider(brief.rule, brief.constellation)
     collider.begin(brief)
     return collider

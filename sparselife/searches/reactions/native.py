@@ -9,6 +9,7 @@ from sparselife.errors import LifeError
 from sparselife.model.cells import Cells, block
 from sparselife.model.rules import MapRule, Rule
 from sparselife.model.transform import SQUARE_SYMMETRIES
+from sparselife.searches import runner
 from sparselife.searches.reactions.board import SIDE
 from sparselife.searches.square_rule import square_table
 
@@ -24,8 +25,7 @@ def serves(rule: Rule) -> bool:
 def check(rule: Rule) -> None:
     """Refuse a rule that the kernels cannot run in, with the reason."""
     square_table(rule)
-    if not jit.works():
-        raise LifeError("this needs llvmlite, which is not installed here or does not work")
+    runner.check_compiler()
     if not serves(rule):
         raise LifeError(f"this search takes rules such as B3/S23 and B2-a/S12, and not {rule}")
 

@@ -3,10 +3,8 @@
 import struct
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
-from sparselife import jit
 from sparselife.analysis.period import find_motion
 from sparselife.engines.stepper import Controls
 from sparselife.engines.threads import cores
@@ -49,14 +47,10 @@ def search(
 ) -> Result[Findings]:
     """Seek a ship, with a file to keep the search in. `announce` hears now and then of progress."""
     ships = _Ships(question, announce)
-    if not jit.works():
-        raise LifeError("this needs llvmlite, which is not installed here or does not work")
+    runner.check_compiler()
     file = Checkpoint(path, "ship search", _VERSION) if path else None
     try:
-        with file.locked() if file else nullcontext():
-            if file:
-                file.read(ships.restore)
-            reason = runner.run(ships, resources, controls, file)
+        reason = runner.resume(ships, resources, controls, file)
     finally:
         native.release()
     found = ships.findings()
