@@ -33,3 +33,8 @@ def words(count: int) -> "array[int]":
 
 def address(words: "array[int]") -> int:
     return words.buffer_info()[0]
+
+
+def holding(ctype: Any, data: bytes) -> Any:
+    """Return a small array with these bytes in it."""
+    return (ctype * (len(data) // ctypes.sizeof(ctype))).from_buffer_copy(data)

@@ -45,10 +45,9 @@ SPREADS = notations.parse("B1/S012345678")
 
 @pytest.fixture(autouse=True)
 def checked(monkeypatch):
-    zeroed, address, compiled = memory.zeroed, memory.address, jit.compiled
+    zeroed, holding, address, compiled = memory.zeroed, memory.holding, memory.address, jit.compiled
 
-    def known_array(ctype, count, is_sparse=False):
-        array = zeroed(ctype, count)
+    def known(array):
         python_kernels.register(ctypes.addressof(array), ctypes.sizeof(array), array)
         return array
 
@@ -62,7 +61,8 @@ def checked(monkeypatch):
         return python_kernels.interpreted(import_module(name), rule, most_rounds=200_000)
 
     monkeypatch.setattr(python_kernels, "allocations", {})
-    monkeypatch.setattr(memory, "zeroed", known_array)
+    monkeypatch.setattr(memory, "zeroed", lambda ctype, count, **_: known(zeroed(ctype, count)))
+    monkeypatch.setattr(memory, "holding", lambda ctype, data: known(holding(ctype, data)))
     monkeypatch.setattr(memory, "address", known_address)
     monkeypatch.setattr(jit, "compiled", interpreted)
     # At their usual sizes, these would hide the margins that count.
@@ -173,8 +173,10 @@ def test_the_censuss_kernel(monkeypatch):
     outcomes = quick_soups.NativeCensus(LIFE).run(
         [glider_and_block, carrier, strip], range(3), totals
     )
-    assert totals.objects == {"xq4_153": 1, "xs4_33": 1}
-    assert [isinstance(each, int) for each in outcomes] == [True, False, True]
+    assert totals.objects == {"xq4_153": 1, "xs4_33": 1, "xs6_39c": 1}
+    assert all(isinstance(each, int) for each in outcomes)
+    row = Cells.of(product(range(10), [0]))  # which becomes a pentadecathlon
+    assert quick_soups.NativeCensus(LIFE).ash_of(row) == ({"xp15_4r4z4r4": 1}, 2)
 
 
 @pytest.mark.parametrize(

@@ -12,18 +12,22 @@ from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
 from sparselife.analysis.separation import apgcodes, cells_of
+from sparselife.analysis.settling import final_objects
 from sparselife.analysis.trend import code_of, trend_of
 from sparselife.commands import search_reports
-from sparselife.engines.stepper import Recorder
+from sparselife.engines.stepper import Controls, Recorder, Stepper
+from sparselife.model.board import Board
 from sparselife.model.cells import Cells
 from sparselife.model.rules import LIFE
 from sparselife.model.symmetry import SYMMETRIES, symmetry_of
 from sparselife.model.transform import SQUARE_SYMMETRIES
+from sparselife.model.world import PLANE
 from sparselife.searches import runner
 from sparselife.searches.census import batch
 from sparselife.searches.census.native import NativeCensus
 from sparselife.searches.census.search import finds
 from sparselife.searches.census.totals import Totals
+from sparselife.searches.reactions.ash import ash_of
 from sparselife.storage.rule_files import find_rule
 
 BLOCK_LAYER = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
@@ -35,9 +39,10 @@ def compare(rule, cells):
     [outcome] = quick_for(rule).run([cells], range(1), totals)
     if isinstance(outcome, int):
         settled = batch.settle(Recorder(), cells, rule)
-        assert totals.objects == Counter(apgcodes(settled.ash))
+        ash = final_objects(settled, Stepper())
+        assert totals.objects == Counter(apgcodes(ash))
         assert (
-            cells_of(settled.ash, outcome - settled.age)
+            cells_of(ash, outcome - settled.age)
             == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
         )
     return isinstance(outcome, int)
@@ -65,6 +70,35 @@ def test_soup_by_soup(rule, symmetry, count):
 
 
 @needs_fast
+@pytest.mark.parametrize("rule", ["life", "highlife", "tlife", "hexlife"])
+def test_the_kernel_sees_when_a_soup_settles(rule):
+    haul, seen = batch.Haul(find_rule(rule), "when"), 0
+    for soup in map(haul.soup, range(60)):
+        if ash := quick_for(haul.rule).ash_of(soup):
+            assert ash == ash_of(Board(soup, PLANE, haul.rule), Controls.unwatched())
+            seen += 1
+    assert seen > 20
+
+
+@needs_fast
+@pytest.mark.parametrize(
+    ("cells", "objects"),
+    [
+        ("pulsar", 1),
+        ("pentadecathlon", 1),
+        ("2o$o2bo$2b2o!", 1),  # a carrier, whose halves do not touch
+        ("bo$2bo$3o4$bo$2bo$3o!", 2),  # gliders with only three cells between them
+        ("22bo2bo$26bo$22bo3bo$23b4o!", 1),
+    ],
+)
+def test_the_kernel_counts_what_is_not_quite_usual(cells, objects):
+    for down in (0, 21):  # on the border of two tiles, too
+        start = (Pattern.load("block").shift(-9, -down) | Pattern.load(cells).moved_to(0, 0))._board
+        counts, settles_at = quick_for(LIFE).ash_of(Cells.compact(start.cells.states()))
+        assert (sum(counts.values()), settles_at) == (objects + 1, 0)
+
+
+@needs_fast
 def test_a_glider_that_had_left_is_caught_again():
     """It flies alone for a hundred cells, towards where an R-pentomino is spreading."""
     fuse, caught = Pattern.load("r-pentomino").moved_to(100, 0), 0
@@ -81,7 +115,7 @@ def test_a_glider_that_had_left_is_caught_again():
 @needs_fast
 def test_the_totals_are_the_same_without_the_quick_way(monkeypatch):
     quickly = census(600, seed="docs")
-    monkeypatch.setattr(batch, "_native", lambda rule: None)
+    monkeypatch.setattr(batch, "native_census", lambda rule: None)
     assert census(600, seed="docs") == quickly
 
 

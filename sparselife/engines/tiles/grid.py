@@ -39,27 +39,24 @@ class Tile(Structure):
     )
 
 
+class Box(Structure):
+    """A rectangle of cells. Right and bottom are just beyond it."""
+
+    _fields_ = (("left", c_int64), ("top", c_int64), ("right", c_int64), ("bottom", c_int64))
+
+
 class Ship(Structure):
     """A ship that has been lifted off the tiles; see `ships`."""
 
     _fields_ = (
         ("shape", c_int64),
-        ("x", c_int64),  # where the corner of its box would have been in round 0
-        ("y", c_int64),
-        ("width", c_int64),
-        ("height", c_int64),
-        ("overhang", c_int64),  # how far beyond that box it may reach within a round
+        ("box", Box),  # as it would have been in round 0
+        ("path", Box),  # around all its phases in that round
         ("dx", c_int64),  # in a round
         ("dy", c_int64),
         ("column", c_int64),  # of the tile that it was lifted from
         ("row", c_int64),
     )
-
-
-class Box(Structure):
-    """A rectangle of cells. Right and bottom are just beyond it."""
-
-    _fields_ = (("left", c_int64), ("top", c_int64), ("right", c_int64), ("bottom", c_int64))
 
 
 class Plane(Structure):

@@ -10,6 +10,7 @@ from sparselife.engines.tiles.grid import (
     RIM,
     SIDE,
     TILES_PER_SHIP,
+    Box,
     Plane,
     Rows,
     Ship,
@@ -39,6 +40,7 @@ CLEAR = 8  # a gap wider than this outlasts a round: each side gains 3, and 2 ap
 FEW_CELLS = 10  # as two gliders have
 LEG = 4  # rounds from one look at the lifted ships to the next
 LEGS_PER_LIFT = 2
+INNER = (1 << 31) - 2  # a window's columns, or its rows, but for the outermost
 
 
 def advance_with_ships(plane: Plane, leg: int) -> int:
@@ -72,8 +74,11 @@ def land(plane: Plane) -> None:
 
 def is_beyond(plane: Plane, ship: Ship, gap: int) -> bool:
     """Return whether the ship is more than `gap` from all the tiles, and will not come closer."""
-    box = plane.made
-    return _gap(ship, plane.round, box.left, box.top, box.right, box.bottom, 0, 0) > gap
+    return _gap(plane, ship, plane.made, 0, 0) > gap
+
+
+def corner_of(plane: Plane, ship: Ship) -> tuple[int, int]:
+    return ship.box.left + ship.dx * plane.round, ship.box.top + ship.dy * plane.round
 
 
 def _is_safe(plane: Plane, ship: Ship) -> bool:
@@ -115,8 +120,10 @@ def _lift(plane: Plane, tile: Tile, cells: Rows) -> bool:
     if not _is_ship(plane, cells, ship):
         return False
     ship.column, ship.row = tile.column, tile.row
-    ship.x += SIDE * tile.column - RIM - ship.dx * plane.round
-    ship.y += SIDE * tile.row - RIM - ship.dy * plane.round
+    x = SIDE * tile.column - RIM - ship.dx * plane.round
+    y = SIDE * tile.row - RIM - ship.dy * plane.round
+    _move(ship.box, x, y, ship.box)
+    _move(ship.path, x, y, ship.path)
     if _keeps_clear(plane, ship):
         _toggle(plane, ship)
         plane.ship_count += 1
@@ -143,22 +150,18 @@ def _is_narrow(columns: int) -> bool:
 
 def _is_ship(plane: Plane, window: Rows, ship: Ship) -> bool:
     """Return whether the window holds just a ship; if so, describe it and its place in `ship`."""
-    if not _describe(plane, window, ship):
-        return False
-    shape, x, y = ship.shape, ship.x, ship.y
-    # Only in the middle of the window is nothing of the next four generations lost.
-    if x < RIM or y < RIM or x + ship.width > RIM + SIDE or y + ship.height > RIM + SIDE:
-        return False
-    planes = for_each(PLANES, _in_first_plane, window)
-    between = window
-    for _ in range(RIM):
-        between |= in_any_plane(planes)
+    box, planes, path = ship.box, for_each(PLANES, _in_first_plane, window), window
+    shape = _shape(plane, window, box)
+    for _ in range(RIM if shape else 0):
         planes = stepped(planes)
-    if not _describe(plane, in_any_plane(planes), ship) or ship.shape != shape:
+        path |= in_any_plane(planes)
+    # What reaches the window's edge is not stepped as on the plane.
+    if not shape or merged(path ^ _within(path, INNER, INNER)):
         return False
-    ship.dx, ship.dy, ship.x, ship.y = ship.x - x, ship.y - y, x, y
-    columns, rows = (1 << ship.width + 2) - 1 << x - 1, (1 << ship.height + 2) - 1 << y - 1
-    ship.overhang = RIM - 1 if merged(between ^ _within(between, columns, rows)) else 1
+    if _shape(plane, in_any_plane(planes), ship.path) != shape:
+        return False
+    ship.shape, ship.dx, ship.dy = shape, ship.path.left - box.left, ship.path.top - box.top
+    _measure(plane, path, ship.path)
     return ship.dx != 0 or ship.dy != 0
 
 
@@ -166,66 +169,72 @@ def _in_first_plane(bit: int, window: Rows) -> Rows:
     return filled(0, Rows) if bit else window
 
 
-def _describe(plane: Plane, window: Rows, ship: Ship) -> bool:
-    """Write the cells' shape and box into `ship`; return False if they are none, or not small."""
-    rows, columns, top, shape = plane.scratch, merged(window), 0, 0
-    if not _is_narrow(columns):
-        return False
+def _measure(plane: Plane, window: Rows, box: Box) -> None:
+    """Write the box of some cells, and put their rows in `plane.scratch`."""
+    rows, columns = plane.scratch, merged(window)
     store(rows, 0, unmixed(window))
-    while rows[top] == 0:
-        top += 1
-    left = lowest_bit(columns)
-    for line in range(top, top + SMALL if top + SMALL < 32 else 32):
-        shape |= rows[line] >> left << 8 * (line - top)
-        if rows[line]:
-            ship.height = line - top + 1
-    ship.shape, ship.x, ship.y, ship.width = shape, left, top, 1
-    while columns >> left + ship.width:
-        ship.width += 1
-    return bit_count(shape) == bit_count(window)
+    lines = merged((window | -window) >> 31 << vector_of(window, MIXED))
+    box.left, box.top = lowest_bit(columns), lowest_bit(lines)
+    box.right, box.bottom = _bit_length(columns), _bit_length(lines)
+
+
+def _bit_length(word: int) -> int:
+    length = lowest_bit(word)
+    while word >> length:
+        length += 1
+    return length
+
+
+def _shape(plane: Plane, window: Rows, box: Box) -> int:
+    """Return the cells' shape, and write their box; 0 if they are none, or not small."""
+    if not _is_narrow(merged(window)):
+        return 0
+    _measure(plane, window, box)
+    shape = 0
+    for line in range(box.bottom - box.top if box.bottom - box.top <= SMALL else 0):
+        shape |= plane.scratch[box.top + line] >> box.left << SMALL * line
+    return shape
 
 
 def _keeps_clear(plane: Plane, ship: Ship) -> bool:
     """Return whether the ship is apart from each lifted one along some axis, and never closing."""
     for i in range(plane.ship_count):
         other = plane.ships[i]
-        x, y = other.x + other.dx * plane.round, other.y + other.dy * plane.round
-        right, bottom = x + other.width, y + other.height
-        gap = _gap(ship, plane.round, x, y, right, bottom, other.dx, other.dy)
-        if gap < ship.overhang + other.overhang + 2:
+        if _gap(plane, ship, other.path, other.dx, other.dy) < 2:
             return False
     return True
 
 
-def _gap(
-    ship: Ship, round: int, left: int, top: int, right: int, bottom: int, dx: int, dy: int
-) -> int:
-    """Return the widest gap that never shrinks, from the ship to a box that moves by (dx, dy).
-
-    Right and bottom lie beyond the box.
-    """
-    x, y = ship.x + ship.dx * round, ship.y + ship.dy * round
-    west = left - x - ship.width if ship.dx <= dx else 0
-    east = x - right if ship.dx >= dx else 0
-    north = top - y - ship.height if ship.dy <= dy else 0
-    south = y - bottom if ship.dy >= dy else 0
+def _gap(plane: Plane, ship: Ship, box: Box, dx: int, dy: int) -> int:
+    """Return the widest gap that never shrinks, from the ship to a box that moves by (dx, dy)."""
+    path, x, y = ship.path, (ship.dx - dx) * plane.round, (ship.dy - dy) * plane.round
+    west = box.left - x - path.right if ship.dx <= dx else 0
+    east = x + path.left - box.right if ship.dx >= dx else 0
+    north = box.top - y - path.bottom if ship.dy <= dy else 0
+    south = y + path.top - box.bottom if ship.dy >= dy else 0
     return larger(larger(west, east), larger(north, south))
 
 
 def _copy(source: Ship, target: Ship) -> None:
-    target.shape, target.width, target.height = source.shape, source.width, source.height
-    target.x, target.y, target.dx, target.dy = source.x, source.y, source.dx, source.dy
-    target.column, target.row, target.overhang = source.column, source.row, source.overhang
+    target.shape, target.dx, target.dy = source.shape, source.dx, source.dy
+    target.column, target.row = source.column, source.row
+    _move(source.box, 0, 0, target.box)
+    _move(source.path, 0, 0, target.path)
+
+
+def _move(box: Box, dx: int, dy: int, moved: Box) -> None:
+    moved.left, moved.right = box.left + dx, box.right + dx
+    moved.top, moved.bottom = box.top + dy, box.bottom + dy
 
 
 def _toggle(plane: Plane, ship: Ship) -> None:
     """Take the ship's cells off the tiles, or put them on."""
-    x, y = ship.x + ship.dx * plane.round, ship.y + ship.dy * plane.round
+    x, y = corner_of(plane, ship)
     left, top, right, bottom = _tiles_under(plane, ship, 0)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
             rows = plane.tiles[tile_at(plane, column, row)].rows
-            for line in range(ship.height):
+            for line in range(ship.box.bottom - ship.box.top):
                 at = y + line - SIDE * row
                 if at >= 0 and at < SIDE:
                     bits = (ship.shape >> 8 * line & 255) << SMALL + x - SIDE * column >> SMALL
@@ -242,16 +251,16 @@ def _wake_at(plane: Plane, ship: Ship) -> None:
 
 def _tiles_under(plane: Plane, ship: Ship, margin: int) -> tuple[int, int, int, int]:
     """Return the left, top, right and bottom tiles under the ship's box with a margin."""
-    x = ship.x + ship.dx * plane.round - SIDE * ship.column
-    y = ship.y + ship.dy * plane.round - SIDE * ship.row
+    box, x = ship.box, ship.dx * plane.round - SIDE * ship.column
+    y = ship.dy * plane.round - SIDE * ship.row
     return (
-        ship.column + in_tiles(x - margin),
-        ship.row + in_tiles(y - margin),
-        ship.column + in_tiles(x + ship.width - 1 + margin),
-        ship.row + in_tiles(y + ship.height - 1 + margin),
+        ship.column + _in_tiles(x + box.left - margin),
+        ship.row + _in_tiles(y + box.top - margin),
+        ship.column + _in_tiles(x + box.right - 1 + margin),
+        ship.row + _in_tiles(y + box.bottom - 1 + margin),
     )
 
 
-def in_tiles(cells: int) -> int:
+def _in_tiles(cells: int) -> int:
     """Return `cells // 24`, for up to 2^24 either way. Kernels have no division."""
     return ((cells + (SIDE << 20)) * 0xAAAAAAAB >> 36) - (1 << 20)

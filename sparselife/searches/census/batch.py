@@ -13,7 +13,6 @@ from sparselife.analysis.settling import Settled
 from sparselife.engines import threads
 from sparselife.engines.catalogue import HASHLIFE, NATIVE_HASHLIFE
 from sparselife.engines.stepper import Recorder, Stepper
-from sparselife.errors import EngineUnavailable
 from sparselife.formats import rle
 from sparselife.model import soups
 from sparselife.model.board import Board
@@ -22,7 +21,7 @@ from sparselife.model.rules import Rule
 from sparselife.model.symmetry import SYMMETRIES
 from sparselife.model.world import PLANE
 from sparselife.searches.census import linear_growth
-from sparselife.searches.census.native import NativeCensus, Unusual
+from sparselife.searches.census.native import Unusual, native_census
 from sparselife.searches.census.totals import Lifespan, Totals
 
 # Past either, a soup is undecided. A wide range takes far longer a generation, so it gets that age
@@ -60,7 +59,11 @@ def run_batch(haul: Haul, indexes: range, bar: int, memory: int) -> Iterator[Tot
 
 
 def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
-    totals, run, kernel = Totals(len(indexes)), _recorder(memory, get_ident()), _native(haul.rule)
+    totals, run, kernel = (
+        Totals(len(indexes)),
+        _recorder(memory, get_ident()),
+        native_census(haul.rule),
+    )
     batch, long_lived = list(map(haul.soup, indexes)), []
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
     for index, soup, outcome in zip(indexes, batch, outcomes, strict=True):
@@ -71,9 +74,13 @@ def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
         elif age >= bar:
             long_lived.append((age, index))
 
-    # The kernel does not see how soon a soup settled, so the few that matter run again.
+    # Counting does not show how soon a soup settled, so the few that matter run again.
     for age, index in sorted(long_lived, reverse=True):
-        if age >= totals.bar and (settled := settle(run, haul.soup(index), haul.rule)):
+        if age < totals.bar:
+            break
+        if kernel and (ash := kernel.ash_of(haul.soup(index))):
+            totals.add_lifespans([Lifespan(ash[1], ash[1], index)])
+        elif settled := settle(run, haul.soup(index), haul.rule):
             totals.add_lifespans([_lifespan(run, settled, index)])
     return totals
 
@@ -161,17 +168,3 @@ def _stays_erratic(run: Recorder) -> bool:
 def _recorder(memory: int, thread: int) -> Recorder:
     """Return this thread's recorder, which is kept for its warm engine."""
     return Recorder(memory)
-
-
-def _native(rule: Rule) -> NativeCensus | None:
-    is_served = rule.is_like_life and not rule.is_looked_up and jit.works()
-    return _native_for(rule, get_ident()) if is_served else None
-
-
-@lru_cache(8)
-def _native_for(rule: Rule, thread: int) -> NativeCensus | None:
-    """Return this thread's kernel, which is kept for the objects that it has learnt."""
-    try:
-        return NativeCensus(rule)
-    except EngineUnavailable:
-        return None

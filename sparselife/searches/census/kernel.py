@@ -1,12 +1,13 @@
-"""Runs soups until all that is left repeats every four generations, and counts their pieces.
+"""Runs soups until all that is left repeats with a short period, and counts their pieces.
 
 It serves the usual soup, in a rule of two states, and stops at any other. The method is that of
 Adam Goucher's apgsearch: step only the tiles that change, take escaping ships off them, and know
 the commonest pieces by their bits. A piece is two words, each a square of 8×8 cells with (x, y) at
-bit 8y + x: its cells now, and its cells in any phase.
+bit 8y + x: its cells now, and its cells in any phase. Two more words say where that square is.
 """
 
 from ctypes import POINTER, Structure, c_int64
+from typing import Any
 
 from sparselife.engines.tiles.grid import (
     RIM,
@@ -21,25 +22,28 @@ from sparselife.engines.tiles.grid import (
     has,
     slot_of,
 )
-from sparselife.engines.tiles.kernel import list_live, put
+from sparselife.engines.tiles.kernel import advance, list_live, put
 from sparselife.engines.tiles.ships import (
     CLEAR,
     LEG,
     SMALL,
     advance_with_ships,
-    in_tiles,
+    corner_of,
     is_beyond,
     land,
 )
-from sparselife.engines.tiles.visit import mixed_window, own, stepped, unmixed
-from sparselife.jit.language import bit_count, filled, load, lowest_bit, merged, store
+from sparselife.engines.tiles.visit import make_round, mixed_window, own, stepped, unmixed
+from sparselife.jit.language import bit_count, bits, filled, load, lowest_bit, merged, store
 
 GAVE_UP = -1
 # Well within the census's own limits, so that whatever settles here would without it too.
 MOST_LEGS, MOST_CELLS = 40_000 // (LEG * RIM), 2_500
 MOST_VISITS, MOST_PIECES = 200_000, 4096
-LONG_LAP = 120  # rounds: a multiple of the commonest other periods
+LAP = 60  # generations: a multiple of the commonest periods
+LONG_LAP = 120  # rounds, between two counts of the population
 SLOTS = 1 << 12
+
+Words: Any = POINTER(c_int64)
 
 
 class Known(Structure):
@@ -58,30 +62,64 @@ class Search(Structure):
         ("live", Indexes),  # two layers
         ("area", Indexes),
         ("found", Counts),  # room for `flood`
-        ("pieces", Counts),  # pairs of shapes: the cells now, and in any phase; 0 for a ship's
+        ("pieces", Words),  # a ship's have 0 for the cells in any phase
         ("piece_count", c_int64),  # of the last soup
+        ("rest", Words),  # its larger pieces: x, y and whether it is alive, for each cell's place
+        ("rest_size", c_int64),  # in words
         ("known", POINTER(Known)),  # open addressing; never full
-        ("soups", Indexes),  # each is some blocks of 32×32 cells, side by side
+        ("soups", Indexes),  # each is some blocks of 32×32 cells
         ("blocks_per_soup", c_int64),
-        ("ages", Counts),  # for each soup, one by which it had settled
+        ("places", Words),  # of those, the same in each soup: four words, as `put` takes them
+        ("ages", Words),  # for each soup, one by which it had settled
     )
 
 
 def run(plane: Plane, search: Search, first: int, end: int) -> int:
     """Count the pieces of these soups. Stop at one that is not all known pieces, and return it."""
     for soup in range(first, end):
-        _start(plane, search, soup)
-        count, pieces = _settle(plane, search), search.pieces
-        search.piece_count, search.ages[soup] = count, RIM * plane.round
-        if count == GAVE_UP:
+        count, pieces = settle(plane, search, soup), search.pieces
+        if count == GAVE_UP or search.rest_size:
             return soup
         for i in range(count):
-            search.found[i] = slot_for(search, pieces[2 * i], pieces[2 * i + 1])
+            search.found[i] = slot_for(search, pieces[4 * i], pieces[4 * i + 1])
             if search.known[search.found[i]].cells == 0:
                 return soup
         for i in range(count):
             known = search.known[search.found[i]]
             known.first, known.count = known.first if known.count else soup, known.count + 1
+    return end
+
+
+def settle(plane: Plane, search: Search, soup: int) -> int:
+    """List the pieces of a soup's ash, and return their number."""
+    _start(plane, search, soup)
+    search.piece_count = _settle(plane, search)
+    search.ages[soup] = RIM * plane.round
+    return search.piece_count
+
+
+def record_again(plane: Plane, search: Search, generations: int, populations: Counts) -> bool:
+    """Write down the first soup's populations, and put it back. Return False if it is too much."""
+    _start(plane, search, 0)
+    populations[0], made = _population(plane), 0
+    while made < generations and make_round(plane, RIM, True):
+        for i in range(RIM):
+            made += 1
+            populations[made] = plane.populations[i]
+    _start(plane, search, 0)
+    return made >= generations
+
+
+def cells_after(plane: Plane, generations: int, cells: Counts) -> int:
+    """Advance, and write out the x and y of each cell. Return the number of words."""
+    plane.visits, end = MOST_VISITS * RIM, 0
+    advance(plane, generations, False)
+    for index in range(plane.count):
+        tile = plane.tiles[index]
+        for bit in bits(cells_of(plane, index)):
+            cells[end] = SIDE * tile.column + (bit & 31) - RIM
+            cells[end + 1] = SIDE * tile.row + (bit >> 5) - RIM
+            end += 2
     return end
 
 
@@ -102,14 +140,16 @@ def _start(plane: Plane, search: Search, soup: int) -> None:
         store(tile.rows, 0, filled(0, Rows))
         store(tile.rows, 32, filled(0, Rows))
         tile.due, tile.linked = 0, 0
+        for generation in range(RIM):
+            tile.populations[generation] = 0
     plane.count, plane.awake_count, plane.round, plane.ship_count = 1, 0, 0, 0
     plane.upcoming, plane.visits = 0, MOST_VISITS
     for block in range(search.blocks_per_soup):
         store(
             search.live, 0, load(search.soups, 32 * (soup * search.blocks_per_soup + block), Rows)
         )
-        column = in_tiles(32 * block)
-        put(plane, column, 0, 32 * block - SIDE * column, 0, search.live)
+        at, i = search.places, 4 * block
+        put(plane, at[i], at[i + 1], at[i + 2], at[i + 3], search.live)
 
 
 def list_cells(plane: Plane, positions: Counts, cells: Indexes) -> int:
@@ -126,20 +166,22 @@ def _settle(plane: Plane, search: Search) -> int:
     for leg in range(1, MOST_LEGS):
         if advance_with_ships(plane, leg) < LEG or plane.visits < 0:
             break
-        if plane.awake_count == 0 and _have_ships_left(plane):
-            return _list_pieces(plane, search)
+        if plane.awake_count == 0 and _have_ships_left(plane, CLEAR):
+            return _list_pieces(plane, search, 0)
         if plane.round == next_count:
             before, population = population, _population(plane)
             repeats = repeats + 1 if population == before and plane.awake_count else 0
             next_count += LONG_LAP
+            if repeats == 2 and _have_ships_left(plane, CLEAR + LAP):
+                return _list_pieces(plane, search, LAP)
             if repeats == 2 or population > MOST_CELLS:
                 break
     return GAVE_UP
 
 
-def _have_ships_left(plane: Plane) -> bool:
+def _have_ships_left(plane: Plane, gap: int) -> bool:
     for i in range(plane.ship_count):  # noqa: SIM110 (kernels have no `all`)
-        if not is_beyond(plane, plane.ships[i], CLEAR):
+        if not is_beyond(plane, plane.ships[i], gap):
             return False
     return True
 
@@ -151,24 +193,31 @@ def _population(plane: Plane) -> int:
     return total
 
 
-def _list_pieces(plane: Plane, search: Search) -> int:
-    """List the groups of cells that touch in some phase, and return their number."""
-    live, area, count = search.live, search.area, plane.ship_count
-    for i in range(count):
-        search.pieces[2 * i], search.pieces[2 * i + 1] = plane.ships[i].shape, 0
-    store(area, 0, filled(0, Rows))
-    for index in range(1, plane.count):
-        store(live, 32 * index, cells_of(plane, index))
-        store(area, 32 * index, _in_any_phase(plane, index))
+def _list_pieces(plane: Plane, search: Search, generations: int) -> int:
+    """List the groups of cells that touch in some phase, up to so much later. Return how many."""
+    area = search.area
+    for index in range(plane.count):
+        store(search.live, 32 * index, cells_of(plane, index))
+        store(area, 32 * index, _in_any_phase(plane, index) if index else filled(0, Rows))
+    tiles = plane.count
+    for _ in range(0, generations, RIM):
+        if not make_round(plane, RIM, False) or plane.count > tiles:
+            return GAVE_UP
+        for index in range(1, tiles):
+            store(area, 32 * index, load(area, 32 * index, Rows) | _in_any_phase(plane, index))
+    search.piece_count, search.rest_size = 0, 0
+    for i in range(plane.ship_count):
+        x, y = corner_of(plane, plane.ships[i])
+        _write_piece(search, plane.ships[i].shape, 0, x, y)
     for index in range(plane.count):
         if merged(load(area, 32 * index, Rows)):
             for row in range(32 * index, 32 * index + 32):
                 while area[row]:
                     end = flood(plane, area, 32 * row + lowest_bit(area[row]), 1, search.found)
-                    if count == MOST_PIECES or not _write_piece(search, end, 2 * count):
+                    if search.piece_count == MOST_PIECES or search.rest_size + end > MOST_PIECES:
                         return GAVE_UP
-                    count += 1
-    return count
+                    _write_found(plane, search, end)
+    return search.piece_count
 
 
 def _in_any_phase(plane: Plane, index: int) -> Rows:
@@ -181,17 +230,29 @@ def _in_any_phase(plane: Plane, index: int) -> Rows:
     return unmixed(own(seen))
 
 
-def _write_piece(search: Search, end: int, place: int) -> bool:
-    """Write the cells that were found as a piece. Return False if it is not small."""
-    found, left, top, cells, area = search.found, 0, 0, 0, 0
+def _write_found(plane: Plane, search: Search, end: int) -> None:
+    """Write the cells that were found as a piece or, if they are too many, with the rest."""
+    found, left, top, cells, area, extent = search.found, 0, 0, 0, 0, 0
     for i in range(0, end, 3):
         left = found[i + 1] if found[i + 1] < left else left
         top = found[i + 2] if found[i + 2] < top else top
     for i in range(0, end, 3):
         x, y = found[i + 1] - left, found[i + 2] - top
-        if x >= SMALL or y >= SMALL:
-            return False
-        cells |= has(search.live, found[i]) << 8 * y + x
-        area |= 1 << 8 * y + x
-    search.pieces[place], search.pieces[place + 1] = cells, area
-    return True
+        cells |= has(search.live, found[i]) << SMALL * y + x
+        area, extent = area | 1 << SMALL * y + x, extent | x | y
+    tile = plane.tiles[found[0] >> 10]
+    x, y = SIDE * tile.column + (found[0] & 31) - RIM, SIDE * tile.row + (found[0] >> 5 & 31) - RIM
+    if extent < SMALL:
+        _write_piece(search, cells, area, x + left, y + top)
+        return
+    for i in range(0, end, 3):
+        rest, at = search.rest, search.rest_size + i
+        rest[at], rest[at + 1] = x + found[i + 1], y + found[i + 2]
+        rest[at + 2] = has(search.live, found[i])
+    search.rest_size += end
+
+
+def _write_piece(search: Search, cells: int, area: int, x: int, y: int) -> None:
+    words, i = search.pieces, 4 * search.piece_count
+    words[i], words[i + 1], words[i + 2], words[i + 3] = cells, area, x, y
+    search.piece_count += 1

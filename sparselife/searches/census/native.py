@@ -1,23 +1,32 @@
 """Drives the census's kernel, and teaches it the objects that it meets."""
 
 import ctypes
-from typing import NamedTuple
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, compress
+from threading import get_ident
+from typing import Any, NamedTuple
 
 from sparselife import jit
 from sparselife.analysis.orbit import Object
-from sparselife.analysis.separation import apgcodes
-from sparselife.engines.tiles.engine import cells_on, empty_plane
+from sparselife.analysis.period import onset
+from sparselife.analysis.separation import Counts, apgcodes, by_frequency
+from sparselife.engines.tiles.engine import cells_on, empty_plane, place_of
 from sparselife.engines.tiles.grid import RIM, SIDE
 from sparselife.engines.tiles.ships import SMALL
+from sparselife.errors import EngineUnavailable
 from sparselife.jit import memory
-from sparselife.model.cells import Cells, block, tree
-from sparselife.model.geometry import Cell
+from sparselife.model.cells import Cells, block
+from sparselife.model.geometry import Cell, Motion
 from sparselife.model.rules import Rule
 from sparselife.searches.census import kernel
-from sparselife.searches.census.kernel import GAVE_UP, MOST_PIECES, SLOTS, Known, Search
+from sparselife.searches.census.kernel import GAVE_UP, LAP, MOST_PIECES, SLOTS, Known, Search
 from sparselife.searches.census.totals import Totals
 
 _CAPACITY = 1 << 13  # tiles
+_LARGEST = 8  # the level of a pattern's tree
 
 
 class Unusual(NamedTuple):
@@ -27,80 +36,163 @@ class Unusual(NamedTuple):
     age: int
 
 
+class _Piece(NamedTuple):
+    """A piece that is whole objects."""
+
+    phases: list[list[Cell]]
+    motion: Motion
+    codes: list[str]
+
+    def at(self, generation: int, x: int, y: int) -> list[Cell]:
+        """Return its cells so much later, or earlier, if its corner is here now."""
+        laps, phase = divmod(generation, self.motion.period)
+        x, y = x + laps * self.motion.dx, y + laps * self.motion.dy
+        return [(x + dx, y + dy) for dx, dy in self.phases[phase]]
+
+
 class NativeCensus:
     def __init__(self, rule: Rule) -> None:
         self._rule, self._kernel = rule, jit.compiled(kernel.__name__, rule)
-        self._plane, self._codes = empty_plane(_CAPACITY, planes=1), dict[int, list[str]]()
+        self._plane, self._known = empty_plane(_CAPACITY, planes=1), dict[tuple[int, int], _Piece]()
         search = self._search = Search(known=memory.zeroed(Known, SLOTS))
         search.live, search.area = (
             memory.zeroed(ctypes.c_uint32, block.SIDE * _CAPACITY) for _ in range(2)
         )
         search.found = memory.zeroed(ctypes.c_uint64, 3 * SIDE * SIDE * _CAPACITY)
-        search.pieces = memory.zeroed(ctypes.c_uint64, 2 * MOST_PIECES)
+        search.pieces, search.rest = (
+            memory.zeroed(ctypes.c_int64, n * MOST_PIECES) for n in (4, 1)
+        )
 
     def run(self, soups: list[Cells], indexes: range, totals: Totals) -> list[int | Unusual]:
         """Count the objects of the usual soups. Return for each an age by which it had settled."""
         search, unusual, count = self._search, dict[int, Unusual](), len(soups)
-        rows = list(map(_blocks_of, soups))
-        search.blocks_per_soup = max(map(len, rows)) // block.BYTES
-        data = b"".join(each.ljust(block.BYTES * search.blocks_per_soup, b"\0") for each in rows)
-        search.soups = words = memory.zeroed(ctypes.c_uint32, len(data) // 4)
-        search.ages = memory.zeroed(ctypes.c_uint64, count)
-        ctypes.memmove(words, data, len(data))
-        for slot in self._codes:
-            search.known[slot].count = 0
-
+        self._load(soups)
         soup = 0
         while (soup := self._kernel.run(self._plane, search, soup, count)) < count:
-            if (codes := self._learn()) is not None:
-                totals.count(codes, indexes[soup])
+            if (pieces := self._pieces()) is not None:
+                totals.count([code for each, *_ in pieces for code in each.codes], indexes[soup])
             else:
                 self._kernel.land_ships(self._plane)
                 cells = cells_on(self._plane, 1, self._kernel.list_cells)
                 unusual[soup] = Unusual(cells, search.ages[soup])
             soup += 1
-        for slot, codes in self._codes.items():
-            if (known := search.known[slot]).count:
-                totals.count(codes, indexes[known.first], known.count)
+        for key, piece in self._known.items():
+            if (known := self._entry(*key)).count:
+                totals.count(piece.codes, indexes[known.first], known.count)
+                known.count = 0
         return [unusual.get(soup, age) for soup, age in enumerate(search.ages[:count])]
 
-    def _learn(self) -> list[str] | None:
-        """Return the apgcodes of the last soup, if each of its pieces is whole objects."""
-        search, found = self._search, list[str]()
+    def ash_of(self, cells: Cells) -> tuple[Counts, int] | None:
+        """Return the objects that a small pattern ends as, and from when; None if it is unusual.
+
+        This is the quick twin of `settling.settle` and `settling_age`.
+        """
+        if cells.level > _LARGEST:
+            return None
+        plane, search = self._plane, self._search
+        self._load([cells])
+        self._kernel.settle(plane, search, 0)
+        if (pieces := self._pieces()) is None:
+            return None
+        end = search.ages[0]
+        lap = LAP if plane.awake_count else RIM
+        populations = memory.words(end + lap + 1)
+        if not self._kernel.record_again(plane, search, end + lap, memory.address(populations)):
+            return None
+        age = onset(populations, lap)
+        words = memory.words(2 * max(populations[age : age + lap]))
+        for time in range(age, end + 1):
+            size = self._kernel.cells_after(plane, 1 if time > age else age, memory.address(words))
+            ash = (each.at(time - end, x, y) for each, x, y in pieces)
+            if set(zip(words[0:size:2], words[1:size:2], strict=True)) == set(chain(*ash)):
+                break
+        return by_frequency(Counter(code for each, *_ in pieces for code in each.codes)), time
+
+    def _load(self, soups: list[Cells]) -> None:
+        """Give the kernel some soups, each with its tree's corner at the origin."""
+        search, blocks = self._search, [{(x, y): n for x, y, n in s.blocks()} for s in soups]
+        places = list(dict.fromkeys(chain(*blocks)))
+        rows = (each.get(at, 0).to_bytes(block.BYTES, "little") for each in blocks for at in places)
+        search.soups = memory.holding(ctypes.c_uint32, b"".join(rows))
+        search.places = memory.holding(
+            ctypes.c_int64, array("q", [n for place in places for n in place_of(*place)]).tobytes()
+        )
+        search.blocks_per_soup = len(places)
+        search.ages = memory.holding(ctypes.c_int64, bytes(8 * len(soups)))
+
+    def _pieces(self) -> list[tuple[_Piece, int, int]] | None:
+        """Return the last soup's pieces and their places, if it is whole objects.
+
+        The large pieces, and those that need others as a carrier's halves do, are taken as one.
+        """
+        search, found = self._search, []
         if search.piece_count == GAVE_UP:
             return None
-        words = search.pieces[: 2 * search.piece_count]
-        for cells, area in zip(words[0::2], words[1::2], strict=True):
-            slot = self._kernel.slot_for(search, cells, area)
-            codes = self._codes.get(slot) or _apgcodes(
-                _cells_in(cells), _cells_in(area), self._rule
-            )
-            if not codes:
+        words = search.rest[: search.rest_size]
+        rest = dict(zip(zip(words[0::3], words[1::3], strict=True), words[2::3], strict=True))
+        words = iter(search.pieces[: 4 * search.piece_count])
+        for cells, area, x, y in zip(words, words, words, words, strict=True):
+            if piece := self._small_piece(cells, area):
+                found.append((piece, x, y))
+            elif area:
+                rest |= {(x + dx, y + dy): 0 for dx, dy in _cells_in(area)}
+                rest |= {(x + dx, y + dy): 1 for dx, dy in _cells_in(cells)}
+            else:
                 return None
-            if len(self._codes) < SLOTS // 2:
-                self._codes[slot], known = codes, search.known[slot]
-                known.cells, known.area = cells, area
-            found += codes
-        return found
+        if not rest:
+            return found
+        piece = _piece_of(set(compress(rest, rest.values())), set(rest), self._rule)
+        return [*found, (piece, 0, 0)] if piece else None
+
+    def _small_piece(self, cells: int, area: int) -> _Piece | None:
+        """Return a piece if it is whole objects, and teach it to the kernel."""
+        if piece := self._known.get((cells, area)):
+            return piece
+        piece = _piece_of(_cells_in(cells), _cells_in(area), self._rule)
+        if piece and len(self._known) < SLOTS // 2:
+            self._known[cells, area], known = piece, self._entry(cells, area)
+            known.cells, known.area = cells, area
+        return piece
+
+    def _entry(self, cells: int, area: int) -> Any:
+        return self._search.known[self._kernel.slot_for(self._search, cells, area)]
 
 
-def _blocks_of(soup: Cells) -> bytes:
-    """Return a soup, which is no higher than a block, as blocks side by side."""
-    if isinstance(soup.root, int):
-        return soup.root.to_bytes(block.BYTES, "little")
-    starts = range(soup.box.left, soup.box.right + 1, block.SIDE)
-    squares = [soup.square(left, soup.box.top, block.LEVEL) for left in starts]
-    return b"".join([tree.bits(each).to_bytes(block.BYTES, "little") for each in squares])
+def native_census(rule: Rule) -> NativeCensus | None:
+    """Return this thread's kernel for a rule, which is kept for the objects that it has learnt."""
+    is_served = rule.is_like_life and not rule.is_looked_up and jit.works()
+    return _kept(rule, get_ident()) if is_served else None
 
 
-def _apgcodes(cells: set[Cell], area: set[Cell], rule: Rule) -> list[str]:
-    """Return a piece's apgcodes; none, if it does otherwise without its neighbours."""
-    piece = Object.of(Cells.compact(dict.fromkeys(cells, 1))).followed(rule, RIM) if cells else None
-    if not (piece and piece.orbit):
-        return []
+@lru_cache(8)
+def _kept(rule: Rule, thread: int) -> NativeCensus | None:
+    try:
+        return NativeCensus(rule)
+    except EngineUnavailable:
+        return None
+
+
+def _piece_of(cells: set[Cell], area: set[Cell], rule: Rule) -> _Piece | None:
+    """Return a piece's objects; None if it does otherwise without its neighbours."""
+    piece = _followed(cells, rule) if cells else None
+    if not (piece and piece.orbit) or LAP % piece.motion.period or (area and piece.motion.moves):
+        return None
     # No other piece touches the area. So if this one stays in it alone, it does the same here.
-    phases = (piece.at(time) for time in range(piece.motion.period + 1))
-    return apgcodes([piece]) if not area or all(map(area.issuperset, phases)) else []
+    phases = [list(piece.at(time)) for time in range(piece.motion.period)]
+    if area and not all(map(area.issuperset, phases)):
+        return None
+    # Naming is slow, and is remembered by shape; so name the same one of its shapes every time.
+    least = min(_from_first(turn.each(phase)) for phase in phases for turn in rule.symmetries)
+    return _Piece(phases, piece.motion, apgcodes([_followed(least, rule)]))
+
+
+def _followed(cells: Iterable[Cell], rule: Rule) -> Object:
+    return Object.of(Cells.compact(dict.fromkeys(cells, 1))).followed(rule, LAP)
+
+
+def _from_first(cells: list[Cell]) -> list[Cell]:
+    left, top = min(cells)
+    return sorted([(x - left, y - top) for x, y in cells])
 
 
 def _cells_in(shape: int) -> set[Cell]:

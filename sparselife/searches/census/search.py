@@ -167,10 +167,12 @@ def conclude(totals: Totals, haul: Haul) -> Census:
     ages: list[tuple[int, int]] = []  # negated, so that they sort longest first
     for at_least, at_most, soup in totals.lifespans:
         if len(ages) < LONGEST_KEPT or at_most >= -ages[-1][0]:
-            settled = settle(run, haul.soup(soup), haul.rule)
-            assert settled
-            ages = sorted([*ages, (-settling_age(run.first, settled, at_least, stepper), soup)])
-            del ages[LONGEST_KEPT:]
+            age = at_least
+            if at_least < at_most:
+                settled = settle(run, haul.soup(soup), haul.rule)
+                assert settled
+                age = settling_age(run.first, settled, at_least, stepper)
+            ages = sorted([*ages, (-age, soup)])[:LONGEST_KEPT]
     objects = by_frequency(totals.objects)
     return Census(
         soups=totals.soups,
