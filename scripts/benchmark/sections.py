@@ -37,6 +37,7 @@ _AROUND = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 _TIMED = "from time import *; import sparselife as s, sparselife.cli as c; {}; t = time(); {}"
 _TIMED += "; print(time() - t)"
 _WIDE = "l = s.Life.random(size='1024x1024', rule=f'R500,C0,M1,S3..9,B1..{time_ns() % 99991},NM')"
+_COLLIDED = "s.collide('glider')"
 _PROGRAMS = {  # each is what is done first, and what is timed
     "A census of 50,000 soups": ("s.census(999)", "s.census(50_000, seed='bench')"),
     "1,000 of `herschel.step(100)`": (
@@ -46,7 +47,8 @@ _PROGRAMS = {  # each is what is done first, and what is timed
     "The first two steps in a new rule of range 500": (_WIDE, "l.step(); l.step()"),
     "`plot 20000` of the breeder": ("pass", "c.main(['-qc', 'load breeder; plot 20000'])"),
     "`plot 1e6` of the breeder": ("pass", "c.main(['-qc', 'load breeder; plot 1e6'])"),
-    "`collide pentadecathlon lwss`": ("s.collide('block')", "s.collide('pentadecathlon', 'lwss')"),
+    "`collide lwss`": (_COLLIDED, "s.collide('lwss')"),
+    "`collide pentadecathlon lwss`": (_COLLIDED, "s.collide('pentadecathlon', 'lwss')"),
 }
 
 

@@ -86,6 +86,14 @@ def note_time_without(variant: Variant, seconds: float) -> None:
     _done_without[variant] += seconds
 
 
+def is_worth_starting(name: str, variant: Variant, seconds: float) -> bool:
+    """Return whether a kernel repays a job that would take so long without it."""
+    if seconds >= expected_wait(name, variant):
+        return True
+    note_time_without(variant, seconds)
+    return False
+
+
 def compile_in_background(name: str, variant: Variant) -> None:
     import threading
 

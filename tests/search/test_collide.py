@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from sparselife import Life, Pattern, analyze, collide
-from sparselife.searches.reactions import native
+from sparselife import Life, Pattern, analyze, collide, jit
+from sparselife.searches.reactions import lanes
 
 
 def collisions(run, arguments):
@@ -54,10 +54,14 @@ def test_yields(run):
     assert "no collision yields" in run("collide block --yields pulsar").err
 
 
-@pytest.mark.parametrize(("a", "b"), [("blinker", "glider"), ("glider", "lwss")])
-def test_the_small_board_changes_nothing(monkeypatch, a, b):
+@pytest.mark.parametrize(
+    ("a", "b"), [("blinker", "glider"), ("glider", "lwss"), ("pentadecathlon", "glider")]
+)
+def test_the_short_cuts_change_nothing(monkeypatch, a, b):
+    monkeypatch.setattr(jit, "is_worth_starting", lambda *_: True)
     quick = collide(a, b)
-    monkeypatch.setattr(native, "serves", lambda _: False)
+    monkeypatch.setattr(jit, "is_worth_starting", lambda *_: False)
+    monkeypatch.setattr(lanes, "_unlike", lambda variants, *_: variants)
     assert collide(a, b) == quick
 
 

@@ -1,20 +1,17 @@
 """`collide`: every distinct collision of two objects, and what each leaves."""
 
-import ctypes
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
 from itertools import product
 from typing import Any, NamedTuple
 
+from sparselife import jit
 from sparselife.analysis import limits
 from sparselife.analysis.escape import stay_apart
 from sparselife.analysis.orbit import Object, Orbit
 from sparselife.analysis.separation import (
     Counts,
-    apgcodes,
-    by_frequency,
     cells_of,
     objects_on,
     whole_of,
@@ -22,19 +19,17 @@ from sparselife.analysis.separation import (
 from sparselife.engines.stepper import Controls
 from sparselife.errors import LifeError, Result
 from sparselife.formats import rle
-from sparselife.jit import memory
 from sparselife.model.board import Board, PatternFile
 from sparselife.model.cells import Cells
 from sparselife.model.rules import LIFE, Rule
 from sparselife.model.transform import FLIPS, IDENTITY, ROTATIONS
 from sparselife.model.world import PLANE
-from sparselife.searches.reactions import native, pair_kernel
 from sparselife.searches.reactions.ash import Wanted, ash_of, rank_of
-from sparselife.searches.reactions.board import MARGIN, SIDE, Rows
-from sparselife.searches.reactions.lanes import Encounter, encounters
+from sparselife.searches.reactions.lanes import Encounter, encounters, shape_of
 
 _STEPS = 100  # of the progress bar
-_CAP = 512  # generations on the small board
+_ASH_KERNEL = "sparselife.searches.census.kernel"
+_ASH_SECONDS = 0.002  # that a collision takes without it
 _TURNS = [
     (
         FLIPS.get(flip, IDENTITY).then(turn),
@@ -102,15 +97,25 @@ def collisions_of(
     rule = rule or first.rule
     with controls.progress("", _STEPS) as show:
         met = list(encounters(first, second, lambda share: show(int(share * _STEPS)), not escaping))
-    found, quickly = list[Collision](), _on_the_small_board(rule)
+    found, quickly = list[Collision](), _quick_ash(rule, len(met))
     with controls.progress("collisions", len(met)) as show:
         quietly = controls._replace(progress=lambda *_: nullcontext(lambda *_: show(len(found))))
         for each in met:
             show(len(found))
             cells, placed = _set_up(first, escaping, each)
             start = Board(cells.moved_to(0, 0), PLANE, rule)
-            found.append(Collision(start, *(quickly(start) or ash_of(start, quietly)), placed))
+            found.append(Collision(start, *(quickly(cells) or ash_of(start, quietly)), placed))
     return found
+
+
+def _quick_ash(rule: Rule, count: int) -> Callable[[Cells], tuple[Counts, int] | None]:
+    """Return the quick twin of `ash_of`, if so many collisions repay it. It may give None."""
+    if not rule.has_b0 and jit.is_worth_starting(_ASH_KERNEL, rule, count * _ASH_SECONDS):
+        from sparselife.searches.census.native import native_census
+
+        if kernel := native_census(rule):
+            return kernel.ash_of
+    return lambda _: None
 
 
 def _set_up(first: Orbit, escaping: Sequence[Object], encounter: Encounter) -> tuple[Cells, Cells]:
@@ -120,7 +125,8 @@ def _set_up(first: Orbit, escaping: Sequence[Object], encounter: Encounter) -> t
     ships = [each.at(0) for each in escaping]
     left, top, *_ = Cells.union([first.at(lap), *ships]).box if ships else first.at(lap).box
     start = lap if ships else start
-    cells = Cells.union([first.at(start), second.at(start), *ships])
+    parts = first.at(start), second.at(start), *ships
+    cells = Cells.compact({cell: n for part in parts for cell, n in part.states().items()})
     return cells, second.at(lap).shifted(-left, -top)
 
 
@@ -144,42 +150,17 @@ def _orbit(pattern: PatternFile, rule: Rule, which: str) -> tuple[Orbit, list[Ob
     return Orbit(orbit.at(odd).shifted(-x, -y), orbit.motion, orbit.rule), ships
 
 
-def _on_the_small_board(rule: Rule) -> Callable[[Board], tuple[Counts, int] | None]:
-    """Return the quick twin of `ash_of`. It gives None for whatever leaves that board."""
-    if not native.serves(rule):
-        return lambda _: None
-    kernel, codes = native.compiled(pair_kernel, rule), dict[int, list[str]]()
-    ash = pair_kernel.Ash()
-    ash.clusters = ctypes.cast(memory.zeroed(Rows, pair_kernel.MOST_CLUSTERS), ctypes.POINTER(Rows))
-
-    def followed(start: Board) -> tuple[Counts, int] | None:
-        if max(start.cells.box.width, start.cells.box.height) > SIDE - 4 * MARGIN:
-            return None
-        ash.start[:] = native.rows_of(start.cells.centred_on(native.MIDDLE))
-        if (settles_at := kernel.settle(ash, _CAP)) < 0:
-            return None
-        objects = Counter[str]()
-        for index, shape in enumerate(ash.fingerprints[: ash.count]):
-            if shape not in codes:
-                cells = native.cells_in(ash.clusters[index])
-                codes[shape] = apgcodes([Object.of(cells).followed(rule, 2)])
-            objects.update(codes[shape])
-        return by_frequency(objects), settles_at
-
-    return followed
-
-
 def placings(b: PatternFile, rule: Rule, source: str | None) -> Callable[[Collision], str]:
     """Return what gives the arguments of `place` for a collision's second object."""
-    orbit, options = _orbit(b, rule, "second")[0], dict[Cells, str]()
+    orbit, options = _orbit(b, rule, "second")[0], dict[Hashable, str]()
     odd = b.generation % 2 if rule.with_b0_parity else 0
     for phase, (turn, words) in product(range(orbit.motion.period), _TURNS):
-        shape = turn.of(orbit.phases[phase]).moved_to(0, 0)
+        shape = shape_of(orbit.phases[phase], turn)
         options.setdefault(shape, words + f" --phase {phase + odd}" * bool(phase + odd))
 
     def placing(collision: Collision) -> str:
         left, top, *_ = collision.second.box
-        words = options.get(collision.second.moved_to(0, 0))
+        words = options.get(shape_of(collision.second))
         # `place` cannot turn on hexagons, and takes a source only as one word.
         if words is None or not source or not re.fullmatch(r"[\w./~$!-]+", source):
             return f"{rle.one_line(collision.second, rule)} {left} {top}"
