@@ -1,5 +1,6 @@
 """`synthesize`: the table, and the search behind it."""
 
+import errno
 import json
 import shutil
 from collections import Counter
@@ -14,6 +15,7 @@ from sparselife.model.rules import LIFE
 from sparselife.searches import runner
 from sparselife.searches.reactions import recipes
 from sparselife.searches.reactions.synthesis import Book, Rounds, given_book, plan
+from sparselife.support import paths
 
 TABLE = given_book(LIFE)
 PUBLISHED = {
@@ -97,6 +99,15 @@ def test_another_rule_is_searched_and_what_is_learnt_is_kept(monkeypatch):
     )
     monkeypatch.setattr(runner, "run", None)
     assert synthesize("loaf", rule="highlife", gliders=3) == recipe
+
+
+def test_a_search_goes_on_if_what_it_learns_cannot_be_kept(monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    pytest.importorskip("llvmlite")
+    monkeypatch.setattr(paths, "write_atomically", full)
+    assert synthesize("block", rule="B38/S23").population == 10
 
 
 def test_the_search_makes_the_same_on_any_number_of_jobs():

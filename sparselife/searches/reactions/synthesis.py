@@ -6,11 +6,11 @@ that they make. So its state is a `Book`, of which Life's first rounds come with
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache, partial
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sparselife.analysis.orbit import Object, Orbit
 from sparselife.analysis.recipe import gliders_of
@@ -32,6 +32,8 @@ from sparselife.searches.runner import Checkpoint, Resources, Search
 from sparselife.searches.workers import Task
 from sparselife.support import paths
 from sparselife.support.text import counted, strip_controls
+
+T = TypeVar("T")
 
 TABLE = os.path.join(os.path.dirname(__file__), "life-recipes.json")
 _VERSION = 1  # of the file
@@ -124,7 +126,7 @@ class Rounds(Search[Haul]):
     ) -> None:
         self.book, self._target, self._most, self.collisions = book, target, most, 0
         self.rounds = [each for each in rounds if each.least_cost <= most]
-        self._round, self._given = rounds[0], given_book(book.rule) if target else None
+        self._round = rounds[0]
         self._reactions: dict[int, Reactions] = {}
 
     @property
@@ -186,7 +188,7 @@ class Rounds(Search[Haul]):
         return int(seconds), f"{doing}: {counted(self.collisions, 'collision')}, {made}"
 
     def state(self) -> dict[str, Any]:
-        return self.book.state(self._given)
+        return self.book.state(given_book(self.book.rule) if self._target else None)
 
 
 class Synthesis(NamedTuple):
@@ -209,11 +211,9 @@ def synthesize(
     is_thorough = orbit.motion.moves or orbit.motion.period > 2
     rounds = plan(is_thorough, orbit.apgcode if orbit.parts[1:] else None)
     search = Rounds(given_book(rule), rounds, orbit.apgcode, most or MOST_GLIDERS)
-    file = Checkpoint(path, "synthesis", _VERSION) if path else _own_file(rule)
-    with file.locked() if file and path else nullcontext():
-        with nullcontext() if path else suppress(LifeError):  # our own is only a cache
-            if file:
-                file.read(search.book.restore)
+    file = Checkpoint(path, "synthesis", _VERSION) if path else _Cache.of(rule)
+    with file.locked() if path else nullcontext():
+        file.read(search.book.restore)
         reason = None
         if any(map(search.is_due, search.rounds)):
             native.check(rule)
@@ -244,12 +244,24 @@ def _orbit_of(target: Board) -> Orbit:
     return orbit
 
 
-def _own_file(rule: Rule) -> Checkpoint | None:
-    path = paths.cache_file(f"syntheses-{sha256(rule.key.encode()).hexdigest()[:16]}.json")
-    with suppress(OSError):
-        paths.make_folder_for(path)
-        return Checkpoint(path, "synthesis", _VERSION)
-    return None
+class _Cache(Checkpoint):
+    """Our own file for a rule. A search goes on without it if it cannot be read or written."""
+
+    @staticmethod
+    def of(rule: Rule) -> Checkpoint:
+        name = f"syntheses-{sha256(rule.key.encode()).hexdigest()[:16]}.json"
+        return _Cache(paths.cache_file(name), "synthesis", _VERSION)
+
+    def read(self, parse: Callable[[Any], T]) -> T | None:
+        with suppress(LifeError, OSError):
+            paths.make_folder_for(self.path)  # which refuses another user's
+            return super().read(parse)
+        return None
+
+    def write(self, state: object) -> None:
+        with suppress(LifeError, OSError):
+            paths.make_folder_for(self.path)
+            super().write(state)
 
 
 def _two_make(orbit: Orbit, most: int, controls: Controls) -> bool:
