@@ -14,7 +14,7 @@ from sparselife.model.board import Board
 from sparselife.model.geometry import Box
 from sparselife.model.rules.notations import parse
 from sparselife.model.world import World
-from sparselife.searches.census import batch
+from sparselife.searches.census import native
 
 backend = pytest.importorskip("sparselife.jit.backend")
 pytestmark = pytest.mark.skipif("+avx512f" not in backend.processor(), reason="there is no AVX-512")
@@ -47,11 +47,11 @@ def test_the_engines(monkeypatch, engine, rule):
 
 def test_the_searches(monkeypatch):
     def results():
-        batch._native_for.cache_clear()
+        native._kept.cache_clear()
         census = sparselife.census(200, seed="a")
         return census, sparselife.collide("blinker"), sparselife.catalyze("glider", within=9)
 
     wanted = results()
     use_avx2(monkeypatch)
     assert results() == wanted
-    batch._native_for.cache_clear()
+    native._kept.cache_clear()
