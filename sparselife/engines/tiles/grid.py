@@ -35,7 +35,7 @@ class Tile(Structure):
         ("row", c_int64),
         ("populations", c_uint16 * RIM),  # after each generation of its last visit
         ("wanted", c_uint32),  # a bit for each direction in which one is to be made and woken
-        ("padding", c_uint32 * 5),  # to a whole number of vector registers
+        ("padding", c_uint32 * 13),  # to a whole number of vector registers
     )
 
 
