@@ -32,7 +32,7 @@ from sparselife.model.geometry import Box
 from sparselife.model.rules import LIFE, notations
 from sparselife.model.world import PLANE, Edges, World
 from sparselife.searches.census import native as quick_soups
-from sparselife.searches.census.totals import Totals
+from sparselife.searches.census.totals import Lifespan, Totals
 from sparselife.searches.reactions import catalysis, collider
 from sparselife.searches.ships import native as ship_native
 from sparselife.searches.ships.frontier import Frontier
@@ -174,7 +174,7 @@ def test_the_censuss_kernel(monkeypatch):
         [glider_and_block, carrier, strip], range(3), totals
     )
     assert totals.objects == {"xq4_153": 1, "xs4_33": 1, "xs6_39c": 1}
-    assert all(isinstance(each, int) for each in outcomes)
+    assert all(isinstance(each, Lifespan) for each in outcomes)
     row = Cells.of(product(range(10), [0]))  # which becomes a pentadecathlon
     assert quick_soups.NativeCensus(LIFE).ash_of(row) == ({"xp15_4r4z4r4": 1}, 2)
 

@@ -11,6 +11,7 @@ from helpers.boards import COMMAND, DATA, needs_fast
 from helpers.terminal import Terminal
 
 from sparselife import Life, Pattern, analyze, census
+from sparselife.analysis.period import onset
 from sparselife.analysis.separation import apgcodes, cells_of
 from sparselife.analysis.settling import final_objects
 from sparselife.analysis.trend import code_of, trend_of
@@ -26,7 +27,7 @@ from sparselife.searches import runner
 from sparselife.searches.census import batch
 from sparselife.searches.census.native import NativeCensus
 from sparselife.searches.census.search import finds
-from sparselife.searches.census.totals import Totals
+from sparselife.searches.census.totals import Lifespan, Totals
 from sparselife.searches.reactions.ash import ash_of
 from sparselife.storage.rule_files import find_rule
 
@@ -37,15 +38,16 @@ def compare(rule, cells):
     """Says whether the kernel counted it."""
     totals = Totals()
     [outcome] = quick_for(rule).run([cells], range(1), totals)
-    if isinstance(outcome, int):
-        settled = batch.settle(Recorder(), cells, rule)
+    if isinstance(outcome, Lifespan):
+        settled = batch.settle(run := Recorder(), cells, rule)
         ash = final_objects(settled, Stepper())
         assert totals.objects == Counter(apgcodes(ash))
+        assert outcome.at_least <= onset(run.populations, settled.period) <= outcome.at_most
         assert (
-            cells_of(ash, outcome - settled.age)
-            == Pattern(cells, rule=str(rule)).step(outcome)._board.cells
+            cells_of(ash, outcome.at_most - settled.age)
+            == Pattern(cells, rule=str(rule)).step(outcome.at_most)._board.cells
         )
-    return isinstance(outcome, int)
+    return isinstance(outcome, Lifespan)
 
 
 quick_for = cache(NativeCensus)

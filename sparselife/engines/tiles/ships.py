@@ -151,18 +151,19 @@ def _is_narrow(columns: int) -> bool:
 def _is_ship(plane: Plane, window: Rows, ship: Ship) -> bool:
     """Return whether the window holds just a ship; if so, describe it and its place in `ship`."""
     box, planes, path = ship.box, for_each(PLANES, _in_first_plane, window), window
-    shape = _shape(plane, window, box)
-    for _ in range(RIM if shape else 0):
+    for _ in range(RIM):
         planes = stepped(planes)
         path |= in_any_plane(planes)
-    # What reaches the window's edge is not stepped as on the plane.
-    if not shape or merged(path ^ _within(path, INNER, INNER)):
+    later = in_any_plane(planes)
+    if bit_count(later) != bit_count(window) or not merged(later ^ window):
         return False
-    if _shape(plane, in_any_plane(planes), ship.path) != shape:
+    # What reaches the window's edge is not stepped as on the plane.
+    shape = 0 if merged(path ^ _within(path, INNER, INNER)) else _shape(plane, window, box)
+    if not shape or _shape(plane, later, ship.path) != shape:
         return False
     ship.shape, ship.dx, ship.dy = shape, ship.path.left - box.left, ship.path.top - box.top
     _measure(plane, path, ship.path)
-    return ship.dx != 0 or ship.dy != 0
+    return True
 
 
 def _in_first_plane(bit: int, window: Rows) -> Rows:

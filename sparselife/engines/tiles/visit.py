@@ -41,7 +41,8 @@ from sparselife.jit.language import (
 )
 
 # While a window is stepped, every fourth row is in the same vector register. The rows above those
-# in one register are then, three times out of four, simply another register.
+# in one register are then, three times out of four, simply another register. With registers twice
+# as wide, the even rows are in one and the odd rows in the other.
 QUADS = (0, 2, 4, 6, 1, 3, 5, 7)  # of rows; this order takes the fewest instructions to reach
 MIXED = tuple(4 * quad + row for row in (0, 2, 1, 3) for quad in QUADS)
 UNMIXED = tuple(map(MIXED.index, range(32)))

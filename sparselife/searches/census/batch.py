@@ -64,25 +64,27 @@ def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
         _recorder(memory, get_ident()),
         native_census(haul.rule),
     )
-    batch, long_lived = list(map(haul.soup, indexes)), []
+    batch = list(map(haul.soup, indexes))
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
     for index, soup, outcome in zip(indexes, batch, outcomes, strict=True):
-        if isinstance(age := outcome, Unusual):
-            age = _finish(run, age, haul.rule, index, totals)
-        if age is None:
+        if isinstance(lifespan := outcome, Unusual):
+            lifespan = _finish(run, lifespan, haul.rule, index, totals)
+        if lifespan is None:
             _count_from_start(run, soup, haul.rule, index, totals)
-        elif age >= bar:
-            long_lived.append((age, index))
-
-    # Counting does not show how soon a soup settled, so the few that matter run again.
-    for age, index in sorted(long_lived, reverse=True):
-        if age < totals.bar:
-            break
-        if kernel and (ash := kernel.ash_of(haul.soup(index))):
-            totals.add_lifespans([Lifespan(ash[1], ash[1], index)])
-        elif settled := settle(run, haul.soup(index), haul.rule):
-            totals.add_lifespans([_lifespan(run, settled, index)])
+        elif lifespan.at_most >= bar:
+            totals.add_lifespans([lifespan])
     return totals
+
+
+def settles_at(soup: Cells, rule: Rule) -> int:
+    """Return the exact age at which a soup settles, which it is known to do."""
+    if (kernel := native_census(rule)) and (ash := kernel.ash_of(soup)):
+        return ash[1]
+    run = Recorder()
+    settled = settle(run, soup, rule)
+    assert settled
+    earliest = onset(run.populations, settled.period)
+    return settling.settling_age(run.first, settled, earliest, Stepper())
 
 
 def settle(
@@ -109,27 +111,24 @@ def _count(settled: Settled, index: int, totals: Totals) -> bool:
     return objects is not None
 
 
-def _finish(run: Recorder, soup: Unusual, rule: Rule, index: int, totals: Totals) -> int | None:
-    """Count a soup that the kernel gave up, if it has settled, and return an age by which it had.
-
-    Most have, but with a pulsar, say, or two gliders abreast.
-    """
+def _finish(
+    run: Recorder, soup: Unusual, rule: Rule, index: int, totals: Totals
+) -> Lifespan | None:
+    """Count a soup that the kernel gave up, if it has settled; as one with a figure eight has."""
     settled = settle(run, soup.cells, rule, _LAST_LOOK)
-    return soup.age + settled.age if settled and _count(settled, index, totals) else None
+    if settled and _count(settled, index, totals):
+        return Lifespan(0, soup.age + settled.age, index)
+    return None
 
 
 def _count_from_start(run: Recorder, soup: Cells, rule: Rule, index: int, totals: Totals) -> None:
     settled = settle(run, soup, rule, looks_ahead=rule.is_like_life)
     if settled and _count(settled, index, totals):
-        totals.add_lifespans([_lifespan(run, settled, index)])
+        totals.add_lifespans([Lifespan(onset(run.populations, settled.period), settled.age, index)])
     elif codes := _growing(run):
         totals.count(codes, index)
     else:
         totals.undecided.append(index)
-
-
-def _lifespan(run: Recorder, settled: Settled, index: int) -> Lifespan:
-    return Lifespan(onset(run.populations, settled.period), settled.age, index)
 
 
 def _growing(run: Recorder) -> list[str] | None:

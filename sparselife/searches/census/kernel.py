@@ -70,7 +70,7 @@ class Search(Structure):
         ("soups", Indexes),  # each is some blocks of 32×32 cells
         ("blocks_per_soup", c_int64),
         ("places", Words),  # of those, the same in each soup: four words, as `put` takes them
-        ("ages", Words),  # for each soup, one by which it had settled
+        ("ages", Words),  # for each soup, two between which it settled
     )
 
 
@@ -93,8 +93,9 @@ def run(plane: Plane, search: Search, first: int, end: int) -> int:
 def settle(plane: Plane, search: Search, soup: int) -> int:
     """List the pieces of a soup's ash, and return their number."""
     _start(plane, search, soup)
-    search.piece_count = _settle(plane, search)
-    search.ages[soup] = RIM * plane.round
+    search.ages[2 * soup] = 0
+    search.piece_count = _settle(plane, search, soup)
+    search.ages[2 * soup + 1] = RIM * plane.round
     return search.piece_count
 
 
@@ -113,7 +114,7 @@ def record_again(plane: Plane, search: Search, generations: int, populations: Co
 def cells_after(plane: Plane, generations: int, cells: Counts) -> int:
     """Advance, and write out the x and y of each cell. Return the number of words."""
     plane.visits, end = MOST_VISITS * RIM, 0
-    advance(plane, generations, False)
+    advance(plane, generations, True)
     for index in range(plane.count):
         tile = plane.tiles[index]
         for bit in bits(cells_of(plane, index)):
@@ -160,7 +161,7 @@ def land_ships(plane: Plane) -> None:
     land(plane)
 
 
-def _settle(plane: Plane, search: Search) -> int:
+def _settle(plane: Plane, search: Search, soup: int) -> int:
     """Returns the number of pieces."""
     next_count, population, repeats = LONG_LAP, 0, 0
     for leg in range(1, MOST_LEGS):
@@ -171,6 +172,8 @@ def _settle(plane: Plane, search: Search) -> int:
         if plane.round == next_count:
             before, population = population, _population(plane)
             repeats = repeats + 1 if population == before and plane.awake_count else 0
+            if population != before:
+                search.ages[2 * soup] = RIM * (plane.round - LONG_LAP)
             next_count += LONG_LAP
             if repeats == 2 and _have_ships_left(plane, CLEAR + LAP):
                 return _list_pieces(plane, search, LAP)
@@ -190,6 +193,8 @@ def _population(plane: Plane) -> int:
     total = 0
     for index in range(plane.count):
         total += bit_count(cells_of(plane, index))
+    for i in range(plane.ship_count):
+        total += bit_count(plane.ships[i].shape)
     return total
 
 

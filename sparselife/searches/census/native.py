@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, compress
 from threading import get_ident
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sparselife import jit
 from sparselife.analysis.orbit import Object
@@ -23,7 +23,7 @@ from sparselife.model.geometry import Cell, Motion
 from sparselife.model.rules import Rule
 from sparselife.searches.census import kernel
 from sparselife.searches.census.kernel import GAVE_UP, LAP, MOST_PIECES, SLOTS, Known, Search
-from sparselife.searches.census.totals import Totals
+from sparselife.searches.census.totals import Lifespan, Totals
 
 _CAPACITY = 1 << 13  # tiles
 _LARGEST = 8  # the level of a pattern's tree
@@ -53,7 +53,10 @@ class _Piece(NamedTuple):
 class NativeCensus:
     def __init__(self, rule: Rule) -> None:
         self._rule, self._kernel = rule, jit.compiled(kernel.__name__, rule)
-        self._plane, self._known = empty_plane(_CAPACITY, planes=1), dict[tuple[int, int], _Piece]()
+        self._plane, self._known = (
+            empty_plane(_CAPACITY, planes=1),
+            dict[tuple[int, int], tuple[_Piece, Known]](),
+        )
         search = self._search = Search(known=memory.zeroed(Known, SLOTS))
         search.live, search.area = (
             memory.zeroed(ctypes.c_uint32, block.SIDE * _CAPACITY) for _ in range(2)
@@ -63,10 +66,12 @@ class NativeCensus:
             memory.zeroed(ctypes.c_int64, n * MOST_PIECES) for n in (4, 1)
         )
 
-    def run(self, soups: list[Cells], indexes: range, totals: Totals) -> list[int | Unusual]:
-        """Count the objects of the usual soups. Return for each an age by which it had settled."""
+    def run(self, soups: list[Cells], indexes: range, totals: Totals) -> list[Lifespan | Unusual]:
+        """Count the objects of the usual soups, and return for each when it settled."""
         search, unusual, count = self._search, dict[int, Unusual](), len(soups)
         self._load(soups)
+        for _, known in self._known.values():
+            known.count = 0
         soup = 0
         while (soup := self._kernel.run(self._plane, search, soup, count)) < count:
             if (pieces := self._pieces()) is not None:
@@ -74,13 +79,14 @@ class NativeCensus:
             else:
                 self._kernel.land_ships(self._plane)
                 cells = cells_on(self._plane, 1, self._kernel.list_cells)
-                unusual[soup] = Unusual(cells, search.ages[soup])
+                unusual[soup] = Unusual(cells, search.ages[2 * soup + 1])
             soup += 1
-        for key, piece in self._known.items():
-            if (known := self._entry(*key)).count:
+        for piece, known in self._known.values():
+            if known.count:
                 totals.count(piece.codes, indexes[known.first], known.count)
-                known.count = 0
-        return [unusual.get(soup, age) for soup, age in enumerate(search.ages[:count])]
+        ages = search.ages[: 2 * count]
+        lifespans = map(Lifespan._make, zip(ages[0::2], ages[1::2], indexes, strict=True))
+        return [unusual.get(soup, each) for soup, each in enumerate(lifespans)]
 
     def ash_of(self, cells: Cells) -> tuple[Counts, int] | None:
         """Return the objects that a small pattern ends as, and from when; None if it is unusual.
@@ -94,8 +100,8 @@ class NativeCensus:
         self._kernel.settle(plane, search, 0)
         if (pieces := self._pieces()) is None:
             return None
-        end = search.ages[0]
-        lap = LAP if plane.awake_count else RIM
+        end = search.ages[1]
+        lap = self._lap
         populations = memory.words(end + lap + 1)
         if not self._kernel.record_again(plane, search, end + lap, memory.address(populations)):
             return None
@@ -118,7 +124,7 @@ class NativeCensus:
             ctypes.c_int64, array("q", [n for place in places for n in place_of(*place)]).tobytes()
         )
         search.blocks_per_soup = len(places)
-        search.ages = memory.holding(ctypes.c_int64, bytes(8 * len(soups)))
+        search.ages = memory.holding(ctypes.c_int64, bytes(16 * len(soups)))
 
     def _pieces(self) -> list[tuple[_Piece, int, int]] | None:
         """Return the last soup's pieces and their places, if it is whole objects.
@@ -141,21 +147,23 @@ class NativeCensus:
                 return None
         if not rest:
             return found
-        piece = _piece_of(set(compress(rest, rest.values())), set(rest), self._rule)
+        piece = _piece_of(set(compress(rest, rest.values())), set(rest), self._rule, self._lap)
         return [*found, (piece, 0, 0)] if piece else None
 
     def _small_piece(self, cells: int, area: int) -> _Piece | None:
         """Return a piece if it is whole objects, and teach it to the kernel."""
-        if piece := self._known.get((cells, area)):
-            return piece
-        piece = _piece_of(_cells_in(cells), _cells_in(area), self._rule)
+        if (cells, area) in self._known:
+            return self._known[cells, area][0]
+        piece = _piece_of(_cells_in(cells), _cells_in(area), self._rule, self._lap)
         if piece and len(self._known) < SLOTS // 2:
-            self._known[cells, area], known = piece, self._entry(cells, area)
-            known.cells, known.area = cells, area
+            known = self._search.known[self._kernel.slot_for(self._search, cells, area)]
+            known.cells, known.area, self._known[cells, area] = cells, area, (piece, known)
         return piece
 
-    def _entry(self, cells: int, area: int) -> Any:
-        return self._search.known[self._kernel.slot_for(self._search, cells, area)]
+    @property
+    def _lap(self) -> int:
+        """The generations in which the last soup's ash was seen to repeat."""
+        return LAP if self._plane.awake_count else RIM
 
 
 def native_census(rule: Rule) -> NativeCensus | None:
@@ -172,10 +180,10 @@ def _kept(rule: Rule, thread: int) -> NativeCensus | None:
         return None
 
 
-def _piece_of(cells: set[Cell], area: set[Cell], rule: Rule) -> _Piece | None:
+def _piece_of(cells: set[Cell], area: set[Cell], rule: Rule, lap: int) -> _Piece | None:
     """Return a piece's objects; None if it does otherwise without its neighbours."""
-    piece = _followed(cells, rule) if cells else None
-    if not (piece and piece.orbit) or LAP % piece.motion.period or (area and piece.motion.moves):
+    piece = _followed(cells, rule, lap) if cells else None
+    if not (piece and piece.orbit) or lap % piece.motion.period or (area and piece.motion.moves):
         return None
     # No other piece touches the area. So if this one stays in it alone, it does the same here.
     phases = [list(piece.at(time)) for time in range(piece.motion.period)]
@@ -183,11 +191,11 @@ def _piece_of(cells: set[Cell], area: set[Cell], rule: Rule) -> _Piece | None:
         return None
     # Naming is slow, and is remembered by shape; so name the same one of its shapes every time.
     least = min(_from_first(turn.each(phase)) for phase in phases for turn in rule.symmetries)
-    return _Piece(phases, piece.motion, apgcodes([_followed(least, rule)]))
+    return _Piece(phases, piece.motion, apgcodes([_followed(least, rule, piece.motion.period)]))
 
 
-def _followed(cells: Iterable[Cell], rule: Rule) -> Object:
-    return Object.of(Cells.compact(dict.fromkeys(cells, 1))).followed(rule, LAP)
+def _followed(cells: Iterable[Cell], rule: Rule, longest: int) -> Object:
+    return Object.of(Cells.compact(dict.fromkeys(cells, 1))).followed(rule, longest)
 
 
 def _from_first(cells: list[Cell]) -> list[Cell]:

@@ -10,7 +10,7 @@ LONGEST_KEPT = 5
 
 
 class Lifespan(NamedTuple):
-    """Bounds on the age at which a soup settled. Without the kernel, the exact age costs much."""
+    """Bounds on the age at which a soup settled. Its exact age costs more than the soup."""
 
     at_least: int
     at_most: int
