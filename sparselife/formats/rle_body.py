@@ -23,6 +23,7 @@ from sparselife.support import numerals
 from sparselife.support.text import quoted
 
 _DIGITS, _SPACES = b"0123456789", b" \t\n\f\v"
+_ALL_BYTES = bytes(range(256))
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _STATES = _LETTERS.encode()
 _RLE_PREFIXES, _MCELL_PREFIXES = "pqrstuvwxy", "abcdefghij"
@@ -136,15 +137,17 @@ def _plain_runs(data: bytes, facts: ReadState) -> bytes:
             raise Fault("there is a `...`, so a part has been left out", data.index(b"..."))
     else:
         live, dead, allowed = b"oOxyzXYZ", b"b" if b"b" in data else b"B", b""
-    if stray := data.translate(None, _DIGITS + b"$" + live + dead + allowed):
-        cause = _STRAY
-        if stray[0] in _STATES:
+    known, meanings = live + dead + b"$" + _DIGITS, b"o" * len(live) + b"b" * len(dead) + b"\n"
+    table = bytes.maketrans(_ALL_BYTES + known, bytes(256) + meanings + _DIGITS)  # the last holds
+    # A state's prefix (the p of pA) adds 24, which leaves it odd or even.
+    plain = data.translate(table, allowed)
+    if 0 in plain:
+        stray, cause = data.translate(None, known + allowed)[0], _STRAY
+        if stray in _STATES:
             cause = "SYMBOL is a third state, but the rule has only two"
             cause += "" if facts.rule else "; a header with `rule = LifeHistory` may be missing"
-        raise Fault(cause, data.index(stray[0]))
-    plain = bytes.maketrans(live + dead + b"$", b"o" * len(live) + b"b" * len(dead) + b"\n")
-    # A state's prefix (the p of pA) adds 24, which leaves it odd or even.
-    return data.translate(plain, allowed)
+        raise Fault(cause, data.index(stray))
+    return plain
 
 
 def _stretches(runs: bytes, long_runs: list[Run]) -> Iterator[Stretch]:

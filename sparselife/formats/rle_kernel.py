@@ -3,7 +3,7 @@
 from ctypes import POINTER, Structure, c_int64, c_uint8, c_uint32
 from typing import Any
 
-ZERO, NINE, LIVE, DEAD = b"09ob"
+ZERO, NINE, LIVE, ROW_END = b"09o\n"
 LONGEST_COUNT, LONGEST_RUN = 1 << 30, 1 << 12  # beyond them it gives up
 SCRAMBLE = 0x2545F4914F6CDD1D
 
@@ -27,22 +27,22 @@ def read(runs: Bytes, length: int, blocks: Blocks) -> bool:
     x, y, count = 0, 0, 0
     column, bits = 0, 0  # the live cells so far in this row of one block
     for index in range(length):
+        # No processor can foresee where the digits are, so a digit is taken for a run of no cells.
         symbol = runs[index]
-        if symbol <= NINE and symbol >= ZERO:
-            count = 10 * count + symbol - ZERO
-            if count > LONGEST_COUNT or not count:
-                return False
-            continue
-        count += not count
-        end, is_live = x + count, symbol == LIVE
-        if not is_live and symbol != DEAD:
+        is_digit, is_live = (symbol <= NINE) & (symbol >= ZERO), symbol == LIVE
+        run = count + (count == 0) & is_digit - 1
+        count = 10 * count + symbol - ZERO & -is_digit
+        end = x + run
+        if (count < is_digit) | (count > LONGEST_COUNT):
+            return False
+        if symbol == ROW_END:
             if not _add(blocks, column, y, bits):
                 return False
-            blocks.strip = blocks.count if y + count >> 5 != y >> 5 else blocks.strip
-            end, y, column, bits = 0, y + count, 0, 0
+            blocks.strip = blocks.count if y + run >> 5 != y >> 5 else blocks.strip
+            end, y, column, bits = 0, y + run, 0, 0
         elif end >> 5 == column:
-            bits |= (1 << count) - 1 << (x & 31) & -is_live
-        elif is_live and count > LONGEST_RUN:
+            bits |= (1 << (end & 31)) - (1 << (x & 31)) & -is_live
+        elif run & -is_live > LONGEST_RUN:
             return False
         else:
             while column < end >> 5:
@@ -50,7 +50,7 @@ def read(runs: Bytes, length: int, blocks: Blocks) -> bool:
                     return False
                 column, x, bits = column + 1 if is_live else end >> 5, 0, 0
             bits = (1 << (end & 31)) - 1 & -is_live
-        x, count = end, 0
+        x = end
     return _add(blocks, column, y, bits)
 
 

@@ -7,6 +7,7 @@ may stand for far more cells than memory could list; the functions here visit ea
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import chain
@@ -65,13 +66,10 @@ def build(quads: Mapping[Cell, Quad], level: int) -> tuple[Quad, int, Cell]:
     layer, nodes = quads, Nodes()
     left, top, right, bottom = Box.around(layer) if layer else (0, 0, 0, 0)
     while right - left > 1 or bottom - top > 1:
-        get = layer.get
-        layer = {
-            (x >> 1, y >> 1): nodes[
-                get((x, y), 0), get((x + 1, y), 0), get((x, y + 1), 0), get((x + 1, y + 1), 0)
-            ]
-            for x, y in {(x & -2, y & -2) for x, y in layer}
-        }
+        groups: defaultdict[Cell, list[Quad]] = defaultdict([*NOTHING].copy)
+        for (x, y), quad in layer.items():
+            groups[x >> 1, y >> 1][(y & 1) * 2 + (x & 1)] = quad
+        layer = dict(zip(groups, map(nodes.__getitem__, map(tuple, groups.values())), strict=True))
         level, left, top, right, bottom = level + 1, left >> 1, top >> 1, right >> 1, bottom >> 1
     root = nodes[tuple(layer.get((left + dx, top + dy), 0) for dx, dy in CORNERS)]
     return root, level + 1, (left << level, top << level)
