@@ -11,7 +11,7 @@ from sparselife.engines.tiles.grid import (
     has,
     overlay,
 )
-from sparselife.engines.tiles.visit import make_round
+from sparselife.engines.tiles.rounds import make_round
 from sparselife.jit.language import load, lowest_bit, store
 
 LAG, REPEATS = 12, 32  # a multiple of the common periods, and for how long it must hold

@@ -166,7 +166,7 @@ def next_turn(candidates: Candidates, measured: Measurements, remaining: int) ->
     pace = measured.last_turn.pace if is_current else steady.cost.per_generation or 0
     if leaper and (seconds := _leaping_time(leaper, steady, pace, candidates, measured, remaining)):
         return Turn(leaper, seconds, pace)
-    return Turn(steady, max(usual, 10 * steady.cost.setup))
+    return Turn(steady, max(usual, 20 * steady.cost.setup))
 
 
 def recording_turn(candidates: Candidates, measured: Measurements, remaining: int) -> Turn | None:

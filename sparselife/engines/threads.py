@@ -38,9 +38,11 @@ def alone() -> Iterator[None]:
 def share(work: Callable[[int], object], parts: int) -> None:
     """Call `work` with each number below `parts`, all at once, and wait for them."""
     others = [_helpers().submit(work, part) for part in range(1, parts)]
-    work(0)
-    for each in others:
-        each.result()
+    try:
+        work(0)
+    finally:  # the others may be using memory that the caller is about to let go
+        for each in others:
+            each.result()
 
 
 @cache

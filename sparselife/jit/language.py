@@ -56,6 +56,9 @@ load = _primitive("load_vector")
 store = _primitive("store_vector")
 # prefetch(address, index): start bringing that item into the processor's cache.
 prefetch = _primitive("prefetch")
+# exchange(address, index, n): write a word and return what was there, as one act among threads.
+# Whoever gets a word in this way also sees all that its writer wrote before it.
+exchange = _primitive("exchange")
 
 # shuffled(a, b, indexes): the lanes with these constant indexes, of a followed by b.
 shuffled = _primitive("shuffled")

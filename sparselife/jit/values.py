@@ -254,6 +254,17 @@ class Address(Value):
             raise TypeError("`store` takes a vector")
         self.builder.store(value.raw, self.item(index).raw, align=1)
 
+    def exchange(self, index: Word | int, value: Word | int) -> Word:
+        place, value = (
+            self.item(index),
+            word(self.builder, value) if isinstance(value, int) else value,
+        )
+        if place.ctype is not ctypes.c_int64:
+            raise TypeError("`exchange` takes a whole word")
+        return Word(
+            self.builder, self.builder.atomic_rmw("xchg", place.raw, raw_as(value, int), "acq_rel")
+        )
+
     def prefetch(self, index: Word | int) -> None:
         for_reading, keep_close, is_data = INDEX(0), INDEX(3), INDEX(1)
         hints = for_reading, keep_close, is_data

@@ -247,6 +247,8 @@ def test_shared_work(monkeypatch):
     monkeypatch.setattr(threads, "cores", lambda: 2)
     monkeypatch.setattr(dense, "_BAND_BYTES", 2100)
     monkeypatch.setattr(tiles, "_LEAST_SHARE", 1)
+    monkeypatch.setattr(tiles, "_LEAST_SHARED_WORK", 0)
+    monkeypatch.setattr(threads, "share", lambda work, n: list(map(work, range(n))))  # all are late
     for world in (World(3, 65), World(3, 65, Edges.WALLS)):
         follow(dense.Dense(EngineConfig(LIFE, world)), soups.noise(world.box, 0.5, 1), 4)
     monkeypatch.setattr(tiles, "_VISITS_PER_SLICE", 4)

@@ -38,6 +38,7 @@ def test_the_cells_are_the_same(monkeypatch, shares, engine, world, rule, cores)
     monkeypatch.setattr(threads, "cores", lambda: cores)
     monkeypatch.setattr(dense, "_BAND_BYTES", 6000 * board.rule.plane_count)
     monkeypatch.setattr(tiles, "_LEAST_SHARE", 5)
+    monkeypatch.setattr(tiles, "_LEAST_SHARED_WORK", 0)
     monkeypatch.setattr(tiles, "_VISITS_PER_SLICE", 500)
     assert Stepper(engine).step(board, 70).cells == wanted
     assert cores == 1 or 1 < max(shares) <= cores

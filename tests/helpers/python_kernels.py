@@ -150,6 +150,7 @@ def register(address, size, owner):
 _PRIMITIVES = {
     "load": lambda memory, index, kind: memory._read(kind, memory._item(index)[1]),
     "store": lambda memory, index, lanes: memory._write(None, memory._item(index)[1], lanes),
+    "exchange": lambda memory, index, value: (memory[index], memory.__setitem__(index, value))[0],
     "prefetch": lambda memory, index: None,
     "shuffled": lambda a, b, at: Lanes(map((a.values + b.values).__getitem__, at), a.bits),
     "lanes": Lanes.lanes,

@@ -1,6 +1,7 @@
 """The tile engine, for chaos with room to spread, and the memory that its kernel works in."""
 
 import ctypes
+from array import array
 from collections.abc import Callable, Sequence
 
 from sparselife import jit
@@ -8,7 +9,7 @@ from sparselife.engines import costs, threads
 from sparselife.engines.base import Engine, EngineConfig
 from sparselife.engines.circuits.circuit import cells_of, stacked_blocks
 from sparselife.engines.tiles import kernel
-from sparselife.engines.tiles.grid import RIM, SIDE, Box, Plane, Ship, Tile
+from sparselife.engines.tiles.grid import SIDE, Box, Plane, Share, Ship, Tile
 from sparselife.engines.tiles.ships import MOST_SHIPS
 from sparselife.errors import OutOfRoom
 from sparselife.jit import memory
@@ -17,8 +18,8 @@ from sparselife.model.cells import EMPTY, Cells, block
 _LEAST_CAPACITY = 1 << 14
 _ROOM_PER_BLOCK = 150  # it may wake sixteen tiles, and each of those make eight; seldom touched
 _VISITS_PER_SLICE = 1 << 17
-_LEAST_SHARE = 2000  # visits, that repay the waking of a thread
-_SPARSEST = 16  # tiles for each that is awake; a shared round goes through them all
+_LEAST_SHARE = 400  # tiles
+_LEAST_SHARED_WORK = 1 << 19  # tiles times generations, which repay the start of a thread
 _OLDEST = 1 << 31  # rounds since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
 _RECORDED_PER_SLICE = 1 << 12  # generations
@@ -50,9 +51,11 @@ class Tiles(Engine):
         plane, world = self.plane, self.config.world
         plane.walls.left, plane.walls.right = _walls(world.width, left)
         plane.walls.top, plane.walls.bottom = _walls(world.height, top)
-        size = block.BYTES * self._planes
+        size, places, rows = block.BYTES * self._planes, array("q"), bytearray()
         for column, row, bits in stacked_blocks(cells) if cells.planes else cells.blocks():
-            self._kernel.put(plane, *place_of(column, row), bits.to_bytes(size, "little"))
+            places.extend(place_of(column, row))
+            rows += bits.to_bytes(size, "little")
+        self._kernel.put(plane, places.tobytes(), bytes(rows), 0, len(places) // 4)
         self._is_full = plane.count > 0.9 * most  # or it would be loaded again and again
 
     def _clear(self, capacity: int) -> None:
@@ -60,7 +63,8 @@ class Tiles(Engine):
         if capacity == plane.capacity + 1 == _LEAST_CAPACITY:  # fresh pages would cost more
             for start in range(0, capacity * self._planes, capacity):
                 ctypes.memset(ctypes.byref(plane.tiles[start]), 0, plane.count * size)
-            ctypes.memset(plane.table, 0, capacity * ctypes.sizeof(ctypes.c_uint32))
+            for words, count in ((plane.table, capacity), (plane.due, plane.count)):
+                ctypes.memset(words, 0, count * ctypes.sizeof(ctypes.c_uint32))
             plane.count, plane.awake_count, plane.stride = 1, 0, 0
             plane.round = plane.upcoming = 0
         else:
@@ -89,31 +93,36 @@ class Tiles(Engine):
             self.plane.visits = _VISITS_PER_SLICE
             if record:
                 made = self._kernel.record(self.plane, generations, record)
-            elif not (made := self._shared_rounds(generations)):
-                made = self._kernel.advance(self.plane, generations, self._lifts_ships)
+            else:
+                made = self._advance_on_cores(generations)
             if made:
                 self._cells = None
                 return int(made)
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
 
-    def _shared_rounds(self, generations: int) -> int:
-        """Make rounds on several cores, while enough tiles are awake. Return their generations."""
-        if self.plane.awake_count < 2 * _LEAST_SHARE:  # a small board does not even count the cores
-            return 0
-        plane, kernel, made, most = self.plane, self._kernel, 0, threads.available()
+    def _advance_on_cores(self, generations: int) -> int:
+        plane, kernel, made = self.plane, self._kernel, list[int]()
+        busy = plane.awake_count if plane.stride else plane.count
+        is_large = busy * generations >= _LEAST_SHARED_WORK  # or it does not even count the cores
+        if not is_large or (parts := min(threads.available(), busy // _LEAST_SHARE)) < 2:
+            return int(kernel.advance(plane, generations, self._lifts_ships))
 
-        def visit(part: int) -> None:
-            kernel.visit_part(plane, awake * part // parts, awake * (part + 1) // parts)
+        def work(part: int) -> None:
+            if part:
+                kernel.help_to_advance(plane, part)
+            else:
+                made.append(kernel.advance(plane, generations, self._lifts_ships))
 
-        while plane.stride == RIM and made + RIM <= generations and plane.visits > 0:
-            parts = min(most, (awake := plane.awake_count) // _LEAST_SHARE)
-            if parts < 2 or _SPARSEST * awake < plane.count or not kernel.start_shared_round(plane):
-                break
-            threads.share(visit, parts)
-            kernel.finish_shared_round(plane)
-            made, plane.visits = made + RIM, plane.visits - awake // parts
-        return made
+        shares = memory.zeroed(Share, parts)
+        for part, share in enumerate(shares):
+            share.start, share.stop = (part << 16) // parts, (part + 1 << 16) // parts
+        plane.shares, plane.share_count = shares, parts
+        try:
+            threads.share(work, parts)
+        finally:
+            plane.share_count = 0
+        return made[0]
 
     def _read(self) -> Cells:
         return cells_on(self.plane, self._planes, self._kernel.list_live).shifted(*self.corner)
@@ -139,8 +148,8 @@ def empty_plane(capacity: int, planes: int) -> Plane:
     tiles, table = memory.zeroed(Tile, capacity * planes), memory.zeroed(ctypes.c_uint32, capacity)
     plane = Plane(tiles, 1, capacity - 1, table, capacity - 1)
     plane.walls, plane.ships = Box(-_FAR, -_FAR, _FAR, _FAR), memory.zeroed(Ship, MOST_SHIPS)
-    queues = (memory.zeroed(ctypes.c_uint32, capacity + 1) for _ in range(2))
-    plane.awake, plane.visited = queues
+    queues = (memory.zeroed(ctypes.c_uint32, capacity + 1) for _ in range(3))
+    plane.awake, plane.visited, plane.due = queues
     return plane
 
 

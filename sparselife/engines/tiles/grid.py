@@ -22,20 +22,20 @@ SCRAMBLE = 0x2545F4914F6CDD1D
 Rows: Any = vector(c_uint32, 32)
 Indexes: Any = POINTER(c_uint32)
 Counts: Any = POINTER(c_uint64)
+Words: Any = POINTER(c_int64)
 
 
 class Tile(Structure):
+    """It takes a whole number of vector registers."""
+
     _fields_ = (
         ("rows", c_uint32 * 64),  # 32 for even rounds, 32 for odd ones
         ("links", c_uint32 * 9),
-        ("due", c_uint32),  # the round that it was last woken for, plus one
         ("linked", c_uint16),  # a bit for each direction in which a tile has been made
         ("is_at_wall", c_uint16),
         ("column", c_int64),
         ("row", c_int64),
         ("populations", c_uint16 * RIM),  # after each generation of its last visit
-        ("wanted", c_uint32),  # a bit for each direction in which one is to be made and woken
-        ("padding", c_uint32 * 13),  # to a whole number of vector registers
     )
 
 
@@ -59,6 +59,19 @@ class Ship(Structure):
     )
 
 
+class Share(Structure):
+    """One thread's part of a round; see `rounds`."""
+
+    _fields_ = (
+        ("start", c_int64),  # in 65,536ths of the round
+        ("stop", c_int64),
+        ("first", c_int64),  # as places in `visited`
+        ("end", c_int64),
+        ("state", c_int64 * 12),  # with room, so that no two threads wait on one line of the cache
+        ("is_done", c_int64 * 16),
+    )
+
+
 class Plane(Structure):
     _fields_ = (
         ("tiles", POINTER(Tile)),
@@ -69,6 +82,7 @@ class Plane(Structure):
         ("awake", Indexes),  # the tiles due in the next round
         ("awake_count", c_int64),
         ("visited", Indexes),  # and those of the last
+        ("due", Indexes),  # for each tile, the round that it was last woken for, plus one
         ("round", c_int64),  # how many have been made
         ("upcoming", c_int64),  # the round that tiles are being queued for
         ("stride", c_int64),  # the generations of the last round; 0 if cells were put since
@@ -78,6 +92,8 @@ class Plane(Structure):
         ("made", Box),  # around every tile
         ("ships", POINTER(Ship)),
         ("ship_count", c_int64),
+        ("shares", POINTER(Share)),
+        ("share_count", c_int64),  # while helpers are waiting
         ("scratch", c_uint32 * 32),
     )
 
@@ -108,8 +124,7 @@ def cells_of(plane: Plane, index: int) -> Rows:
 
 def wake(plane: Plane, index: int, directions: int) -> None:
     """Queue the tiles in these directions from one for the next round, each once."""
-    tiles, due = plane.tiles, plane.upcoming + 1
-    tile = tiles[index]
+    tile, stamps, due = plane.tiles[index], plane.due, plane.upcoming + 1
     while directions & ~tile.linked:
         direction = lowest_bit(directions & ~tile.linked)
         _make(plane, tile.column + across(direction), tile.row + down(direction))
@@ -118,8 +133,8 @@ def wake(plane: Plane, index: int, directions: int) -> None:
         other = tile.links[lowest_bit(directions)]
         directions &= directions - 1
         queue[length] = other
-        length += tiles[other].due != due
-        tiles[other].due = due
+        length += stamps[other] != due
+        stamps[other] = due
     plane.awake_count = length
 
 

@@ -9,31 +9,33 @@ from sparselife.engines.tiles.grid import (
     Counts,
     Indexes,
     Plane,
+    Words,
     bits_of,
     cells_of,
     now,
     tile_at,
 )
+from sparselife.engines.tiles.rounds import dismiss_helpers, help_with, make_round
 from sparselife.engines.tiles.ships import LEG, advance_with_ships, land
-from sparselife.engines.tiles.visit import (
-    fetch_ahead,
-    make_round,
-    queue_in_order,
-    start_round,
-    visit,
-)
-from sparselife.jit.language import lowest_bit, merged
+from sparselife.jit.language import merged
 
 
-def put(plane: Plane, column: int, row: int, x: int, y: int, cells: Indexes) -> None:
-    """Add a block of 32×32 cells, whose corner is at 0, 8 or 16 each way in this tile."""
+def put(plane: Plane, places: Words, cells: Indexes, first: int, count: int) -> None:
+    """Add blocks of 32×32 cells, from this one on. Each has four words of `engine.place_of`."""
     plane.stride = 0
+    for block in range(count):
+        _put(plane, places, 4 * block, cells, 32 * PLANES * (first + block))
+
+
+def _put(plane: Plane, places: Words, at: int, cells: Indexes, start: int) -> None:
+    column, row, x, y = places[at], places[at + 1], places[at + 2], places[at + 3]
     for quarter in range(4):
         east, south = quarter & 1, quarter >> 1
         index = 0
         for line in range(0 if south else y, y + 32 - SIDE if south else SIDE):
             for bit in range(PLANES):
-                bits = cells[32 * bit + line + SIDE * south - y] << x + RIM >> SIDE * east & COLUMNS
+                bits = cells[start + 32 * bit + line + SIDE * south - y] << x + RIM
+                bits = bits >> SIDE * east & COLUMNS
                 if bits:
                     index = index or tile_at(plane, column + east, row + south)
                     bits_of(plane, bit, index).rows[now(plane) + RIM + line] |= bits
@@ -41,10 +43,10 @@ def put(plane: Plane, column: int, row: int, x: int, y: int, cells: Indexes) -> 
 
 def advance(plane: Plane, generations: int, lifts_ships: bool) -> int:
     """Return the generations made: all of them, unless the visits or the tiles run out."""
-    made, leg = 0, 0
+    made = 0
     while lifts_ships and made + LEG * RIM <= generations and plane.visits > 0:
-        rounds = advance_with_ships(plane, leg)
-        made, leg = made + RIM * rounds, leg + 1
+        rounds = advance_with_ships(plane)
+        made += RIM * rounds
         if rounds < LEG:
             break
     land(plane)
@@ -53,29 +55,12 @@ def advance(plane: Plane, generations: int, lifts_ships: bool) -> int:
         if not make_round(plane, stride, False):
             break
         made += stride
+    dismiss_helpers(plane)
     return made
 
 
-def start_shared_round(plane: Plane) -> bool:
-    """Start a round of the same stride as the last, in which several threads `visit_part`."""
-    return start_round(plane)
-
-
-def visit_part(plane: Plane, first: int, end: int) -> None:
-    """Visit some of a round's tiles. Where two threads write to one place, they write the same."""
-    for place in range(first, end):
-        fetch_ahead(plane, place, end)
-        tile = plane.tiles[plane.visited[place]]
-        directions = visit(plane, plane.visited[place], RIM, False)
-        tile.wanted, directions = directions & ~tile.linked, directions & tile.linked
-        while directions:
-            plane.tiles[tile.links[lowest_bit(directions)]].due = plane.upcoming + 1
-            directions &= directions - 1
-
-
-def finish_shared_round(plane: Plane) -> None:
-    queue_in_order(plane)
-    plane.round += 1
+def help_to_advance(plane: Plane, part: int) -> None:
+    help_with(plane, part)
 
 
 def record(plane: Plane, generations: int, populations: Counts) -> int:

@@ -23,7 +23,8 @@ from sparselife.engines.tiles.grid import (
     tile_at,
     wake,
 )
-from sparselife.engines.tiles.visit import MIXED, make_round, mixed_window, stepped, unmixed
+from sparselife.engines.tiles.rounds import MANY, make_round
+from sparselife.engines.tiles.visit import MIXED, mixed_window, stepped, unmixed
 from sparselife.jit.language import (
     bit_count,
     filled,
@@ -39,17 +40,18 @@ SMALL = 8  # a shape is at most this many cells a side: a byte for each row of o
 CLEAR = 8  # a gap wider than this outlasts a round: each side gains 3, and 2 apart is too near
 FEW_CELLS = 10  # as two gliders have
 LEG = 4  # rounds from one look at the lifted ships to the next
-LEGS_PER_LIFT = 2
+ROUNDS_PER_LIFT = 8
 INNER = (1 << 31) - 2  # a window's columns, or its rows, but for the outermost
 
 
-def advance_with_ships(plane: Plane, leg: int) -> int:
+def advance_with_ships(plane: Plane) -> int:
     """Make a leg's rounds, or fewer if the tiles run out, and return their number."""
     for made in range(LEG):
         if not make_round(plane, RIM, False):
             return made
     old = plane.ship_count  # a new one that goes straight back has changed nothing
-    if leg & LEGS_PER_LIFT - 1 == 0:
+    # Among many awake tiles, few ships fly free for long.
+    if plane.round & (ROUNDS_PER_LIFT << 3 * (plane.awake_count > MANY)) - 1 < LEG:
         _lift_ships(plane)
     for i in range(plane.ship_count - 1, -1, -1):
         ship = plane.ships[i]

@@ -1,8 +1,4 @@
-"""Rounds of visits to the tiles where something is happening, up to four generations a round.
-
-If a tile's window is as it was a round ago, the tile would come out as it is. So it sleeps, and
-still lifes and blinkers cost nothing. A tile that changes wakes those whose windows it changed.
-"""
+"""A visit to a tile: up to four generations of its window, in vector registers."""
 
 from typing import Any
 
@@ -11,7 +7,6 @@ from sparselife.engines.parameters import IS_MIRRORED, PLANES, in_any_plane, nex
 from sparselife.engines.tiles.grid import (
     COLUMNS,
     HERE,
-    NOWHERE,
     RIM,
     SIDE,
     SW,
@@ -22,10 +17,7 @@ from sparselife.engines.tiles.grid import (
     Tile,
     W,
     bits_of,
-    cells_of,
-    has_room,
     now,
-    wake,
 )
 from sparselife.jit.language import (
     bit_count,
@@ -34,7 +26,6 @@ from sparselife.jit.language import (
     lanes,
     load,
     merged,
-    prefetch,
     shuffled,
     store,
     vector_of,
@@ -59,92 +50,8 @@ UNDER_NORTH = tuple(32 + SIDE + row if row < RIM else row for row in range(32))
 OVER_SOUTH = tuple(32 - SIDE + row if row >= RIM + SIDE else row for row in range(32))
 WEST_END, EAST_END, ALL = 15 << RIM, 15 << SIDE, (1 << 32) - 1  # cells of a row
 
-MANY = 1024  # tiles, which do not all stay in the processor's nearer caches
-AHEAD = 4  # visits
-
 Planes = tuple[Any, ...]
 Line = tuple[Any, Any, Any, Any, Any]  # see `circuits.Lines`
-
-
-def make_round(plane: Plane, stride: int, is_recording: bool) -> bool:
-    """Advance the awake tiles by `stride` generations; return False if the tiles are too few."""
-    if stride != plane.stride and not _wake_all(plane, stride):
-        return False
-    awake, due = plane.awake_count, plane.awake
-    if awake > MANY and 64 * awake > plane.count:
-        queue_in_order(plane)
-    if not start_round(plane):
-        return False
-    # Each tile's neighbours are woken one visit late. The branches there are hard to foresee, and
-    # the processor recovers from them while its vector units are still busy.
-    last, directions = NOWHERE, 0
-    for i in range(awake):
-        if awake > MANY:
-            fetch_ahead(plane, i, awake)
-        changes = visit(plane, due[i], stride, is_recording)
-        wake(plane, last, directions)
-        last, directions = due[i], changes
-    wake(plane, last, directions)
-    plane.round, plane.visits = plane.round + 1, plane.visits - awake - 1
-    return True
-
-
-def start_round(plane: Plane) -> bool:
-    """Make the awake tiles the visited ones, if there is room for all that they may wake."""
-    if not has_room(plane, 8 * plane.awake_count):
-        return False
-    plane.awake, plane.visited, plane.awake_count = plane.visited, plane.awake, 0
-    plane.upcoming += 1
-    return True
-
-
-def queue_in_order(plane: Plane) -> None:
-    """Queue the tiles that are due as they lie in memory, where most are beside their neighbours.
-
-    On the way, make those that a shared round has asked for.
-    """
-    length, index = 0, 0
-    while index < plane.count:
-        tile = plane.tiles[index]
-        if tile.wanted:
-            plane.awake_count = length
-            wake(plane, index, tile.wanted)
-            tile.wanted = 0
-        plane.awake[length] = index
-        length, index = length + (tile.due == plane.upcoming + 1), index + 1
-    plane.awake_count = length
-
-
-def fetch_ahead(plane: Plane, place: int, end: int) -> None:
-    """Start fetching what a coming visit will need, and the links of a later one."""
-    if place + 2 * AHEAD >= end:
-        return
-    prefetch(plane.tiles[plane.visited[place + 2 * AHEAD]].links, 0)
-    tile = plane.tiles[plane.visited[place + AHEAD]]
-    prefetch(tile.rows, 32 - now(plane))
-    prefetch(tile.rows, 48 - now(plane))
-    for direction in range(9):
-        other = plane.tiles[tile.links[direction]]
-        prefetch(other.rows, now(plane))
-        prefetch(other.rows, now(plane) + 16)
-        prefetch(other.links, 0)
-
-
-def _wake_all(plane: Plane, stride: int) -> bool:
-    """Wake all tiles for a new stride: what sleeps through one may change in another."""
-    for index in range(plane.count):
-        if not has_room(plane, 8):
-            return False
-        _wake_around(plane, index)
-        for generation in range(RIM):
-            plane.tiles[index].populations[generation], plane.populations[generation] = 0, 0
-    plane.stride = stride
-    return True
-
-
-def _wake_around(plane: Plane, index: int) -> None:
-    """Wake the tiles whose windows have any of this one's cells."""
-    wake(plane, index, reach(mixed(cells_of(plane, index))))
 
 
 def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:

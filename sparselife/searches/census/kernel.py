@@ -7,7 +7,6 @@ bit 8y + x: its cells now, and its cells in any phase. Two more words say where 
 """
 
 from ctypes import POINTER, Structure, c_int64
-from typing import Any
 
 from sparselife.engines.tiles.grid import (
     RIM,
@@ -17,12 +16,14 @@ from sparselife.engines.tiles.grid import (
     Indexes,
     Plane,
     Rows,
+    Words,
     cells_of,
     flood,
     has,
     slot_of,
 )
 from sparselife.engines.tiles.kernel import advance, list_live, put
+from sparselife.engines.tiles.rounds import make_round
 from sparselife.engines.tiles.ships import (
     CLEAR,
     LEG,
@@ -32,7 +33,7 @@ from sparselife.engines.tiles.ships import (
     is_beyond,
     land,
 )
-from sparselife.engines.tiles.visit import make_round, mixed_window, own, stepped, unmixed
+from sparselife.engines.tiles.visit import mixed_window, own, stepped, unmixed
 from sparselife.jit.language import bit_count, bits, filled, load, lowest_bit, merged, store
 
 GAVE_UP = -1
@@ -42,8 +43,6 @@ MOST_VISITS, MOST_PIECES = 200_000, 4096
 LAP = 60  # generations: a multiple of the commonest periods
 LONG_LAP = 120  # rounds, between two counts of the population
 SLOTS = 1 << 12
-
-Words: Any = POINTER(c_int64)
 
 
 class Known(Structure):
@@ -140,17 +139,12 @@ def _start(plane: Plane, search: Search, soup: int) -> None:
         plane.table[slot_of(plane, tile.column, tile.row)] = 0
         store(tile.rows, 0, filled(0, Rows))
         store(tile.rows, 32, filled(0, Rows))
-        tile.due, tile.linked = 0, 0
+        plane.due[index], tile.linked = 0, 0
         for generation in range(RIM):
             tile.populations[generation] = 0
     plane.count, plane.awake_count, plane.round, plane.ship_count = 1, 0, 0, 0
     plane.upcoming, plane.visits = 0, MOST_VISITS
-    for block in range(search.blocks_per_soup):
-        store(
-            search.live, 0, load(search.soups, 32 * (soup * search.blocks_per_soup + block), Rows)
-        )
-        at, i = search.places, 4 * block
-        put(plane, at[i], at[i + 1], at[i + 2], at[i + 3], search.live)
+    put(plane, search.places, search.soups, soup * search.blocks_per_soup, search.blocks_per_soup)
 
 
 def list_cells(plane: Plane, positions: Counts, cells: Indexes) -> int:
@@ -164,8 +158,8 @@ def land_ships(plane: Plane) -> None:
 def _settle(plane: Plane, search: Search, soup: int) -> int:
     """Returns the number of pieces."""
     next_count, population, repeats = LONG_LAP, 0, 0
-    for leg in range(1, MOST_LEGS):
-        if advance_with_ships(plane, leg) < LEG or plane.visits < 0:
+    for _ in range(1, MOST_LEGS):
+        if advance_with_ships(plane) < LEG or plane.visits < 0:
             break
         if plane.awake_count == 0 and _have_ships_left(plane, CLEAR):
             return _list_pieces(plane, search, 0)
