@@ -27,7 +27,7 @@ class NativeStore(Store):
         self._kernel = jit.compiled(kernel.__name__, config.rule)
         self._capacity = min(_MOST_SQUARES, config.memory // _BYTES_PER_SQUARE)
         self._block = ctypes.create_string_buffer(block.BYTES)
-        self._read: dict[int, Quad] = {0: 0}
+        self._read: dict[int, Quad] = {}
         self._nodes = memory.zeroed(kernel.Node, 1)
         self._table = memory.zeroed(ctypes.c_uint64, 1)
         self._squares = kernel.Squares(self._nodes, 1, self._table, 0)
@@ -80,18 +80,23 @@ class NativeStore(Store):
     def get(self, handle: int, level: int) -> Quad:
         # From one reading to the next, most squares are the same.
         if len(self._read) > min(_MOST_READ, self._capacity >> 5):
-            self._read = {0: 0}
-        return self._get(self._read, level, handle)
+            self._read = {}
+        return self._read.get(handle) or (handle and self._get(level, handle))
 
-    def _get(self, known: dict[int, Quad], level: int, handle: int) -> Quad:
-        if handle not in known:
-            if level == block.LEVEL:
-                self._kernel.get_block(self._squares, handle, self._block)
-                known[handle] = int.from_bytes(self._block.raw, "little")
-            else:
-                quarters = self._words[8 * handle : 8 * handle + 4]
-                known[handle] = Node(tuple(map(partial(self._get, known, level - 1), quarters)))
-        return known[handle]
+    def _get(self, level: int, handle: int) -> Quad:
+        """Read a square that is neither empty nor known."""
+        known = self._read
+        square: Quad
+        if level == block.LEVEL:
+            self._kernel.get_block(self._squares, handle, self._block)
+            square = int.from_bytes(self._block.raw, "little")
+        else:
+            quarters = []
+            for each in self._words[8 * handle : 8 * handle + 4]:
+                quarters.append(each and (known.get(each) or self._get(level - 1, each)))
+            square = Node(tuple(quarters))
+        known[handle] = square
+        return square
 
     def join(self, nw: int, ne: int, sw: int, se: int) -> int:
         self._make_room(1)
