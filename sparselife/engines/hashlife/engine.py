@@ -25,6 +25,7 @@ from sparselife.model.world import PLANE, World
 Handle = Any  # a store's name for a square; 0 for an empty one
 
 _MOST_SQUARES = 1024  # in a tiling
+_SQUARES_PER_SLICE = 4  # at most; the plane often needs no more
 _FIRST_LEAP = block.LEVEL - 1  # a shorter one has as many squares to visit
 _LEAPS_BEFORE_GROWING = 64  # once leaps have had to be shortened for lack of memory
 _MOST_BLOCKS_IN_SNAPSHOT = 256
@@ -130,7 +131,7 @@ class HashLife(Engine):
         return 1 << leap
 
     def _try_leap(self, leap: int) -> bool:
-        """Work on the next square that the leap needs, and return whether it was the last."""
+        """Work on the next squares that the leap needs, and return whether they were the last."""
         if self._tiling is None:
             with self.cancellation.allowed():
                 self._tiling = Tiling.of(self.cells(), self.config.world, self._store.put)
@@ -139,11 +140,11 @@ class HashLife(Engine):
                 self._tiling = self._tiling.coarser(self._store.join)
             self._leap = _Leap(leap, self._tiling.fours(), {})
         tiling, (_, pending, futures) = self._tiling, self._leap
-        if pending:
-            square = self._store.join(*tiling.four(*pending[-1]))
-            future = self._store.future(square, tiling.level + 1, leap)
-            if future is not None:
-                futures[pending.pop()] = future
+        for place in pending[: -_SQUARES_PER_SLICE - 1 : -1]:
+            square = self._store.join(*tiling.four(*place))
+            if (future := self._store.future(square, tiling.level + 1, leap)) is None:
+                break
+            futures[pending.pop()] = future
         if not pending:
             self._tiling, self._leap = tiling.of_centres(futures), None
         return not pending
@@ -199,8 +200,8 @@ class Tiling(NamedTuple):
             for (column, row), handle in self.squares.items()
             if not (width and column << level >= width) and not (height and row << level >= height)
         }
-        one_copy = self.world.clipped(Cells.from_squares(squares, level))
-        return self.world.wrapped(one_copy.shifted(self.left, self.top))
+        cells = self.world.clipped(Cells.from_squares(squares, level)).shifted(self.left, self.top)
+        return self.world.wrapped(cells) if self.world.sides else cells
 
     @property
     def is_spread_out(self) -> bool:

@@ -24,10 +24,12 @@ class Node:
     def __init__(self, quarters: Quarters) -> None:
         population = block_count = 0
         for quarter in quarters:
+            if not quarter:
+                continue
             if isinstance(quarter, Node):
                 population += quarter.population
                 block_count += quarter.block_count
-            elif quarter:
+            else:
                 population += quarter.bit_count()
                 block_count += 1
         self.quarters = quarters
