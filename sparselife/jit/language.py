@@ -74,6 +74,8 @@ resized = _primitive("resized")
 regrouped = _primitive("regrouped")
 # merged(v): the lanes joined with `|`.
 merged = _primitive("merged")
+# used_lanes(v): a word with a bit for each lane that is not 0.
+used_lanes = _primitive("used_lanes")
 # masked(v, n): the lanes whose bits are set in n, and 0 in the others.
 masked = _primitive("masked")
 # bit_count(v): how many bits are set in a word, or in all lanes.

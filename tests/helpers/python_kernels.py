@@ -159,6 +159,7 @@ _PRIMITIVES = {
     "resized": lambda lanes, bits: Lanes(lanes.values, bits),
     "regrouped": lambda lanes, bits: _unpacked(bytes(lanes), bits),
     "merged": lambda lanes: wrap(functools.reduce(operator.or_, lanes.values)),
+    "used_lanes": lambda lanes: wrap(sum(bool(n) << i for i, n in enumerate(lanes.values))),
     "masked": lambda v, mask: Lanes((n * (mask >> i & 1) for i, n in enumerate(v.values)), v.bits),
     "bits": lambda v: [
         i for i, bit in enumerate(bin(int.from_bytes(bytes(v), "little"))[::-1]) if bit == "1"

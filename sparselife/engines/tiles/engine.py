@@ -10,6 +10,7 @@ from sparselife.engines.base import Engine, EngineConfig
 from sparselife.engines.circuits.circuit import cells_of, stacked_blocks
 from sparselife.engines.tiles import kernel
 from sparselife.engines.tiles.grid import SIDE, Box, Plane, Share, Ship, Tile
+from sparselife.engines.tiles.rounds import SPARE_STAMPS
 from sparselife.engines.tiles.ships import MOST_SHIPS
 from sparselife.errors import OutOfRoom
 from sparselife.jit import memory
@@ -148,8 +149,9 @@ def empty_plane(capacity: int, planes: int) -> Plane:
     tiles, table = memory.zeroed(Tile, capacity * planes), memory.zeroed(ctypes.c_uint32, capacity)
     plane = Plane(tiles, 1, capacity - 1, table, capacity - 1)
     plane.walls, plane.ships = Box(-_FAR, -_FAR, _FAR, _FAR), memory.zeroed(Ship, MOST_SHIPS)
-    queues = (memory.zeroed(ctypes.c_uint32, capacity + 1) for _ in range(3))
-    plane.awake, plane.visited, plane.due = queues
+    spare = SPARE_STAMPS * threads.MOST
+    queues = (memory.zeroed(ctypes.c_uint32, capacity + spare) for _ in range(4))
+    plane.awake, plane.visited, plane.due, plane.changes = queues
     return plane
 
 

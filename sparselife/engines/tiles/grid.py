@@ -82,6 +82,7 @@ class Plane(Structure):
         ("awake", Indexes),  # the tiles due in the next round
         ("awake_count", c_int64),
         ("visited", Indexes),  # and those of the last
+        ("changes", Indexes),  # for each of those, the directions of the windows that it changed
         ("due", Indexes),  # for each tile, the round that it was last woken for, plus one
         ("round", c_int64),  # how many have been made
         ("upcoming", c_int64),  # the round that tiles are being queued for

@@ -23,7 +23,7 @@ from sparselife.engines.tiles.grid import (
     tile_at,
     wake,
 )
-from sparselife.engines.tiles.rounds import MANY, make_round
+from sparselife.engines.tiles.rounds import make_round
 from sparselife.engines.tiles.visit import MIXED, mixed_window, stepped, unmixed
 from sparselife.jit.language import (
     bit_count,
@@ -40,7 +40,7 @@ SMALL = 8  # a shape is at most this many cells a side: a byte for each row of o
 CLEAR = 8  # a gap wider than this outlasts a round: each side gains 3, and 2 apart is too near
 FEW_CELLS = 10  # as two gliders have
 LEG = 4  # rounds from one look at the lifted ships to the next
-ROUNDS_PER_LIFT = 8
+ROUNDS_PER_LIFT, CROWD = 8, 1024  # with more tiles awake, few ships fly free: look less often
 INNER = (1 << 31) - 2  # a window's columns, or its rows, but for the outermost
 
 
@@ -50,8 +50,7 @@ def advance_with_ships(plane: Plane) -> int:
         if not make_round(plane, RIM, False):
             return made
     old = plane.ship_count  # a new one that goes straight back has changed nothing
-    # Among many awake tiles, few ships fly free for long.
-    if plane.round & (ROUNDS_PER_LIFT << 3 * (plane.awake_count > MANY)) - 1 < LEG:
+    if plane.round & (ROUNDS_PER_LIFT << 3 * (plane.awake_count > CROWD)) - 1 < LEG:
         _lift_ships(plane)
     for i in range(plane.ship_count - 1, -1, -1):
         ship = plane.ships[i]

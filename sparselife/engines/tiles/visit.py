@@ -9,13 +9,11 @@ from sparselife.engines.tiles.grid import (
     HERE,
     RIM,
     SIDE,
-    SW,
     N,
     Plane,
     Rows,
     S,
     Tile,
-    W,
     bits_of,
     now,
 )
@@ -25,9 +23,9 @@ from sparselife.jit.language import (
     for_each,
     lanes,
     load,
-    merged,
     shuffled,
     store,
+    used_lanes,
     vector_of,
 )
 
@@ -49,22 +47,22 @@ TOP_QUAD, BOTTOM_QUAD = QUADS.index(1), QUADS.index(6)
 UNDER_NORTH = tuple(32 + SIDE + row if row < RIM else row for row in range(32))
 OVER_SOUTH = tuple(32 - SIDE + row if row >= RIM + SIDE else row for row in range(32))
 WEST_END, EAST_END, ALL = 15 << RIM, 15 << SIDE, (1 << 32) - 1  # cells of a row
+# For each of the nine tiles round a window: the quad or, at 8, all quads; and the cells of those.
+NINE_QUADS = (TOP_QUAD,) * 3 + (8,) * 3 + (BOTTOM_QUAD,) * 3 + (0,) * 7
+NINE_ENDS = (WEST_END, ALL, EAST_END) * 3 + (0,) * 7
 
 Planes = tuple[Any, ...]
 Line = tuple[Any, Any, Any, Any, Any]  # see `circuits.Lines`
 
 
-def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int:
+def visit(plane: Plane, index: int, is_recording: bool) -> int:
     """Step a tile's window in registers; return the directions of the windows that this changes.
 
     Each generation spoils one more cell of the window's rim, so the tile itself comes out right.
     """
-    tile = plane.tiles[index]
-    before = for_each(PLANES, mixed_window, plane, tile)
-    after, is_plain = before, not (tile.is_at_wall or is_recording)
-    for _ in range(generations if is_plain else 0):  # apart, so that it has all the registers
-        after = stepped(after)
-    for generation in range(0 if is_plain else generations):
+    tile, before = plane.tiles[index], _window(0, plane, index)
+    after = before
+    for generation in range(plane.stride):
         after = stepped(after)
         if tile.is_at_wall:
             after = for_each(PLANES, _masked, after, _within_walls(plane, tile))
@@ -73,6 +71,28 @@ def visit(plane: Plane, index: int, generations: int, is_recording: bool) -> int
             plane.populations[generation] += population - tile.populations[generation]
             tile.populations[generation] = population
     return reach(in_any_plane(for_each(PLANES, _keep, plane, index, before, after)))
+
+
+def visit_both(plane: Plane, one: int, other: int) -> tuple[int, int]:
+    """Visit two tiles as if there were no walls. Each waits for results while the other works."""
+    before = for_each(2, _window, plane, (one, other))
+    after = before
+    for _ in range(plane.stride):
+        after = for_each(2, _next, after)
+    ours, theirs = for_each(2, _kept, plane, (one, other), before, after)
+    return reach(in_any_plane(ours)), reach(in_any_plane(theirs))
+
+
+def _window(which: int, plane: Plane, index: int) -> tuple[Any, ...]:
+    return for_each(PLANES, mixed_window, plane, plane.tiles[index])
+
+
+def _next(which: int, planes: Planes) -> tuple[Any, ...]:
+    return stepped(planes)
+
+
+def _kept(which: int, plane: Plane, index: int, before: Planes, after: Planes) -> tuple[Any, ...]:
+    return for_each(PLANES, _keep, plane, index, before, after)
 
 
 def stepped(planes: Planes) -> tuple[Any, ...]:
@@ -142,12 +162,10 @@ def reach(rows: Rows) -> int:
     """Return a bit for each of the nine tiles whose window has one of these mixed cells."""
     quads = lanes(rows, rows, 0, 8) | lanes(rows, rows, 8, 8)
     quads |= lanes(rows, rows, 16, 8) | lanes(rows, rows, 24, 8)
-    top, bottom = _row_reach(quads[TOP_QUAD]), _row_reach(quads[BOTTOM_QUAD])
-    return top | _row_reach(merged(quads)) << W | bottom << SW
-
-
-def _row_reach(row: int) -> int:
-    return (row & WEST_END != 0) | (row != 0) << 1 | (row & EAST_END != 0) << 2
+    folded = quads | lanes(quads, quads, 4, 8)
+    folded |= lanes(folded, folded, 2, 8)
+    nine = shuffled(quads, folded | lanes(folded, folded, 1, 8), NINE_QUADS)
+    return used_lanes(nine & vector_of(nine, NINE_ENDS))
 
 
 def _within_walls(plane: Plane, tile: Tile) -> Rows:
