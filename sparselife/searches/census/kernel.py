@@ -113,7 +113,8 @@ def record_again(plane: Plane, search: Search, generations: int, populations: Co
 def cells_after(plane: Plane, generations: int, cells: Counts) -> int:
     """Advance, and write out the x and y of each cell. Return the number of words."""
     plane.visits, end = MOST_VISITS * RIM, 0
-    advance(plane, generations, True)
+    if advance(plane, generations, True) < generations:
+        return GAVE_UP
     for index in range(plane.count):
         tile = plane.tiles[index]
         for bit in bits(cells_of(plane, index)):
