@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
-MOST = 16  # more would wait for memory
+_MOST = 16  # more would wait for memory
 _is_alone = ContextVar("is_alone", default=False)
 
 
@@ -22,7 +22,7 @@ def cores() -> int:
 
 def available() -> int:
     """Return how many threads a step may use here."""
-    return 1 if _is_alone.get() else min(cores(), MOST)
+    return 1 if _is_alone.get() else min(cores(), _MOST)
 
 
 @contextmanager
@@ -51,4 +51,4 @@ def _helpers() -> ThreadPoolExecutor:
 
     if hasattr(os, "register_at_fork"):  # a child has none of its parent's threads
         os.register_at_fork(after_in_child=_helpers.cache_clear)
-    return ThreadPoolExecutor(MOST)
+    return ThreadPoolExecutor(_MOST)

@@ -96,6 +96,8 @@ def agreements(kernel, native):
         ("return data.tiny", -5),
         ("data.words[_noted(data, 1)] += 2\nreturn data.calls", 2),
         ("x, y = _pair(a, b)\nx, y = y, x\nreturn x - y", -9),
+        ("return exchange(data.words, 0, a) * 10 + exchange(data.words, 0, 7)", 35),
+        ("return used_lanes(load(data.rows, 4, Four))", 0b1101),
         ("return lowest_bit(0) + bit_count(-1)", 128),
         ("return merged(load(data.rows, 0, Four) << 16 | load(data.rows, 4, Four) >> 65540)", 0),
         ("return regrouped(masked(load(data.rows, 0, Four), a + 1), 64)[0]", 0xFFFF_0002_0000),
@@ -114,6 +116,7 @@ def test_what_is_taken(body, result):
     "body",
     [
         "a += 1",
+        "return exchange(data.rows, 0, a)",
         "if a:\n  return 1",
         "return",
         "return _nothing(data)",
@@ -172,7 +175,7 @@ def _expressions(inner):
         _joined("{}({})", _one_of("bit_count lowest_bit"), inner),
         _joined("_noted(data, {})", inner),
         _joined("data.words[{} & 3]", inner),
-        _joined("{}({})", _one_of("merged bit_count"), vectors),
+        _joined("{}({})", _one_of("merged bit_count used_lanes"), vectors),
         _joined("regrouped(resized(lanes({}, {}, 3, 4), 32), 64)[1]", vectors, vectors),
     )
 

@@ -39,9 +39,27 @@ def test_the_cells_are_the_same(monkeypatch, shares, engine, world, rule, cores)
     monkeypatch.setattr(dense, "_BAND_BYTES", 6000 * board.rule.plane_count)
     monkeypatch.setattr(tiles, "_LEAST_SHARE", 5)
     monkeypatch.setattr(tiles, "_LEAST_SHARED_WORK", 0)
+    monkeypatch.setattr(tiles, "_LEAST_USE", 0)
     monkeypatch.setattr(tiles, "_VISITS_PER_SLICE", 500)
     assert Stepper(engine).step(board, 70).cells == wanted
     assert cores == 1 or 1 < max(shares) <= cores
+
+
+@pytest.mark.parametrize("has_the_cores", [True, False])
+def test_the_tiles_go_alone_while_other_programs_have_the_cores(monkeypatch, shares, has_the_cores):
+    board, now = Board(soups.noise(Box.at(0, 0, 99, 99), 0.4, 1), PLANE), [0]
+
+    def clock():
+        now[0] += 1
+        return now[0]
+
+    monkeypatch.setattr(threads, "cores", lambda: 2)
+    monkeypatch.setattr(tiles, "perf_counter", clock)
+    monkeypatch.setattr(tiles, "process_time", lambda: 2 * now[0] * has_the_cores)
+    for name in ("_LEAST_SHARE", "_LEAST_SHARED_WORK", "_VISITS_PER_SLICE"):
+        monkeypatch.setattr(tiles, name, 4)
+    Stepper(TILES).step(board, 20)
+    assert len(shares) == (5 if has_the_cores else 1)
 
 
 def test_tiles_that_are_too_many_for_the_cache():

@@ -3,6 +3,7 @@
 import ctypes
 from array import array
 from collections.abc import Callable, Sequence
+from time import perf_counter, process_time
 
 from sparselife import jit
 from sparselife.engines import costs, threads
@@ -20,7 +21,9 @@ _LEAST_CAPACITY = 1 << 14
 _ROOM_PER_BLOCK = 150  # it may wake sixteen tiles, and each of those make eight; seldom touched
 _VISITS_PER_SLICE = 1 << 17
 _LEAST_SHARE = 400  # tiles
+_MOST_SHARES = 4  # more helpers would spend most of their time waiting, and that takes a core each
 _LEAST_SHARED_WORK = 1 << 19  # tiles times generations, which repay the start of a thread
+_LEAST_USE, _ALONE_FOR = 0.7, 8  # of their cores; with less, it goes alone for so many slices
 _OLDEST = 1 << 31  # rounds since loading; a tile notes them in 32 bits
 _FAR = 1 << 61  # beyond any cell here: a wall that is not there
 _RECORDED_PER_SLICE = 1 << 12  # generations
@@ -34,6 +37,7 @@ class Tiles(Engine):
         self._kernel = jit.compiled(kernel.__name__, config.rule)
         self._planes, self.plane = config.rule.plane_count, Plane()
         self._lifts_ships = self._planes == 1 and not config.world.sides
+        self._alone_until = 0.0
 
     @property
     def is_light(self) -> bool:
@@ -94,20 +98,25 @@ class Tiles(Engine):
             self.plane.visits = _VISITS_PER_SLICE
             if record:
                 made = self._kernel.record(self.plane, generations, record)
+            elif (parts := self._shares_for(generations)) > 1:
+                made = self._advance_in_shares(generations, parts)
             else:
-                made = self._advance_on_cores(generations)
+                made = self._kernel.advance(self.plane, generations, self._lifts_ships)
             if made:
                 self._cells = None
                 return int(made)
         self.load(self.cells())  # drops the empty tiles that ships leave behind, and makes room
         return 0
 
-    def _advance_on_cores(self, generations: int) -> int:
+    def _shares_for(self, generations: int) -> int:
+        """Return among how many threads to share the next slice."""
+        busy = self.plane.awake_count if self.plane.stride else self.plane.count
+        if busy * generations < _LEAST_SHARED_WORK or perf_counter() < self._alone_until:
+            return 1
+        return min(threads.available(), busy // _LEAST_SHARE, _MOST_SHARES)
+
+    def _advance_in_shares(self, generations: int, parts: int) -> int:
         plane, kernel, made = self.plane, self._kernel, list[int]()
-        busy = plane.awake_count if plane.stride else plane.count
-        is_large = busy * generations >= _LEAST_SHARED_WORK  # or it does not even count the cores
-        if not is_large or (parts := min(threads.available(), busy // _LEAST_SHARE)) < 2:
-            return int(kernel.advance(plane, generations, self._lifts_ships))
 
         def work(part: int) -> None:
             if part:
@@ -115,14 +124,19 @@ class Tiles(Engine):
             else:
                 made.append(kernel.advance(plane, generations, self._lifts_ships))
 
-        shares = memory.zeroed(Share, parts)
-        for part, share in enumerate(shares):
-            share.start, share.stop = (part << 16) // parts, (part + 1 << 16) // parts
-        plane.shares, plane.share_count = shares, parts
+        start, used = perf_counter(), process_time()
+        plane.shares, plane.share_count = memory.zeroed(Share, parts), parts
+        for part in range(parts):
+            plane.shares[part].start = (part << 16) // parts
+            plane.shares[part].stop = (part + 1 << 16) // parts
         try:
             threads.share(work, parts)
         finally:
             plane.share_count = 0
+        # Threads that wait for each other are slower than one, if other programs have the cores.
+        seconds = perf_counter() - start
+        if process_time() - used < _LEAST_USE * parts * seconds:
+            self._alone_until = perf_counter() + _ALONE_FOR * seconds
         return made[0]
 
     def _read(self) -> Cells:
@@ -149,7 +163,7 @@ def empty_plane(capacity: int, planes: int) -> Plane:
     tiles, table = memory.zeroed(Tile, capacity * planes), memory.zeroed(ctypes.c_uint32, capacity)
     plane = Plane(tiles, 1, capacity - 1, table, capacity - 1)
     plane.walls, plane.ships = Box(-_FAR, -_FAR, _FAR, _FAR), memory.zeroed(Ship, MOST_SHIPS)
-    spare = SPARE_STAMPS * threads.MOST
+    spare = SPARE_STAMPS * _MOST_SHARES
     queues = (memory.zeroed(ctypes.c_uint32, capacity + spare) for _ in range(4))
     plane.awake, plane.visited, plane.due, plane.changes = queues
     return plane
