@@ -3,9 +3,10 @@
 from ctypes import POINTER, Structure, c_int64, c_uint8, c_uint32
 from typing import Any
 
+from sparselife.jit.language import SCRAMBLE
+
 ZERO, NINE, LIVE, ROW_END = b"09o\n"
 LONGEST_COUNT, LONGEST_RUN = 1 << 30, 1 << 12  # beyond them it gives up
-SCRAMBLE = 0x2545F4914F6CDD1D
 
 Bytes: Any = POINTER(c_uint8)
 

@@ -18,6 +18,8 @@ from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
+SCRAMBLE = 0x2545F4914F6CDD1D  # for hashes: the high bits of a product with it are well mixed
+
 
 class CompileError(SyntaxError):
     """A kernel does something that is not in this language."""

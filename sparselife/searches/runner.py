@@ -15,6 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from sparselife import jit
 from sparselife.engines.stepper import Controls
+from sparselife.engines.threads import cores
 from sparselife.errors import LifeError
 from sparselife.searches.workers import Task, Workers, processes, threads
 from sparselife.support import paths
@@ -128,7 +129,7 @@ class Search(ABC, Generic[T]):
 
     def jobs(self, wanted: int | None) -> int:
         """Return how many processes to use, if the user wants this many."""
-        return 1
+        return wanted or cores()
 
     def state(self) -> Any:
         """Return, as JSON's values, all that it needs to go on from here."""

@@ -8,7 +8,17 @@ from ctypes import POINTER, Structure, c_int64, c_uint8, c_uint16, c_uint32, c_u
 from typing import Any
 
 from sparselife.engines.parameters import IS_LOOKED_UP, PATCH_SIDE, next_square
-from sparselife.jit.language import lanes, load, merged, prefetch, regrouped, resized, store, vector
+from sparselife.jit.language import (
+    SCRAMBLE,
+    lanes,
+    load,
+    merged,
+    prefetch,
+    regrouped,
+    resized,
+    store,
+    vector,
+)
 
 STRIDE = 16  # bytes in a row of `cells`, which is the most patches that a square has across
 GENERATION = STRIDE * STRIDE
@@ -17,7 +27,6 @@ Rows: Any = vector(c_uint32, 32)
 
 BLOCK_LEVEL = 5
 UNFINISHED = -1
-SCRAMBLE = 0x2545F4914F6CDD1D
 INDEX, IS_LEAF = (1 << 32) - 1, 1 << 30  # a table entry is a tag above an index
 
 Leaf: Any = vector(c_uint16, 16)

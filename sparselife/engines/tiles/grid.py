@@ -8,7 +8,7 @@ from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 from typing import Any
 
 from sparselife.engines.parameters import PLANES, in_any_plane
-from sparselife.jit.language import bit_count, for_each, load, lowest_bit, store, vector
+from sparselife.jit.language import SCRAMBLE, bit_count, for_each, load, lowest_bit, store, vector
 
 SIDE, RIM = 24, 4
 COLUMNS = (1 << SIDE) - 1 << RIM  # the tile's own bits in a row
@@ -17,7 +17,6 @@ COLUMNS = (1 << SIDE) - 1 << RIM  # the tile's own bits in a row
 NW, N, NE, W, HERE, E, SW, S, SE = range(9)
 NOWHERE = 0  # tile 0 stays empty, and stands for every tile that has not been made
 TILES_PER_SHIP = 4  # whose windows it may lie in
-SCRAMBLE = 0x2545F4914F6CDD1D
 
 Rows: Any = vector(c_uint32, 32)
 Indexes: Any = POINTER(c_uint32)

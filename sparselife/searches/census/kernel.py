@@ -10,7 +10,6 @@ from ctypes import POINTER, Structure, c_int64
 
 from sparselife.engines.tiles.grid import (
     RIM,
-    SCRAMBLE,
     SIDE,
     Counts,
     Indexes,
@@ -34,7 +33,16 @@ from sparselife.engines.tiles.ships import (
     land,
 )
 from sparselife.engines.tiles.visit import mixed_window, own, stepped, unmixed
-from sparselife.jit.language import bit_count, bits, filled, load, lowest_bit, merged, store
+from sparselife.jit.language import (
+    SCRAMBLE,
+    bit_count,
+    bits,
+    filled,
+    load,
+    lowest_bit,
+    merged,
+    store,
+)
 
 GAVE_UP = -1
 # Well within the census's own limits, so that whatever settles here would without it too.

@@ -10,6 +10,7 @@ from typing import Any
 
 from sparselife.engines.circuits import Moved
 from sparselife.jit.language import (
+    SCRAMBLE,
     Parameter,
     bit_count,
     bits,
@@ -38,7 +39,6 @@ Eight: Any = vector(c_uint64, 8)
 ONE, BACK, FAR, FAR_BACK = 1, (1 << 64) - 1, 1 << 32, (1 << 64) - (1 << 32)
 ALONG_X = (ONE, BACK, ONE, BACK, FAR, FAR_BACK, FAR, FAR_BACK)
 ALONG_Y = (FAR, FAR, FAR_BACK, FAR_BACK, ONE, ONE, BACK, BACK)
-SCRAMBLE = 0x2545F4914F6CDD1D
 
 
 def _stepped(rule: Rule) -> Callable[[Any], Any]:

@@ -14,7 +14,6 @@ from sparselife.analysis.names import name_of
 from sparselife.analysis.orbit import Object
 from sparselife.analysis.separation import Counts, apgcodes, by_frequency, cells_of
 from sparselife.engines.stepper import Controls, Stepper
-from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Result
 from sparselife.formats import rle
 from sparselife.jit import memory
@@ -158,9 +157,6 @@ class _Catalysis(Search[_Haul]):
     def __init__(self, question: Question) -> None:
         self._question, self._done, self.is_finished = question, 0, False
         self.proposals, self.totals = list[tuple[list[Placement], int]](), [0, 0]
-
-    def jobs(self, wanted: int | None) -> int:
-        return wanted or cores()
 
     def tasks(self) -> Iterator[Task[_Haul] | None]:
         count = self._done

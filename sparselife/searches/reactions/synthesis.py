@@ -16,7 +16,6 @@ from sparselife.analysis.orbit import Object, Orbit
 from sparselife.analysis.recipe import gliders_of
 from sparselife.analysis.separation import whole_of
 from sparselife.engines.stepper import Controls
-from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Result
 from sparselife.formats import rle, rle_body
 from sparselife.formats.facts import ReadState
@@ -140,9 +139,6 @@ class Rounds(Search[Haul]):
         # Up to three gliders are soon tried in every way, and may do better than a clean-up.
         is_simple = round.gliders <= 3 and round.time is not None
         return not self.is_found or (is_simple and round.gliders < self.book.costs[self._target])
-
-    def jobs(self, wanted: int | None) -> int:
-        return wanted or cores()
 
     def tasks(self) -> Iterator[Task[Haul] | None]:
         book = self.book

@@ -43,6 +43,9 @@ class Problem(runner.Search[Finding]):
 
     noun, is_opaque, latest = "s of solving", True, Finding(Answer.TIMEOUT)
 
+    def jobs(self, wanted: int | None) -> int:
+        return 1
+
     def tasks(self) -> list[Task[Finding]]:
         return [self.task]
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from sparselife.analysis.period import find_motion
 from sparselife.engines.stepper import Controls
-from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Result
 from sparselife.model.board import Board
 from sparselife.model.cells import EMPTY, Cells
@@ -69,9 +68,6 @@ class _Ships(Search[Outcome]):
         self._longest: tuple[int, list[int]] = 0, []  # a stage, and a path in it
         self._announced: object = None
         self._announced_at = 0.0
-
-    def jobs(self, wanted: int | None) -> int:
-        return wanted or cores()
 
     def tasks(self) -> Iterator[Task[Outcome] | None]:
         while self._finished < len(self._stages) and not self.is_over:
