@@ -57,9 +57,10 @@ class Measured(NamedTuple):
     board: Board
     signal: Object
     outputs: list[Output]
-    recovers_at: int | None = None  # None if the circuit is destroyed
+    recovers_at: int | None = None  # None if the circuit is destroyed, or not seen to settle
     repeat_time: int | None = None
     sooner: Sequence[int] = ()  # smaller gaps that work too
+    settles: bool = True
 
     def facts(self) -> dict[str, Any]:
         """Return the keys of `conduit --json`. Generations count as the board's do."""
@@ -95,7 +96,7 @@ def measure(board: Board, controls: Controls) -> Measured:
         bench = _Bench(circuit, plain, controls.spare_stepper(), show)
         passage = bench.best_passage()
         if passage is None:
-            return Measured(board, circuit.signal, [])
+            return Measured(board, circuit.signal, [], settles=False)
         if not passage.age:
             raise LifeError("the signal never touches the circuit")
         outputs = sorted([*passage.taken, *bench.first_seen(passage)], key=lambda each: each.age)

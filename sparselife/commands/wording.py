@@ -85,7 +85,7 @@ def conduit(found: Measured) -> Iterator[str]:
     for (what, _), each in zip(found.outputs, facts["outputs"], strict=True):
         yield f"out: {described(what, each['name'])}, at generation {each['generation']:,}"
     if found.recovers_at is None:
-        yield "the circuit is destroyed"
+        yield "the circuit is destroyed" if found.settles else "the circuit is not seen to settle"
         return
     if not found.outputs:
         yield "out: nothing"

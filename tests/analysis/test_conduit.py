@@ -62,3 +62,8 @@ def test_a_destroyed_circuit(run):
 )
 def test_refusals(fails, commands, cause):
     assert cause in fails(commands)
+
+
+def test_a_circuit_that_is_not_seen_to_settle_is_not_called_destroyed(run, monkeypatch):
+    monkeypatch.setattr("sparselife.analysis.conduit.settle", lambda *_: None)
+    assert "not seen to settle" in run("load snark; conduit").out
