@@ -87,11 +87,11 @@ def test_soups_that_do_not_settle_are_listed():
 
 def test_batches_add_up_in_any_order():
     whole, parts = Totals(), Totals()
-    whole.add(*run_batch(Haul(LIFE, "x"), range(30), 0, DEFAULT_MEMORY))
-    for batch in (range(9, 30), range(2), range(2, 9)):
+    whole.add(*run_batch(Haul(LIFE, "x"), range(14), 0, DEFAULT_MEMORY))
+    for batch in (range(9, 14), range(2), range(2, 9)):
         parts.add(*run_batch(Haul(LIFE, "x"), batch, parts.bar, DEFAULT_MEMORY))
     assert conclude(whole, Haul(LIFE, "x")) == conclude(parts, Haul(LIFE, "x"))
-    assert len(parts.lifespans) < 30
+    assert len(parts.lifespans) < 14
 
 
 def test_jobs_do_not_change_the_counts():

@@ -122,6 +122,12 @@ def test_the_totals_are_the_same_without_the_quick_way(monkeypatch):
 
 
 @needs_fast
+def test_few_lifespans_are_kept_where_all_soups_are_short_lived():
+    [totals] = batch.run_batch(batch.Haul(find_rule("hexlife"), "short"), range(200), 0, 1 << 29)
+    assert len(totals.lifespans) < 20
+
+
+@needs_fast
 def test_a_switch_engine_is_named_and_the_rest_counted():
     [totals] = batch.run_batch(
         batch.Haul(find_rule("life"), "docs"), range(12334, 12335), 0, 1 << 29

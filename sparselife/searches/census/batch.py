@@ -64,7 +64,7 @@ def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
         _recorder(memory, get_ident()),
         native_census(haul.rule),
     )
-    batch = list(map(haul.soup, indexes))
+    batch, long_lived = list(map(haul.soup, indexes)), []
     outcomes = kernel.run(batch, indexes, totals) if kernel else [None] * len(batch)
     for index, soup, outcome in zip(indexes, batch, outcomes, strict=True):
         if isinstance(lifespan := outcome, Unusual):
@@ -72,8 +72,27 @@ def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
         if lifespan is None:
             _count_from_start(run, soup, haul.rule, index, totals)
         elif lifespan.at_most >= bar:
-            totals.add_lifespans([lifespan])
+            long_lived.append(lifespan)
+
+    # For a short life, the kernel's bounds are too wide to rule any soup out. So those run again.
+    for each in sorted(long_lived, key=lambda each: -each.at_most):
+        if each.at_most >= totals.bar:
+            is_long = each.at_least >= _USUAL_LIFE
+            totals.add_lifespans([each if is_long else _lifespan(run, haul, each.soup)])
     return totals
+
+
+def _lifespan(run: Recorder, haul: Haul, index: int) -> Lifespan:
+    """Return close bounds on the age at which a soup settles, which it is known to do."""
+    if (kernel := native_census(haul.rule)) and (ash := kernel.ash_of(haul.soup(index))):
+        return Lifespan(ash[1], ash[1], index)
+    settled = settle(run, haul.soup(index), haul.rule)
+    assert settled
+    return _bounds(run, settled, index)
+
+
+def _bounds(run: Recorder, settled: Settled, index: int) -> Lifespan:
+    return Lifespan(onset(run.populations, settled.period), settled.age, index)
 
 
 def settles_at(soup: Cells, rule: Rule) -> int:
@@ -124,7 +143,7 @@ def _finish(
 def _count_from_start(run: Recorder, soup: Cells, rule: Rule, index: int, totals: Totals) -> None:
     settled = settle(run, soup, rule, looks_ahead=rule.is_like_life)
     if settled and _count(settled, index, totals):
-        totals.add_lifespans([Lifespan(onset(run.populations, settled.period), settled.age, index)])
+        totals.add_lifespans([_bounds(run, settled, index)])
     elif codes := _growing(run):
         totals.count(codes, index)
     else:
