@@ -76,34 +76,27 @@ def _totals(haul: Haul, indexes: range, bar: int, memory: int) -> Totals:
 
     # For a short life, the kernel's bounds are too wide to rule any soup out. So those run again.
     for each in sorted(long_lived, key=lambda each: -each.at_most):
-        if each.at_most >= totals.bar:
+        if each.at_most >= (bar := max(bar, totals.bar)):
             is_long = each.at_least >= _USUAL_LIFE
-            totals.add_lifespans([each if is_long else _lifespan(run, haul, each.soup)])
+            totals.add_lifespans([each if is_long else lifespan_of(run, haul, each.soup, bar)])
     return totals
 
 
-def _lifespan(run: Recorder, haul: Haul, index: int) -> Lifespan:
-    """Return close bounds on the age at which a soup settles, which it is known to do."""
+def lifespan_of(run: Recorder, haul: Haul, index: int, bar: int = 0) -> Lifespan:
+    """Return when a soup settles, which it is known to do: exactly, unless it is before the bar."""
     if (kernel := native_census(haul.rule)) and (ash := kernel.ash_of(haul.soup(index))):
         return Lifespan(ash[1], ash[1], index)
     settled = settle(run, haul.soup(index), haul.rule)
     assert settled
-    return _bounds(run, settled, index)
+    bounds = _bounds(run, settled, index)
+    if bounds.at_most < bar:
+        return bounds
+    age = settling.settling_age(run.first, settled, bounds.at_least, Stepper())
+    return Lifespan(age, age, index)
 
 
 def _bounds(run: Recorder, settled: Settled, index: int) -> Lifespan:
     return Lifespan(onset(run.populations, settled.period), settled.age, index)
-
-
-def settles_at(soup: Cells, rule: Rule) -> int:
-    """Return the exact age at which a soup settles, which it is known to do."""
-    if (kernel := native_census(rule)) and (ash := kernel.ash_of(soup)):
-        return ash[1]
-    run = Recorder()
-    settled = settle(run, soup, rule)
-    assert settled
-    earliest = onset(run.populations, settled.period)
-    return settling.settling_age(run.first, settled, earliest, Stepper())
 
 
 def settle(

@@ -13,7 +13,7 @@ from sparselife import jit
 from sparselife.analysis import limits
 from sparselife.analysis.recipe import GLIDER
 from sparselife.analysis.separation import by_frequency
-from sparselife.engines.stepper import Controls
+from sparselife.engines.stepper import Controls, Recorder
 from sparselife.engines.threads import cores
 from sparselife.errors import LifeError, Notice, Result
 from sparselife.formats import rule_file
@@ -21,7 +21,7 @@ from sparselife.model import soups
 from sparselife.model.rules import LIFE, Rule, notations
 from sparselife.model.symmetry import symmetry_named
 from sparselife.searches import runner
-from sparselife.searches.census.batch import Haul, run_batch, settles_at
+from sparselife.searches.census.batch import Haul, lifespan_of, run_batch
 from sparselife.searches.census.totals import LONGEST_KEPT, Lifespan, Totals
 from sparselife.searches.runner import Checkpoint, Resources, Search
 from sparselife.searches.workers import Task
@@ -162,10 +162,10 @@ def _haul(config: CensusConfig, kept: Haul | None) -> Haul:
 
 def conclude(totals: Totals, haul: Haul) -> Census:
     """Return the totals as users get them, with the exact ages of the longest-lived soups."""
-    ages: list[tuple[int, int]] = []  # negated, so that they sort longest first
-    for _, at_most, soup in totals.lifespans:
+    run, ages = Recorder(), list[tuple[int, int]]()  # negated, so that they sort longest first
+    for at_least, at_most, soup in totals.lifespans:
         if len(ages) < LONGEST_KEPT or at_most >= -ages[-1][0]:
-            age = settles_at(haul.soup(soup), haul.rule)
+            age = at_most if at_least == at_most else lifespan_of(run, haul, soup).at_most
             ages = sorted([*ages, (-age, soup)])[:LONGEST_KEPT]
     objects = by_frequency(totals.objects)
     return Census(
