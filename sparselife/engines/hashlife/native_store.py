@@ -17,7 +17,7 @@ _BYTES_PER_SQUARE = 64  # 32 of its own, and up to four table entries
 _MOST_SQUARES = 1 << 29  # the table's index comes from a 30-bit tag
 _FUTURES_PER_SLICE = 1 << 14
 _SQUARES_PER_FUTURE = 20  # the most that working one out can add
-_FIRST_SQUARES, _GROWTH = 1 << 17, 32
+_FIRST_SQUARES, _GROWTH = 1 << 16, 8
 _MOST_READ = 1 << 18  # squares that are kept as Python's too
 _SPARE = 256  # for the joins between two checks of the room
 
@@ -56,7 +56,7 @@ class NativeStore(Store):
         old = self._table
         # A slice seldom adds a tenth of what it might; only the usual load need stay low. Longer
         # searches cost less than a larger table, which the processor's caches would hold less of.
-        size = max(needed + 1, 3 * self._squares.count // 2, _FIRST_SQUARES // 8)
+        size = max(needed + 1, 3 * self._squares.count // 2, _FIRST_SQUARES // 4)
         if size > len(old):
             self._table = memory.zeroed(ctypes.c_uint64, 1 << size.bit_length())
             self._squares.table, self._squares.table_mask = self._table, len(self._table) - 1
