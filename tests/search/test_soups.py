@@ -89,6 +89,7 @@ def test_the_kernel_sees_when_a_soup_settles(rule):
         ("pulsar", 1),
         ("pentadecathlon", 1),
         ("2o$o2bo$2b2o!", 1),  # a carrier, whose halves do not touch
+        ("2o$2o2$4o$o2bo!", 1),  # a table, which needs its block
         ("bo$2bo$3o4$bo$2bo$3o!", 2),  # gliders with only three cells between them
         ("22bo2bo$26bo$22bo3bo$23b4o!", 1),
     ],

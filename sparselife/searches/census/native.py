@@ -13,9 +13,11 @@ from sparselife.analysis.period import onset
 from sparselife.analysis.separation import Counts, by_frequency
 from sparselife.engines.tiles.engine import cells_on, empty_plane, place_of
 from sparselife.engines.tiles.grid import RIM, SIDE
+from sparselife.engines.tiles.ships import SMALL
 from sparselife.errors import EngineUnavailable
 from sparselife.jit import memory
 from sparselife.model.cells import Cells, block
+from sparselife.model.geometry import Box
 from sparselife.model.rules import Rule
 from sparselife.searches.census import kernel
 from sparselife.searches.census.kernel import GAVE_UP, LAP, MOST_PIECES, SLOTS, Known, Search
@@ -109,26 +111,33 @@ class NativeCensus:
     def _pieces(self) -> list[tuple[Piece, int, int]] | None:
         """Return the last soup's pieces and their places, if it is whole objects.
 
-        The large pieces, and those that need others as a carrier's halves do, are taken as one.
+        The large pieces, and those that need others as a carrier's halves do, are taken as one;
+        if that is not enough, with those beside them, as a table needs its block.
         """
-        search, found = self._search, []
+        search = self._search
         if search.piece_count == GAVE_UP:
             return None
         words = search.rest[: search.rest_size]
         rest = dict(zip(zip(words[0::3], words[1::3], strict=True), words[2::3], strict=True))
         words = iter(search.pieces[: 4 * search.piece_count])
-        for cells, area, x, y in zip(words, words, words, words, strict=True):
-            if piece := self._small_piece(cells, area):
-                found.append((piece, x, y))
-            elif area:
-                rest |= {(x + dx, y + dy): 0 for dx, dy in cells_in(area)}
-                rest |= {(x + dx, y + dy): 1 for dx, dy in cells_in(cells)}
-            else:
-                return None
-        if not rest:
-            return found
-        piece = piece_of(set(compress(rest, rest.values())), set(rest), self._rule, self._lap)
-        return [*found, (piece, 0, 0)] if piece else None
+        small = list(zip(words, words, words, words, strict=True))
+        for takes_neighbours in (False, True):
+            found, near = [], Box.around(rest).grown(SMALL + 1) if takes_neighbours else None
+            for cells, area, x, y in small:
+                is_near = near and area and near.covers(Box(x, y, x, y))
+                if not is_near and (piece := self._small_piece(cells, area)):
+                    found.append((piece, x, y))
+                elif area:
+                    rest |= {(x + dx, y + dy): 0 for dx, dy in cells_in(area)}
+                    rest |= {(x + dx, y + dy): 1 for dx, dy in cells_in(cells)}
+                else:
+                    return None
+            if not rest:
+                return found
+            live = set(compress(rest, rest.values()))
+            if piece := piece_of(live, set(rest), self._rule, self._lap):
+                return [*found, (piece, 0, 0)]
+        return None
 
     def _small_piece(self, cells: int, area: int) -> Piece | None:
         """Return a piece if it is whole objects, and teach it to the kernel."""

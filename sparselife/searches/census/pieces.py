@@ -1,6 +1,7 @@
 """The pieces of ash that the kernel finds: whether each is whole objects, and which."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sparselife.analysis.orbit import Object
@@ -9,6 +10,9 @@ from sparselife.engines.tiles.ships import SMALL
 from sparselife.model.cells import Cells
 from sparselife.model.geometry import Cell, Motion
 from sparselife.model.rules import Rule
+from sparselife.model.transform import IDENTITY, Transform
+
+Shape = tuple[Cell, ...]
 
 
 class Piece(NamedTuple):
@@ -30,25 +34,44 @@ def piece_of(cells: set[Cell], area: set[Cell], rule: Rule, lap: int) -> Piece |
 
     The area is where it had cells during a lap of so many generations; a lifted ship has none.
     """
-    piece = _followed(cells, rule, lap) if cells else None
-    if not (piece and piece.orbit) or lap % piece.motion.period or (area and piece.motion.moves):
+    if not cells:
         return None
+    shape, (x, y), turn = min(_forms(cells, rule))
+    if not (piece := _left_alone(shape, rule, lap)) or (area and piece.motion.moves):
+        return None
+    back = next(each for each in rule.symmetries if turn.then(each) == IDENTITY)
+    period, dx, dy = piece.motion
+    phases = [back.each(piece.at(time, x, y)) for time in range(period)]
     # No other piece touches the area. So if this one stays in it alone, it does the same here.
-    phases = [list(piece.at(time)) for time in range(piece.motion.period)]
     if area and not all(map(area.issuperset, phases)):
         return None
-    # Naming is slow, and is remembered by shape; so name the same one of its shapes every time.
-    least = min(_from_first(turn.each(phase)) for phase in phases for turn in rule.symmetries)
-    return Piece(phases, piece.motion, apgcodes([_followed(least, rule, piece.motion.period)]))
+    return Piece(phases, Motion(period, *back.each([(dx, dy)])[0]), piece.codes)
 
 
-def _followed(cells: Iterable[Cell], rule: Rule, longest: int) -> Object:
-    return Object.of(Cells.compact(dict.fromkeys(cells, 1))).followed(rule, longest)
+def _forms(cells: Collection[Cell], rule: Rule) -> Iterator[tuple[Shape, Cell, Transform]]:
+    """Yield the cells turned in each way and counted from the first, with that cell and the turn.
+
+    Following and naming are slow, so only the least of these is put to them.
+    """
+    for turn in rule.symmetries:
+        turned = sorted(turn.each(cells))
+        left, top = turned[0]
+        yield tuple([(x - left, y - top) for x, y in turned]), (left, top), turn
 
 
-def _from_first(cells: list[Cell]) -> list[Cell]:
-    left, top = min(cells)
-    return sorted([(x - left, y - top) for x, y in cells])
+@lru_cache(1 << 12)
+def _left_alone(shape: Shape, rule: Rule, lap: int) -> Piece | None:
+    """Return a shape as a piece, if it repeats after a lap."""
+    found = _followed(shape, rule, lap)
+    if not found.orbit or lap % found.motion.period:
+        return None
+    phases = [list(found.at(time)) for time in range(found.motion.period)]
+    least, *_ = min(form for phase in phases for form in _forms(phase, rule))
+    return Piece(phases, found.motion, apgcodes([_followed(least, rule, lap)]))
+
+
+def _followed(shape: Shape, rule: Rule, longest: int) -> Object:
+    return Object.of(Cells.compact(dict.fromkeys(shape, 1))).followed(rule, longest)
 
 
 def cells_in(shape: int) -> set[Cell]:
