@@ -20,6 +20,7 @@ from sparselife.model.cells import Cells, block, tree
 _MIN_SAMPLE_SECONDS = 0.5  # a turn this long overrules an estimate that was too hopeful
 
 MIN_TURN_SECONDS = 0.02
+_SETUPS_PER_TURN = 30  # reading the cells out for the next choice costs about two
 _MIN_WORK_FOR_HASHLIFE = 0.3  # of steady work left, below which HashLife is not tried
 _HASHLIFE_FIRST_SECONDS = 5.0  # and above which it goes first
 _HEAD_START_SECONDS = 3.0  # that it then gets to take the lead
@@ -166,7 +167,7 @@ def next_turn(candidates: Candidates, measured: Measurements, remaining: int) ->
     pace = measured.last_turn.pace if is_current else steady.cost.per_generation or 0
     if leaper and (seconds := _leaping_time(leaper, steady, pace, candidates, measured, remaining)):
         return Turn(leaper, seconds, pace)
-    return Turn(steady, max(usual, 20 * steady.cost.setup))
+    return Turn(steady, max(usual, _SETUPS_PER_TURN * steady.cost.setup))
 
 
 def recording_turn(candidates: Candidates, measured: Measurements, remaining: int) -> Turn | None:

@@ -56,9 +56,10 @@ class Dense(Framed):
         room = Box.at(0, 0, grid.width, grid.height // self._band_count + 1 + 2 * self._slice)
         while len(self._bands) < parts:
             self._bands.append(_empty_grid(room, self.config.rule.plane_count, grid.wraps_x, False))
+        indexes = iter(range(count))  # each thread takes the next, as one core may be the slower
 
         def step(part: int) -> None:
-            for index in range(part, count, parts):
+            for index in indexes:
                 top, end = grid.height * index // count, grid.height * (index + 1) // count
                 self._kernel.advance_band(grid, self._bands[part], top, end, generations)
 
