@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure sparselife beside Golly's bgolly, and print the tables of docs/performance.md.
+"""Measure sparselife beside Golly's bgolly, and print the tables behind docs/performance.md.
 
     .venv/bin/python scripts/bench.py [SECTION ...] [--only WORKLOAD ...] [--corpus FOLDER ...]
 
