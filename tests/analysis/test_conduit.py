@@ -65,5 +65,5 @@ def test_refusals(fails, commands, cause):
 
 
 def test_a_circuit_that_is_not_seen_to_settle_is_not_called_destroyed(run, monkeypatch):
-    monkeypatch.setattr("sparselife.analysis.conduit.settle", lambda *_: None)
+    monkeypatch.setattr("sparselife.analysis.limits.CIRCUIT_GENERATIONS", 8)
     assert "not seen to settle" in run("load snark; conduit").out
