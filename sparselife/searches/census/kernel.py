@@ -21,7 +21,7 @@ from sparselife.engines.tiles.grid import (
     has,
     slot_of,
 )
-from sparselife.engines.tiles.kernel import advance, list_live, put
+from sparselife.engines.tiles.kernel import advance, list_live, put, record
 from sparselife.engines.tiles.rounds import make_round
 from sparselife.engines.tiles.ships import (
     CLEAR,
@@ -107,15 +107,12 @@ def settle(plane: Plane, search: Search, soup: int) -> int:
 
 
 def record_again(plane: Plane, search: Search, generations: int, populations: Counts) -> bool:
-    """Write down the first soup's populations, and put it back. Return False if it is too much."""
+    """Record the first soup, and put it back. Return False if the tiles run out."""
     _start(plane, search, 0)
-    populations[0], made = _population(plane), 0
-    while made < generations and make_round(plane, RIM, True):
-        for i in range(RIM):
-            made += 1
-            populations[made] = plane.populations[i]
+    plane.visits = 1 << 62  # here ships are not lifted, so they take visits too
+    made = record(plane, generations, populations)
     _start(plane, search, 0)
-    return made >= generations
+    return made == generations
 
 
 def cells_after(plane: Plane, generations: int, cells: Counts) -> int:

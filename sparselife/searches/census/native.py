@@ -83,9 +83,10 @@ class NativeCensus:
         if (pieces := self._pieces()) is None:
             return None
         end, lap = search.ages[1], self._lap
-        populations = memory.words(end + lap + 1)
+        populations = memory.words(end + lap)
         if not self._kernel.record_again(plane, search, end + lap, memory.address(populations)):
             return None
+        populations.insert(0, cells.population)
         age, codes = onset(populations, lap), [code for each, *_ in pieces for code in each.codes]
         words = memory.words(2 * max(populations[age : age + lap]))
         for time in range(age, end + 1):
