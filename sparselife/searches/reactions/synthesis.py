@@ -8,7 +8,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
@@ -184,7 +184,12 @@ class Rounds(Search[Haul]):
         return int(seconds), f"{doing}: {counted(self.collisions, 'collision')}, {made}"
 
     def state(self) -> dict[str, Any]:
-        return self.book.state(given_book(self.book.rule) if self._target else None)
+        return self.book.state(self._given)
+
+    @cached_property
+    def _given(self) -> Book | None:
+        """What a target's file leaves out."""
+        return given_book(self.book.rule) if self._target else None
 
 
 class Synthesis(NamedTuple):
