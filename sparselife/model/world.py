@@ -229,7 +229,7 @@ class World(NamedTuple):
 
     def wrapped(self, cells: Cells) -> Cells:
         """Return the cells carried inside, without those beyond a dead edge."""
-        box = cells.bounds
+        box = cells.bounds if self.sides else None  # which may be slow to find
         if box is None or self.covers(box):
             return cells
         if self.has_walls:

@@ -200,8 +200,8 @@ class Tiling(NamedTuple):
             for (column, row), handle in self.squares.items()
             if not (width and column << level >= width) and not (height and row << level >= height)
         }
-        cells = self.world.clipped(Cells.from_squares(squares, level)).shifted(self.left, self.top)
-        return self.world.wrapped(cells) if self.world.sides else cells
+        one_copy = self.world.clipped(Cells.from_squares(squares, level))
+        return self.world.wrapped(one_copy.shifted(self.left, self.top))
 
     @property
     def is_spread_out(self) -> bool:
