@@ -67,12 +67,12 @@ def encounters(
 
 def _unlike(variants: list[Orbit], first: Orbit, turns: Iterable[Transform]) -> list[Orbit]:
     """Return the variants, less those that the first would meet just as it does an earlier one."""
-    period, start = first.motion.period, first.start
+    period, start, shape = first.motion.period, first.start, shape_of(first.start)
     alike = [
         (turn, time)
         for time, phase in enumerate(first.phases)
         for turn in turns
-        if phase.population == start.population and shape_of(phase, turn) == shape_of(start)
+        if phase.population == start.population and shape_of(phase, turn) == shape
     ]
     kept, covered = list[Orbit](), set[Hashable]()
     for each in variants:
@@ -134,6 +134,7 @@ def _by_kernel(first: Orbit, second: Orbit, seconds: float) -> Contact | None:
 
 
 def _halo(cells: Cells, reach: int) -> set[Cell]:
+    """Return `Cells.dilated` as a set, which for a few cells is far quicker to make."""
     steps = range(-reach, reach + 1)
     wide = {(x + dx, y) for x, y in cells for dx in steps}
     return {(x, y + dy) for x, y in wide for dy in steps}
