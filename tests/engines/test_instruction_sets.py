@@ -46,6 +46,8 @@ def test_the_engines(monkeypatch, engine, rule):
 
 
 def test_the_searches(monkeypatch):
+    monkeypatch.setattr(jit, "is_worth_starting", lambda *_: True)
+
     def results():
         native._kept.cache_clear()
         census = sparselife.census(200, seed="a")

@@ -177,6 +177,8 @@ def test_the_censuss_kernel(monkeypatch):
     assert all(isinstance(each, Lifespan) for each in outcomes)
     row = Cells.of(product(range(10), [0]))  # which becomes a pentadecathlon
     assert quick_soups.NativeCensus(LIFE).ash_of(row) == ({"xp15_4r4z4r4": 1}, 2)
+    [outcome] = quick_soups.NativeCensus(SPREADS).run([Cells.of([(0, 0)])], range(1), totals)
+    assert isinstance(outcome, quick_soups.Unusual) and outcome.cells  # the tiles ran out
 
 
 @pytest.mark.parametrize(
